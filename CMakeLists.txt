@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(neural VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Train a classifier, measure any classifier, choose its confidence threshold")
+
+option(NEURAL_BUILD_TOOLS "Build the neural command and the example" ${PROJECT_IS_TOP_LEVEL})
+option(NEURAL_BUILD_TESTS "Build the tests and the benchmark programs" OFF)
+option(NEURAL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(NEURAL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Parts.cmake)
+
+# Includes point one way: a part may use only the parts that it names here.
+neural_add_part(core LIBRARIES fmt::fmt Threads::Threads)
+neural_add_part(kernels PARTS core LIBRARIES hwy::hwy hwy::hwy_contrib)
+neural_add_part(metrics PARTS core kernels LIBRARIES fmt::fmt HEADERS Boost::headers)
+neural_add_part(data PARTS core kernels LIBRARIES fmt::fmt)
+neural_add_part(nn PARTS core kernels data LIBRARIES fmt::fmt)
+neural_add_part(train PARTS nn metrics LIBRARIES fmt::fmt)
+neural_add_part(io PARTS core kernels data
+  LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB PkgConfig::minizip
+  HEADERS FastFloat::fast_float)
+neural_add_part(formats PARTS nn LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
+neural_add_part(report PARTS metrics LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
+neural_add_part(workflows PARTS train io formats report
+  LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
+
+# Highway compiles a kernel file once a SIMD target, by having the file include itself.
+set_target_properties(neural_kernels PROPERTIES UNITY_BUILD OFF)
+
+add_library(neural_neural INTERFACE)
+add_library(neural::neural ALIAS neural_neural)
+target_link_libraries(neural_neural INTERFACE neural_workflows)
+
+if(NEURAL_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(NEURAL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

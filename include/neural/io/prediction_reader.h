@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "neural/core/predictions.h"
+#include "neural/core/progress.h"
+#include "neural/core/thread_pool.h"
+
+namespace neural::io {
+
+// What to read as what. Each field is the command-line flag of the same name; where one is unset,
+// the rules of docs/input.md decide.
+struct InputOptions {
+  std::optional<std::string> label;   // The column of the truth.
+  std::optional<std::string> labels;  // The file of the truth, where that is another.
+  std::vector<std::string> scores;
+  std::optional<std::string> prediction;
+  std::optional<std::string> weight;
+  std::optional<std::string> by;     // The column that groups rows into slices.
+  std::vector<std::string> classes;  // In the order of the score columns.
+  ScoreKind score_kind = ScoreKind::kProbability;
+  std::optional<std::string> positive;  // Whose score it is, in a file with only one.
+  bool open_set = false;      // A label with no score column is a wrong answer, not an error.
+  bool skip_invalid = false;  // Leave out rows with a missing value, and count them.
+  bool bounded = false;       // Hold a fixed number of rows at a time, however large the input.
+};
+
+// Reads the files, or standard input for "-", as one stream of rows, and hands them to `consume`
+// in order and on the calling thread. A batch is valid during that call alone; its classes and
+// slice names begin with those of the batch before. Bad input is an Error that names the file, the
+// line, the cause and the remedy.
+void ReadPredictions(const std::vector<std::string>& paths, const InputOptions& options,
+                     ThreadPool& pool, const Progress& progress,
+                     const std::function<void(const PredictionBatch&)>& consume);
+
+// The same rows, all in memory.
+Predictions ReadAllPredictions(const std::vector<std::string>& paths, const InputOptions& options,
+                               ThreadPool& pool, const Progress& progress = {});
+
+}  // namespace neural::io

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "neural/core/predictions.h"
+#include "neural/metrics/curve.h"
+#include "neural/metrics/outcomes.h"
+
+namespace neural::metrics {
+
+// How predictions become rows of (score, positive).
+enum class View {
+  kTop1,   // The row's highest score; positive when that class is the label.
+  kClass,  // The score of one class; positive when the label is that class.
+};
+
+struct Interval {
+  double lower = kUndefined;
+  double upper = kUndefined;
+};
+
+struct ThresholdFigures {
+  double threshold = 0;
+  WeightedOutcomes outcomes;
+  // Exact (Clopper-Pearson) 95% intervals; undefined with weights.
+  Interval precision_interval;
+  Interval recall_interval;
+};
+
+// One class against the rest, or an average over classes. Precision, recall and F1 go by the
+// predicted class and take no threshold.
+struct ClassFigures {
+  double support = 0;  // Rows with this label.
+  double precision = kUndefined;
+  double recall = kUndefined;
+  double f1 = kUndefined;
+  double average_precision = kUndefined;
+  double roc_auc = kUndefined;
+};
+
+struct ConfusionCell {
+  int32_t label = 0;
+  int32_t predicted = 0;
+  double rows = 0;
+};
+
+// Rows whose top probability lies in (lower, upper].
+struct CalibrationBin {
+  double lower = 0;
+  double upper = 0;
+  double rows = 0;
+  double confidence = kUndefined;  // Their mean top probability.
+  double accuracy = kUndefined;
+};
+
+// The figures of the view on one group of rows.
+struct Slice {
+  std::string name;
+  int64_t rows = 0;
+  double accuracy = kUndefined;
+  Areas areas;
+  std::vector<ThresholdFigures> thresholds;
+};
+
+struct Mistake {
+  std::string source;
+  int64_t line = 0;
+  int32_t label = -1;  // Both are -1 where the predictions name no classes.
+  int32_t predicted = -1;
+  double confidence = 0;
+};
+
+class Rankings;
+
+// Everything measured on one set of predictions. What they cannot give is undefined or empty.
+struct Evaluation {
+  int64_t rows = 0;
+  int64_t skipped_rows = 0;
+  std::vector<std::string> classes;
+  Layout layout = Layout::kScorePerClass;
+  ScoreKind score_kind = ScoreKind::kProbability;
+  ScoreType score_type = ScoreType::kFloat64;
+  bool weighted_rows = false;
+  bool bounded = false;  // Areas come from a summary of fixed size, and lie within their bounds.
+
+  View view = View::kTop1;
+  std::optional<std::string> positive;  // The class of View::kClass.
+  std::vector<ThresholdFigures> thresholds;
+  Areas areas;
+  Interval average_precision_bounds;  // Only when bounded.
+  Interval roc_auc_bounds;
+  double aurc = kUndefined;   // Area under the risk-coverage curve; lower is better.
+  double augrc = kUndefined;  // The same for the share of all rows that are accepted and negative.
+
+  double accuracy = kUndefined;
+  double baseline_accuracy = kUndefined;  // Of always answering the commonest class.
+  double balanced_accuracy = kUndefined;
+  double mcc = kUndefined;
+  std::map<int, double> top_k;  // For k of 2 and 5, given a score a class.
+
+  double log_loss = kUndefined;
+  double brier = kUndefined;
+  double ece = kUndefined;
+  std::vector<CalibrationBin> calibration;
+
+  std::vector<ClassFigures> per_class;   // In the order of `classes`.
+  ClassFigures macro;                    // Both leave out the classes where a figure is undefined.
+  ClassFigures weighted;                 // By support.
+  std::vector<ConfusionCell> confusion;  // The cells that are not 0, by label and then prediction.
+
+  std::vector<Slice> slices;
+  std::vector<Mistake> mistakes;  // The most confident first.
+  std::vector<std::string> warnings;
+
+  // The ranked rows behind the calls below. Copies of an Evaluation share them.
+  std::shared_ptr<const Rankings> rankings;
+
+  bool has_scores() const;
+
+  // The view at any threshold. Throws Error without scores, and when bounded unless the threshold
+  // is one of `thresholds`.
+  ThresholdFigures At(double threshold) const;
+
+  // The curve of the view; empty without scores. When bounded it has a point a bin, each exact.
+  Curve ViewCurve() const;
+
+  // The curve of classes[index] against the rest; empty where that class has no score.
+  Curve ClassCurve(size_t index) const;
+};
+
+}  // namespace neural::metrics

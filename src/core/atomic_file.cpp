@@ -1,0 +1,107 @@
+#include "neural/core/atomic_file.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+#include "neural/core/error.h"
+#include "neural/core/text.h"
+
+namespace neural {
+namespace {
+
+constexpr size_t kWriteBufferBytes = size_t{1} << 18U;
+
+const char* WriteRemedy(int error_number) {
+  switch (error_number) {
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG:
+      return "Free some space, or write elsewhere. What the file held before is unchanged.";
+    case ENOENT:
+    case ENOTDIR:
+      return "Make its folder first, or choose another path.";
+    default:
+      return "Choose a path where you may write a file.";
+  }
+}
+
+}  // namespace
+
+AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(path_) {
+  struct stat old{};
+  const bool exists = stat(path_.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) {
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor_ < 0) Fail();
+    return;
+  }
+  if (exists) target_ = std::filesystem::canonical(path_);
+  // Beside the target, because a rename is atomic only within one file system.
+  static std::atomic<unsigned> serial = 0;
+  const std::filesystem::path folder = std::filesystem::path(target_).parent_path();
+  do {
+    temporary_ = folder / fmt::format(".neural-{}-{}.partial", getpid(), serial++);
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  } while (descriptor_ < 0 && errno == EEXIST);
+  if (descriptor_ < 0) Fail();
+  if (exists) fchmod(descriptor_, old.st_mode & ALLPERMS);
+}
+
+AtomicFile::~AtomicFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void AtomicFile::Write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const std::string_view piece = bytes.substr(0, kWriteBufferBytes);
+    buffer_ += piece;
+    bytes.remove_prefix(piece.size());
+    if (buffer_.size() >= kWriteBufferBytes) Flush();
+  }
+}
+
+void AtomicFile::Finish() {
+  if (descriptor_ < 0) return;
+  Flush();
+  if (!temporary_.empty() && fsync(descriptor_) != 0) Fail();
+  if (close(std::exchange(descriptor_, -1)) != 0) Fail();
+}
+
+void AtomicFile::Commit() {
+  Finish();
+  if (temporary_.empty()) return;
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) Fail();
+  temporary_.clear();
+}
+
+void AtomicFile::Flush() {
+  for (std::string_view rest = buffer_; !rest.empty();) {
+    const ssize_t written = write(descriptor_, rest.data(), rest.size());
+    if (written < 0 && errno != EINTR) Fail();
+    if (written > 0) rest.remove_prefix(written);
+  }
+  buffer_.clear();
+}
+
+void AtomicFile::Fail() const {
+  const int error_number = errno;
+  throw Error(fmt::format("{}: cannot write: {}.", Printable(path_), std::strerror(error_number)),
+              WriteRemedy(error_number));
+}
+
+void WriteFileAtomically(const std::string& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.Write(bytes);
+  file.Commit();
+}
+
+}  // namespace neural

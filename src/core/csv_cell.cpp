@@ -1,0 +1,38 @@
+#include "core/csv_cell.h"
+
+#include <charconv>
+
+namespace neural {
+namespace {
+
+// Apostrophes already in front count too, or the guard could not be told from the text.
+bool NeedsFormulaGuard(std::string_view text) {
+  const size_t start = text.find_first_not_of('\'');
+  if (start == std::string_view::npos) return false;
+  if (std::string_view("=+-@\t\r").find(text[start]) == std::string_view::npos) return false;
+  // A signed number, such as the label -1, is no formula.
+  const std::string_view rest = text.substr(start + 1);
+  const bool has_sign = text[start] == '-' || text[start] == '+';
+  if (!has_sign || rest.empty() || rest.front() < '0' || rest.front() > '9') return true;
+  double number = 0;
+  return std::from_chars(rest.begin(), rest.end(), number).ptr != rest.end();
+}
+
+}  // namespace
+
+std::string CsvCell(std::string_view text) {
+  std::string cell = NeedsFormulaGuard(text) ? "'" : "";
+  const bool padded = text.starts_with(' ') || text.ends_with(' ');
+  // Semicolons, tabs and bars are quoted too, since readers guess the separator.
+  if (!padded && text.find_first_of(",;|\"\t\r\n") == std::string_view::npos) {
+    return cell.append(text);
+  }
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return '"' + cell + '"';
+}
+
+std::string_view WithoutFormulaGuard(std::string_view cell) {
+  return cell.starts_with('\'') && NeedsFormulaGuard(cell) ? cell.substr(1) : cell;
+}
+
+}  // namespace neural

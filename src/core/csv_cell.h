@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace neural {
+
+// Users' text as one cell of a CSV file that we write: quoted as RFC 4180 asks, and with an
+// apostrophe in front where a spreadsheet would otherwise run it as a formula.
+std::string CsvCell(std::string_view text);
+
+// Takes that apostrophe off an unquoted cell again, so that our files read back as they were meant.
+std::string_view WithoutFormulaGuard(std::string_view cell);
+
+}  // namespace neural

@@ -1,0 +1,78 @@
+#include "neural/core/predictions.h"
+
+#include "core/score_type.h"
+
+namespace neural {
+namespace {
+
+template <typename Stored, typename Widen>
+void WidenRows(const ScoreMatrix& scores, size_t begin, size_t end, double* out, Widen widen) {
+  const Stored* row =
+      static_cast<const Stored*>(scores.data) + static_cast<ptrdiff_t>(begin) * scores.row_stride;
+  const auto columns = static_cast<ptrdiff_t>(scores.columns);
+  if (scores.row_stride == columns && (scores.column_stride == 1 || columns == 1)) {
+    for (size_t i = 0; i < (end - begin) * scores.columns; ++i) out[i] = widen(row[i]);
+    return;
+  }
+  for (ptrdiff_t index = 0; index < static_cast<ptrdiff_t>(end - begin); ++index) {
+    for (ptrdiff_t column = 0; column < columns; ++column) {
+      *out++ = widen(row[index * scores.row_stride + column * scores.column_stride]);
+    }
+  }
+}
+
+template <typename T>
+ScoreMatrix RowMajor(std::span<const T> values, size_t columns, ScoreType type) {
+  return {values.data(), type, columns == 0 ? 0 : values.size() / columns, columns,
+          static_cast<ptrdiff_t>(columns)};
+}
+
+template <typename T>
+void Extend(std::vector<T>& values, std::span<const T> more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+ScoreMatrix ScoreMatrix::Of(std::span<const float> values, size_t columns) {
+  return RowMajor(values, columns, ScoreType::kFloat32);
+}
+
+ScoreMatrix ScoreMatrix::Of(std::span<const double> values, size_t columns) {
+  return RowMajor(values, columns, ScoreType::kFloat64);
+}
+
+void ScoreMatrix::CopyRows(size_t begin, size_t end, std::span<double> out) const {
+  if (widened || type == ScoreType::kFloat64) {
+    WidenRows<double>(*this, begin, end, out.data(), [](double value) { return value; });
+  } else if (type == ScoreType::kFloat32) {
+    WidenRows<float>(*this, begin, end, out.data(), [](float value) { return double{value}; });
+  } else {
+    WidenRows<uint16_t>(*this, begin, end, out.data(), WidenFloat16);
+  }
+}
+
+PredictionBatch Predictions::Batch() const {
+  ScoreMatrix matrix = ScoreMatrix::Of(scores, score_columns);
+  matrix.type = score_type;
+  matrix.widened = true;
+  return {&schema, labels, matrix, predicted, weights, slices, lines, source, skipped_rows};
+}
+
+void Predictions::Append(const PredictionBatch& batch) {
+  schema = *batch.schema;
+  score_columns = batch.scores.columns;
+  score_type = batch.scores.type;
+  if (source.empty()) source = batch.source;
+  skipped_rows += batch.skipped_rows;
+  Extend(labels, batch.labels);
+  Extend(predicted, batch.predicted);
+  Extend(weights, batch.weights);
+  Extend(slices, batch.slices);
+  Extend(lines, batch.lines);
+  const size_t held = scores.size();
+  scores.resize(held + batch.rows() * score_columns);
+  batch.scores.CopyRows(0, batch.rows(), std::span(scores).subspan(held));
+}
+
+}  // namespace neural

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace neural {
+
+// The float64 probabilities of one row of logits. Evaluation and prediction both use this one
+// routine, so a threshold meets the same bits where it is chosen and where it is applied.
+// At least one logit must be finite, and none NaN or +infinity.
+inline void Softmax(std::span<const double> logits, std::span<double> probabilities) {
+  const double highest = *std::ranges::max_element(logits);
+  double sum = 0;
+  for (size_t i = 0; i < logits.size(); ++i) {
+    probabilities[i] = std::exp(logits[i] - highest);
+    sum += probabilities[i];
+  }
+  for (double& probability : probabilities) probability /= sum;
+}
+
+}  // namespace neural

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "neural/metrics/evaluation.h"
+
+namespace neural::metrics {
+
+// P(Binomial(trials, chance) <= successes); 0 for negative `successes`.
+double BinomialCdf(int64_t successes, int64_t trials, double chance);
+
+// The two-sided Clopper-Pearson interval of a share. Undefined for no trials.
+Interval ExactInterval(int64_t successes, int64_t trials, double level = 0.95);
+
+}  // namespace neural::metrics

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+
+# One program a part, from the files tests/<part>_*_test.cpp. Each links its own part and no more,
+# which shows that the metrics, for one, stand without the training code.
+foreach(part core kernels metrics data nn train io formats report workflows)
+  file(GLOB sources CONFIGURE_DEPENDS ${part}_*_test.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  set(target ${part}_tests)
+  add_executable(${target} ${sources})
+  neural_set_build_options(${target})
+  # Unoptimised, the tests compile in half the time; the code under test stays optimised.
+  target_compile_options(${target} PRIVATE -O0)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src .)
+  target_link_libraries(${target} PRIVATE neural_${part} fmt::fmt hwy::hwy GTest::gmock_main)
+  add_test(NAME ${part} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

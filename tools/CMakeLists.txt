@@ -1,0 +1,11 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS neural/*.cpp)
+add_executable(neural_command ${sources})
+neural_set_build_options(neural_command)
+set_target_properties(neural_command PROPERTIES
+  OUTPUT_NAME neural RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(neural_command PRIVATE NEURAL_VERSION="${PROJECT_VERSION}")
+# Nothing here is hot, and CLI11 takes long to optimise.
+target_compile_options(neural_command PRIVATE -O1)
+target_link_libraries(neural_command PRIVATE neural::neural CLI11::CLI11 fmt::fmt)

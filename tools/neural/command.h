@@ -1,0 +1,24 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "console.h"
+#include "neural/core/thread_pool.h"
+
+namespace neural::cli {
+
+enum class ExitStatus { kDone = 0, kNotMet = 1, kBadInput = 2 };
+
+// What every command runs with.
+struct Context {
+  ThreadPool& pool;
+  Console& console;
+};
+
+using Runner = std::function<ExitStatus(Context&)>;
+
+// Each adds its description, flags and example to `app`, and returns what to run once it is parsed.
+Runner DefineEval(CLI::App& app);
+
+}  // namespace neural::cli

@@ -1,0 +1,72 @@
+#include <map>
+#include <new>
+#include <string>
+
+#include "command.h"
+
+namespace neural::cli {
+namespace {
+
+struct Command {
+  const char* name;
+  Runner (*define)(CLI::App&);
+};
+
+constexpr std::initializer_list<Command> kCommands = {
+    {"eval", DefineEval},
+};
+
+ExitStatus ParseAndRun(int argc, char** argv, Console& console) {
+  CLI::App app(
+      "Train a classifier, measure any classifier, choose the confidence threshold that meets a "
+      "target, and ship it.",
+      "neural");
+  app.set_version_flag("--version", "neural " NEURAL_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("neural COMMAND --help lists a command's flags, with an example.");
+
+  size_t threads = 0;
+  std::map<const CLI::App*, Runner> runners;
+  for (const Command& command : kCommands) {
+    CLI::App* subcommand = app.add_subcommand(command.name);
+    runners[subcommand] = command.define(*subcommand);
+    subcommand->add_option("--threads", threads, "Default: the cores that the process may use")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1024).description(""));
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::kDone;
+  } catch (const CLI::ParseError& misuse) {
+    const auto chosen = app.get_subcommands();
+    const std::string name = chosen.empty() ? "" : chosen.front()->get_name() + " ";
+    console.Note(std::string(misuse.what()) + "\nSee neural " + name + "--help.");
+    return ExitStatus::kBadInput;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return ExitStatus::kBadInput;
+  }
+
+  ThreadPool pool(threads);
+  Context context{pool, console};
+  return runners.at(app.get_subcommands().front())(context);
+}
+
+}  // namespace
+}  // namespace neural::cli
+
+int main(int argc, char** argv) {
+  neural::cli::Console console;
+  try {
+    return static_cast<int>(neural::cli::ParseAndRun(argc, argv, console));
+  } catch (const std::bad_alloc&) {
+    console.Note("Out of memory.\nUse fewer rows or a smaller network; eval has --bounded.");
+  } catch (const std::exception& failure) {
+    console.Note(failure.what());
+  }
+  return static_cast<int>(neural::cli::ExitStatus::kBadInput);
+}
