@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "neural/metrics/evaluation.h"
+
+namespace neural::metrics {
+struct Comparison;
+}  // namespace neural::metrics
+
+namespace neural::report {
+
+// One epoch of training. A figure that is undefined in every epoch gets no line in the charts.
+struct HistoryEpoch {
+  double loss = metrics::kUndefined;
+  double validation_loss = metrics::kUndefined;
+  double train_accuracy = metrics::kUndefined;
+  double test_accuracy = metrics::kUndefined;
+};
+
+struct GreyImage {
+  size_t width = 0;
+  size_t height = 0;
+  std::vector<uint8_t> pixels;  // Row by row from the top; 0 is black and 255 white.
+};
+
+struct HtmlOptions {
+  // What was measured, such as the name of a file or of a data set. May be empty.
+  std::string title;
+
+  // Shown under the title: which rows these are, or how the model was made. May be empty.
+  std::string description;
+
+  // From the first epoch on; empty leaves the section out.
+  std::vector<HistoryEpoch> history;
+
+  // Empty, or the input of each of Evaluation::mistakes, in the same order.
+  std::vector<GreyImage> mistake_images;
+};
+
+// One page that holds all that it needs and fetches nothing. Names may hold any bytes: they are
+// shown as text. Throws Error for images that do not match the mistakes or their own size.
+std::string ToHtml(const metrics::Evaluation& evaluation, const HtmlOptions& options = {});
+
+// The page that overlays two models, called by the given names.
+std::string ToHtml(const metrics::Comparison& comparison, const std::string& name_a,
+                   const std::string& name_b);
+
+}  // namespace neural::report
