@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "neural/core/progress.h"
+#include "neural/metrics/evaluator.h"
+#include "neural/metrics/threshold.h"
+
+namespace neural::metrics {
+
+struct ComparisonOptions {
+  EvaluationOptions evaluation;
+  double precision = 0.99;  // At which to ask how many rows each model accepts.
+};
+
+enum class PairedTest { kNone, kMcNemar, kDeLong, kBootstrap };
+
+// One figure of both models.
+struct Difference {
+  std::string metric;  // Its key in the JSON of an evaluation, such as "roc_auc" or "macro.f1".
+  bool higher_is_better = true;
+  double a = kUndefined;
+  double b = kUndefined;
+
+  PairedTest test = PairedTest::kNone;
+  Interval interval;            // 95%, of difference().
+  double p_value = kUndefined;  // Two-sided, and not adjusted for the number of figures.
+
+  double difference() const { return a - b; }
+};
+
+struct ComparedModel {
+  std::string name;  // The source of its predictions.
+  Evaluation evaluation;
+  int64_t only_right = 0;  // Rows that it answers rightly and the other model wrongly.
+
+  // Its threshold for the comparison's precision: read off the curve, and guaranteed at level 0.95.
+  // Neither is there without scores, nor the second with weights.
+  std::optional<ThresholdChoice> observed;
+  std::optional<ThresholdChoice> certified;
+};
+
+struct Comparison {
+  ComparedModel a;
+  ComparedModel b;
+  double precision = kUndefined;
+  std::vector<Difference> differences;  // The figures that at least one model has.
+  std::vector<std::string> warnings;    // What was left out or could not be checked, and why.
+};
+
+// Measures two models on the same rows, in one view, and tests their differences row by row. The
+// result does not depend on the number of threads. Classes are matched by name. Throws Error,
+// naming the first line that differs, unless both have the same labels in the same order.
+Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
+                   const ComparisonOptions& options, ThreadPool& pool,
+                   const Progress& progress = {});
+
+}  // namespace neural::metrics
