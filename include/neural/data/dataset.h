@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "neural/core/matrix_view.h"
 #include "neural/core/tensor.h"
 
 namespace neural::data {
@@ -40,6 +40,11 @@ class Dataset {
   Dataset(std::vector<uint8_t> pixels, ImageShape shape, std::vector<int32_t> labels,
           size_t classes);
 
+  // Rows that are made as they are needed, such as a table's with its text columns spread out.
+  // `write_row` fills all of `out` with finite values, and is called from many threads at once.
+  using RowWriter = std::function<void(size_t row, std::span<float> out)>;
+  Dataset(RowWriter write_row, size_t features, std::vector<int32_t> labels, size_t classes);
+
   size_t rows() const { return labels_.size(); }
   size_t features() const { return features_; }
   size_t classes() const { return classes_; }
@@ -62,9 +67,9 @@ class Dataset {
  private:
   void AdoptLabels(std::vector<int32_t> labels, size_t rows);
 
-  std::shared_ptr<const Tensor> values_;
+  std::shared_ptr<const RowWriter> write_row_;
   std::shared_ptr<const std::vector<uint8_t>> pixels_;
-  std::vector<size_t> stored_rows_;  // Where each row is in `values_` or `pixels_`.
+  std::vector<size_t> stored_rows_;  // Where each row is for `write_row_`, or in `pixels_`.
   std::vector<int32_t> labels_;
   size_t features_ = 0;
   size_t classes_ = 0;
