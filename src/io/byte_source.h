@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace neural::io {
+
+// Where a ByteSource gets its bytes.
+class ByteStream {
+ public:
+  virtual ~ByteStream() = default;
+
+  // Returns how many bytes it put in `out`: 0 only at the end.
+  virtual size_t ReadSome(std::span<char> out) = 0;
+
+  // The share that has been read: 0..1, or negative when unknown.
+  virtual double share() const = 0;
+
+  // A stream that knows its size can also be read at any offset.
+  virtual std::optional<uint64_t> size() const { return std::nullopt; }
+  virtual size_t ReadAt(uint64_t /*offset*/, std::span<char> /*out*/) const { return 0; }
+};
+
+// Whether the caller will keep what it reads. If so, a small file may not unpack to a huge one.
+enum class Memory { kGrows, kBounded };
+
+// The bytes of a file, a pipe or memory, unpacked if their content is gzip. Every failure, such as
+// a gzip stream that is cut off, is an Error that names the source.
+class ByteSource {
+ public:
+  // "-" is standard input.
+  static ByteSource Open(const std::string& path, Memory memory = Memory::kGrows);
+  // `bytes` must outlive the source.
+  static ByteSource OfBytes(std::string_view bytes, std::string_view name = "input",
+                            Memory memory = Memory::kGrows);
+  // Takes the stream as it is, without looking for gzip.
+  ByteSource(std::unique_ptr<ByteStream> stream, std::string_view name, Memory memory);
+
+  // For messages: already safe to print.
+  const std::string& name() const { return name_; }
+  Memory memory() const { return memory_; }
+
+  // The share that has been read, for Progress::Advance: 0..1, or negative when unknown.
+  double share() const { return stream_->share(); }
+
+  // Known for plain files and memory; not for pipes and gzip.
+  std::optional<uint64_t> bytes_left() const;
+
+  // The next `count` bytes, or all that are left, without taking them. Valid until the next call.
+  std::string_view Peek(size_t count);
+
+  // Fills `out` and returns its size, or less at the end.
+  size_t Read(std::span<char> out);
+
+  // Adds up to `count` bytes to `out` and returns how many. Memory grows only as bytes arrive, so
+  // `count` may be a header's unchecked claim.
+  uint64_t Append(uint64_t count, std::string& out);
+
+  // Reads at `offset` from the next unread byte, without taking anything. Needs bytes_left().
+  size_t ReadAhead(uint64_t offset, std::span<char> out) const;
+
+  // The rest as a source that has bytes_left(): this one, or else a copy in memory. `what` names
+  // the content that needs it, for the Error that refuses a copy under Memory::kBounded.
+  ByteSource WithRandomAccess(std::string_view what) &&;
+
+ private:
+  static ByteSource Unpacked(ByteSource source);
+
+  std::unique_ptr<ByteStream> stream_;
+  std::string name_;
+  Memory memory_;
+  std::string peeked_;
+  uint64_t taken_ = 0;
+};
+
+// Throws Error where `packed` bytes have grown to more than the limits allow.
+void CheckUnpackedSize(std::string_view name, uint64_t packed, uint64_t unpacked, Memory memory);
+
+}  // namespace neural::io

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// What the text of one cell means, in any format.
+namespace neural::io {
+
+// How a file writes fractions. It settles only 1,234 and 1.234: other numbers speak for themselves.
+enum class DecimalMark { kUnknown, kPoint, kComma };
+
+// Reads 0.5, +5e-1, 0,5, 50%, 1,234.5, 1.234,5 and inf. Nothing for other text, NaN included, nor
+// for 1,234 under kUnknown.
+std::optional<double> ParseNumber(std::string_view cell, DecimalMark mark = DecimalMark::kPoint);
+
+// The mark that this cell proves its file to use, if any.
+DecimalMark DecimalMarkOf(std::string_view cell);
+
+// Whether the cell stands for a missing number: empty, NaN, NA, N/A, null, None, ? and the like.
+// Among labels only an empty cell is sure to be missing, since a class may be called None or NA.
+bool IsMissing(std::string_view cell);
+
+// 1, true and yes, or 0, false and no, in any letter case.
+std::optional<bool> ParseBoolean(std::string_view cell);
+
+// The name of the class that a cell or a number stands for: 1.0, +1 and 1e0 are all "1". Other
+// text stays as it is, and so does 007.
+std::string CanonicalLabel(std::string_view cell, DecimalMark mark = DecimalMark::kPoint);
+std::string CanonicalLabel(double number);
+
+// Two canonical labels are one class when their keys are equal. Letter case matters, except in
+// true, false, yes and no.
+std::string LabelKey(std::string_view label);
+
+// With A to Z in lower case. Column names are compared so.
+std::string Lowercase(std::string_view text);
+
+}  // namespace neural::io
