@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "neural/core/matrix_view.h"
+#include "neural/core/thread_pool.h"
+#include "neural/data/encoder.h"
+#include "neural/nn/decision.h"
+#include "neural/nn/network.h"
+
+namespace neural::nn {
+
+// What a classifier says of one row. A row that is not accepted still has its prediction.
+struct Answer {
+  size_t prediction = 0;  // An index into the classes. In the class view, always that class.
+  double confidence = 0;  // The probability of the prediction.
+  bool accepted = true;
+};
+
+// What a classifier remembers of its training.
+struct Origin {
+  std::string label_column;  // Empty where the labels were not a named column.
+  int64_t holdout_rows = 0;
+  uint64_t holdout_fingerprint = 0;  // Of the labels and probabilities of those rows.
+
+  bool operator==(const Origin&) const = default;
+};
+
+// A trained network with all that it needs in use: raw rows go in, and answers come out, or
+// abstentions. A row's result depends neither on the rows beside it nor on the threads.
+//
+// Copies share the weights, and const calls are safe from many threads at once. To store or load
+// one, see neural/formats/model_file.h.
+class Classifier {
+ public:
+  // `network` must have been built from `spec`. Throws Error unless the parts fit each other and
+  // the classes are distinct.
+  Classifier(data::Encoder encoder, NetworkSpec spec, Network network,
+             std::vector<std::string> classes);
+
+  const data::Encoder& encoder() const { return encoder_; }
+  const NetworkSpec& spec() const { return spec_; }
+  const Network& network() const { return *network_; }
+  const std::vector<std::string>& classes() const { return classes_; }
+
+  // Logits are divided by it. Throws Error unless it is finite and above 0.
+  double temperature() const { return temperature_; }
+  void set_temperature(double temperature);
+
+  // Without a decision every row is accepted. Throws Error for a threshold outside 0..1 or an
+  // unknown class.
+  const std::optional<Decision>& decision() const { return decision_; }
+  void set_decision(std::optional<Decision> decision);
+
+  const Origin& origin() const { return origin_; }
+  void set_origin(Origin origin);
+
+  // Each takes raw rows, as data::InputColumn describes them, and throws Error for rows of another
+  // width, or with a value that is infinite or large enough to overflow the network. Without a
+  // pool the calling thread does the work.
+  std::vector<Answer> Predict(MatrixView<const float> rows) const;
+  std::vector<Answer> Predict(MatrixView<const float> rows, ThreadPool& pool) const;
+  std::vector<double> Probabilities(MatrixView<const float> rows) const;  // [rows][classes]
+  std::vector<double> Probabilities(MatrixView<const float> rows, ThreadPool& pool) const;
+
+  // The answer for one row of Probabilities(). Of equal probabilities the first wins.
+  Answer Decide(std::span<const double> probabilities) const;
+
+ private:
+  std::vector<double> Score(MatrixView<const float> rows, ThreadPool* pool) const;
+  std::vector<Answer> DecideEach(std::span<const double> probabilities) const;
+
+  data::Encoder encoder_;
+  NetworkSpec spec_;
+  std::shared_ptr<const Network> network_;
+  std::vector<std::string> classes_;
+  double temperature_ = 1;
+  std::optional<Decision> decision_;
+  std::optional<size_t> positive_;  // The index of decision_->positive.
+  Origin origin_;
+};
+
+}  // namespace neural::nn

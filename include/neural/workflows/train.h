@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "neural/core/matrix_view.h"
+#include "neural/core/progress.h"
+#include "neural/core/thread_pool.h"
+#include "neural/metrics/evaluation.h"
+#include "neural/nn/classifier.h"
+#include "neural/train/options.h"
+
+namespace neural::workflows {
+
+// Each field is the flag of `neural train` of the same name. An unset one gets a default that
+// suits the kind and the number of rows; docs/training.md lists them.
+struct TrainingOptions {
+  std::vector<size_t> hidden = {300};
+  nn::Activation activation = nn::Activation::kRelu;
+  std::optional<double> dropout;
+  train::Optimizer optimizer = train::Optimizer::kAdamW;
+  std::optional<double> learning_rate;
+  std::optional<double> weight_decay;
+  train::Schedule schedule = train::Schedule::kCosine;
+  std::optional<size_t> epochs;
+  std::optional<size_t> batch_size;
+  bool balance = false;  // Weigh rows so that each class counts the same in the loss.
+  bool augment = false;  // Distort images anew in each epoch.
+
+  // Either sets a tenth of the training rows aside for validation.
+  std::optional<size_t> patience;  // Epochs without a lower validation loss; 0 never stops early.
+  std::optional<bool> calibrate;   // Fit a temperature.
+
+  double holdout = 0.1;  // The share of rows that nothing is fitted on; 0 for none.
+  uint64_t seed = 1;
+
+  // Where to count outcomes, if not at the default thresholds.
+  std::vector<double> thresholds;
+};
+
+// What does not apply to a run is undefined.
+struct EpochSummary {
+  double loss = metrics::kUndefined;      // Running figures, over the epoch's batches.
+  double accuracy = metrics::kUndefined;
+  double train_seconds = metrics::kUndefined;  // Wall time, without evaluation.
+  double validation_loss = metrics::kUndefined;
+  double test_accuracy = metrics::kUndefined;
+  double test_precision = metrics::kUndefined;  // Both at 0.5, in the top1 view.
+  double test_recall = metrics::kUndefined;
+};
+
+struct TrainingResult {
+  nn::Classifier classifier;
+  TrainingOptions options;  // With each default filled in.
+  size_t threads = 0;
+  size_t train_rows = 0;  // Those that the weights were fitted on.
+  size_t validation_rows = 0;
+  std::vector<EpochSummary> epochs;
+  size_t kept_epoch = 0;  // Whose weights the classifier has, from 1: the last, or the best.
+  std::optional<metrics::Evaluation> holdout;
+  std::optional<metrics::Evaluation> test;
+};
+
+// Labelled rows of numbers in the caller's memory.
+struct Examples {
+  MatrixView<const float> rows;            // Not scaled; NaN for a missing value.
+  std::span<const int32_t> labels;         // Indices into `classes`.
+  std::vector<std::string> classes;        // At least two.
+  std::vector<std::string> feature_names;  // One a column; if empty, columns go by position.
+};
+
+// Trains as `neural train` does, with the same bits for the same rows, and touches no file. To
+// stop it, throw from `progress`, which is called after each step. Throws Error for bad rows or
+// options, and when training diverges.
+TrainingResult Fit(const Examples& examples, const TrainingOptions& options, ThreadPool& pool,
+                   const Progress& progress = {});
+
+// The arguments of `neural train` that name files and columns.
+struct TrainingFiles {
+  std::string data;  // An IDX folder, a CSV file, or NumPy arrays.
+  std::optional<std::string> test;
+  std::optional<std::string> label;   // The column of the labels,
+  std::optional<std::string> labels;  // or their file.
+  std::optional<std::string> test_labels;
+  std::vector<std::string> ignore;
+  std::vector<std::string> categorical;  // Columns to read as text, though they hold numbers.
+  std::string out = "run";
+  bool resume = false;
+};
+
+// An epoch that has just ended.
+struct EpochReport {
+  size_t epoch = 0;  // From 1.
+  size_t planned_epochs = 0;
+  EpochSummary summary;
+  // With TrainingOptions::thresholds: the test set at this epoch, or else the holdout.
+  std::optional<metrics::Evaluation> evaluation;
+};
+using EpochCallback = std::function<void(const EpochReport&)>;
+
+// All of `neural train`: reads the files, trains with checkpoints, and fills the folder `out`. An
+// earlier run's files stay as they are until all the new ones are safely written.
+TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options, ThreadPool& pool,
+                     const Progress& progress = {}, const EpochCallback& on_epoch = {});
+
+// What `neural train` prints: after each epoch, at the end, and with --json.
+std::string ToText(const EpochReport& report);
+std::string ToText(const TrainingResult& result);
+std::string ToJson(const TrainingResult& result);
+
+}  // namespace neural::workflows
