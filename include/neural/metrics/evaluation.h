@@ -41,6 +41,8 @@ struct ClassFigures {
   double f1 = kUndefined;
   double average_precision = kUndefined;
   double roc_auc = kUndefined;
+  Interval average_precision_bounds;  // Only when bounded.
+  Interval roc_auc_bounds;
 };
 
 struct ConfusionCell {
@@ -63,7 +65,7 @@ struct Slice {
   std::string name;
   int64_t rows = 0;
   double accuracy = kUndefined;
-  Areas areas;
+  Areas areas;  // Undefined when bounded.
   std::vector<ThresholdFigures> thresholds;
 };
 
