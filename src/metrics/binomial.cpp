@@ -22,6 +22,16 @@ double BinomialCdf(int64_t successes, int64_t trials, double chance) {
                              static_cast<double>(trials - successes), chance, DoublePolicy());
 }
 
+int64_t MostSuccessesInTail(int64_t trials, double chance, double tail) {
+  int64_t inside = -1;
+  int64_t outside = trials;
+  while (outside - inside > 1) {
+    const int64_t middle = inside + (outside - inside) / 2;
+    (BinomialCdf(middle, trials, chance) <= tail ? inside : outside) = middle;
+  }
+  return inside;
+}
+
 Interval ExactInterval(int64_t successes, int64_t trials, double level) {
   if (trials == 0) return {};
   const double tail = (1 - level) / 2;

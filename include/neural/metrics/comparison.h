@@ -35,7 +35,8 @@ struct Difference {
 struct ComparedModel {
   std::string name;  // The source of its predictions.
   Evaluation evaluation;
-  int64_t only_right = 0;  // Rows that it answers rightly and the other model wrongly.
+  // Rows that it answers rightly and the other wrongly. Unset with weights or without accuracies.
+  std::optional<int64_t> only_right;
 
   // Its threshold for the comparison's precision: read off the curve, and guaranteed at level 0.95.
   // Neither is there without scores, nor the second with weights.

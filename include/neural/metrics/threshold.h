@@ -35,8 +35,12 @@ struct ThresholdTarget {
   // Where nothing is certified, work out what would be. That can take several times as long.
   bool advise = true;
 
-  bool asks_for_guarantee() const {
-    return !empirical && (goal == Goal::kPrecision || goal == Goal::kRecall);
+  bool has_value() const { return goal == Goal::kPrecision || goal == Goal::kRecall; }
+  bool asks_for_guarantee() const { return has_value() && !empirical; }
+
+  double CostOf(const WeightedOutcomes& outcomes) const {
+    return outcomes.false_positives * false_positive_cost +
+           outcomes.false_negatives * false_negative_cost;
   }
 
   // Throws Error for a field out of range.
@@ -97,11 +101,6 @@ struct ThresholdChoice {
 
   bool met() const { return !shortfall.has_value(); }
   bool guaranteed() const { return met() && target.asks_for_guarantee(); }
-  // Of `outcomes`, at the target's costs.
-  double cost() const {
-    return outcomes.false_positives * target.false_positive_cost +
-           outcomes.false_negatives * target.false_negative_cost;
-  }
 };
 
 // Chooses the threshold for a target. A target that cannot be met is a normal answer; one that is

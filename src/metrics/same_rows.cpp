@@ -1,0 +1,69 @@
+#include "metrics/same_rows.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "neural/core/error.h"
+#include "neural/core/text.h"
+
+namespace neural::metrics {
+namespace {
+
+// One of the two sets of predictions, for messages.
+struct PairedSide {
+  const PredictionBatch& batch;
+  std::string name;
+
+  int64_t Line(size_t row) const {
+    return batch.lines.empty() ? static_cast<int64_t>(row) + 1 : batch.lines[row];
+  }
+  std::string Place(size_t row) const {
+    return fmt::format("{}, {} {}", name, batch.lines.empty() ? "row" : "line", Line(row));
+  }
+  const std::string& Label(size_t row) const { return batch.schema->classes[batch.labels[row]]; }
+  double Weight(size_t row) const { return batch.weights.empty() ? 1 : batch.weights[row]; }
+  std::string Rows() const { return WithCommas(static_cast<int64_t>(batch.rows())); }
+};
+
+// How a row differs between the two; empty if it does not.
+std::string RowMismatch(const PairedSide& a, const PairedSide& b, size_t row) {
+  const bool skipped = a.batch.skipped_rows + b.batch.skipped_rows > 0;
+  if (skipped && a.Line(row) - a.Line(0) != b.Line(row) - b.Line(0)) {
+    return fmt::format("{} would be paired with {}: different rows were skipped.", a.Place(row),
+                       b.Place(row));
+  }
+  if (HasTrueClasses(a.batch) && HasTrueClasses(b.batch) && a.Label(row) != b.Label(row)) {
+    return fmt::format("The labels differ: {} has {}, but {} has {}.", a.Place(row),
+                       Quoted(a.Label(row)), b.Place(row), Quoted(b.Label(row)));
+  }
+  if (a.Weight(row) != b.Weight(row)) {
+    return fmt::format("The weights differ: {} has {}, but {} has {}.", a.Place(row), a.Weight(row),
+                       b.Place(row), b.Weight(row));
+  }
+  return "";
+}
+
+}  // namespace
+
+void CheckSameRows(const PredictionBatch& a, const PredictionBatch& b) {
+  const PairedSide first{a, a.source.empty() ? "A" : a.source};
+  const PairedSide second{b, b.source.empty() ? "B" : b.source};
+  const size_t shared = std::min(a.rows(), b.rows());
+  std::string cause;
+  for (size_t row = 0; row < shared && cause.empty(); ++row) {
+    cause = RowMismatch(first, second, row);
+  }
+  if (a.rows() != b.rows()) {
+    if (cause.empty()) {
+      cause = (a.rows() > shared ? first : second).Place(shared) + " is the first with no partner.";
+    }
+    cause = fmt::format("{} has {} rows, but {} has {}. {}", first.name, first.Rows(), second.name,
+                        second.Rows(), cause);
+  }
+  if (!cause.empty()) {
+    throw Error(cause, "Give both models' predictions for the same rows, in the same order.");
+  }
+}
+
+}  // namespace neural::metrics

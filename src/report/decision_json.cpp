@@ -1,0 +1,129 @@
+// The JSON of `threshold` and of `compare`, which holds choices of a threshold.
+
+#include "neural/report/comparison.h"
+#include "neural/report/threshold.h"
+#include "report/json.h"
+#include "report/threshold_words.h"
+
+namespace neural::report {
+namespace {
+
+template <typename T>
+Json JsonIf(bool known, const T& value) {
+  return known ? Json(value) : Json();
+}
+
+template <typename T>
+Json JsonOfOptional(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json RowsJson(double rows, bool weighted) {
+  return weighted ? Json(rows) : Json(static_cast<int64_t>(rows));
+}
+
+const char* CauseName(metrics::Shortfall::Cause cause) {
+  using enum metrics::Shortfall::Cause;
+  if (cause == kTooFewRows) return "too_few_rows";
+  if (cause == kNeverReached) return "never_reached";
+  if (cause == kShortOfEvidence) return "short_of_evidence";
+  return cause == kNoPositives ? "no_positives" : "nothing_is_cheaper";
+}
+
+Json ShortfallJson(const metrics::Shortfall& shortfall, bool weighted) {
+  Json closest;
+  if (shortfall.closest) {
+    closest["threshold"] = shortfall.closest->threshold;
+    AddOutcomes(shortfall.closest->outcomes, weighted, closest);
+  }
+  return {{"cause", CauseName(shortfall.cause)},
+          {"minimum_rows", JsonOfOptional(shortfall.minimum_rows)},
+          {"closest", closest},
+          {"tolerated_errors", JsonOfOptional(shortfall.tolerated_errors)},
+          {"certifiable_target", JsonOfOptional(shortfall.certifiable_target)},
+          {"rows_needed", JsonOfOptional(shortfall.rows_needed)}};
+}
+
+// The threshold and the figures at it: the same keys, all null, where there is none.
+Json ChosenPointJson(const metrics::ThresholdChoice& choice) {
+  Json point = {{"threshold", choice.threshold}};
+  AddOutcomes(choice.outcomes, choice.weighted_rows, point);
+  if (!choice.met()) {
+    for (Json& value : point) value = nullptr;
+  }
+  return point;
+}
+
+Json AcceptedClassesJson(const metrics::ThresholdChoice& choice) {
+  Json classes;
+  for (const metrics::AcceptedClass& one : choice.by_predicted_class) {
+    classes.push_back({{"class", one.name},
+                       {"tp", RowsJson(one.right, choice.weighted_rows)},
+                       {"fp", RowsJson(one.wrong, choice.weighted_rows)},
+                       {"precision", one.precision()}});
+  }
+  return classes;
+}
+
+Json PairedTestJson(metrics::PairedTest test) {
+  using enum metrics::PairedTest;
+  if (test == kNone) return nullptr;
+  if (test == kMcNemar) return "mcnemar";
+  return test == kDeLong ? "delong" : "bootstrap";
+}
+
+Json AcceptanceJson(const metrics::ComparedModel& model) {
+  const auto point = [](const std::optional<metrics::ThresholdChoice>& choice) {
+    return choice && choice->met() ? ChosenPointJson(*choice) : Json();
+  };
+  return {{"observed", point(model.observed)}, {"certified", point(model.certified)}};
+}
+
+}  // namespace
+
+std::string ToJson(const metrics::ThresholdChoice& choice) {
+  const metrics::ThresholdTarget& target = choice.target;
+  const bool by_cost = target.goal == metrics::Goal::kLeastCost;
+  Json document = {{"format_version", kJsonFormatVersion},
+                   {"view", choice.view ? Json(ViewName(*choice.view)) : Json()},
+                   {"positive", JsonOfOptional(choice.positive)},
+                   {"goal", GoalName(target.goal)},
+                   {"target", JsonIf(target.has_value(), target.value)},
+                   {"met", choice.met()},
+                   {"guaranteed", choice.guaranteed()},
+                   {"level", JsonIf(target.asks_for_guarantee(), target.level)}};
+  document.update(ChosenPointJson(choice));
+  document["cost"] = JsonIf(by_cost && choice.met(), target.CostOf(choice.outcomes));
+  document["by_predicted_class"] = AcceptedClassesJson(choice);
+  document["promise"] = JsonIf(choice.met(), Explanation(choice));
+  document["reason"] = JsonIf(!choice.met(), Explanation(choice));
+  document["shortfall"] =
+      choice.met() ? Json() : ShortfallJson(*choice.shortfall, choice.weighted_rows);
+  return Dump(document);
+}
+
+std::string ToJson(const metrics::Comparison& comparison) {
+  Json differences = Json::array();
+  for (const metrics::Difference& one : comparison.differences) {
+    differences.push_back({{"metric", one.metric},
+                           {"a", one.a},
+                           {"b", one.b},
+                           {"difference", one.difference()},
+                           {"interval", IntervalJson(one.interval)},
+                           {"p_value", one.p_value},
+                           {"test", PairedTestJson(one.test)}});
+  }
+  return Dump({{"format_version", kJsonFormatVersion},
+               {"a", EvaluationJson(comparison.a.evaluation)},
+               {"b", EvaluationJson(comparison.b.evaluation)},
+               {"differences", differences},
+               {"only_a_right", JsonOfOptional(comparison.a.only_right)},
+               {"only_b_right", JsonOfOptional(comparison.b.only_right)},
+               {"at_precision",
+                {{"precision", comparison.precision},
+                 {"a", AcceptanceJson(comparison.a)},
+                 {"b", AcceptanceJson(comparison.b)}}},
+               {"warnings", comparison.warnings}});
+}
+
+}  // namespace neural::report

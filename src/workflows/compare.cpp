@@ -1,0 +1,24 @@
+#include "neural/workflows/compare.h"
+
+#include "neural/core/atomic_file.h"
+#include "neural/core/error.h"
+#include "neural/report/html.h"
+
+namespace neural::workflows {
+
+metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool, const Progress& progress) {
+  if (job.path_a == "-" && job.path_b == "-") {
+    throw Error("Standard input can hold only one of the two.", "Give the other as a file.");
+  }
+  const Predictions a = io::ReadAllPredictions({job.path_a}, job.input, pool, progress);
+  const Predictions b = io::ReadAllPredictions({job.path_b}, job.input, pool, progress);
+  metrics::Comparison comparison =
+      metrics::Compare(a.Batch(), b.Batch(), job.comparison, pool, progress);
+  if (job.report) {
+    WriteFileAtomically(*job.report,
+                        report::ToHtml(comparison, comparison.a.name, comparison.b.name));
+  }
+  return comparison;
+}
+
+}  // namespace neural::workflows
