@@ -13,6 +13,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Parts.cmake)
 
 # Includes point one way: a part may use only the parts that it names here.
@@ -27,6 +28,7 @@ neural_add_part(io PARTS core kernels data
   HEADERS FastFloat::fast_float)
 neural_add_part(formats PARTS nn LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
 neural_add_part(report PARTS metrics LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
+neural_embed_page(neural_report)
 neural_add_part(workflows PARTS train io formats report
   LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
 

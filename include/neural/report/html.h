@@ -5,11 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "neural/metrics/comparison.h"
 #include "neural/metrics/evaluation.h"
-
-namespace neural::metrics {
-struct Comparison;
-}  // namespace neural::metrics
 
 namespace neural::report {
 
@@ -45,8 +42,7 @@ struct HtmlOptions {
 // shown as text. Throws Error for images that do not match the mistakes or their own size.
 std::string ToHtml(const metrics::Evaluation& evaluation, const HtmlOptions& options = {});
 
-// The page that overlays two models, called by the given names.
-std::string ToHtml(const metrics::Comparison& comparison, const std::string& name_a,
-                   const std::string& name_b);
+// The same page with both models overlaid, under the paired tests of their differences.
+std::string ToHtml(const metrics::Comparison& comparison);
 
 }  // namespace neural::report

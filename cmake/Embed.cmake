@@ -1,0 +1,73 @@
+# Joins the report's HTML, styles and scripts with Chart.js into one page, held in a C++ source.
+# Included, this file defines neural_embed_page; the build then runs it as a script.
+
+function(neural_embed_page target)
+  find_file(NEURAL_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js
+    DOC "chart.min.js of Chart.js 3.9")
+  if(NOT NEURAL_CHART_JS)
+    message(FATAL_ERROR "Chart.js 3.9 was not found. Install libjs-chart.js, or give the path of "
+      "its chart.min.js in NEURAL_CHART_JS.")
+  endif()
+  set(page ${PROJECT_SOURCE_DIR}/src/report/page)
+  set(output ${PROJECT_BINARY_DIR}/generated/report_page.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${page}/*)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DPAGE=${page} -DCHART_JS=${NEURAL_CHART_JS} -DOUTPUT=${output}
+            -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+    DEPENDS ${sources} ${NEURAL_CHART_JS} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+    COMMENT "Embedding the report's page"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+  return()
+endif()
+cmake_policy(VERSION 3.25)
+
+# The files that match the patterns, joined in the patterns' order.
+function(join_files result)
+  foreach(pattern ${ARGN})
+    file(GLOB paths ${pattern})
+    foreach(path ${paths})
+      file(READ ${path} text)
+      string(APPEND joined "\n${text}")
+    endforeach()
+  endforeach()
+  set(${result} "${joined}" PARENT_SCOPE)
+endfunction()
+
+# How a Content-Security-Policy names the one text that it allows: its SHA-256, in base64.
+function(policy_hash result text)
+  set(alphabet ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/)
+  string(SHA256 hex "${text}")
+  foreach(start RANGE 0 63 3)  # Three hexadecimal digits make two of base64.
+    string(SUBSTRING ${hex}00 ${start} 3 digits)
+    foreach(shift 6 0)
+      math(EXPR index "(0x${digits} >> ${shift}) & 63")
+      string(SUBSTRING ${alphabet} ${index} 1 letter)
+      string(APPEND encoded ${letter})
+    endforeach()
+  endforeach()
+  string(SUBSTRING ${encoded} 0 43 encoded)
+  set(${result} "'sha256-${encoded}='" PARENT_SCOPE)
+endfunction()
+
+join_files(STYLE ${PAGE}/style/base.css ${PAGE}/style/parts.css ${PAGE}/style/media.css)
+join_files(SCRIPT ${PAGE}/script/*.js ${PAGE}/sections/*.js ${PAGE}/main.js)
+join_files(CHART ${CHART_JS})
+join_files(CHART_LICENCE ${PAGE}/chart-licence.txt)
+foreach(name STYLE SCRIPT CHART)
+  policy_hash(${name}_HASH "${${name}}")
+endforeach()
+
+set(DATA ")page\";\nconst std::string_view kPageAfterData = R\"page(")
+file(READ ${PAGE}/page.html html)
+string(CONFIGURE "${html}" html @ONLY)
+file(WRITE ${OUTPUT} "// Made by cmake/Embed.cmake.
+#include \"report/page.h\"
+namespace neural::report {
+const std::string_view kPageBeforeData = R\"page(${html})page\";
+}
+")

@@ -1,0 +1,107 @@
+// The threshold control, and the counts and rates that move with it.
+
+const LEAST_TICK_GAP = 0.09;  // Of the slider's length.
+
+// The slider's steps are the stops, so its scale is uneven. Some round thresholds show how.
+function sliderTicks(model) {
+  const round = model.raw ? [] : [0.5, 0.9, 0.99, 0.1, 0.999, 0.01, 0.9999, 0.001, 0.75, 0.25];
+  const places = [];
+  return round.map((threshold) => {
+    const index = model.stops.findIndex((stop) => stop.threshold >= threshold);
+    const place = index / (model.stops.length - 1);
+    if (index <= 0 || places.some((other) => Math.abs(other - place) < LEAST_TICK_GAP)) return null;
+    places.push(place);
+    return withShare(el('span', String(threshold)), place);
+  });
+}
+
+function thresholdSlider(model) {
+  const last = model.stops.length - 1;
+  const slider = withAttributes(
+      el('input'), {type: 'range', min: 0, max: last, 'aria-label': model.own('Threshold slider')});
+  slider.addEventListener('input', () => model.select(slider.valueAsNumber));
+  model.onSelect((stop) => {
+    slider.value = model.index;
+    withShare(slider, model.index / last).setAttribute('aria-valuetext',
+        `${stop.text}: precision ${percent(stop.precision)}, recall ${percent(stop.recall)}, ` +
+        `coverage ${percent(stop.coverage)}`);
+  });
+  const ticks = withAttributes(el('div.ticks', sliderTicks(model)), {'aria-hidden': true});
+  return el('div.slider', slider, ticks);
+}
+
+const typedNumber = (text) => (text.trim() ? Number(text.replace(',', '.').replace('%', '')) : NaN);
+
+const numberField = (name) => withAttributes(
+    el('input'), {name, type: 'text', inputmode: 'decimal', autocomplete: 'off'});
+
+function thresholdField(model) {
+  const field = numberField('threshold');
+  field.addEventListener('change', () => model.select(model.indexNear(typedNumber(field.value))));
+  model.onSelect((stop) => {
+    field.value = stop.text;
+  });
+  return el('label.field', el('span', model.own('Threshold')), field);
+}
+
+// An element that shows one figure of the chosen stop.
+function liveFigure(model, key, format) {
+  const figure = withAttributes(el('span'), {'data-figure': key});
+  model.onSelect((stop) => fill(figure, format(stop[key])));
+  return figure;
+}
+
+function controlRow(model) {
+  const rates = ['precision', 'recall', 'coverage'].map(
+      (key) => [capitalised(key), liveFigure(model, key, percent)]);
+  return el(`div.control.${model.look}`,
+      thresholdField(model), thresholdSlider(model), figureList('dl.rates', rates));
+}
+
+function outcomeTiles(model) {
+  const {positiveWord: positive, negativeWord: negative} = model;
+  const tile = (key, words) => el(`div.card.outcome.${key}`,
+      el('dt', words, ' ', el('abbr', key.toUpperCase())), el('dd', liveFigure(model, key, count)));
+  return el('dl.outcomes',
+      tile('tp', `Accepted, ${positive}`), tile('fp', `Accepted, ${negative}`),
+      tile('fn', `Held back, ${positive}`), tile('tn', `Held back, ${negative}`));
+}
+
+// Moves each model to the target, and says what came of it.
+function seekPrecision(models, text) {
+  const typed = typedNumber(text);
+  if (!(typed > 0 && typed <= 100)) return text.trim() && 'Type a percentage, such as 99.5.';
+  const target = Number(plain(typed / 100));
+  return models.map((model) => {
+    const index = model.indexReaching(target);
+    model.select(index);
+    const result = index < 0 ? `No threshold here reaches ${plainPercent(target)}.` :
+        `Observed, not certified: ${percent(model.stop.coverage, 1)} of the rows are accepted.`;
+    return model.letter ? `${model.letter}: ${result}` : result;
+  }).join(' ');
+}
+
+function targetField(models) {
+  const field = withAttributes(numberField('target'), {placeholder: '99.5'});
+  const status = withAttributes(el('span.status'), {role: 'status'});
+  field.addEventListener('input', () => fill(status, seekPrecision(models, field.value)));
+  for (const model of models) {
+    model.onSelect(() => fill(status));  // It would be stale once the threshold moves.
+  }
+  return el('p.seek', el('label', 'Or type a target precision ', field, ' %'), status);
+}
+
+function thresholdSection(allModels) {
+  const models = allModels.filter((model) => model.hasScores);
+  const title = 'Choose a threshold';
+  if (models.length === 0) {
+    return section('threshold', title, note('No threshold and no curves: they need scores.'));
+  }
+  return section('threshold', title,
+      intro('Drag the slider, step with the arrow keys, or point at a curve. The counts are exact ' +
+            'at every step', models[0].weighted && ', and are sums of weights', '.'),
+      el('div.card.controls', models.map(controlRow)),
+      targetField(models),
+      forEachModel(models, outcomeTiles),
+      el('div.plots', curvePlots(models)));
+}

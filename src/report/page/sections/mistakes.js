@@ -1,0 +1,56 @@
+// The most confident mistakes: as pictures where the inputs are images, else as a table.
+
+// `grey` has two hexadecimal digits a pixel.
+function picture({width, height, grey}) {
+  const canvas = withAttributes(el('canvas'), {width, height, role: 'img', 'aria-label': 'The input'});
+  const image = new ImageData(width, height);
+  for (let pixel = 0; pixel < width * height; ++pixel) {
+    const level = parseInt(grey.slice(2 * pixel, 2 * pixel + 2), 16);
+    image.data.set([level, level, level, 255], 4 * pixel);
+  }
+  canvas.getContext('2d').putImageData(image, 0, 0);
+  return canvas;
+}
+
+const confidenceText = ({raw}, score) => (raw ? decimal(score) : percent(score));
+
+function mistakeGallery(model, mistakes) {
+  return el('ol.gallery', mistakes.map((mistake, index) => el('li.card',
+      picture(model.images[index]),
+      figureList('dl', [
+        ['Label', userText(mistake.label)],
+        ['Answer', userText(mistake.predicted)],
+        ['Sure', confidenceText(model, mistake.confidence)],
+        ['Line', count(mistake.line)],
+      ]))));
+}
+
+function mistakeTable(model, mistakes) {
+  const text = (label, key) => ({label, words: true, value: (row) => row[key], format: userText});
+  const severalFiles = mistakes.some(({source}) => source !== mistakes[0].source);
+  const columns = [
+    {label: 'Line', value: (row) => row.line, format: count},
+    ...severalFiles ? [text('File', 'source')] : [],
+    ...mistakes[0].label === null ? [] : [text('Label', 'label'), text('Answer', 'predicted')],
+    {label: model.raw ? 'Score' : 'Confidence', value: (row) => row.confidence,
+     format: (score) => confidenceText(model, score)},
+  ];
+  return new DataTable('Most confident mistakes', columns, mistakes).element;
+}
+
+function mistakesOf(model) {
+  const {accuracy} = model.evaluation;
+  const mistakes = model.evaluation.mistakes ?? [];
+  if (mistakes.length > 0) {
+    return (model.images?.length > 0 ? mistakeGallery : mistakeTable)(model, mistakes);
+  }
+  if (accuracy === 1) return note('None: every answer is right.');
+  return note('Not listed: that takes an answer and a confidence for each row.');
+}
+
+function mistakesSection(models) {
+  return section('mistakes', 'Most confident mistakes',
+      models.some(({evaluation}) => evaluation.mistakes?.length > 0) &&
+          intro('The last errors that a threshold would stop. Some may be wrong labels.'),
+      forEachModel(models, mistakesOf));
+}
