@@ -15,8 +15,7 @@ metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool, const Pr
   metrics::Comparison comparison =
       metrics::Compare(a.Batch(), b.Batch(), job.comparison, pool, progress);
   if (job.report) {
-    WriteFileAtomically(*job.report,
-                        report::ToHtml(comparison, comparison.a.name, comparison.b.name));
+    WriteFileAtomically(*job.report, report::ToHtml(comparison));
   }
   return comparison;
 }
