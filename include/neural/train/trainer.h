@@ -42,7 +42,7 @@ class Trainer {
   Trainer(nn::Network& network, data::Dataset rows, TrainerOptions options, ThreadPool& pool);
   ~Trainer();
 
-  size_t epochs_done() const;
+  size_t epochs_done() const { return epochs_done_; }
   bool finished() const;
 
   // Trains on each row once, and calls `on_batch` on this thread after each step. Throws Error when
@@ -59,6 +59,7 @@ class Trainer {
  private:
   class Run;
   std::unique_ptr<Run> run_;
+  size_t epochs_done_ = 0;
 };
 
 }  // namespace neural::train

@@ -1,0 +1,184 @@
+#include "kernels/multiply.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "kernels/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/multiply.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/multiply_blocks-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace neural::kernels::HWY_NAMESPACE {
+
+// Sums are kept in registers, and must be many enough to hide the latency of a multiply-add. The
+// dense kernel shares each load of `right` among six rows; the sparse one has a single, wider row.
+constexpr bool kHas32Registers = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
+constexpr size_t kDenseRows = 6;
+constexpr size_t kDenseVectors = kHas32Registers ? 4 : 2;
+constexpr size_t kSparseVectors = 10;
+
+// Strips are a whole number of these vectors wide, which never reaches past the padding.
+constexpr size_t kVectorStep = kLanes < 16 ? 2 : 1;
+
+// The sparse kernel loads a vector for every multiply-add, so it wins only below this share of
+// non-zero values.
+constexpr double kSparseBelow = 0.7;
+
+// Some columns of a block's product.
+struct Strip {
+  Left left;
+  const float* right;
+  size_t right_stride;
+  const float* start;  // What the sums begin with; null for zeros.
+  size_t start_stride;
+  float* out;
+  size_t out_stride;
+};
+
+template <size_t kRows, size_t kVectors>
+class Sums {
+ public:
+  HWY_INLINE Sums(const Strip& strip, size_t row) : strip_(strip), row_(row) {
+#pragma GCC unroll 32
+    for (size_t i = 0; i < kRows * kVectors; ++i) {
+      const size_t offset = (row + i / kVectors) * strip.start_stride + i % kVectors * kLanes;
+      sums_[i] = strip.start ? hn::LoadU(Floats(), strip.start + offset) : hn::Zero(Floats());
+    }
+  }
+
+  HWY_INLINE void AddTerm(size_t term) {
+    const float* right = strip_.right + term * strip_.right_stride;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < kRows * kVectors; ++i) {
+      sums_[i] = hn::MulAdd(hn::Set(Floats(), *strip_.left.At(row_ + i / kVectors, term)),
+                            hn::LoadU(Floats(), right + i % kVectors * kLanes), sums_[i]);
+    }
+  }
+
+  HWY_INLINE void Store() const {
+#pragma GCC unroll 32
+    for (size_t i = 0; i < kRows * kVectors; ++i) {
+      const size_t offset = (row_ + i / kVectors) * strip_.out_stride + i % kVectors * kLanes;
+      hn::StoreU(sums_[i], Floats(), strip_.out + offset);
+    }
+  }
+
+ private:
+  const Strip& strip_;
+  size_t row_;
+  std::array<hn::Vec<Floats>, kRows * kVectors> sums_;
+};
+
+// Each kernel steps down to the instance that fits what is left. They take the strip by value so
+// that the compiler knows that no store changes it.
+template <size_t kRows, size_t kVectors>
+HWY_NOINLINE void MultiplyDense(const Strip strip, size_t vectors, size_t row) {
+  if constexpr (kVectors > kVectorStep) {
+    if (vectors < kVectors) return MultiplyDense<kRows, kVectors - kVectorStep>(strip, vectors, row);
+  }
+  for (; row + kRows <= strip.left.rows; row += kRows) {
+    Sums<kRows, kVectors> sums(strip, row);
+#pragma GCC unroll 2
+    for (size_t term = 0; term < strip.left.terms; ++term) sums.AddTerm(term);
+    sums.Store();
+  }
+  if constexpr (kRows > 1) {
+    constexpr size_t kFewer = kRows > 2 ? kRows - 2 : 1;
+    if (row < strip.left.rows) MultiplyDense<kFewer, kVectors>(strip, vectors, row);
+  }
+}
+
+template <size_t kVectors>
+HWY_NOINLINE void MultiplySparse(const Strip strip, size_t vectors, const NonZeros& non_zeros) {
+  if constexpr (kVectors > kVectorStep) {
+    if (vectors < kVectors) return MultiplySparse<kVectors - kVectorStep>(strip, vectors, non_zeros);
+  }
+  for (size_t row = 0; row < strip.left.rows; ++row) {
+    Sums<1, kVectors> sums(strip, row);
+    for (size_t first = 0; first < strip.left.terms; first += 64) {
+      for (uint64_t bits = non_zeros[row][first / 64]; bits != 0; bits &= bits - 1) {
+        sums.AddTerm(first + std::countr_zero(bits));
+      }
+    }
+    sums.Store();
+  }
+}
+
+// out = start + left x right, for a block of `left`. A start with a stride of 0 is a bias.
+void MultiplyBlock(Left left, Factor right, MatrixView<const float> start, MatrixView<float> out) {
+  const size_t steps = hwy::DivCeil(out.columns(), kVectorStep * kLanes);
+  const bool few_rows = left.rows < kDenseRows / 2;
+  NonZeros non_zeros;
+  bool sparse = few_rows || steps * kVectorStep > kDenseVectors;
+  if (sparse) {
+    const size_t count = FindNonZeros(left, non_zeros);
+    sparse = few_rows || count < kSparseBelow * left.rows * left.terms;
+  }
+
+  HWY_ALIGN_MAX std::array<float, kBlockTerms * kSparseVectors * kLanes> packed;
+  size_t strips = hwy::DivCeil(steps * kVectorStep, sparse ? kSparseVectors : kDenseVectors);
+  for (size_t step = 0; step < steps; --strips) {
+    const size_t vectors = hwy::DivCeil(steps - step, strips) * kVectorStep;
+    const size_t column = step * kVectorStep * kLanes;
+    Strip strip{left,           packed.data(),
+                vectors * kLanes, start.data() ? start.data() + column : nullptr,
+                start.stride(), &out(0, column),
+                out.stride()};
+    if (right.transposed) {
+      PackTransposed(right.values.Rows(column, right.values.rows()), vectors * kLanes, packed.data());
+    } else if (sparse) {
+      strip.right = &right.values(0, column);
+      strip.right_stride = right.values.stride();
+    } else {
+      Pack(right.values.Columns(column, column + vectors * kLanes), packed.data());
+    }
+    if (sparse) {
+      MultiplySparse<kSparseVectors>(strip, vectors, non_zeros);
+    } else {
+      MultiplyDense<kDenseRows, kDenseVectors>(strip, vectors, 0);
+    }
+    step += vectors / kVectorStep;
+  }
+}
+
+void Multiply(Factor left, Factor right, const float* bias, MatrixView<float> out) {
+  const Left whole = Left::Of(left);
+  for (size_t row = 0; row < whole.rows; row += kBlockRows) {
+    const MatrixView<float> sums = out.Rows(row, std::min(row + kBlockRows, whole.rows));
+    for (size_t term = 0; term < whole.terms; term += kBlockTerms) {
+      const size_t end = std::min(term + kBlockTerms, whole.terms);
+      MultiplyBlock(
+          {whole.At(row, term), sums.rows(), end - term, whole.row_stride, whole.term_stride},
+          {right.transposed ? right.values.Columns(term, end) : right.values.Rows(term, end),
+           right.transposed},
+          term == 0 ? MatrixView<const float>(bias, sums.rows(), sums.columns(), 0) : sums, sums);
+    }
+  }
+}
+
+int64_t Target() { return HWY_TARGET; }
+
+}  // namespace neural::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace neural::kernels {
+
+HWY_EXPORT(Multiply);
+HWY_EXPORT(Target);
+
+void Multiply(Factor left, Factor right, const float* bias, MatrixView<float> out) {
+  HWY_DYNAMIC_DISPATCH(Multiply)(left, right, bias, out);
+}
+
+std::string_view TargetName() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(Target)()); }
+
+}  // namespace neural::kernels
+#endif

@@ -1,0 +1,62 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "kernels/elementwise.h"
+#include "kernels/multiply.h"
+#include "neural/core/error.h"
+#include "neural/nn/layers.h"
+
+namespace neural::nn {
+namespace {
+
+enum LinearParameter : size_t { kLinearWeight, kLinearBias };
+
+constexpr size_t kMostWeightsInLayer = size_t{1} << 30U;
+
+}  // namespace
+
+size_t Linear::Connect(size_t inputs, Random& random) {
+  if (outputs_ > kMostWeightsInLayer / inputs) {
+    throw Error(fmt::format("A layer of {} x {} weights is over the limit of {}.", inputs, outputs_,
+                            kMostWeightsInLayer),
+                "Make it narrower with --hidden.");
+  }
+  parameters_[kLinearWeight] = {"weight", PaddedMatrix(inputs, outputs_)};
+  parameters_[kLinearBias] = {"bias", PaddedMatrix(1, outputs_), /*decays=*/false};
+  const double bound = std::sqrt(6.0 / static_cast<double>(inputs + outputs_));
+  for (size_t input = 0; input < inputs; ++input) {
+    for (float& weight : parameters_[kLinearWeight].values.view().Row(input)) {
+      weight = static_cast<float>((2 * random.Uniform() - 1) * bound);
+    }
+  }
+  return outputs_;
+}
+
+void Linear::Forward(const Signals& signals, Tile tile) const {
+  const MatrixView<const float> weights = parameters_[kLinearWeight].values.view();
+  const MatrixView<const float> bias = parameters_[kLinearBias].values.view();
+  kernels::Multiply({signals.input.Rows(tile.row_begin, tile.row_end)},
+                    {weights.Columns(tile.column_begin, tile.column_end)},
+                    &bias(0, tile.column_begin), tile.Of(signals.output));
+}
+
+void Linear::Backward(const Signals& signals, Tile tile) const {
+  const MatrixView<const float> weights = parameters_[kLinearWeight].values.view();
+  kernels::Multiply({signals.output_gradient.Rows(tile.row_begin, tile.row_end)},
+                    kernels::Transposed(weights.Rows(tile.column_begin, tile.column_end)), nullptr,
+                    tile.Of(signals.input_gradient));
+}
+
+void Linear::ParameterGradient(const Signals& signals, size_t index, Tile tile,
+                               MatrixView<float> gradient) const {
+  const auto output_gradient = signals.output_gradient.Columns(tile.column_begin, tile.column_end);
+  if (index == kLinearBias) {
+    kernels::SumRows(output_gradient, gradient);
+  } else {
+    kernels::Multiply(kernels::Transposed(signals.input.Columns(tile.row_begin, tile.row_end)),
+                      {output_gradient}, nullptr, gradient);
+  }
+}
+
+}  // namespace neural::nn

@@ -1,0 +1,118 @@
+#include "train/plan.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace neural::train {
+namespace {
+
+constexpr size_t kLineFloats = nn::PaddedMatrix::kLine;
+constexpr size_t kThinnestPanel = 4 * kLineFloats;
+
+// Up to this many weights, each core can cheaply fetch all of a layer in every step.
+constexpr size_t kNarrowWeights = 8192;
+
+// The multiply-adds of a forward pass that repay the joins of one more thread.
+constexpr size_t kLeastWorkOfThread = 100'000;
+
+size_t PartsOf(size_t size, size_t part) { return (size + part - 1) / part; }
+
+// Where part `index` of `parts` nearly equal ones begins, on a multiple of `step`.
+size_t EvenCut(size_t size, size_t index, size_t parts, size_t step) {
+  return std::min(size, PartsOf(PartsOf(size, step) * index, parts) * step);
+}
+
+size_t MixingWeights(const nn::Network& network, size_t layer) {
+  if (network.layer(layer).IsElementwise()) return 0;
+  return network.widths()[layer] * network.widths()[layer + 1];
+}
+
+// Cuts `part` into tiles that are small enough, and adds them as copies of `update`.
+void AddUpdateTiles(UpdateTile update, nn::Tile part, std::vector<UpdateTile>& updates) {
+  const size_t rows = part.row_end - part.row_begin;
+  const size_t columns = part.column_end - part.column_begin;
+  const size_t bands = PartsOf(rows, UpdateTile::kMostRows);
+  const size_t panels = PartsOf(columns, UpdateTile::kMostColumns);
+  for (size_t panel = 0; panel < panels; ++panel) {
+    for (size_t band = 0; band < bands; ++band) {
+      update.tile = {part.row_begin + EvenCut(rows, band, bands, kLineFloats),
+                     part.row_begin + EvenCut(rows, band + 1, bands, kLineFloats),
+                     part.column_begin + EvenCut(columns, panel, panels, kLineFloats),
+                     part.column_begin + EvenCut(columns, panel + 1, panels, kLineFloats)};
+      updates.push_back(update);
+    }
+  }
+}
+
+// Ordered by thread, since the pool gives each thread a run of neighbouring tasks.
+std::vector<UpdateTile> PlanUpdates(nn::Network& network, size_t threads) {
+  std::vector<UpdateTile> updates;
+  for (size_t thread = 0; thread < threads; ++thread) {
+    size_t parameter = 0;
+    for (size_t layer = 0; layer < network.layer_count(); ++layer) {
+      const std::span<nn::Parameter> parameters = network.layer(layer).Parameters();
+      for (size_t index = 0; index < parameters.size(); ++index, ++parameter) {
+        const MatrixView<float> values = parameters[index].values.view();
+        const Tiling tiling = Tiling::ByPanels(values.columns(), threads);
+        if (thread >= tiling.parts()) continue;
+        AddUpdateTiles({layer, index, parameter}, tiling.Part(thread, values.rows(), kLineFloats),
+                       updates);
+      }
+    }
+  }
+  return updates;
+}
+
+}  // namespace
+
+Tiling Tiling::ByPanels(size_t columns, size_t most_parts) {
+  Tiling best = ByRows(columns, most_parts);
+  for (size_t panels = 2; panels <= std::min(most_parts, columns / kThinnestPanel); ++panels) {
+    const Tiling tiling(columns, panels, most_parts / panels);
+    if (tiling.parts() * 4 >= most_parts * 3) best = tiling;
+  }
+  return best;
+}
+
+nn::Tile Tiling::Part(size_t index, size_t rows, size_t row_step) const {
+  const size_t panel = index / bands_;
+  const size_t band = index % bands_;
+  return {EvenCut(rows, band, bands_, row_step), EvenCut(rows, band + 1, bands_, row_step),
+          EvenCut(columns_, panel, panels_, kLineFloats),
+          EvenCut(columns_, panel + 1, panels_, kLineFloats)};
+}
+
+Plan::Plan(nn::Network& network, size_t batch_size, size_t threads) {
+  const size_t layers = network.layer_count();
+  const auto elementwise = [&](size_t layer) { return network.layer(layer).IsElementwise(); };
+  size_t weights = 0;
+  size_t wide_end = 0;
+  for (size_t layer = 0; layer < layers; ++layer) {
+    weights += MixingWeights(network, layer);
+    if (MixingWeights(network, layer) > kNarrowWeights) wide_end = layer + 1;
+  }
+  threads = std::clamp<size_t>(weights * batch_size / kLeastWorkOfThread, 1, threads);
+  worth_sharing = threads > 1;
+  row_parts = std::min(threads, batch_size);
+  updates = PlanUpdates(network, threads);
+
+  // Each stage is one layer and the elementwise ones that come next in its direction.
+  while (narrow_begin < wide_end) {
+    const size_t begin = narrow_begin++;
+    while (narrow_begin < layers && elementwise(narrow_begin)) ++narrow_begin;
+    forward.push_back({begin, narrow_begin, Tiling::ByPanels(network.widths()[begin + 1], threads)});
+  }
+
+  // The first layer that learns needs no gradient of its input.
+  size_t lowest = 0;
+  while (lowest < layers && network.layer(lowest++).Parameters().empty()) continue;
+  narrow_backward_begin = std::max(wide_end, lowest);
+  for (size_t end = narrow_backward_begin; end > lowest;) {
+    size_t begin = end - 1;
+    while (begin > lowest && elementwise(begin - 1)) --begin;
+    backward.push_back({begin, end, Tiling::ByPanels(network.widths()[begin], threads)});
+    end = begin;
+  }
+}
+
+}  // namespace neural::train

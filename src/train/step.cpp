@@ -1,0 +1,132 @@
+#include "train/step.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "kernels/flush_subnormals.h"
+
+namespace neural::train {
+
+Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions& options,
+           ThreadPool& pool)
+    : network_(network),
+      rows_(rows),
+      pool_(pool),
+      most_rows_(std::min(options.batch_size, rows.rows())),
+      plan_(network, most_rows_, pool.threads()),
+      loss_(options.class_weights),
+      seeds_(network.layer_count() * most_rows_),
+      probabilities_({most_rows_, network.outputs()}),
+      labels_(most_rows_),
+      losses_(most_rows_),
+      correct_(most_rows_) {
+  for (const size_t width : network.widths()) {
+    gradients_.emplace_back(values_.empty() ? 0 : most_rows_, width);
+    values_.emplace_back(most_rows_, width);
+  }
+  for (size_t layer = 0; layer < network.layer_count(); ++layer) {
+    for (nn::Parameter& parameter : network.layer(layer).Parameters()) {
+      updaters_.emplace_back(options.optimizer, options.weight_decay, parameter);
+    }
+  }
+  for (size_t part = 0; options.augmentation && part < plan_.row_parts; ++part) {
+    augmenters_.emplace_back(rows, *options.augmentation);
+  }
+}
+
+template <typename Task>
+void Step::RunTasks(size_t count, const Task& task) {
+  const auto flushed = [&task](size_t index) {
+    const kernels::FlushSubnormals flush;
+    task(index);
+  };
+  if (plan_.worth_sharing) return pool_.ParallelFor(count, flushed);
+  for (size_t index = 0; index < count; ++index) flushed(index);
+}
+
+template <typename Task>
+void Step::RunTiles(const Tiling& tiling, const Task& task) {
+  RunTasks(tiling.parts(), [&](size_t part) {
+    const nn::Tile tile = tiling.Part(part, batch_.size());
+    if (tile.row_begin < tile.row_end) task(part, tile);
+  });
+}
+
+BatchResult Step::Propagate(std::span<const size_t> batch, uint64_t seed) {
+  batch_ = batch;
+  const Tiling by_rows = Tiling::ByRows(network_.inputs(), plan_.row_parts);
+  RunTiles(by_rows, [&](size_t part, nn::Tile tile) { Load(part, tile, seed); });
+  for (const Stage& stage : plan_.forward) {
+    RunTiles(stage.tiling, [&](size_t /*part*/, nn::Tile tile) {
+      for (size_t i = stage.begin; i < stage.end; ++i) network_.layer(i).Forward(SignalsOf(i), tile);
+    });
+  }
+  RunTiles(by_rows, [&](size_t /*part*/, nn::Tile tile) { RunNarrowLayers(tile); });
+  for (const Stage& stage : plan_.backward) {
+    RunTiles(stage.tiling, [&](size_t /*part*/, nn::Tile tile) {
+      for (size_t i = stage.end; i-- > stage.begin;) network_.layer(i).Backward(SignalsOf(i), tile);
+    });
+  }
+  const size_t rows = batch.size();
+  return {probabilities_.view().Rows(0, rows), std::span(labels_).first(rows),
+          std::accumulate(losses_.begin(), losses_.begin() + rows, 0.0) / rows};
+}
+
+size_t Step::CountCorrect() const {
+  return std::count(correct_.begin(), correct_.begin() + batch_.size(), 1);
+}
+
+void Step::Update(uint64_t step, double learning_rate) {
+  for (Updater& updater : updaters_) updater.BeginStep(step, learning_rate);
+  RunTasks(plan_.updates.size(), [&](size_t task) {
+    const auto& [layer, index, parameter, tile] = plan_.updates[task];
+    alignas(64) std::array<float, UpdateTile::kMostRows * UpdateTile::kMostColumns> buffer;
+    const MatrixView<float> gradient(buffer.data(), tile.row_end - tile.row_begin,
+                                     tile.column_end - tile.column_begin, UpdateTile::kMostColumns);
+    network_.layer(layer).ParameterGradient(SignalsOf(layer), index, tile, gradient);
+    updaters_[parameter].Update(tile, gradient);
+  });
+}
+
+nn::Signals Step::SignalsOf(size_t layer) {
+  const size_t rows = batch_.size();
+  return {values_[layer].view().Rows(0, rows), values_[layer + 1].view().Rows(0, rows),
+          gradients_[layer + 1].view().Rows(0, rows),
+          gradients_[layer].view().Rows(0, layer == 0 ? 0 : rows),
+          std::span(seeds_).subspan(layer * most_rows_, rows)};
+}
+
+void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
+  for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
+    Random random(seed, batch_[row]);
+    const std::span<float> features = values_.front().view().Row(row);
+    if (augmenters_.empty()) {
+      rows_.CopyRow(batch_[row], features);
+    } else {
+      augmenters_[part].CopyRow(batch_[row], random, features);
+    }
+    labels_[row] = rows_.labels()[batch_[row]];
+    for (size_t i = row; i < seeds_.size(); i += most_rows_) seeds_[i] = random.Next();
+  }
+}
+
+void Step::RunNarrowLayers(nn::Tile tile) {
+  const size_t layers = network_.layer_count();
+  for (size_t i = plan_.narrow_begin; i < layers; ++i) {
+    tile.column_end = network_.widths()[i + 1];
+    network_.layer(i).Forward(SignalsOf(i), tile);
+  }
+  for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
+    const std::span<const float> logits = values_.back().view().Row(row);
+    losses_[row] = loss_.Evaluate(logits, labels_[row], 1.0F / batch_.size(),
+                                  probabilities_.view().Row(row), gradients_.back().view().Row(row));
+    correct_[row] = std::ranges::max_element(logits) - logits.begin() == labels_[row] ? 1 : 0;
+  }
+  for (size_t i = layers; i-- > plan_.narrow_backward_begin;) {
+    tile.column_end = network_.widths()[i];
+    network_.layer(i).Backward(SignalsOf(i), tile);
+  }
+}
+
+}  // namespace neural::train

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "data/augmenter.h"
+#include "neural/nn/loss.h"
+#include "neural/train/trainer.h"
+#include "train/plan.h"
+#include "train/updater.h"
+
+namespace neural::train {
+
+// The one training step, with every buffer that it needs.
+class Step {
+ public:
+  // The network, the rows and the pool must outlive it, and the options must be valid.
+  Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions& options,
+       ThreadPool& pool);
+
+  // Runs a batch, given as indices into the rows, forward and backward. A row's draws depend only
+  // on `seed` and its index.
+  BatchResult Propagate(std::span<const size_t> batch, uint64_t seed);
+
+  // How many rows of that batch the network got right.
+  size_t CountCorrect() const;
+
+  // Moves the parameters down the gradient of that batch. Steps are counted from 1.
+  void Update(uint64_t step, double learning_rate);
+
+  // In the order of Network::Parameters().
+  std::span<Updater> updaters() { return updaters_; }
+
+ private:
+  template <typename Task>
+  void RunTasks(size_t count, const Task& task);
+  template <typename Task>
+  void RunTiles(const Tiling& tiling, const Task& task);
+
+  nn::Signals SignalsOf(size_t layer);
+  void Load(size_t part, nn::Tile tile, uint64_t seed);
+  void RunNarrowLayers(nn::Tile tile);
+
+  nn::Network& network_;
+  const data::Dataset& rows_;
+  ThreadPool& pool_;
+  const size_t most_rows_;
+  const Plan plan_;
+  const nn::SoftmaxCrossEntropy loss_;
+  std::vector<Updater> updaters_;
+  std::vector<data::Augmenter> augmenters_;  // One for each part of the rows, or none.
+
+  std::span<const size_t> batch_;
+  // values_[i] goes into layer i, and gradients_[i] is the loss's by it: [rows][widths()[i]].
+  std::vector<nn::PaddedMatrix> values_;
+  std::vector<nn::PaddedMatrix> gradients_;
+  std::vector<uint64_t> seeds_;  // [layers][rows]
+  Tensor probabilities_;         // [rows][classes]
+  std::vector<int32_t> labels_;
+  std::vector<float> losses_;
+  std::vector<uint8_t> correct_;
+};
+
+}  // namespace neural::train

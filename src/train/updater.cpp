@@ -1,0 +1,54 @@
+#include "train/updater.h"
+
+#include <cmath>
+
+namespace neural::train {
+namespace {
+
+constexpr float kMomentumKept = 0.9F;
+constexpr double kAdamBeta1 = 0.9;
+constexpr double kAdamBeta2 = 0.999;
+constexpr double kAdamEpsilon = 1e-8;
+
+}  // namespace
+
+Updater::Updater(Optimizer optimizer, double weight_decay, nn::Parameter& parameter)
+    : optimizer_(optimizer),
+      weight_decay_(parameter.decays ? weight_decay : 0),
+      weights_(parameter.values.view()) {
+  if (optimizer != Optimizer::kSgd) mean_ = {weights_.rows(), weights_.columns()};
+  if (optimizer == Optimizer::kAdamW) square_ = {weights_.rows(), weights_.columns()};
+}
+
+void Updater::BeginStep(uint64_t step, double learning_rate) {
+  descent_ = {static_cast<float>(learning_rate),
+              static_cast<float>(1 - learning_rate * weight_decay_)};
+  if (optimizer_ != Optimizer::kAdamW) return;
+  // The averages start at 0 and so run low at first. Correcting the rate and epsilon for that
+  // gives the same result as correcting every average.
+  const double mean_bias = 1 - std::pow(kAdamBeta1, step);
+  const double root_bias = std::sqrt(1 - std::pow(kAdamBeta2, step));
+  descent_.rate = static_cast<float>(learning_rate * root_bias / mean_bias);
+  adam_ = {1 - kAdamBeta1, 1 - kAdamBeta2, static_cast<float>(kAdamEpsilon * root_bias)};
+}
+
+void Updater::Update(nn::Tile tile, MatrixView<const float> gradient) {
+  switch (optimizer_) {
+    case Optimizer::kSgd:
+      return kernels::UpdateSgd(descent_, gradient, tile.Of(weights_));
+    case Optimizer::kMomentum:
+      return kernels::UpdateMomentum(descent_, kMomentumKept, gradient, tile.Of(mean_.view()),
+                                     tile.Of(weights_));
+    case Optimizer::kAdamW:
+      return kernels::UpdateAdam(descent_, adam_, gradient, tile.Of(mean_.view()),
+                                 tile.Of(square_.view()), tile.Of(weights_));
+  }
+}
+
+std::vector<nn::NamedMatrix<float>> Updater::State() {
+  if (optimizer_ == Optimizer::kSgd) return {};
+  if (optimizer_ == Optimizer::kMomentum) return {{"velocity", mean_.view()}};
+  return {{"mean", mean_.view()}, {"square", square_.view()}};
+}
+
+}  // namespace neural::train

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/update.h"
+#include "neural/nn/layer.h"
+#include "neural/nn/network.h"
+#include "neural/train/options.h"
+
+namespace neural::train {
+
+// Applies an optimizer to one parameter, and holds what it remembers of that parameter.
+class Updater {
+ public:
+  // `parameter` must outlive it.
+  Updater(Optimizer optimizer, double weight_decay, nn::Parameter& parameter);
+
+  // Comes before the tiles of each step. Steps are counted from 1.
+  void BeginStep(uint64_t step, double learning_rate);
+
+  // Different tiles may be updated at the same time. `gradient` is padded like the parameter.
+  void Update(nn::Tile tile, MatrixView<const float> gradient);
+
+  // Each has the parameter's size.
+  std::vector<nn::NamedMatrix<float>> State();
+
+ private:
+  Optimizer optimizer_;
+  double weight_decay_;
+  MatrixView<float> weights_;
+  nn::PaddedMatrix mean_;  // Of the gradient; momentum's velocity.
+  nn::PaddedMatrix square_;
+  kernels::Descent descent_{};
+  kernels::AdamRates adam_{};
+};
+
+}  // namespace neural::train
