@@ -1,0 +1,139 @@
+#include "kernels/sort.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/sort.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace neural::kernels::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename D>
+hn::Mask<D> LoadFlags(D d, const uint8_t* flags) {
+  const hn::Rebind<uint32_t, D> words;
+  const auto widened = hn::PromoteTo(words, hn::LoadU(hn::Rebind<uint8_t, D>(), flags));
+  if constexpr (sizeof(hn::TFromD<D>) == 4) {
+    return hn::Ne(widened, hn::Zero(d));
+  } else {
+    return hn::Ne(hn::PromoteTo(d, widened), hn::Zero(d));
+  }
+}
+
+template <typename Score, typename Key>
+void Split(std::span<const Score> scores, const uint8_t* positive, Key lowest, Key highest,
+           SplitOutput<Key>& out) {
+  const hn::CappedTag<Key, kSplitSlack> d;
+  const hn::Rebind<Score, decltype(d)> floats;
+  const hn::RebindToSigned<decltype(d)> signs;
+  Key* positives = out.positives;
+  Key* negatives = out.negatives;
+  size_t i = 0;
+  for (; i + hn::Lanes(d) <= scores.size(); i += hn::Lanes(d)) {
+    const auto bits = hn::BitCast(d, hn::Add(hn::LoadU(floats, &scores[i]), hn::Zero(floats)));
+    const auto flip = hn::BitCast(d, hn::BroadcastSignBit(hn::BitCast(signs, bits)));
+    const auto keys = hn::Xor(bits, hn::Or(flip, hn::Set(d, kKeySignBit<Key>)));
+    const auto outside = hn::Gt(hn::Sub(keys, hn::Set(d, lowest)), hn::Set(d, highest - lowest));
+    const auto flags = LoadFlags(d, positive + i);
+    positives += hn::CompressStore(keys, hn::AndNot(outside, flags), d, positives);
+    negatives += hn::CompressStore(keys, hn::Not(hn::Or(outside, flags)), d, negatives);
+  }
+  for (; i < scores.size(); ++i) {
+    const Key key = ToSortKey(scores[i]);
+    if (key >= lowest && key <= highest) *(positive[i] != 0 ? positives : negatives)++ = key;
+  }
+  out = {positives, negatives};
+}
+
+// Moves `at` past the keys below `limit`. A merge would mispredict a branch for nearly every key;
+// counting a vector of comparisons has none to mispredict.
+template <typename Key>
+HWY_INLINE size_t SkipBelow(std::span<const Key> keys, size_t at, Key limit) {
+  const hn::ScalableTag<Key> d;
+  const size_t lanes = hn::Lanes(d);
+  const auto limits = hn::Set(d, limit);
+  while (at + 2 * lanes <= keys.size()) {
+    const size_t passed = hn::CountTrue(d, hn::Lt(hn::LoadU(d, &keys[at]), limits)) +
+                          hn::CountTrue(d, hn::Lt(hn::LoadU(d, &keys[at + lanes]), limits));
+    at += passed;
+    if (passed < 2 * lanes) return at;
+  }
+  while (at < keys.size() && keys[at] < limit) ++at;
+  return at;
+}
+
+template <typename Key>
+void Count(std::span<const Key> keys, std::span<const Key> others, size_t* below, size_t* at_most) {
+  if (keys.empty()) return;
+  size_t lower = std::ranges::lower_bound(others, keys.front()) - others.begin();
+  size_t upper = lower;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    below[i] = lower = SkipBelow(others, lower, keys[i]);
+    // Only a NaN has the highest key, so this cannot wrap.
+    at_most[i] = upper = SkipBelow<Key>(others, upper, keys[i] + 1);
+  }
+}
+
+// Highway dispatches to plain functions only.
+void Split32(std::span<const float> scores, const uint8_t* positive, uint32_t lowest,
+             uint32_t highest, SplitOutput<uint32_t>& out) {
+  Split(scores, positive, lowest, highest, out);
+}
+void Split64(std::span<const double> scores, const uint8_t* positive, uint64_t lowest,
+             uint64_t highest, SplitOutput<uint64_t>& out) {
+  Split(scores, positive, lowest, highest, out);
+}
+void Count32(std::span<const uint32_t> keys, std::span<const uint32_t> others, size_t* below,
+             size_t* at_most) {
+  Count(keys, others, below, at_most);
+}
+void Count64(std::span<const uint64_t> keys, std::span<const uint64_t> others, size_t* below,
+             size_t* at_most) {
+  Count(keys, others, below, at_most);
+}
+
+}  // namespace neural::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace neural::kernels {
+
+HWY_EXPORT(Split32);
+HWY_EXPORT(Split64);
+HWY_EXPORT(Count32);
+HWY_EXPORT(Count64);
+
+void SplitKeys(std::span<const float> scores, const uint8_t* positive, uint32_t lowest,
+               uint32_t highest, SplitOutput<uint32_t>& out) {
+  HWY_DYNAMIC_DISPATCH(Split32)(scores, positive, lowest, highest, out);
+}
+
+void SplitKeys(std::span<const double> scores, const uint8_t* positive, uint64_t lowest,
+               uint64_t highest, SplitOutput<uint64_t>& out) {
+  HWY_DYNAMIC_DISPATCH(Split64)(scores, positive, lowest, highest, out);
+}
+
+void SortKeys(std::span<uint32_t> keys) {
+  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
+}
+
+void SortKeys(std::span<uint64_t> keys) {
+  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
+}
+
+void CountBelow(std::span<const uint32_t> keys, std::span<const uint32_t> others, size_t* below,
+                size_t* at_most) {
+  HWY_DYNAMIC_DISPATCH(Count32)(keys, others, below, at_most);
+}
+
+void CountBelow(std::span<const uint64_t> keys, std::span<const uint64_t> others, size_t* below,
+                size_t* at_most) {
+  HWY_DYNAMIC_DISPATCH(Count64)(keys, others, below, at_most);
+}
+
+}  // namespace neural::kernels
+#endif  // HWY_ONCE
