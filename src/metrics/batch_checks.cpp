@@ -23,8 +23,9 @@ void CheckIndices(std::string_view what, std::span<const int32_t> indices, size_
   const auto bad = std::ranges::find_if(
       indices, [count](int32_t index) { return static_cast<size_t>(index) >= count; });
   if (bad == indices.end()) return;
-  throw Error(fmt::format("The {} of row {} is {}, but there are {} to choose from, counted from 0.",
-                          what, bad - indices.begin() + 1, *bad, count));
+  throw Error(
+      fmt::format("The {} of row {} is {}, but there are {} to choose from, counted from 0.", what,
+                  bad - indices.begin() + 1, *bad, count));
 }
 
 void CheckShape(const PredictionBatch& batch) {
@@ -50,8 +51,8 @@ void CheckShape(const PredictionBatch& batch) {
       break;
   }
   if (!fits) {
-    throw Error(fmt::format("{} scores a row do not fit {} classes in this layout.", columns,
-                            classes));
+    throw Error(
+        fmt::format("{} scores a row do not fit {} classes in this layout.", columns, classes));
   }
   if (columns > 0) CheckLength("rows of scores", batch.scores.rows, batch.rows());
   std::unordered_set<std::string_view> seen;

@@ -9,9 +9,8 @@ namespace neural::metrics {
 namespace {
 
 void SortCells(std::vector<ConfusionCell>& cells) {
-  std::ranges::sort(cells, {}, [](const ConfusionCell& cell) {
-    return std::tuple(cell.label, cell.predicted);
-  });
+  std::ranges::sort(
+      cells, {}, [](const ConfusionCell& cell) { return std::tuple(cell.label, cell.predicted); });
 }
 
 // Matthews correlation, for any number of classes.
@@ -40,7 +39,8 @@ void Confusion::AddCell(int32_t label, int32_t predicted, double rows) {
 std::vector<ConfusionCell> Confusion::Cells() const {
   std::vector<ConfusionCell> cells;
   for (const auto& [key, rows] : cells_) {
-    if (rows > 0) cells.push_back({static_cast<int32_t>(key >> 32U), static_cast<int32_t>(key), rows});
+    if (rows > 0)
+      cells.push_back({static_cast<int32_t>(key >> 32U), static_cast<int32_t>(key), rows});
   }
   SortCells(cells);
   return cells;

@@ -65,8 +65,9 @@ void Rankings::AddTo(size_t index, const JudgedRows& rows) {
     return;
   }
   std::vector<uint8_t> is_label(rows.count);
-  std::ranges::transform(rows.labels, is_label.begin(),
-                         [own = static_cast<int32_t>(index)](int32_t label) { return label == own; });
+  std::ranges::transform(
+      rows.labels, is_label.begin(),
+      [own = static_cast<int32_t>(index)](int32_t label) { return label == own; });
   const auto ranks = std::span(rows.class_ranks).subspan(index * rows.count, rows.count);
   all_[index]->Add({ScoreMatrix::Of(ranks, 1), is_label, rows.weights});
 }

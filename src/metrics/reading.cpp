@@ -96,9 +96,9 @@ void Form::RequireSame(const Form& other) const {
     throw Error(fmt::format("These rows differ from the earlier ones in {}.", what),
                 "Give all parts of one evaluation in the same form.");
   };
-  require(layout == other.layout && has_scores == other.has_scores &&
-              has_answers == other.has_answers,
-          "their layout");
+  require(
+      layout == other.layout && has_scores == other.has_scores && has_answers == other.has_answers,
+      "their layout");
   require(scored_classes == other.scored_classes && scored_class == other.scored_class,
           "the classes that have scores, or their order");
   require(score_kind == other.score_kind, "their kind of score (probability, logit or raw)");

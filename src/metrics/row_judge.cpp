@@ -89,9 +89,9 @@ class RowJudge {
       if (!reading_.has_probabilities()) return;
       out_.log_loss[row] = ClippedLogLoss(label < scores.size() ? scores[label] : 0);
     }
-    const auto probabilities =
-        reading_.has_logits() ? std::span<const double>(probabilities_).first(scores.size())
-                              : scores;
+    const auto probabilities = reading_.has_logits()
+                                   ? std::span<const double>(probabilities_).first(scores.size())
+                                   : scores;
     double squared_error = label < scores.size() ? 0 : 1;
     double sum = 0;
     for (size_t i = 0; i < probabilities.size(); ++i) {

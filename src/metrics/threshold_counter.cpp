@@ -9,7 +9,9 @@
 namespace neural::metrics {
 
 ThresholdCounter::ThresholdCounter(std::span<const double> thresholds, ScoreType type)
-    : type_(type), given_(thresholds.begin(), thresholds.end()), rows_(2 * (thresholds.size() + 1)) {
+    : type_(type),
+      given_(thresholds.begin(), thresholds.end()),
+      rows_(2 * (thresholds.size() + 1)) {
   for (const double threshold : thresholds) {
     if (std::isnan(threshold)) throw Error("A threshold is NaN.");
     ascending_.push_back(RoundTo(type, threshold));

@@ -34,7 +34,7 @@ class ThresholdCounter {
   ScoreType type_;
   std::vector<double> given_;
   std::vector<double> ascending_;  // And rounded.
-  std::vector<double> rows_;  // [thresholds reached][negative, positive]
+  std::vector<double> rows_;       // [thresholds reached][negative, positive]
 };
 
 // The outcomes with their intervals.

@@ -36,10 +36,10 @@ void WarnWhereAccuracyFlatters(Evaluation& evaluation) {
   }
   if (accuracy - lowest >= kFlatteringGap) {
     const double support = evaluation.per_class[weakest].support;
-    evaluation.warnings.push_back(fmt::format(
-        "Accuracy flatters: it is {:.1f}%, but class {} has {}.", 100 * accuracy,
-        Quoted(evaluation.classes[weakest]),
-        OfRows(lowest * support, support, evaluation.weighted_rows)));
+    evaluation.warnings.push_back(
+        fmt::format("Accuracy flatters: it is {:.1f}%, but class {} has {}.", 100 * accuracy,
+                    Quoted(evaluation.classes[weakest]),
+                    OfRows(lowest * support, support, evaluation.weighted_rows)));
   }
 }
 
@@ -70,9 +70,9 @@ void AddWarnings(const Form& form, double unnormalised_share, Evaluation& evalua
   WarnOfClassesLeftOut(evaluation);
   const size_t scored = form.scored_classes.size();
   if (form.layout == Layout::kScorePerClass && evaluation.classes.size() > scored) {
-    evaluation.warnings.push_back(fmt::format(
-        "Rows whose label has no score, such as {}, count as wrong answers.",
-        Quoted(evaluation.classes[scored])));
+    evaluation.warnings.push_back(
+        fmt::format("Rows whose label has no score, such as {}, count as wrong answers.",
+                    Quoted(evaluation.classes[scored])));
   }
   if (unnormalised_share > 0.01) {
     evaluation.warnings.push_back(fmt::format(

@@ -1,0 +1,231 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "neural/core/text.h"
+#include "neural/report/evaluation.h"
+#include "report/text_table.h"
+
+namespace neural::report {
+namespace {
+
+using metrics::Evaluation;
+
+// What keeps the text to about one screen; JSON and the HTML report hold the rest.
+constexpr size_t kClassesOnScreen = 10;
+constexpr size_t kWeakestClassesOnScreen = 5;
+constexpr size_t kMatrixClassesOnScreen = 4;
+constexpr size_t kMistakesOnScreen = 3;
+
+// "name value, name value" for the figures that have a value, as a line.
+std::string FigureLine(std::initializer_list<std::pair<std::string_view, std::string>> figures) {
+  std::string line;
+  for (const auto& [name, value] : figures) {
+    if (value != "n/a") line += fmt::format("{}{} {}", line.empty() ? "  " : ", ", name, value);
+  }
+  return line.empty() ? line : line + '\n';
+}
+
+std::string AccuracyLines(const Evaluation& evaluation) {
+  std::string text = fmt::format("{} {}{}", WithCommas(evaluation.rows),
+                                 evaluation.weighted_rows ? "weighted " : "",
+                                 evaluation.rows == 1 ? "row" : "rows");
+  const size_t classes = evaluation.classes.size();
+  if (classes > 0) {
+    text += fmt::format(", {} {}", WithCommas(classes), classes == 1 ? "class" : "classes");
+  }
+  text += fmt::format(". Accuracy {}", Percent(evaluation.accuracy));
+  if (!std::isnan(evaluation.baseline_accuracy)) {
+    text +=
+        fmt::format(" (baseline, the commonest class: {})", Percent(evaluation.baseline_accuracy));
+  }
+  const auto top = [&](int k) {
+    const bool telling = evaluation.top_k.contains(k) && classes > static_cast<size_t>(k);
+    return Percent(telling ? evaluation.top_k.at(k) : metrics::kUndefined);
+  };
+  return text + ".\n" +
+         FigureLine({{"balanced accuracy", Percent(evaluation.balanced_accuracy)},
+                     {"MCC", Decimal(evaluation.mcc)},
+                     {"top-2", top(2)},
+                     {"top-5", top(5)}});
+}
+
+std::string AreaText(double area, const metrics::Interval& bounds) {
+  if (std::isnan(bounds.lower)) return Decimal(area);
+  // Rounded outward, so that the printed bounds hold too.
+  return fmt::format("{:.5f} to {:.5f}", std::floor(bounds.lower * 1e5) / 1e5,
+                     std::ceil(bounds.upper * 1e5) / 1e5);
+}
+
+std::string AreaLine(const Evaluation& evaluation) {
+  return FigureLine({{"average precision", AreaText(evaluation.areas.average_precision,
+                                                    evaluation.average_precision_bounds)},
+                     {"ROC AUC", AreaText(evaluation.areas.roc_auc, evaluation.roc_auc_bounds)},
+                     {"AURC", Decimal(evaluation.aurc)},
+                     {"AUGRC", Decimal(evaluation.augrc)}});
+}
+
+std::string CalibrationLines(const Evaluation& evaluation) {
+  if (evaluation.calibration.empty()) return "";
+  double rows = 0;
+  double confidence = 0;
+  for (const metrics::CalibrationBin& bin : evaluation.calibration) {
+    rows += bin.rows;
+    if (bin.rows > 0) confidence += bin.rows * bin.confidence;
+  }
+  confidence /= rows;
+  // A gap is named only beyond one point, and beyond two standard errors of the accuracy.
+  const double noise =
+      2 * std::sqrt(std::max(confidence * (1 - confidence), 0.0) / evaluation.rows);
+  const double gap = confidence - evaluation.accuracy;
+  const char* verdict = gap > 0 ? "Overconfident" : "Underconfident";
+  if (std::abs(gap) <= std::max(0.01, noise)) verdict = "No clear bias in confidence";
+  return fmt::format("\n{}: on average {} sure, and {} right.\n", verdict, Percent(confidence),
+                     Percent(evaluation.accuracy)) +
+         FigureLine({{"ECE", Decimal(evaluation.ece)},
+                     {"log loss", Decimal(evaluation.log_loss)},
+                     {"Brier", Decimal(evaluation.brier)}});
+}
+
+std::string ClassTable(const Evaluation& evaluation) {
+  const std::vector<metrics::ClassFigures>& classes = evaluation.per_class;
+  if (classes.empty()) return "";
+  std::vector<size_t> shown(classes.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  std::string heading = "class";
+  if (shown.size() > kClassesOnScreen) {
+    std::ranges::stable_sort(
+        shown, {}, [&](size_t i) { return std::isnan(classes[i].f1) ? 2 : classes[i].f1; });
+    shown.resize(kWeakestClassesOnScreen);
+    heading = "weakest classes";
+  }
+  const size_t columns = std::isnan(evaluation.macro.average_precision) ? 5 : 7;
+  const auto first_columns = [columns](std::vector<std::string> cells) {
+    cells.resize(columns);
+    return cells;
+  };
+  TextTable table(
+      first_columns({heading, "support", "precision", "recall", "F1", "avg prec", "ROC AUC"}));
+  const auto add = [&](const std::string& name, const metrics::ClassFigures& figures) {
+    table.AddRow(first_columns({name, Count(figures.support), Percent(figures.precision),
+                                Percent(figures.recall), Percent(figures.f1),
+                                Decimal(figures.average_precision), Decimal(figures.roc_auc)}));
+  };
+  for (const size_t i : shown) add(evaluation.classes[i], classes[i]);
+  add("(macro)", evaluation.macro);
+  add("(weighted)", evaluation.weighted);
+  return '\n' + table.ToString();
+}
+
+std::string ConfusionLines(const Evaluation& evaluation) {
+  const std::vector<std::string>& classes = evaluation.classes;
+  if (evaluation.confusion.empty()) return "";
+  if (classes.size() <= kMatrixClassesOnScreen) {
+    std::vector<std::vector<std::string>> rows;
+    for (const std::string& name : classes) rows.emplace_back(classes.size() + 1, "0")[0] = name;
+    for (const auto& cell : evaluation.confusion) {
+      rows[cell.label][cell.predicted + 1] = Count(cell.rows);
+    }
+    std::vector<std::string> headings = classes;
+    headings.insert(headings.begin(), "label \\ predicted");
+    TextTable table(headings);
+    for (auto& row : rows) table.AddRow(std::move(row));
+    return '\n' + table.ToString();
+  }
+  std::vector<metrics::ConfusionCell> cells = evaluation.confusion;
+  std::erase_if(cells, [](const auto& cell) { return cell.label == cell.predicted; });
+  std::ranges::stable_sort(cells, std::greater(), &metrics::ConfusionCell::rows);
+  std::string line;
+  for (size_t i = 0; i < std::min(cells.size(), kMistakesOnScreen); ++i) {
+    line += fmt::format("{} {} as {} ({})", i == 0 ? "  most confused:" : ",",
+                        Printable(classes[cells[i].label]), Printable(classes[cells[i].predicted]),
+                        Count(cells[i].rows));
+  }
+  return line.empty() ? line : line + '\n';
+}
+
+std::string SliceTable(const Evaluation& evaluation) {
+  if (evaluation.slices.empty()) return "";
+  // One threshold has room here: the highest up to 0.9, else the first.
+  size_t chosen = 0;
+  const auto& all = evaluation.thresholds;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (all[i].threshold <= 0.9 && all[i].threshold > all[chosen].threshold) chosen = i;
+  }
+  std::vector<std::string> headings = {"slice", "rows", "accuracy"};
+  if (!all.empty()) {
+    headings.insert(headings.end(), {fmt::format("precision@{}", all[chosen].threshold), "recall",
+                                     "coverage", "avg prec", "ROC AUC"});
+  }
+  TextTable table(headings);
+  for (const metrics::Slice& slice : evaluation.slices) {
+    std::vector<std::string> cells = {slice.name, WithCommas(slice.rows), Percent(slice.accuracy)};
+    if (!all.empty()) {
+      const metrics::WeightedOutcomes& at = slice.thresholds[chosen].outcomes;
+      cells.insert(cells.end(),
+                   {Percent(at.precision()), Percent(at.recall()), Percent(at.coverage()),
+                    Decimal(slice.areas.average_precision), Decimal(slice.areas.roc_auc)});
+    }
+    table.AddRow(std::move(cells));
+  }
+  return '\n' + table.ToString();
+}
+
+std::string MistakeLines(const Evaluation& evaluation) {
+  if (evaluation.mistakes.empty()) return "";
+  const bool one_file = std::ranges::all_of(evaluation.mistakes, [&](const auto& mistake) {
+    return mistake.source == evaluation.mistakes.front().source;
+  });
+  std::string text = "\nMost confident mistakes:\n";
+  for (size_t i = 0; i < std::min(evaluation.mistakes.size(), kMistakesOnScreen); ++i) {
+    const metrics::Mistake& mistake = evaluation.mistakes[i];
+    const bool has_lines =
+        !mistake.source.empty() && mistake.source.find(".np") == std::string::npos;
+    text += fmt::format("  {}{} {}: ", one_file ? "" : Printable(mistake.source) + ", ",
+                        has_lines ? "line" : "row", mistake.line);
+    if (mistake.label >= 0) {
+      text += fmt::format("{} taken for {}, ", Printable(evaluation.classes[mistake.label]),
+                          Printable(evaluation.classes[mistake.predicted]));
+    }
+    text += fmt::format("confidence {:.6g}\n", mistake.confidence);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string ThresholdTable(const Evaluation& evaluation) {
+  if (!evaluation.has_scores()) return "There are no scores, so no threshold applies.\n";
+  const std::string title =
+      evaluation.view == metrics::View::kTop1
+          ? "View top1: when the model is this confident, is it right?\n"
+          : fmt::format("View class: {} against the rest.\n", Quoted(*evaluation.positive));
+  TextTable table({"threshold", "TP", "FP", "TN", "FN", "precision",
+                   evaluation.weighted_rows ? "" : "95% interval", "recall", "coverage"},
+                  0);
+  for (const auto& [threshold, counts, precision_interval, recall_interval] :
+       evaluation.thresholds) {
+    const std::string interval =
+        std::isnan(precision_interval.lower)
+            ? ""
+            : fmt::format("{:.2f}-{:.2f}", std::floor(precision_interval.lower * 1e4) / 100,
+                          std::ceil(precision_interval.upper * 1e4) / 100);
+    table.AddRow({fmt::format("{}", threshold), Count(counts.true_positives),
+                  Count(counts.false_positives), Count(counts.true_negatives),
+                  Count(counts.false_negatives), Percent(counts.precision()), interval,
+                  Percent(counts.recall()), Percent(counts.coverage())});
+  }
+  return title + table.ToString();
+}
+
+std::string ToText(const Evaluation& evaluation) {
+  std::string text = AccuracyLines(evaluation);
+  for (const std::string& warning : evaluation.warnings) text += "! " + warning + '\n';
+  return text + '\n' + ThresholdTable(evaluation) + AreaLine(evaluation) +
+         CalibrationLines(evaluation) + ClassTable(evaluation) + ConfusionLines(evaluation) +
+         SliceTable(evaluation) + MistakeLines(evaluation);
+}
+
+}  // namespace neural::report

@@ -1,0 +1,107 @@
+#include "neural/report/gate.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "neural/core/error.h"
+#include "neural/core/text.h"
+#include "report/json.h"
+
+namespace neural::report {
+namespace {
+
+std::string_view WithoutSpaces(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::optional<double> GateNumber(std::string_view text) {
+  text = WithoutSpaces(text);
+  double value = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
+  if (failure != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+// What follows "name." in `path`, or "" if `path` is the name.
+std::optional<std::string_view> PathAfter(std::string_view name, std::string_view path) {
+  if (path == name) return "";
+  if (path.starts_with(name) && path[name.size()] == '.') return path.substr(name.size() + 1);
+  return std::nullopt;
+}
+
+// Entries of a list go by the name of their class or slice, or failing that by position.
+const Json* FindFigure(const Json& node, std::string_view path) {
+  if (path.empty() || node.is_null()) return &node;
+  if (node.is_primitive()) return nullptr;
+  const auto descend = [path](std::string_view name, const Json& child) {
+    const auto rest = PathAfter(name, path);
+    return rest ? FindFigure(child, *rest) : nullptr;
+  };
+  for (const Json& child : node) {
+    for (const char* key : {"class", "slice"}) {
+      if (!node.is_array() || !child.contains(key)) continue;
+      if (const Json* found = descend(child[key].get<std::string>(), child)) return found;
+    }
+  }
+  for (const auto& item : node.items()) {
+    if (const Json* found = descend(item.key(), item.value())) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Gate::Gate(std::string_view text) : text_(text) {
+  const auto refuse = [text](std::string_view cause) {
+    return Error(fmt::format("--require {}: {}.", Quoted(text), cause),
+                 "Write KEY[@THRESHOLD], then >= or <=, then a number, all in quotes: "
+                 "'precision@0.9>=0.99'.");
+  };
+  const size_t equals = text.rfind('=');
+  const char sign = equals == std::string_view::npos || equals == 0 ? '=' : text[equals - 1];
+  if (sign != '>' && sign != '<') throw refuse("there is no >= or <=");
+  at_least_ = sign == '>';
+  const std::optional<double> limit = GateNumber(text.substr(equals + 1));
+  if (!limit) throw refuse("the limit is not a number");
+  limit_ = *limit;
+
+  std::string_view key = text.substr(0, equals - 1);
+  // A class's name may hold an @ of its own.
+  const size_t at = key.rfind('@');
+  if (at != std::string_view::npos) {
+    threshold_ = GateNumber(key.substr(at + 1));
+    if (!threshold_ && key.find('.') > at) throw refuse("the threshold is not a number");
+    if (threshold_) key = key.substr(0, at);
+  }
+  key_ = WithoutSpaces(key);
+  if (key_.empty()) throw refuse("there is no key");
+}
+
+Gate::Verdict Gate::Check(const metrics::Evaluation& evaluation) const {
+  Json figures = EvaluationJson(evaluation);
+  if (threshold_) {
+    figures = evaluation.has_scores()
+                  ? ThresholdJson(evaluation.At(*threshold_), evaluation.weighted_rows)
+                  : Json();
+  }
+  const Json* figure = FindFigure(figures, key_);
+  if (figure == nullptr || !(figure->is_number() || figure->is_null())) {
+    throw Error(fmt::format("--require {}: there is no figure {}{}.", Quoted(text_), Quoted(key_),
+                            threshold_ ? " at a threshold" : ""),
+                "Name a number in the output of --json, such as ece or macro.f1. Precision, "
+                "recall, f1 and coverage take a threshold: precision@0.9.");
+  }
+  const Json* bounds = FindFigure(figures, key_ + "_bounds");
+  const bool by_bound = bounds != nullptr && bounds->is_array();
+  if (by_bound) figure = &bounds->at(at_least_ ? 0 : 1);
+  const double value = figure->is_null() ? metrics::kUndefined : figure->get<double>();
+  const bool holds = at_least_ ? value >= limit_ : value <= limit_;
+  return {holds, fmt::format("{} {}: {} is {}.", Printable(text_), holds ? "holds" : "FAILS",
+                             by_bound ? "its less favourable bound" : "it",
+                             std::isnan(value) ? "undefined" : fmt::to_string(value))};
+}
+
+}  // namespace neural::report
