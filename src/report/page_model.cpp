@@ -60,7 +60,7 @@ void AddThresholdControl(const metrics::Evaluation& evaluation, std::span<const 
   const ScoreAxis axis = ScoreAxis::For(curve, evaluation.score_kind);
   const Stops stops = ChooseStops(evaluation, curve, axis, precisions);
   const size_t bins = evaluation.rows < 2000 ? 20 : 40;
-  const ScoreHistogram histogram = CountAlong(axis, bins, curve, ThresholdType(evaluation));
+  const ScoreHistogram histogram = CountAlong(axis, bins, curve, evaluation.score_type);
   model["stops"] = StopsJson(stops);
   model["targets"] = TargetsJson(stops);
   model["axis"] = {{"stretched", axis.stretched}, {"lower", axis.lower}, {"upper", axis.upper}};

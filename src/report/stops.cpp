@@ -57,7 +57,7 @@ void AddTarget(const metrics::Evaluation& evaluation, const metrics::Curve& curv
         curve, {.value = precision, .empirical = empirical, .advise = false});
     if (choice.met()) {
       // In the digits that `neural threshold` prints.
-      const double threshold = ShortestEquivalent(ThresholdType(evaluation), choice.threshold);
+      const double threshold = ShortestEquivalent(evaluation.score_type, choice.threshold);
       stops.outcomes[threshold] = choice.outcomes;
       (empirical ? target.observed : target.certified) = threshold;
     } else if (choice.shortfall->cause == metrics::Shortfall::Cause::kTooFewRows) {
@@ -68,13 +68,9 @@ void AddTarget(const metrics::Evaluation& evaluation, const metrics::Curve& curv
 
 }  // namespace
 
-ScoreType ThresholdType(const metrics::Evaluation& evaluation) {
-  return evaluation.score_kind == ScoreKind::kLogit ? ScoreType::kFloat64 : evaluation.score_type;
-}
-
 Stops ChooseStops(const metrics::Evaluation& evaluation, const metrics::Curve& curve,
                   const ScoreAxis& axis, std::span<const double> precisions) {
-  const ScoreType type = ThresholdType(evaluation);
+  const ScoreType type = evaluation.score_type;
   Stops stops;
   for (const size_t point : SpreadAlong(curve, axis)) {
     // Below a point of a bounded curve lie the scores of the next bin, which it does not list.

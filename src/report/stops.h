@@ -29,7 +29,4 @@ struct Stops {
 Stops ChooseStops(const metrics::Evaluation& evaluation, const metrics::Curve& curve,
                   const ScoreAxis& axis, std::span<const double> precisions);
 
-// The type to which the evaluation rounds a threshold.
-ScoreType ThresholdType(const metrics::Evaluation& evaluation);
-
 }  // namespace neural::report

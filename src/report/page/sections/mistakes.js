@@ -19,7 +19,7 @@ function mistakeGallery(model, mistakes) {
       picture(model.images[index]),
       figureList('dl', [
         ['Label', userText(mistake.label)],
-        ['Answer', userText(mistake.predicted)],
+        ['Answer', userText(mistake.prediction)],
         ['Sure', confidenceText(model, mistake.confidence)],
         ['Line', count(mistake.line)],
       ]))));
@@ -27,11 +27,11 @@ function mistakeGallery(model, mistakes) {
 
 function mistakeTable(model, mistakes) {
   const text = (label, key) => ({label, words: true, value: (row) => row[key], format: userText});
-  const severalFiles = mistakes.some(({source}) => source !== mistakes[0].source);
+  const severalFiles = mistakes.some(({file}) => file !== mistakes[0].file);
   const columns = [
     {label: 'Line', value: (row) => row.line, format: count},
-    ...severalFiles ? [text('File', 'source')] : [],
-    ...mistakes[0].label === null ? [] : [text('Label', 'label'), text('Answer', 'predicted')],
+    ...severalFiles ? [text('File', 'file')] : [],
+    ...mistakes[0].label === null ? [] : [text('Label', 'label'), text('Answer', 'prediction')],
     {label: model.raw ? 'Score' : 'Confidence', value: (row) => row.confidence,
      format: (score) => confidenceText(model, score)},
   ];

@@ -19,7 +19,7 @@ function slicesTable(models, rows, index) {
 }
 
 function slicesSection(models) {
-  const rows = joinByName(models, ({evaluation}) => evaluation.slices ?? [], (slice) => slice.name);
+  const rows = joinByName(models, ({evaluation}) => evaluation.slices ?? [], (row) => row.slice);
   if (rows.length === 0) {
     return section('slices', 'Slices', note(
         'No slices: the rows were not grouped. ', el('code', '--by COLUMN'), ' groups them.'));

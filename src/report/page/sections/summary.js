@@ -37,7 +37,6 @@ function pageHeader({title, description}, models) {
   const facts = [
     countOf(evaluation.rows, weighted ? 'weighted row' : 'row'),
     evaluation.classes?.length > 0 && countOf(evaluation.classes.length, 'class', 'classes'),
-    evaluation.skipped_rows > 0 && `${countOf(evaluation.skipped_rows, 'invalid row')} left out`,
   ];
   document.title = title ? `${title} · ${kind}` : kind;
   return el('header',
