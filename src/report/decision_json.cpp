@@ -18,10 +18,6 @@ Json JsonOfOptional(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-Json RowsJson(double rows, bool weighted) {
-  return weighted ? Json(rows) : Json(static_cast<int64_t>(rows));
-}
-
 const char* CauseName(metrics::Shortfall::Cause cause) {
   using enum metrics::Shortfall::Cause;
   if (cause == kTooFewRows) return "too_few_rows";

@@ -14,10 +14,6 @@ using metrics::Evaluation;
 // Beyond this the matrix would be millions of zeros.
 constexpr size_t kMostMatrixClasses = 2000;
 
-Json RowsJson(double rows, bool weighted) {
-  return weighted ? Json(rows) : Json(std::llround(rows));
-}
-
 Json ThresholdsJson(const std::vector<metrics::ThresholdFigures>& thresholds, bool weighted) {
   if (thresholds.empty()) return nullptr;
   Json list = Json::array();
@@ -124,6 +120,10 @@ void DumpIndented(const Json& value, size_t depth, std::string& text) {
 }  // namespace
 
 const char* ViewName(metrics::View view) { return view == metrics::View::kTop1 ? "top1" : "class"; }
+
+Json RowsJson(double rows, bool weighted) {
+  return weighted ? Json(rows) : Json(std::llround(rows));
+}
 
 Json IntervalJson(const metrics::Interval& interval) {
   return std::isnan(interval.lower) ? Json() : Json::array({interval.lower, interval.upper});

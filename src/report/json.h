@@ -15,6 +15,9 @@ inline constexpr int kJsonFormatVersion = 1;
 
 const char* ViewName(metrics::View view);
 
+// A whole number, unless it is a sum of weights.
+Json RowsJson(double rows, bool weighted);
+
 // [lower, upper], or null.
 Json IntervalJson(const metrics::Interval& interval);
 
