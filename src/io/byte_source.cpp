@@ -169,9 +169,10 @@ class GzipStream final : public ByteStream {
 void CheckUnpackedSize(std::string_view name, uint64_t packed, uint64_t unpacked, Memory memory) {
   if (memory == Memory::kBounded || unpacked <= kFreelyUnpacked) return;
   if (unpacked / kHighestPackingRatio <= packed) return;
-  throw Error(fmt::format("{} unpacks to over {} MiB and over {} times its size, which is the limit.",
-                          name, kFreelyUnpacked / kMebibyte, kHighestPackingRatio),
-              "If the file is sound, unpack it first.");
+  throw Error(
+      fmt::format("{} unpacks to over {} MiB and over {} times its size, which is the limit.", name,
+                  kFreelyUnpacked / kMebibyte, kHighestPackingRatio),
+      "If the file is sound, unpack it first.");
 }
 
 ByteSource::ByteSource(std::unique_ptr<ByteStream> stream, std::string_view name, Memory memory)

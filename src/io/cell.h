@@ -36,4 +36,9 @@ std::string LabelKey(std::string_view label);
 // With A to Z in lower case. Column names are compared so.
 std::string Lowercase(std::string_view text);
 
+// Without the spaces, tabs and no-break spaces around it.
+std::string_view Trimmed(std::string_view text);
+
+constexpr bool IsDigit(char letter) { return letter >= '0' && letter <= '9'; }
+
 }  // namespace neural::io

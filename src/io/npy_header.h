@@ -10,6 +10,7 @@ namespace neural::io {
 
 // What the start of an NPY file says of its array (versions 1 to 3 of NumPy's format).
 struct NpyHeader {
+  // In the order of their letters in a dtype: b, i, u, f, S and U.
   enum class Kind { kBool, kSigned, kUnsigned, kFloat, kBytes, kUnicode };
 
   Kind kind = Kind::kFloat;
