@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+add_custom_target(cpp_tests)
 
 # One program a part, from the files tests/<part>_*_test.cpp. Each links its own part and no more,
 # which shows that the metrics, for one, stand without the training code.
@@ -14,5 +15,6 @@ foreach(part core kernels metrics data nn train io formats report workflows)
   target_compile_options(${target} PRIVATE -O0)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src .)
   target_link_libraries(${target} PRIVATE neural_${part} fmt::fmt hwy::hwy GTest::gmock_main)
+  add_dependencies(cpp_tests ${target})
   add_test(NAME ${part} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

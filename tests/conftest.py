@@ -47,3 +47,12 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the outside data in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """The prefix into which `cmake --install` has put the library and the program."""
+    prefix = tmp_path_factory.mktemp("prefix")
+    build = Program(prefix).path.parent
+    subprocess.run(["cmake", "--install", build, "--prefix", prefix], check=True)
+    return prefix

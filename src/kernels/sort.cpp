@@ -1,13 +1,16 @@
 #include "kernels/sort.h"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
+
+#include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/sort.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
+
+// After targets.h, like all of Highway.
+#include <hwy/contrib/sort/vqsort.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {

@@ -1,0 +1,46 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "core/csv_cell.h"
+#include "neural/core/text.h"
+
+namespace neural {
+namespace {
+
+TEST(Text, SpellsOutWhatATerminalWouldActOn) {
+  EXPECT_EQ(Printable("a\x1b[31m\n\x7f"), "a\\x1b[31m\\x0a\\x7f");
+  EXPECT_EQ(Printable("\xc2\x9b"), "\\x9b");
+  EXPECT_EQ(Printable("\xff\xc0\xaf\xe2\x82"), "\\xff\\xc0\\xaf\\xe2\\x82");
+  EXPECT_EQ(Printable("größe 猫"), "größe 猫");
+  EXPECT_EQ(DisplayWidth("größe 猫"), 8U);
+  EXPECT_EQ(Quoted(std::string(61, 'a')), '"' + std::string(60, 'a') + "...\"");
+}
+
+TEST(Text, GroupsThousands) {
+  EXPECT_EQ(WithCommas(999), "999");
+  EXPECT_EQ(WithCommas(-123456), "-123,456");
+  EXPECT_EQ(WithCommas(1234567), "1,234,567");
+}
+
+TEST(Text, SortsAsPeopleDo) {
+  const std::vector<std::string> sorted = {"-2", "-1", "0.5", "2", "10", "a02", "a2", "a10", "b"};
+  std::vector<std::string> names(sorted.rbegin(), sorted.rend());
+  std::ranges::sort(names, NaturalLess);
+  EXPECT_EQ(names, sorted);
+}
+
+TEST(CsvCell, QuotesAndKeepsFormulasFromRunning) {
+  EXPECT_EQ(CsvCell("cat"), "cat");
+  EXPECT_EQ(CsvCell("a,\"b\""), "\"a,\"\"b\"\"\"");
+  EXPECT_EQ(CsvCell("=1+1"), "'=1+1");
+  EXPECT_EQ(CsvCell("-1+1"), "'-1+1");
+  EXPECT_EQ(CsvCell("-1"), "-1");
+  for (const char* text : {"=A1", "'=A1", "''@x", "'tis", "-", "+1", "'"}) {
+    EXPECT_EQ(WithoutFormulaGuard(CsvCell(text)), text);
+  }
+}
+
+}  // namespace
+}  // namespace neural

@@ -1,0 +1,65 @@
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "kernels/sort.h"
+#include "neural/core/random.h"
+
+namespace neural::kernels {
+namespace {
+
+template <typename Score>
+void ExpectSortLikeTheStandardLibrary(size_t count) {
+  using Key = SortKey<Score>;
+  Random random(count);
+  std::vector<Score> scores;
+  std::vector<uint8_t> positive;
+  std::array<std::vector<Score>, 2> expected;  // Negatives, positives.
+  for (size_t i = 0; i < count; ++i) {
+    const Score score = std::round(random.Normal() * 20) / 4;
+    scores.push_back(score < -9 ? -INFINITY : score);
+    positive.push_back(random.Below(5) == 0 ? 1 : 0);
+    if (scores.back() <= 6) expected[positive.back()].push_back(scores.back());
+  }
+
+  std::array<std::vector<Key>, 2> keys;
+  keys.fill(std::vector<Key>(count + kSplitSlack));
+  SplitOutput<Key> ends = {keys[1].data(), keys[0].data()};
+  SplitKeys(scores, positive.data(), ToSortKey<Score>(-INFINITY), ToSortKey<Score>(6), ends);
+  keys[0].resize(ends.negatives - keys[0].data());
+  keys[1].resize(ends.positives - keys[1].data());
+  for (const int side : {0, 1}) {
+    SortKeys(keys[side]);
+    std::ranges::sort(expected[side]);
+    ASSERT_TRUE(std::ranges::equal(keys[side], expected[side], {}, FromSortKey<Score>));
+  }
+
+  std::vector<size_t> below(keys[1].size());
+  std::vector<size_t> at_most(keys[1].size());
+  CountBelow(keys[1], keys[0], below.data(), at_most.data());
+  for (size_t i = 0; i < below.size(); ++i) {
+    const auto equal = std::ranges::equal_range(expected[0], expected[1][i]);
+    ASSERT_EQ(std::ptrdiff_t(below[i]), equal.begin() - expected[0].begin());
+    ASSERT_EQ(std::ptrdiff_t(at_most[i]), equal.end() - expected[0].begin());
+  }
+}
+
+TEST(Sort, SplitsSortsAndCountsOnEveryTarget) {
+  hwy::SetSupportedTargetsForTest(0);
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    for (const size_t count : {0, 1, 17, 100, 3001}) {
+      ExpectSortLikeTheStandardLibrary<float>(count);
+      ExpectSortLikeTheStandardLibrary<double>(count);
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+}  // namespace
+}  // namespace neural::kernels
