@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "metrics/batch_checks.h"
 #include "metrics/paired_tests.h"
 #include "metrics/row_verdicts.h"
 #include "metrics/same_rows.h"
@@ -116,12 +117,13 @@ void TestAreas(const std::array<RowVerdicts, 2>& verdicts, Comparison& compariso
 Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
                    const ComparisonOptions& options, ThreadPool& pool, const Progress& progress) {
   ThresholdTarget{.value = options.precision}.Check();
+  CheckBatch(a, pool);
+  CheckBatch(b, pool);
+  CheckSameRows(a, b);
   const ComparisonOptions shared{OptionsForOneView(*a.schema, *b.schema, options.evaluation),
                                  options.precision};
-  // Evaluating comes first because it checks each batch on its own.
   Comparison comparison{MeasureModel(a, shared, pool), MeasureModel(b, shared, pool),
                         options.precision};
-  CheckSameRows(a, b);
   comparison.differences = ListDifferences(comparison.a.evaluation, comparison.b.evaluation);
   if (!HasTrueClasses(a) || !HasTrueClasses(b)) {
     comparison.warnings.emplace_back(
