@@ -54,7 +54,7 @@ function(policy_hash result text)
   set(${result} "'sha256-${encoded}='" PARENT_SCOPE)
 endfunction()
 
-join_files(STYLE ${PAGE}/style/base.css ${PAGE}/style/parts.css ${PAGE}/style/media.css)
+join_files(STYLE ${PAGE}/style/base.css ${PAGE}/style/parts/*.css ${PAGE}/style/media.css)
 join_files(SCRIPT ${PAGE}/script/*.js ${PAGE}/sections/*.js ${PAGE}/main.js)
 join_files(CHART ${CHART_JS})
 join_files(CHART_LICENCE ${PAGE}/chart-licence.txt)

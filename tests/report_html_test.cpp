@@ -132,7 +132,8 @@ TEST(HtmlTargets, PointAtTheObservedAndTheCertifiedThreshold) {
 }
 
 TEST(HtmlHistogram, PutsEachRowInTheBinThatHoldsItsScore) {
-  const Json model = PageModelOf(EvaluationOf(OneScoreRows({1, 1, 0, 1, 0}, {1, .5, .52, .49, .02})));
+  const Json model =
+      PageModelOf(EvaluationOf(OneScoreRows({1, 1, 0, 1, 0}, {1, .5, .52, .49, .02})));
   std::vector<double> positives(20);
   std::vector<double> negatives(20);
   positives[19] = positives[10] = positives[9] = 1;
@@ -201,7 +202,8 @@ TEST(SpreadPoints, SpendsItsWholeBudgetFromFirstToLast) {
     EXPECT_EQ(points.back(), progress.size() - 1);
     EXPECT_EQ(std::ranges::adjacent_find(points, std::greater_equal()), points.end());
   }
-  EXPECT_THAT(SpreadPoints(101, 5, [](size_t i) { return i * i; }), ElementsAre(0, 50, 71, 87, 100));
+  EXPECT_THAT(SpreadPoints(101, 5, [](size_t i) { return i * i; }),
+              ElementsAre(0, 50, 71, 87, 100));
 }
 
 }  // namespace

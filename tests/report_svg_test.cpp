@@ -23,7 +23,7 @@ TEST(Svg, DrawsTheCurveInStepsWithItsThresholds) {
   EXPECT_THAT(svg, HasSubstr(">0.5</text>"));
   EXPECT_THAT(svg, Not(HasSubstr(">0.55</text>"))) << "it would cover 0.5";
   EXPECT_THAT(svg, Not(HasSubstr(">0.95</text>"))) << "it accepts no row";
-  EXPECT_THAT(svg, HasSubstr(R"(Class "yes", 4 rows. Average precision 0.8333.)"));
+  EXPECT_THAT(svg, HasSubstr(R"(Average precision 0.8333 on 4 rows, class "yes".)"));
 }
 
 TEST(Svg, GivesAFlawlessModelAnAxisOfSomeHeight) {

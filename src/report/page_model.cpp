@@ -85,14 +85,15 @@ Json ClassCurvesJson(const metrics::Evaluation& evaluation) {
   return curves;
 }
 
-// Cells are [label, predicted, rows]: all that are not 0, or of many classes the worst mistakes.
+// Cells are [label, predicted, rows], the fullest first: all that are not 0, or of many classes
+// the worst mistakes.
 Json ConfusionCellsJson(const metrics::Evaluation& evaluation) {
   if (evaluation.confusion.empty()) return nullptr;
   const bool whole = evaluation.classes.size() <= kMostClassesInMatrix;
   std::vector<metrics::ConfusionCell> cells = evaluation.confusion;
+  std::ranges::stable_sort(cells, std::greater(), &metrics::ConfusionCell::rows);
   if (!whole) {
     std::erase_if(cells, [](const auto& cell) { return cell.label == cell.predicted; });
-    std::ranges::stable_sort(cells, std::greater(), &metrics::ConfusionCell::rows);
     cells.resize(std::min(cells.size(), kWorstPairs));
   }
   Json list = Json::array();

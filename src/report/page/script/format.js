@@ -6,6 +6,7 @@ const known = (value) => Number.isFinite(value);
 function percent(share, decimals = 2) {
   if (!known(share)) return 'n/a';
   if (share === 0 || share === 1) return `${share * 100}%`;
+  if (share > 1) return `${(share * 100).toFixed(decimals)}%`;  // A score, by rounding.
   const step = 10 ** -decimals;
   return `${Math.min(Math.max(share * 100, step), 100 - step).toFixed(decimals)}%`;
 }
@@ -21,6 +22,8 @@ const wholeFormat = new Intl.NumberFormat('en-US', {maximumFractionDigits: 2});
 const smallFormat = new Intl.NumberFormat('en-US', {maximumSignificantDigits: 2});
 const count = (rows) => (rows < 1 ? smallFormat : wholeFormat).format(rows);
 const countOf = (amount, one, many = `${one}s`) => `${count(amount)} ${amount === 1 ? one : many}`;
+
+const percentagePoints = (gap) => `${(gap * 100).toFixed(2)} pt`;
 
 function signed(value, format) {
   if (!known(value)) return 'n/a';

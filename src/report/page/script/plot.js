@@ -13,7 +13,7 @@ const charts = new Set();
 
 const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
 
-const legendEntry = (look, ...label) => el('span.entry', el(`i.key.${look}`), el('span', label));
+const legendEntry = (look, ...label) => el('span.entry', el(`i.key.${look}`), label);
 
 // `ticks` lists the values to label; without it Chart.js chooses them.
 function scaleOptions({title, format = plainPercent, ticks, whole, ...range}) {
@@ -47,9 +47,9 @@ function datasetOptions({look, label, points, bars, dots, stepped}) {
     borderWidth: LOOKS[look].width ?? 2,
     borderJoinStyle: 'round',
     pointStyle: LOOKS[look].shape,
-    pointRadius: dots || points.length === 1 ? 3 : 0,
+    pointRadius: dots ? points.map(({radius}) => radius ?? 3) : 0,
     pointHoverRadius: look === 'guide' ? 0 : 4,
-    clip: 5,
+    clip: 7,
   };
 }
 
@@ -173,7 +173,8 @@ function discardPlots(element) {
 function keepPlotsInTheme() {
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
   Chart.defaults.font.size = 11;
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => charts.forEach(paint));
+  const dark = matchMedia('(prefers-color-scheme: dark)');
+  dark.addEventListener('change', () => charts.forEach(paint));
   for (const [event, size] of [['beforeprint', PRINT_SIZE], ['afterprint', []]]) {
     addEventListener(event, () => {
       document.documentElement.classList.toggle('paper', event === 'beforeprint');

@@ -1,6 +1,5 @@
 // A table that sorts by any column, and shows a long list a page at a time.
 
-const PAGE_ROWS = 20;
 const naturalOrder = new Intl.Collator('en', {numeric: true});
 
 // Rows with no value come last in either direction.
@@ -20,24 +19,26 @@ function tableRow(columns, row) {
 }
 
 class DataTable {
-  // `totals` are rows that stay at the foot.
-  constructor(label, columns, rows, totals = []) {
+  // `limit` rows show at first. `totals` are rows that stay at the foot.
+  constructor(label, columns, rows, {limit = 20, totals = []} = {}) {
     this.columns = columns;
     this.rows = [...rows];
     this.matches = () => true;
-    this.limit = PAGE_ROWS;
+    this.limit = limit;
     this.headings = columns.map((column) => this.columnHeading(column));
     this.body = el('tbody');
     this.pager = el('p.pager');
     const foot = el('tfoot', totals.map((row) => tableRow(columns, row)));
     const table = el('table', el('thead', el('tr', this.headings)), this.body, foot);
     this.element = el('div.card.table', scroller(label, table), this.pager);
+    this.element.classList.toggle('narrow', columns.length <= 5);
     this.render();
   }
 
   columnHeading(column) {
     const {label, value, words} = column;
-    const cell = heading('col', value ? button('button.sort', () => this.sort(column), label) : label);
+    const content = value ? button('button.sort', () => this.sort(column), label) : label;
+    const cell = heading('col', content);
     cell.classList.toggle('words', Boolean(words));
     return cell;
   }

@@ -69,7 +69,8 @@ class ClassPanel {
       this.element.scrollIntoView({block: 'nearest'});
     }, userText(row.name));
     if (row === this.row) this.pressed = opener;
-    return withAttributes(opener, {'aria-pressed': row === this.row, 'aria-controls': 'class-curve'});
+    return withAttributes(
+        opener, {'aria-pressed': row === this.row, 'aria-controls': 'class-curve'});
   }
 }
 
@@ -87,22 +88,25 @@ function classesSection(models) {
   if (rows.length === 0) {
     return section('classes', 'Classes', note('No figures by class: these predictions name none.'));
   }
-  const hasCurves = models.some((model) => model.class_curves.some(({recall}) => recall.length > 0));
+  const hasCurves = models.some((model) => model.class_curves.some(({recall}) => recall.length));
   const panel = hasCurves && new ClassPanel(models, rows);
   const nameCell = (row) => (panel && !row.isAverage ? panel.opener(row) : userText(row.name));
   const columns = [
     {label: 'Class', value: (row) => row.name, cell: nameCell},
-    {label: 'Rows', value: (row) => row.of.find(Boolean)?.support,
-     format: (support) => (known(support) ? count(support) : '')},
+    {label: 'Rows', value: (row) => row.of.find(Boolean).support, format: count},
     ...figureColumns(models, rows, models.length > 1 ? CLASS_FIGURES.slice(0, 3) : CLASS_FIGURES),
   ];
-  const averages = [['macro', 'Mean'], ['weighted', 'Mean by rows']].map(
-      ([key, name]) => ({name, isAverage: true, of: models.map(({evaluation}) => evaluation[key])}));
-  const table = new DataTable('Figures by class', columns, rows, averages);
+  const averages = [['macro', 'Mean'], ['weighted', 'Mean by rows']].map(([key, name]) => (
+      {name, isAverage: true, of: models.map(({evaluation}) => evaluation[key])}));
+  const table = new DataTable('Figures by class', columns, rows, {totals: averages});
+  // Of more classes than show at once, the weakest matter most.
+  const many = rows.length > table.limit;
+  const f1 = columns.find(({label}) => label.startsWith('F1'));
+  if (many && f1) table.sort(f1);
   return section('classes', 'Classes',
-      intro('By the predicted class, with no threshold. Choose a heading to sort',
-            panel && ', or a class to see its curve', '. Means leave out figures that are n/a.'),
-      rows.length > PAGE_ROWS && classSearch(table),
+      intro('Precision, recall and F1 take no threshold here. Choose a heading to sort',
+            panel && ', or a class to see its curve', '.'),
+      many && classSearch(table),
       panel ? el('div.beside', table.element, panel.element) :
               [table.element, note('No curves by class: they need a score for each class.')]);
 }

@@ -30,7 +30,7 @@ function thresholdSlider(model) {
   return el('div.slider', slider, ticks);
 }
 
-const typedNumber = (text) => (text.trim() ? Number(text.replace(',', '.').replace('%', '')) : NaN);
+const typedNumber = (text) => Number(text.replace(',', '.').replace('%', '').trim() || NaN);
 
 const numberField = (name) => withAttributes(
     el('input'), {name, type: 'text', inputmode: 'decimal', autocomplete: 'off'});
@@ -98,10 +98,10 @@ function thresholdSection(allModels) {
     return section('threshold', title, note('No threshold and no curves: they need scores.'));
   }
   return section('threshold', title,
-      intro('Drag the slider, step with the arrow keys, or point at a curve. The counts are exact ' +
-            'at every step', models[0].weighted && ', and are sums of weights', '.'),
+      intro('Drag the slider, step with the arrow keys, or click on a curve. The counts are ' +
+            'exact at every step', models[0].weighted && ', and are sums of weights', '.'),
       el('div.card.controls', models.map(controlRow)),
       targetField(models),
       forEachModel(models, outcomeTiles),
-      el('div.plots', curvePlots(models)));
+      el(models.length > 1 ? 'div.plots.paired' : 'div.plots', curvePlots(models)));
 }

@@ -5,8 +5,9 @@ const DIAGONAL = {look: 'guide', points: [{x: 0, y: 0}, {x: 1, y: 1}]};
 const drawable = ({x, y}) => known(x) && known(y);
 
 function areaCaption(models, key) {
-  const areas = models.map(({letter, evaluation}) => `${letter} ${figureText(evaluation, key)}`);
-  return `${FIGURES.get(key)[0]}${models.length > 1 ? ':' : ''} ${areas.join(', ')}.`;
+  const areas = models.map(({letter, evaluation}) =>
+      figureText(evaluation, key) + (letter && `\u00a0for\u00a0${letter}`));
+  return `${FIGURES.get(key)[0]} ${areas.join(', ')}.`;
 }
 
 // One rate against another, with a line for each model. `pointOf` places a stop.
@@ -49,7 +50,7 @@ function precisionRecallPlot(models) {
 function riskPlot(models) {
   return tradeOffPlot(models, {
     title: 'Risk and coverage',
-    caption: `How many accepted rows are ${models[0].negativeWord}, as more are accepted.`,
+    caption: `The share of accepted rows that are ${models[0].negativeWord}.`,
     x: wholeScale('Coverage'),
     y: {title: 'Risk', min: 0, suggestedMax: 0.01},
     pointOf: ({coverage, risk}) => ({x: coverage, y: risk}),
@@ -91,7 +92,7 @@ function ratesPlot(model) {
   const pointOf = (stop, key) => ({x: positionOf(model, stop.threshold), y: stop[key]});
   return scorePlot(model, {
     title: 'At each threshold',
-    caption: 'A higher threshold gives up recall for precision.',
+    caption: 'Raising it gives up recall for precision.',
     xTitle: 'Threshold',
     y: upperScale('Share'),
     series: rates.map(([key, look]) => ({
@@ -115,7 +116,7 @@ function histogramPlot(model) {
   const score = model.evaluation.view === 'top1' && !model.raw ? 'Confidence' : 'Score';
   return scorePlot(model, {
     title: `${score} of ${positiveWord} and ${negativeWord} rows`,
-    caption: 'The less they overlap, the better a threshold works.',
+    caption: 'The less they overlap, the better.',
     xTitle: score,
     y: {title: 'Share of its kind', format: (share) => plainPercent(Math.abs(share))},
     series: [
@@ -128,23 +129,29 @@ function histogramPlot(model) {
   });
 }
 
+// A bin of few rows says little, so its dot is small.
+function reliabilityPoints(bins) {
+  const most = Math.max(...bins.map(({rows}) => rows));
+  return bins.filter(({rows}) => rows > 0).map(({confidence, accuracy, rows}) => (
+      {x: confidence, y: accuracy, rows, radius: 1 + 4 * Math.cbrt(rows / most)}));
+}
+
 function reliabilityPlot(models) {
   const title = 'Reliability';
   const drawn = models.filter(({evaluation}) => known(evaluation.ece));
-  if (drawn.length === 0) return missingPlot(title, 'No diagram: raw scores are not probabilities.');
+  if (drawn.length === 0) return missingPlot(title, 'None: raw scores are not probabilities.');
   const lines = drawn.map(({look, letter, evaluation}) => ({
     look,
     label: letter,
     dots: true,
-    points: evaluation.calibration.filter(({rows}) => rows > 0).map(
-        ({confidence, accuracy, rows}) => ({x: confidence, y: accuracy, rows})),
+    points: reliabilityPoints(evaluation.calibration),
   }));
   // Only in the top-1 view is the threshold a confidence, and so on this axis.
   const cut = models.length === 1 && models[0].evaluation.view === 'top1';
   return plot({
     title,
-    caption: `Below the diagonal is overconfident. ${areaCaption(drawn, 'ece')}`,
-    x: {...wholeScale('Confidence'), format: plain},
+    caption: 'Below the diagonal is overconfident. Larger dots hold more rows.',
+    x: {...wholeScale('Confidence in the answer'), format: plain},
     y: wholeScale('Accuracy'),
     series: [...lines, DIAGONAL],
     follows: models,
@@ -156,7 +163,7 @@ function reliabilityPlot(models) {
 
 function curvePlots(models) {
   return [
-    precisionRecallPlot(models), riskPlot(models), rocPlot(models),
-    models.map(ratesPlot), models.map(histogramPlot), reliabilityPlot(models),
+    precisionRecallPlot(models), riskPlot(models), rocPlot(models), reliabilityPlot(models),
+    models.map(ratesPlot), models.map(histogramPlot),
   ];
 }

@@ -11,7 +11,8 @@ function verdict({difference, higher_is_better: higherIsBetter, p_value: pValue}
 
 function differencesSection(differences) {
   const figureOf = ({metric}) => FIGURES.get(metric) ?? [metric, decimal];
-  const gap = (row, value) => signed(value, figureOf(row)[1]);
+  const gap = (row, value) =>
+      signed(value, figureOf(row)[1] === percent ? percentagePoints : decimal);
   const columns = [
     {label: 'Figure', cell: (row) => figureOf(row)[0]},
     {label: 'A', cell: (row) => figureOf(row)[1](row.a)},

@@ -2,7 +2,8 @@
 
 // `grey` has two hexadecimal digits a pixel.
 function picture({width, height, grey}) {
-  const canvas = withAttributes(el('canvas'), {width, height, role: 'img', 'aria-label': 'The input'});
+  const canvas =
+      withAttributes(el('canvas'), {width, height, role: 'img', 'aria-label': 'The input'});
   const image = new ImageData(width, height);
   for (let pixel = 0; pixel < width * height; ++pixel) {
     const level = parseInt(grey.slice(2 * pixel, 2 * pixel + 2), 16);
@@ -12,7 +13,12 @@ function picture({width, height, grey}) {
   return canvas;
 }
 
-const confidenceText = ({raw}, score) => (raw ? decimal(score) : percent(score));
+// With digits enough to see past the nines.
+function confidenceText({raw}, score) {
+  if (raw) return decimal(score);
+  const nines = Math.floor(-Math.log10(1 - Math.min(score, 1)));
+  return percent(score, Math.min(Math.max(nines, 2), 5));
+}
 
 function mistakeGallery(model, mistakes) {
   return el('ol.gallery', mistakes.map((mistake, index) => el('li.card',
@@ -20,7 +26,7 @@ function mistakeGallery(model, mistakes) {
       figureList('dl', [
         ['Label', userText(mistake.label)],
         ['Answer', userText(mistake.prediction)],
-        ['Sure', confidenceText(model, mistake.confidence)],
+        ['Score', confidenceText(model, mistake.confidence)],
         ['Line', count(mistake.line)],
       ]))));
 }
@@ -35,7 +41,7 @@ function mistakeTable(model, mistakes) {
     {label: model.raw ? 'Score' : 'Confidence', value: (row) => row.confidence,
      format: (score) => confidenceText(model, score)},
   ];
-  return new DataTable('Most confident mistakes', columns, mistakes).element;
+  return new DataTable('Most confident mistakes', columns, mistakes, {limit: 10}).element;
 }
 
 function mistakesOf(model) {
@@ -51,6 +57,6 @@ function mistakesOf(model) {
 function mistakesSection(models) {
   return section('mistakes', 'Most confident mistakes',
       models.some(({evaluation}) => evaluation.mistakes?.length > 0) &&
-          intro('The last errors that a threshold would stop. Some may be wrong labels.'),
+          intro('Look at these first: some may be faults of the labels, not of the model.'),
       forEachModel(models, mistakesOf));
 }

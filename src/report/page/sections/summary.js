@@ -42,7 +42,8 @@ function pageHeader({title, description}, models) {
   return el('header',
       title && el('p.kind', kind),
       el('h1', userText(title || kind)),
-      el('p.facts', facts.filter(Boolean).join(' · '), description && [' · ', userText(description)]));
+      el('p.facts', facts.filter(Boolean).join(' · ')),
+      description && el('p.facts', userText(description)));
 }
 
 function accuracySentence(models) {
@@ -59,7 +60,7 @@ function accuracySentence(models) {
 
 function accuracyCard(models) {
   if (!models.every(({evaluation}) => known(evaluation.accuracy))) {
-    return note('No accuracy: a raw score ranks the rows, but does not say which class it answers.');
+    return note('No accuracy: a raw score ranks the rows, but names no class as its answer.');
   }
   const baseline = models[0].evaluation.baseline_accuracy;
   const bar = (label, share, look) => el('div.bar',
@@ -68,7 +69,8 @@ function accuracyCard(models) {
       el('div', el('p.lead', accuracySentence(models)),
          !known(baseline) && note('No baseline: these predictions do not name the classes.')),
       el('div.bars',
-         models.map((model) => bar(model.badge() ?? 'Accuracy', model.evaluation.accuracy, model.look)),
+         models.map((model) =>
+             bar(model.badge() ?? 'Accuracy', model.evaluation.accuracy, model.look)),
          known(baseline) && bar('Baseline', baseline, 'guide')));
 }
 

@@ -9,7 +9,7 @@ function shortfallText(model, target, kind) {
 }
 
 function targetReading(model, target, kind) {
-  const label = el('span.what', capitalised(kind));
+  const label = el('span', capitalised(kind));
   const stop = model.stops[target[kind]];
   if (!stop) {
     return el(`div.reading.${kind}.none`, label, el('span.share', 'None'),
@@ -22,11 +22,11 @@ function targetReading(model, target, kind) {
   return button(`button.reading.${kind}`, show,
       label, el('span.share', percent(stop.coverage, 1)),
       meter(stop.coverage, `span.meter.${model.look}`),
-      el('span.detail', `Recall ${percent(stop.recall, 1)} at threshold `, el('span.number', stop.text)));
+      el('span.detail', `Recall ${percent(stop.recall, 1)} at threshold ${stop.text}`));
 }
 
 function targetCards(model) {
-  if (!model.hasScores) return note('Not known: these predictions hold no scores to accept rows by.');
+  if (!model.hasScores) return note('Not known: these predictions hold no scores.');
   return el('div.targets', model.targets.map((target) => el('div.card.target',
       el('h3', `At ${plainPercent(target.precision)} precision`),
       ['certified', 'observed'].map((kind) => targetReading(model, target, kind)))));
@@ -39,9 +39,11 @@ function viewSentence({evaluation}) {
         'answers that are accepted.';
   }
   const positive = () => el('strong', userText(evaluation.positive));
-  return ['A row is accepted when its score for ', positive(), ' reaches the threshold (the class ' +
-      'view), and is positive when its label is ', positive(), '. Precision is the share of ' +
-      'accepted rows that are positive; recall is the share of positive rows that are accepted.'];
+  return [
+    'A row is accepted when its score for ', positive(), ' reaches the threshold (the class view)',
+    ', and is positive when its label is ', positive(), '. Precision is the share of accepted rows ',
+    'that are positive; recall is the share of positive rows that are accepted.',
+  ];
 }
 
 function targetsSection(models) {
@@ -50,9 +52,9 @@ function targetsSection(models) {
       scored && intro(viewSentence(scored)),
       models.map((model) => [model.letter && el('h3.owner', model.badge()), targetCards(model)]),
       scored && el('p.small',
-          el('strong', 'Certified'), ' holds on new rows with 95% confidence, if they come from ' +
-          'the same source and these rows played no part in making the model. Each promise holds ' +
-          'on its own, not jointly: choose the target first. ',
-          el('strong', 'Observed'), ' is read off these rows, and misses its target on new ones ' +
-          'about half the time.'));
+          el('strong', 'Certified'), ' is a promise, with 95% confidence, of that precision on ' +
+          'new rows from the same source, if these rows played no part in making the model. Each ' +
+          'promise holds on its own, not jointly: choose the target first. ',
+          el('strong', 'Observed'), ' is read off these rows and promises nothing: where it only ' +
+          'just meets the target, it falls short on new rows about half the time.'));
 }
