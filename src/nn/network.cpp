@@ -105,6 +105,7 @@ Network::Network(const NetworkSpec& spec, uint64_t seed)
 Network::Network(size_t inputs, std::vector<std::unique_ptr<Layer>> layers, uint64_t seed)
     : layers_(std::move(layers)), widths_{inputs} {
   if (inputs == 0) throw Error("A network needs at least one input.");
+  if (layers_.empty()) throw Error("A network needs at least one layer.");
   Random random(seed, kFirstWeightsStream);
   for (const auto& layer : layers_) {
     if (!layer) throw Error("A network's layer is null.");

@@ -1,7 +1,6 @@
 #include "train/plan.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace neural::train {
 namespace {
@@ -44,23 +43,27 @@ void AddUpdateTiles(UpdateTile update, nn::Tile part, std::vector<UpdateTile>& u
   }
 }
 
-// Ordered by thread, since the pool gives each thread a run of neighbouring tasks.
-std::vector<UpdateTile> PlanUpdates(nn::Network& network, size_t threads) {
-  std::vector<UpdateTile> updates;
-  for (size_t thread = 0; thread < threads; ++thread) {
-    size_t parameter = 0;
-    for (size_t layer = 0; layer < network.layer_count(); ++layer) {
-      const std::span<nn::Parameter> parameters = network.layer(layer).Parameters();
-      for (size_t index = 0; index < parameters.size(); ++index, ++parameter) {
-        const MatrixView<float> values = parameters[index].values.view();
-        const Tiling tiling = Tiling::ByPanels(values.columns(), threads);
-        if (thread >= tiling.parts()) continue;
-        AddUpdateTiles({layer, index, parameter}, tiling.Part(thread, values.rows(), kLineFloats),
-                       updates);
+std::vector<std::vector<UpdateTile>> PlanUpdates(nn::Network& network, size_t threads) {
+  std::vector<std::vector<UpdateTile>> updates(threads);
+  size_t parameter = 0;
+  for (size_t layer = 0; layer < network.layer_count(); ++layer) {
+    const std::span<nn::Parameter> parameters = network.layer(layer).Parameters();
+    for (size_t index = 0; index < parameters.size(); ++index, ++parameter) {
+      const MatrixView<float> values = parameters[index].values.view();
+      const Tiling tiling = Tiling::ByPanels(values.columns(), threads);
+      for (size_t part = 0; part < tiling.parts(); ++part) {
+        AddUpdateTiles({layer, index, parameter}, tiling.Part(part, values.rows(), kLineFloats),
+                       updates[part]);
       }
     }
   }
   return updates;
+}
+
+size_t UsefulThreads(const nn::Network& network, size_t batch_size, size_t most_threads) {
+  size_t weights = 0;
+  for (size_t i = 0; i < network.layer_count(); ++i) weights += MixingWeights(network, i);
+  return std::clamp<size_t>(weights * batch_size / kLeastWorkOfThread, 1, most_threads);
 }
 
 }  // namespace
@@ -75,26 +78,22 @@ Tiling Tiling::ByPanels(size_t columns, size_t most_parts) {
 }
 
 nn::Tile Tiling::Part(size_t index, size_t rows, size_t row_step) const {
-  const size_t panel = index / bands_;
+  const size_t panel = PanelOf(index);
   const size_t band = index % bands_;
   return {EvenCut(rows, band, bands_, row_step), EvenCut(rows, band + 1, bands_, row_step),
           EvenCut(columns_, panel, panels_, kLineFloats),
           EvenCut(columns_, panel + 1, panels_, kLineFloats)};
 }
 
-Plan::Plan(nn::Network& network, size_t batch_size, size_t threads) {
+Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most_threads)
+    : threads(UsefulThreads(network, batch_size, most_threads)),
+      by_rows(Tiling::ByRows(network.inputs(), std::min(threads, batch_size))),
+      load(by_rows),
+      updates(PlanUpdates(network, threads)) {
   const size_t layers = network.layer_count();
   const auto elementwise = [&](size_t layer) { return network.layer(layer).IsElementwise(); };
-  size_t weights = 0;
-  size_t wide_end = 0;
-  for (size_t layer = 0; layer < layers; ++layer) {
-    weights += MixingWeights(network, layer);
-    if (MixingWeights(network, layer) > kNarrowWeights) wide_end = layer + 1;
-  }
-  threads = std::clamp<size_t>(weights * batch_size / kLeastWorkOfThread, 1, threads);
-  worth_sharing = threads > 1;
-  row_parts = std::min(threads, batch_size);
-  updates = PlanUpdates(network, threads);
+  size_t wide_end = layers;
+  while (wide_end > 0 && MixingWeights(network, wide_end - 1) <= kNarrowWeights) --wide_end;
 
   // Each stage is one layer and the elementwise ones that come next in its direction.
   while (narrow_begin < wide_end) {
@@ -102,11 +101,13 @@ Plan::Plan(nn::Network& network, size_t batch_size, size_t threads) {
     while (narrow_begin < layers && elementwise(narrow_begin)) ++narrow_begin;
     forward.push_back({begin, narrow_begin, Tiling::ByPanels(network.widths()[begin + 1], threads)});
   }
+  if (cheap_rows && !forward.empty() && !elementwise(0)) load = forward.front().tiling;
 
   // The first layer that learns needs no gradient of its input.
   size_t lowest = 0;
   while (lowest < layers && network.layer(lowest++).Parameters().empty()) continue;
-  narrow_backward_begin = std::max(wide_end, lowest);
+  // The way back into a wide layer is by its panels, where its outputs already are.
+  narrow_backward_begin = std::max(forward.empty() ? 0 : std::min(narrow_begin + 1, layers), lowest);
   for (size_t end = narrow_backward_begin; end > lowest;) {
     size_t begin = end - 1;
     while (begin > lowest && elementwise(begin - 1)) --begin;

@@ -14,7 +14,9 @@ class Tiling {
   static Tiling ByRows(size_t columns, size_t parts) { return {columns, 1, parts}; }
   static Tiling ByPanels(size_t columns, size_t most_parts);
 
+  size_t panels() const { return panels_; }
   size_t parts() const { return panels_ * bands_; }
+  size_t PanelOf(size_t part) const { return part / bands_; }
 
   // May have no rows. Rows begin on a multiple of `row_step`.
   nn::Tile Part(size_t index, size_t rows, size_t row_step = 1) const;
@@ -46,19 +48,21 @@ struct UpdateTile {
   nn::Tile tile;
 };
 
-// Wide layers are divided by panel, so that each core keeps its own weights in its cache from one
-// step to the next. The narrow layers that end a network, the loss and the way back through them
-// are divided by row, and so need no join between them.
+// Moving a cache line between cores can cost more than all the arithmetic on it. So wide layers are
+// divided by panel, and each core keeps its own weights, outputs and gradients from one step to the
+// next. Only the narrow layers that end a network, and the loss, are divided by row.
 struct Plan {
-  Plan(nn::Network& network, size_t batch_size, size_t threads);
+  // With `cheap_rows`, each panel of the first layer loads the batch for itself.
+  Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most_threads);
 
-  size_t row_parts = 1;
+  size_t threads;  // Fewer than offered when there is too little work to share.
+  Tiling by_rows;
+  Tiling load;  // There is a copy of the batch for each of its panels.
   std::vector<Stage> forward;
   size_t narrow_begin = 0;           // The first layer that runs forward by rows.
   size_t narrow_backward_begin = 0;  // The first that runs backward by rows.
   std::vector<Stage> backward;       // In the order in which they run.
-  std::vector<UpdateTile> updates;
-  bool worth_sharing = false;  // If not, one thread is faster than several.
+  std::vector<std::vector<UpdateTile>> updates;  // For each thread.
 };
 
 }  // namespace neural::train

@@ -14,23 +14,22 @@ Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions
       rows_(rows),
       pool_(pool),
       most_rows_(std::min(options.batch_size, rows.rows())),
-      plan_(network, most_rows_, pool.threads()),
+      plan_(network, most_rows_, /*cheap_rows=*/!options.augmentation, pool.threads()),
       loss_(options.class_weights),
+      inputs_(plan_.load.panels(), nn::PaddedMatrix(most_rows_, network.inputs())),
       seeds_(network.layer_count() * most_rows_),
       probabilities_({most_rows_, network.outputs()}),
       labels_(most_rows_),
       losses_(most_rows_),
       correct_(most_rows_) {
-  for (const size_t width : network.widths()) {
-    gradients_.emplace_back(values_.empty() ? 0 : most_rows_, width);
-    values_.emplace_back(most_rows_, width);
-  }
   for (size_t layer = 0; layer < network.layer_count(); ++layer) {
+    outputs_.emplace_back(most_rows_, network.widths()[layer + 1]);
+    gradients_.push_back(outputs_.back());
     for (nn::Parameter& parameter : network.layer(layer).Parameters()) {
       updaters_.emplace_back(options.optimizer, options.weight_decay, parameter);
     }
   }
-  for (size_t part = 0; options.augmentation && part < plan_.row_parts; ++part) {
+  for (size_t part = 0; options.augmentation && part < plan_.load.parts(); ++part) {
     augmenters_.emplace_back(rows, *options.augmentation);
   }
 }
@@ -41,7 +40,7 @@ void Step::RunTasks(size_t count, const Task& task) {
     const kernels::FlushSubnormals flush;
     task(index);
   };
-  if (plan_.worth_sharing) return pool_.ParallelFor(count, flushed);
+  if (plan_.threads > 1) return pool_.ParallelFor(count, flushed);
   for (size_t index = 0; index < count; ++index) flushed(index);
 }
 
@@ -55,17 +54,21 @@ void Step::RunTiles(const Tiling& tiling, const Task& task) {
 
 BatchResult Step::Propagate(std::span<const size_t> batch, uint64_t seed) {
   batch_ = batch;
-  const Tiling by_rows = Tiling::ByRows(network_.inputs(), plan_.row_parts);
-  RunTiles(by_rows, [&](size_t part, nn::Tile tile) { Load(part, tile, seed); });
+  for (size_t row = 0; row < batch.size(); ++row) labels_[row] = rows_.labels()[batch[row]];
+  RunTiles(plan_.load, [&](size_t part, nn::Tile tile) { Load(part, tile, seed); });
   for (const Stage& stage : plan_.forward) {
-    RunTiles(stage.tiling, [&](size_t /*part*/, nn::Tile tile) {
-      for (size_t i = stage.begin; i < stage.end; ++i) network_.layer(i).Forward(SignalsOf(i), tile);
+    RunTiles(stage.tiling, [&](size_t part, nn::Tile tile) {
+      for (size_t i = stage.begin; i < stage.end; ++i) {
+        network_.layer(i).Forward(SignalsOf(i, part), tile);
+      }
     });
   }
-  RunTiles(by_rows, [&](size_t /*part*/, nn::Tile tile) { RunNarrowLayers(tile); });
+  RunTiles(plan_.by_rows, [&](size_t part, nn::Tile tile) { RunNarrowLayers(part, tile); });
   for (const Stage& stage : plan_.backward) {
-    RunTiles(stage.tiling, [&](size_t /*part*/, nn::Tile tile) {
-      for (size_t i = stage.end; i-- > stage.begin;) network_.layer(i).Backward(SignalsOf(i), tile);
+    RunTiles(stage.tiling, [&](size_t part, nn::Tile tile) {
+      for (size_t i = stage.end; i-- > stage.begin;) {
+        network_.layer(i).Backward(SignalsOf(i, part), tile);
+      }
     });
   }
   const size_t rows = batch.size();
@@ -79,53 +82,57 @@ size_t Step::CountCorrect() const {
 
 void Step::Update(uint64_t step, double learning_rate) {
   for (Updater& updater : updaters_) updater.BeginStep(step, learning_rate);
-  RunTasks(plan_.updates.size(), [&](size_t task) {
-    const auto& [layer, index, parameter, tile] = plan_.updates[task];
+  RunTasks(plan_.updates.size(), [&](size_t part) {
     alignas(64) std::array<float, UpdateTile::kMostRows * UpdateTile::kMostColumns> buffer;
-    const MatrixView<float> gradient(buffer.data(), tile.row_end - tile.row_begin,
-                                     tile.column_end - tile.column_begin, UpdateTile::kMostColumns);
-    network_.layer(layer).ParameterGradient(SignalsOf(layer), index, tile, gradient);
-    updaters_[parameter].Update(tile, gradient);
+    for (const auto& [layer, index, parameter, tile] : plan_.updates[part]) {
+      const MatrixView<float> gradient(buffer.data(), tile.row_end - tile.row_begin,
+                                       tile.column_end - tile.column_begin,
+                                       UpdateTile::kMostColumns);
+      network_.layer(layer).ParameterGradient(SignalsOf(layer, part), index, tile, gradient);
+      updaters_[parameter].Update(tile, gradient);
+    }
   });
 }
 
-nn::Signals Step::SignalsOf(size_t layer) {
-  const size_t rows = batch_.size();
-  return {values_[layer].view().Rows(0, rows), values_[layer + 1].view().Rows(0, rows),
-          gradients_[layer + 1].view().Rows(0, rows),
-          gradients_[layer].view().Rows(0, layer == 0 ? 0 : rows),
-          std::span(seeds_).subspan(layer * most_rows_, rows)};
+nn::Signals Step::SignalsOf(size_t layer, size_t part) {
+  const auto batch_of = [this](nn::PaddedMatrix& all) { return all.view().Rows(0, batch_.size()); };
+  const size_t copy = plan_.load.PanelOf(part) % inputs_.size();
+  return {batch_of(layer == 0 ? inputs_[copy] : outputs_[layer - 1]), batch_of(outputs_[layer]),
+          batch_of(gradients_[layer]),
+          layer == 0 ? MatrixView<float>() : batch_of(gradients_[layer - 1]),
+          std::span(seeds_).subspan(layer * most_rows_, batch_.size())};
 }
 
 void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
+  const size_t copy = plan_.load.PanelOf(part);
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
     Random random(seed, batch_[row]);
-    const std::span<float> features = values_.front().view().Row(row);
+    const std::span<float> features = inputs_[copy].view().Row(row);
     if (augmenters_.empty()) {
       rows_.CopyRow(batch_[row], features);
     } else {
       augmenters_[part].CopyRow(batch_[row], random, features);
     }
-    labels_[row] = rows_.labels()[batch_[row]];
+    if (copy > 0) continue;
     for (size_t i = row; i < seeds_.size(); i += most_rows_) seeds_[i] = random.Next();
   }
 }
 
-void Step::RunNarrowLayers(nn::Tile tile) {
+void Step::RunNarrowLayers(size_t part, nn::Tile tile) {
   const size_t layers = network_.layer_count();
   for (size_t i = plan_.narrow_begin; i < layers; ++i) {
     tile.column_end = network_.widths()[i + 1];
-    network_.layer(i).Forward(SignalsOf(i), tile);
+    network_.layer(i).Forward(SignalsOf(i, part), tile);
   }
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
-    const std::span<const float> logits = values_.back().view().Row(row);
+    const std::span<const float> logits = outputs_.back().view().Row(row);
     losses_[row] = loss_.Evaluate(logits, labels_[row], 1.0F / batch_.size(),
                                   probabilities_.view().Row(row), gradients_.back().view().Row(row));
     correct_[row] = std::ranges::max_element(logits) - logits.begin() == labels_[row] ? 1 : 0;
   }
   for (size_t i = layers; i-- > plan_.narrow_backward_begin;) {
     tile.column_end = network_.widths()[i];
-    network_.layer(i).Backward(SignalsOf(i), tile);
+    network_.layer(i).Backward(SignalsOf(i, part), tile);
   }
 }
 

@@ -38,9 +38,10 @@ class Step {
   template <typename Task>
   void RunTiles(const Tiling& tiling, const Task& task);
 
-  nn::Signals SignalsOf(size_t layer);
+  // `part` is the one that runs the layer, and so picks the copy of the batch.
+  nn::Signals SignalsOf(size_t layer, size_t part);
   void Load(size_t part, nn::Tile tile, uint64_t seed);
-  void RunNarrowLayers(nn::Tile tile);
+  void RunNarrowLayers(size_t part, nn::Tile tile);
 
   nn::Network& network_;
   const data::Dataset& rows_;
@@ -49,12 +50,12 @@ class Step {
   const Plan plan_;
   const nn::SoftmaxCrossEntropy loss_;
   std::vector<Updater> updaters_;
-  std::vector<data::Augmenter> augmenters_;  // One for each part of the rows, or none.
+  std::vector<data::Augmenter> augmenters_;  // One for each part that loads, or none.
 
   std::span<const size_t> batch_;
-  // values_[i] goes into layer i, and gradients_[i] is the loss's by it: [rows][widths()[i]].
-  std::vector<nn::PaddedMatrix> values_;
-  std::vector<nn::PaddedMatrix> gradients_;
+  std::vector<nn::PaddedMatrix> inputs_;     // Copies of the batch: [rows][features]
+  std::vector<nn::PaddedMatrix> outputs_;    // Of each layer: [rows][its width]
+  std::vector<nn::PaddedMatrix> gradients_;  // Of the loss by each of those.
   std::vector<uint64_t> seeds_;  // [layers][rows]
   Tensor probabilities_;         // [rows][classes]
   std::vector<int32_t> labels_;
