@@ -23,8 +23,11 @@ namespace {
 
 constexpr size_t kMostThreads = 1024;
 
-// Long enough to bridge the gaps within a training step; waking a sleeper costs about as much.
-constexpr std::chrono::microseconds kSpinTime{100};
+// A waiting thread spins through the usual gap between two loops. Then it keeps offering its core,
+// in case the thread that it waits for has none, and only after a long gap does it sleep: waking
+// can take as long as a whole training step.
+constexpr std::chrono::microseconds kSpinTime{20};
+constexpr std::chrono::microseconds kYieldTime{1000};
 
 size_t UsableCores() {
   cpu_set_t cores;
@@ -49,13 +52,15 @@ void PauseCore() {
 
 // Returns once `value` differs from `old`.
 void AwaitChange(const std::atomic<uint32_t>& value, uint32_t old) {
-  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
-  do {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
+  for (Clock::duration waited{}; waited < kYieldTime; waited = Clock::now() - start) {
+    if (waited > kSpinTime) std::this_thread::yield();
     for (int spin = 0; spin < 32; ++spin) {
       if (value.load(std::memory_order_acquire) != old) return;
       PauseCore();
     }
-  } while (std::chrono::steady_clock::now() < deadline);
+  }
   value.wait(old, std::memory_order_acquire);
 }
 

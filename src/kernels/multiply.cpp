@@ -55,6 +55,8 @@ class Sums {
 
   HWY_INLINE void AddTerm(size_t term) {
     const float* right = strip_.right + term * strip_.right_stride;
+    // Keeps the address in one register: on Intel's cores, base plus index costs a second slot.
+    if constexpr (kRows == 1) asm("" : "+r"(right));
 #pragma GCC unroll 32
     for (size_t i = 0; i < kRows * kVectors; ++i) {
       sums_[i] = hn::MulAdd(hn::Set(Floats(), *strip_.left.At(row_ + i / kVectors, term)),
@@ -102,10 +104,8 @@ HWY_NOINLINE void MultiplySparse(const Strip strip, size_t vectors, const NonZer
   }
   for (size_t row = 0; row < strip.left.rows; ++row) {
     Sums<1, kVectors> sums(strip, row);
-    for (size_t first = 0; first < strip.left.terms; first += 64) {
-      for (uint64_t bits = non_zeros[row][first / 64]; bits != 0; bits &= bits - 1) {
-        sums.AddTerm(first + std::countr_zero(bits));
-      }
+    for (uint64_t terms = non_zeros[row]; terms != 0; terms &= terms - 1) {
+      sums.AddTerm(std::countr_zero(terms));
     }
     sums.Store();
   }

@@ -23,9 +23,9 @@ using Floats = hn::ScalableTag<float>;
 constexpr size_t kLanes = hn::MaxLanes(Floats());
 
 // A block of the left factor stays in the second-level cache, and the strip of the right factor
-// that meets it mostly in the first.
+// that meets it in the first.
 constexpr size_t kBlockRows = 256;
-constexpr size_t kBlockTerms = 128;
+constexpr size_t kBlockTerms = 64;
 
 // The left factor is read one value at a time, so to transpose it is only to swap its strides.
 struct Left {
@@ -45,14 +45,14 @@ struct Left {
   }
 };
 
-// A bit for each value of a block.
-using NonZeros = std::array<std::array<uint64_t, kBlockTerms / 64>, kBlockRows>;
+// For each row of a block, a bit for each term.
+using NonZeros = std::array<uint64_t, kBlockRows>;
 
 // Of up to 64 neighbouring values, which are zero.
 HWY_INLINE uint64_t ZerosAlong(const float* values, size_t count) {
   uint64_t zeros = 0;
 #pragma GCC unroll 8
-  for (size_t i = 0; i < 64; i += kLanes) {
+  for (size_t i = 0; i < kBlockTerms; i += kLanes) {
     if (i >= count) break;
     uint64_t bits = 0;
     hn::StoreMaskBits(Floats(), hn::Eq(hn::LoadU(Floats(), values + i), hn::Zero(Floats())),
@@ -80,27 +80,26 @@ HWY_INLINE std::array<uint32_t, kLanes> ZerosAcross(const float* values, size_t 
 
 // Returns how many there are.
 inline size_t FindNonZeros(const Left left, NonZeros& non_zeros) {
-  size_t total = 0;
-  for (size_t first = 0; first < left.terms; first += 64) {
-    const size_t count = std::min<size_t>(64, left.terms - first);
-    const auto record = [&](size_t row, uint64_t zeros) HWY_ATTR {
-      non_zeros[row][first / 64] = ~zeros & (~uint64_t{0} >> (64 - count));
-      total += std::popcount(non_zeros[row][first / 64]);
-    };
-    if (left.term_stride == 1) {
-      for (size_t row = 0; row < left.rows; ++row) record(row, ZerosAlong(left.At(row, first), count));
-      continue;
+  if (left.term_stride == 1) {
+    for (size_t row = 0; row < left.rows; ++row) {
+      non_zeros[row] = ~ZerosAlong(left.At(row, 0), left.terms);
     }
-    const size_t half = (count + 1) / 2;
+  } else {
+    // In two halves, which share the middle term of an odd number.
+    const size_t half = (left.terms + 1) / 2;
+    const size_t second = left.terms - half;
     for (size_t row = 0; row < left.rows; row += kLanes) {
-      const auto low = ZerosAcross(left.At(row, first), left.term_stride, half);
-      const auto high = ZerosAcross(left.At(row, first + count / 2), left.term_stride, half);
-      for (size_t i = 0; i < std::min(kLanes, left.rows - row); ++i) {
-        record(row + i, low[i] | uint64_t{high[i]} << (count / 2));
-      }
+      const auto low = ZerosAcross(left.At(row, 0), left.term_stride, half);
+      const auto high = ZerosAcross(left.At(row, second), left.term_stride, half);
+      for (size_t i = 0; i < kLanes; ++i) non_zeros[row + i] = ~(low[i] | uint64_t{high[i]} << second);
     }
   }
-  return total;
+  size_t count = 0;
+  for (size_t row = 0; row < left.rows; ++row) {
+    non_zeros[row] &= ~uint64_t{0} >> (kBlockTerms - left.terms);
+    count += std::popcount(non_zeros[row]);
+  }
+  return count;
 }
 
 // Copies a strip into consecutive memory.

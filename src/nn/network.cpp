@@ -100,9 +100,9 @@ Tensor PredictMatrix(const Network& network, MatrixView<const float> rows, Threa
 }  // namespace
 
 Network::Network(const NetworkSpec& spec, uint64_t seed)
-    : Network(spec.inputs, LayersOf(spec), seed) {}
+    : Network(LayersOf(spec), spec.inputs, seed) {}
 
-Network::Network(size_t inputs, std::vector<std::unique_ptr<Layer>> layers, uint64_t seed)
+Network::Network(std::vector<std::unique_ptr<Layer>> layers, size_t inputs, uint64_t seed)
     : layers_(std::move(layers)), widths_{inputs} {
   if (inputs == 0) throw Error("A network needs at least one input.");
   if (layers_.empty()) throw Error("A network needs at least one layer.");

@@ -38,7 +38,9 @@ class Network {
  public:
   // The seed decides the first weights. Both throw Error for a width of 0 or a layer too large.
   explicit Network(const NetworkSpec& spec, uint64_t seed = 1);
-  Network(size_t inputs, std::vector<std::unique_ptr<Layer>> layers, uint64_t seed = 1);
+  Network(std::vector<std::unique_ptr<Layer>> layers, size_t inputs, uint64_t seed = 1);
+  Network(Network&&) = default;
+  Network& operator=(Network&&) = default;
 
   size_t inputs() const { return widths_.front(); }
   size_t outputs() const { return widths_.back(); }
