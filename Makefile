@@ -62,7 +62,7 @@ test-all: test .venv/peers
 
 # OPENBLAS_CORETYPE and OPENBLAS_L2_SIZE would slow the peers.
 bench: everything .venv/peers
-	@$(INSTALL) dataset-fashion-mnist
+	@$(INSTALL) dataset-fashion-mnist time
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(WITH_PACKAGE) bench/run.py \
 	  $(if $(MNIST),--mnist "$(MNIST)") $(if $(ONLY),--only "$(ONLY)")
 

@@ -1,0 +1,103 @@
+"""`neural eval` on a CSV file of 1 million rows and 10 classes: time, memory and scaling."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import harness
+from eval_peers import KEYS
+from harness import Comparison, Timing
+
+ROWS, CLASSES = 1_000_000, 10
+JOB = "`eval` of a 1 million x 10 CSV"
+
+
+@dataclass(frozen=True)
+class Run:
+    timing: Timing
+    megabytes: float
+    answer: Any
+
+
+def run(command: list[Any], repeats: int) -> Run:
+    """Times a whole process. GNU time reads its peak memory, free of this process's own."""
+    outputs = []
+
+    def job() -> None:
+        timed = ["/usr/bin/time", "--format=%M", *command]
+        outputs.append(subprocess.run(timed, capture_output=True, check=True))
+
+    timing = harness.measure(job, repeats)
+    kilobytes = max(int(output.stderr.split()[-1]) for output in outputs)
+    return Run(timing, kilobytes * 1024 / 1e6, json.loads(outputs[-1].stdout))
+
+
+def write_rows(path: Path) -> None:
+    import numpy as np
+    import pandas as pd
+    from scipy.special import softmax
+
+    random = np.random.default_rng(0)
+    labels = random.integers(0, CLASSES, ROWS)
+    logits = random.normal(0, 2, (ROWS, CLASSES)) + 5 * np.eye(CLASSES)[labels]
+    scores = softmax(logits.astype(np.float32), axis=1)
+    table = pd.DataFrame(scores, columns=[f"p_{index}" for index in range(CLASSES)])
+    table.insert(0, "label", labels)
+    table.to_csv(path, index=False)
+
+
+def write_tenfold(path: Path, tenfold: Path) -> None:
+    """Each copy has its scores nudged, since ties would make the sort cheaper."""
+    import polars as pl
+
+    table = pl.read_csv(path)
+    with tenfold.open("wb") as file:
+        for copy in range(10):
+            nudged = (pl.exclude("label") * (1 - copy * 1e-5)).cast(pl.Float32)
+            table.with_columns(nudged).write_csv(file, include_header=copy == 0)
+
+
+def main(program: Path, folder: Path) -> None:
+    rows, tenfold = folder / "rows.csv", folder / "tenfold.csv"
+    write_rows(rows)
+    write_tenfold(rows, tenfold)
+    harness.note(f"The file has {rows.stat().st_size / 1e6:.0f} MB.")
+
+    def evaluate(path: Path, *flags: str) -> Run:
+        command = [program, "eval", path, "--json", f"--threads={harness.THREADS}", *flags]
+        return run(command, 7 if path == rows else 3)
+
+    ours = evaluate(rows)
+    runs = {"neural": ours}
+    comparisons = []
+    script = Path(__file__).with_name("eval_peers.py")
+    for peer, word, target in [
+        ("pandas, scikit-learn", "pandas", 25),
+        ("Polars, rapidstats", "polars", 2),
+    ]:
+        runs[peer] = theirs = run([sys.executable, script, word, rows], 3)
+        for found, expected in zip(
+            ours.answer["per_class"], theirs.answer["per_class"], strict=True
+        ):
+            for key in KEYS:
+                harness.require_agreement(f"{key} by {peer}", found[key], expected[key], 1e-6)
+        comparisons.append(Comparison(JOB, ours.timing, peer, theirs.timing, target))
+    print(harness.comparison_table(comparisons))
+
+    runs["neural, 10 million rows"] = evaluate(tenfold)
+    runs["neural `--bounded`"] = evaluate(rows, "--bounded")
+    runs["neural `--bounded`, 10 million rows"] = evaluate(tenfold, "--bounded")
+    cells = ([name, str(one.timing), f"{one.megabytes:.0f} MB"] for name, one in runs.items())
+    print(harness.markdown_table([JOB, "Time", "Peak memory"], cells))
+
+
+if __name__ == "__main__":
+    arguments = harness.argument_parser(__doc__).parse_args()
+    harness.pin_to_cores()
+    if arguments.only in JOB:
+        with tempfile.TemporaryDirectory() as scratch:
+            main(arguments.build / "neural", Path(scratch))

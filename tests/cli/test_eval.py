@@ -1,0 +1,112 @@
+import csv
+import os
+import subprocess
+
+import pytest
+
+WORKED_EXAMPLE = """label,p_a,p_b,p_c,site
+a,0.80,0.10,0.10,north
+b,0.20,0.55,0.25,south
+c,0.45,0.15,0.40,north
+a,0.30,0.32,0.38,north
+"""
+
+
+@pytest.fixture
+def example(tmp_path):
+    (tmp_path / "in.csv").write_text(WORKED_EXAMPLE)
+    return "in.csv"
+
+
+def test_the_acceptance_cases_pass(neural, shared):
+    done = subprocess.run([shared / "check", neural.path], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_screen_names_the_view_the_baseline_and_the_mistakes(neural, example):
+    lines = neural("eval", example, "--thresholds", "0.7").stdout.splitlines()
+    assert "Accuracy 50.00% (baseline, the commonest class: 50.00%)" in lines[0]
+    assert any(line.startswith("View top1") for line in lines)
+    row = ["0.7", "1", "0", "2", "1", "100.00%", "2.50-100.00", "50.00%", "25.00%"]
+    assert row in [line.split() for line in lines]
+    assert "  line 4: c taken for a, confidence 0.45" in lines
+
+
+def test_json_has_whole_counts_and_null_for_the_undefined(neural, example):
+    result = neural.json("eval", example, "--thresholds", "0.95,0.7")
+    assert [type(result["thresholds"][1][key]) for key in ("tp", "fp", "tn", "fn")] == [int] * 4
+    assert result["thresholds"][0]["precision"] is None
+    assert result["thresholds"][0]["precision_interval"] is None
+    assert result["confusion_matrix"] == [[1, 0, 1], [0, 1, 0], [1, 0, 0]]
+    assert result["slices"] is None
+
+
+def test_slices_are_measured_apart(neural, example):
+    north, south = neural.json("eval", example, "--by", "site", "--thresholds", "0.4")["slices"]
+    assert (north["slice"], north["rows"], north["accuracy"]) == ("north", 3, 1 / 3)
+    assert north["thresholds"][0]["precision"] == 0.5
+    assert (south["accuracy"], south["roc_auc"]) == (1, None)
+
+
+def test_the_curve_has_a_row_for_each_score(neural, example, tmp_path):
+    neural("eval", example, "--curve", "curve.csv")
+    rows = list(csv.DictReader((tmp_path / "curve.csv").read_text().splitlines()))
+    assert [(row["threshold"], row["tp"], row["fp"], row["risk"][:4]) for row in rows] == [
+        ("0.8", "1", "0", "0"),
+        ("0.55", "2", "0", "0"),
+        ("0.45", "2", "1", "0.33"),
+        ("0.38", "2", "2", "0.5"),
+    ]
+
+
+@pytest.mark.parametrize("mode", [[], ["--bounded"]])
+def test_gates_set_the_exit_status(neural, example, mode):
+    holds = ["--require", "precision@0.52>=1"]
+    neural("eval", example, *holds, *mode)
+    failed = neural("eval", *holds, "--require", "accuracy>=0.9", example, *mode, status=1)
+    assert "accuracy>=0.9 FAILS: it is 0.5" in failed.stderr
+
+
+def test_class_names_cannot_drive_the_terminal(neural, tmp_path):
+    (tmp_path / "in.csv").write_text("label,prediction\n\x1b[2Ja,b\nb,b\n")
+    done = neural("eval", "in.csv")
+    assert "\x1b" not in done.stdout + done.stderr
+    assert "\\x1b[2Ja" in done.stdout
+    assert "\x1b[2Ja" in neural.json("eval", "in.csv")["classes"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--bins", "0"], "--bins"),
+        (["--thresholds", "high"], "--thresholds"),
+        (["--thresholds", "nan"], "finite"),
+        (["--thresholds", "90"], "0 to 1"),
+        (["--positive", "z"], '"a", "b", "c"'),
+        (["--view", "class"], "--positive"),
+        (["--logits", "--raw"], "excludes"),
+        (["--threads", "0"], "--threads"),
+        (["--curve", "absent/curve.csv"], "absent/curve.csv"),
+    ],
+)
+def test_bad_usage_is_named(neural, example, flags, words):
+    assert words in neural.error("eval", example, *flags)
+
+
+def test_a_full_disk_is_an_error_and_a_closed_pipe_is_quiet(neural, example, tmp_path):
+    def errors_writing_to(descriptor):
+        command = [neural.path, "eval", tmp_path / example]
+        done = subprocess.run(command, stdout=descriptor, stderr=subprocess.PIPE, text=True)
+        os.close(descriptor)
+        assert done.returncode != 0
+        return done.stderr
+
+    assert "No space left" in errors_writing_to(os.open("/dev/full", os.O_WRONLY))
+    reading_end, writing_end = os.pipe()
+    os.close(reading_end)
+    assert "Cannot write" not in errors_writing_to(writing_end)
+
+
+@pytest.mark.parametrize("command", ["train", "eval", "threshold", "compare", "predict", "export"])
+def test_help_ends_with_an_example(neural, command):
+    assert f"neural {command} " in neural(command, "--help").stdout.split("Example")[1]
