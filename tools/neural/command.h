@@ -19,6 +19,9 @@ struct Context {
 using Runner = std::function<ExitStatus(Context&)>;
 
 // Each adds its description, flags and example to `app`, and returns what to run once it is parsed.
+Runner DefineTrain(CLI::App& app);
 Runner DefineEval(CLI::App& app);
+Runner DefinePredict(CLI::App& app);
+Runner DefineExport(CLI::App& app);
 
 }  // namespace neural::cli

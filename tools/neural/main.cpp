@@ -13,7 +13,10 @@ struct Command {
 };
 
 constexpr std::initializer_list<Command> kCommands = {
+    {"train", DefineTrain},
     {"eval", DefineEval},
+    {"predict", DefinePredict},
+    {"export", DefineExport},
 };
 
 ExitStatus ParseAndRun(int argc, char** argv, Console& console) {

@@ -26,6 +26,7 @@ struct Answer {
 // What a classifier remembers of its training.
 struct Origin {
   std::string label_column;  // Empty where the labels were not a named column.
+  size_t table_width = 0;    // The columns of the training table, used or not; 0 for no table.
   int64_t holdout_rows = 0;
   uint64_t holdout_fingerprint = 0;  // Of the labels and probabilities of those rows.
 
@@ -57,6 +58,8 @@ class Classifier {
   // unknown class.
   const std::optional<Decision>& decision() const { return decision_; }
   void set_decision(std::optional<Decision> decision);
+  // Keeps the view, and drops the promise, which was of the old threshold.
+  void set_threshold(double threshold);
 
   const Origin& origin() const { return origin_; }
   void set_origin(Origin origin);

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "neural/core/matrix_view.h"
+#include "neural/data/dataset.h"
+
+namespace neural::data {
+
+// Half of float32's range, so that the difference of two values is finite too.
+inline constexpr float kLargestRawValue = std::numeric_limits<float>::max() / 2;
+
+struct RawColumn {
+  std::string name;  // Empty where columns go by position.
+  bool is_text = false;
+  std::vector<std::string> texts;  // The values of a text column are indices into these.
+};
+
+// Labelled rows before they are encoded: either grey images, or a float a column with NaN for a
+// missing value.
+struct RawRows {
+  Dataset images;
+  std::vector<float> owned;
+  MatrixView<const float> borrowed;  // The caller's own memory, which holds no text.
+  std::vector<int32_t> labels;
+
+  size_t rows() const { return labels.size(); }
+  bool are_images() const { return images.image_shape().has_value(); }
+  MatrixView<const float> values() const {
+    if (owned.empty()) return borrowed;
+    return {owned.data(), rows(), owned.size() / rows()};
+  }
+};
+
+// What there is to train on.
+struct RawTable {
+  RawRows rows;
+  std::vector<RawColumn> columns;  // Empty for grey images.
+  // The columns are one quantity at several places, like the pixels of a colour image.
+  bool columns_are_alike = false;
+  std::vector<std::string> classes;
+  std::string label_column;  // Empty where the labels came from elsewhere.
+  size_t table_width = 0;    // The columns of its file, used or not; 0 for no table.
+};
+
+}  // namespace neural::data

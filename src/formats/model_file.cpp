@@ -1,0 +1,95 @@
+#include "neural/formats/model_file.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <utility>
+
+#include "formats/model_json.h"
+#include "formats/stored_file.h"
+#include "neural/core/atomic_file.h"
+
+namespace neural::formats {
+namespace {
+
+constexpr FileKind kModelKind = {"model", 1};
+
+// Each width is checked against a tensor that the file really holds before a network is allocated.
+nn::NetworkSpec ReadNetworkSpec(const Json& stored, const SafetensorsReader& file, size_t inputs,
+                                size_t outputs) {
+  nn::NetworkSpec spec{
+      .inputs = inputs,
+      .hidden = {},
+      .outputs = outputs,
+      .activation = nn::ParseActivation(stored.at("activation").get<std::string>()),
+      .dropout = 0};
+  for (const Json& width : ArrayAt(stored, "hidden")) spec.hidden.push_back(AsCount(width));
+  for (size_t layer = 0; layer <= spec.hidden.size(); ++layer) {
+    const size_t width = layer < spec.hidden.size() ? spec.hidden[layer] : outputs;
+    file.Check(fmt::format("layer{}.weight", layer + 1), {std::exchange(inputs, width), width});
+  }
+  return spec;
+}
+
+Json OriginJson(const nn::Origin& origin) {
+  return {{"label_column", origin.label_column},
+          {"table_width", origin.table_width},
+          {"holdout_rows", origin.holdout_rows},
+          // As text, because many JSON readers round numbers past 2^53.
+          {"holdout_fingerprint", fmt::format("{:016x}", origin.holdout_fingerprint)}};
+}
+
+nn::Origin ReadOrigin(const Json& stored) {
+  nn::Origin origin{.label_column = stored.at("label_column").get<std::string>(),
+                    .table_width = AsCount(stored.at("table_width")),
+                    .holdout_rows = static_cast<int64_t>(AsCount(stored.at("holdout_rows")))};
+  const auto digits = stored.at("holdout_fingerprint").get<std::string>();
+  const char* end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), end, origin.holdout_fingerprint, 16).ptr != end) {
+    throw Damaged("its holdout fingerprint is not hexadecimal");
+  }
+  return origin;
+}
+
+}  // namespace
+
+std::string SerializeModel(const nn::Classifier& classifier) {
+  StoredFileWriter file;
+  for (const auto& [name, values] : classifier.network().Parameters()) file.Add(name, values);
+  const Json description = {{"classes", classifier.classes()},
+                            {"input", EncoderJson(classifier.encoder())},
+                            {"hidden", classifier.spec().hidden},
+                            {"activation", nn::Name(classifier.spec().activation)},
+                            {"temperature", classifier.temperature()},
+                            {"decision", DecisionJson(classifier.decision())},
+                            {"origin", OriginJson(classifier.origin())}};
+  return file.Finish(kModelKind, DumpJson(description));
+}
+
+nn::Classifier DeserializeModel(std::string_view bytes) {
+  const SafetensorsReader file(bytes);
+  std::optional<nn::Classifier> classifier;
+  ReadJson(DescriptionOf(file, kModelKind), "description", [&](const Json& stored) {
+    data::Encoder encoder = ReadEncoder(stored.at("input"));
+    auto classes = stored.at("classes").get<std::vector<std::string>>();
+    const nn::NetworkSpec spec = ReadNetworkSpec(stored, file, encoder.features(), classes.size());
+    nn::Network network(spec);
+    for (const auto& [name, values] : network.Parameters()) ReadMatrix(file, name, values);
+    classifier.emplace(std::move(encoder), spec, std::move(network), std::move(classes));
+    classifier->set_temperature(stored.at("temperature").get<double>());
+    classifier->set_decision(ReadDecision(stored.at("decision")));
+    classifier->set_origin(ReadOrigin(stored.at("origin")));
+  });
+  return *std::move(classifier);
+}
+
+void SaveModel(const nn::Classifier& classifier, const std::string& path) {
+  WriteFileAtomically(path, SerializeModel(classifier));
+}
+
+nn::Classifier LoadModel(const std::string& path) {
+  return NamingFile(path, "Give a whole model.safetensors, as neural train writes it.",
+                    [&path] { return DeserializeModel(ReadStoredBytes(path)); });
+}
+
+}  // namespace neural::formats

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "formats/stored_json.h"
+#include "neural/data/encoder.h"
+#include "neural/nn/decision.h"
+
+// Parts of a model's description. The readers are for use within ReadJson.
+namespace neural::formats {
+
+Json EncoderJson(const data::Encoder& encoder);
+data::Encoder ReadEncoder(const Json& stored);
+
+Json DecisionJson(const std::optional<nn::Decision>& decision);
+std::optional<nn::Decision> ReadDecision(const Json& stored);
+
+}  // namespace neural::formats

@@ -1,0 +1,192 @@
+#include "neural/formats/onnx.h"
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+#include <vector>
+
+#include "formats/model_json.h"
+#include "formats/onnx_graph.h"
+
+namespace neural::formats {
+namespace {
+
+using Columns = std::vector<const data::InputColumn*>;
+
+Columns ColumnsOfKind(const data::Encoder& encoder, bool is_text) {
+  Columns chosen;
+  for (const data::InputColumn& column : encoder.columns()) {
+    if (column.is_text == is_text) chosen.push_back(&column);
+  }
+  return chosen;
+}
+
+std::string CastTo(OnnxGraph& graph, const std::string& value, OnnxGraph::Type type) {
+  return graph.AddNode("Cast", {value}, {{"to", int64_t{type}}});
+}
+
+template <typename T>
+std::string ListConstant(OnnxGraph& graph, const std::vector<T>& values) {
+  return graph.AddConstant(values, {std::ssize(values)});
+}
+
+std::string PickColumns(OnnxGraph& graph, const std::string& matrix,
+                        const std::vector<int64_t>& columns) {
+  return graph.AddNode("Gather", {matrix, ListConstant(graph, columns)}, {{"axis", int64_t{1}}});
+}
+
+void EncodeNumberColumns(OnnxGraph& graph, const Columns& columns,
+                         std::vector<std::string>& parts) {
+  std::vector<float> centers;
+  std::vector<float> scales;
+  std::vector<int64_t> marked;
+  for (const data::InputColumn* column : columns) {
+    if (column->marks_missing) marked.push_back(std::ssize(centers));
+    centers.push_back(column->center);
+    scales.push_back(column->scale);
+  }
+  const std::string numbers = graph.AddInput("numbers", OnnxGraph::kFloat, {std::ssize(columns)});
+  const std::string missing = graph.AddNode("IsNaN", {numbers});
+  const std::string centred = graph.AddNode("Sub", {numbers, ListConstant(graph, centers)});
+  const std::string scaled = graph.AddNode("Mul", {centred, ListConstant(graph, scales)});
+  parts.push_back(graph.AddNode("Where", {missing, graph.AddScalar(0.0F), scaled}));
+  if (!marked.empty()) {
+    parts.push_back(CastTo(graph, PickColumns(graph, missing, marked), OnnxGraph::kFloat));
+  }
+}
+
+// Each text becomes the place of its feature, or -1, which is then compared with every place.
+void EncodeTextColumns(OnnxGraph& graph, const Columns& columns, std::vector<std::string>& parts) {
+  const std::string texts = graph.AddInput("texts", OnnxGraph::kString, {std::ssize(columns)});
+  for (int64_t index = 0; index < std::ssize(columns); ++index) {
+    const data::InputColumn& column = *columns[index];
+    std::vector<int64_t> places(column.categories.size() + (column.marks_missing ? 1 : 0));
+    if (places.empty()) continue;
+    std::iota(places.begin(), places.end(), 0);
+    std::vector<std::string> keys = column.categories;
+    std::vector<int64_t> values(places.begin(), places.begin() + std::ssize(keys));
+    for (const char* missing : {"", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "?"}) {
+      if (!column.marks_missing || column.ValueOf(missing) >= 0) continue;
+      keys.emplace_back(missing);
+      values.push_back(places.back());
+    }
+    const std::string place = graph.AddNode(
+        "LabelEncoder", {PickColumns(graph, texts, {index})},
+        {{"keys_strings", keys}, {"values_int64s", values}, {"default_int64", int64_t{-1}}});
+    const std::string is_set = graph.AddNode("Equal", {place, ListConstant(graph, places)});
+    parts.push_back(CastTo(graph, is_set, OnnxGraph::kFloat));
+  }
+}
+
+std::string AddEncoding(OnnxGraph& graph, const data::Encoder& encoder) {
+  if (encoder.image_shape()) {
+    const auto [scale, offset] = encoder.pixel_scaling();
+    const std::string pixels =
+        graph.AddInput("numbers", OnnxGraph::kFloat, {static_cast<int64_t>(encoder.inputs())});
+    const std::string scaled = graph.AddNode("Mul", {pixels, graph.AddScalar(scale)});
+    return offset == 0 ? scaled : graph.AddNode("Add", {scaled, graph.AddScalar(offset)});
+  }
+  std::vector<std::string> parts;
+  if (const Columns numbers = ColumnsOfKind(encoder, false); !numbers.empty()) {
+    EncodeNumberColumns(graph, numbers, parts);
+  }
+  if (const Columns texts = ColumnsOfKind(encoder, true); !texts.empty()) {
+    EncodeTextColumns(graph, texts, parts);
+  }
+  return parts.size() == 1 ? parts.front() : graph.AddNode("Concat", parts, {{"axis", int64_t{1}}});
+}
+
+std::string AddActivation(OnnxGraph& graph, nn::Activation activation, const std::string& x) {
+  switch (activation) {
+    case nn::Activation::kRelu:
+      return graph.AddNode("Relu", {x});
+    case nn::Activation::kLeakyRelu:
+      return graph.AddNode("LeakyRelu", {x}, {{"alpha", nn::kLeakyReluSlope}});
+    case nn::Activation::kSigmoid:
+      return graph.AddNode("Sigmoid", {x});
+    case nn::Activation::kTanh:
+      return graph.AddNode("Tanh", {x});
+    case nn::Activation::kSilu:
+      return graph.AddNode("Mul", {x, graph.AddNode("Sigmoid", {x})});
+    case nn::Activation::kGelu:
+      break;
+  }
+  const std::string scaled =
+      graph.AddNode("Div", {x, graph.AddScalar(std::numbers::sqrt2_v<float>)});
+  const std::string erf = graph.AddNode("Erf", {scaled});
+  const std::string gate = graph.AddNode("Add", {erf, graph.AddScalar(1.0F)});
+  const std::string doubled = graph.AddNode("Mul", {x, gate});
+  return graph.AddNode("Mul", {doubled, graph.AddScalar(0.5F)});
+}
+
+std::string MatrixConstant(OnnxGraph& graph, MatrixView<const float> matrix) {
+  std::vector<float> values;
+  for (size_t row = 0; row < matrix.rows(); ++row) {
+    values.insert(values.end(), matrix.Row(row).begin(), matrix.Row(row).end());
+  }
+  return graph.AddConstant(
+      values, {static_cast<int64_t>(matrix.rows()), static_cast<int64_t>(matrix.columns())});
+}
+
+std::string AddNetwork(OnnxGraph& graph, const nn::Classifier& classifier, std::string value) {
+  const auto parameters = classifier.network().Parameters();  // Weight, bias, weight, bias...
+  for (size_t i = 0; i < parameters.size(); i += 2) {
+    if (i > 0) value = AddActivation(graph, classifier.spec().activation, value);
+    value = graph.AddNode("Gemm", {value, MatrixConstant(graph, parameters[i].values),
+                                   MatrixConstant(graph, parameters[i + 1].values)});
+  }
+  return value;
+}
+
+// In float64, as in Classifier: thresholds often lie closer to 1 than float32 can tell apart.
+void AddAnswers(OnnxGraph& graph, const nn::Classifier& classifier, const std::string& logits) {
+  const std::vector<std::string>& classes = classifier.classes();
+  const nn::Decision decision = classifier.decision().value_or(nn::Decision());
+  const std::string tempered = graph.AddNode("Div", {CastTo(graph, logits, OnnxGraph::kDouble),
+                                                     graph.AddScalar(classifier.temperature())});
+  const std::string probabilities = graph.AddNode("Softmax", {tempered}, {{"axis", int64_t{1}}});
+
+  // The class view chooses among one column, and counts from that column's place.
+  std::string candidates = probabilities;
+  int64_t first = 0;
+  if (decision.positive) {
+    first = std::ranges::find(classes, *decision.positive) - classes.begin();
+    candidates = PickColumns(graph, probabilities, {first});
+  }
+  const std::string best =
+      graph.AddNode("ArgMax", {candidates}, {{"axis", int64_t{1}}, {"keepdims", int64_t{0}}});
+  const std::string prediction =
+      graph.AddNode("Add", {best, graph.AddConstant(std::span<const int64_t>(&first, 1), {})});
+  const std::string confidence = graph.AddNode(
+      "ReduceMax", {candidates}, {{"axes", std::vector<int64_t>{1}}, {"keepdims", int64_t{0}}});
+  const std::string accepted =
+      graph.AddNode("GreaterOrEqual", {confidence, graph.AddScalar(decision.threshold)});
+
+  graph.AddOutput("probabilities", probabilities, OnnxGraph::kDouble, {std::ssize(classes)});
+  graph.AddOutput("prediction", prediction, OnnxGraph::kInt64, {});
+  graph.AddOutput("confidence", confidence, OnnxGraph::kDouble, {});
+  graph.AddOutput("accepted", accepted, OnnxGraph::kBool, {});
+}
+
+std::string ColumnNamesJson(const data::Encoder& encoder, bool is_text) {
+  Json names = Json::array();
+  for (const data::InputColumn* column : ColumnsOfKind(encoder, is_text)) {
+    if (encoder.has_names()) names.push_back(column->name);
+  }
+  return DumpJson(names);
+}
+
+}  // namespace
+
+std::string ToOnnx(const nn::Classifier& classifier) {
+  OnnxGraph graph;
+  const std::string features = AddEncoding(graph, classifier.encoder());
+  AddAnswers(graph, classifier, AddNetwork(graph, classifier, features));
+  return graph.Serialize({{"format_version", "1"},
+                          {"classes", DumpJson(classifier.classes())},
+                          {"numbers", ColumnNamesJson(classifier.encoder(), false)},
+                          {"texts", ColumnNamesJson(classifier.encoder(), true)},
+                          {"decision", DumpJson(DecisionJson(classifier.decision()))}});
+}
+
+}  // namespace neural::formats

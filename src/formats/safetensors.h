@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "neural/core/tensor.h"
+
+// The safetensors container: the length of a JSON header as 8 little-endian bytes, that header, and
+// the tensors' bytes. Our files hold float32 tensors alone.
+namespace neural::formats {
+
+using Metadata = std::map<std::string, std::string>;
+
+struct NamedTensor {
+  std::string name;
+  Tensor::Shape shape;
+  std::span<const float> values;
+};
+
+std::string WriteSafetensors(const Metadata& metadata, std::span<const NamedTensor> tensors);
+
+// Goes by the first 9 bytes.
+bool BeginsLikeSafetensors(std::string_view bytes);
+
+// A checked view of a file's bytes, which must outlive it. Errors give the cause but not the file.
+class SafetensorsReader {
+ public:
+  explicit SafetensorsReader(std::string_view bytes);
+
+  const Metadata& metadata() const { return metadata_; }
+
+  // Throws Error unless the file holds this tensor, in float32 and in this shape.
+  void Check(const std::string& name, const Tensor::Shape& shape) const;
+
+  // Throws Error also for a value that is not finite.
+  Tensor Read(const std::string& name, const Tensor::Shape& shape) const;
+
+ private:
+  struct Entry {
+    std::string type;
+    Tensor::Shape shape;
+    size_t begin = 0;
+    size_t end = 0;
+  };
+
+  void ParseHeader(std::string_view header);
+  void CheckEntriesFillData() const;
+
+  Metadata metadata_;
+  std::map<std::string, Entry> entries_;
+  std::string_view data_;
+};
+
+}  // namespace neural::formats

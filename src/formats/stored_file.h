@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/safetensors.h"
+#include "neural/core/error.h"
+#include "neural/core/text.h"
+
+// What model and checkpoint files share: a safetensors file whose metadata give its kind, the
+// version of that kind, and a description in JSON.
+namespace neural::formats {
+
+struct FileKind {
+  const char* name;  // "model" or "checkpoint".
+  int version;       // The newest that we know, which is the one written.
+};
+
+class StoredFileWriter {
+ public:
+  // Copies the values. A bias, which has one row, is stored with one dimension.
+  void Add(std::string name, MatrixView<const float> values);
+  std::string Finish(FileKind kind, const std::string& description) const;
+
+ private:
+  std::deque<std::vector<float>> copies_;
+  std::vector<NamedTensor> tensors_;
+};
+
+// Throws Error for a file of another kind or of a newer version.
+const std::string& DescriptionOf(const SafetensorsReader& file, FileKind kind);
+
+// Fills `out` from the tensor that StoredFileWriter::Add made of a matrix of its size.
+void ReadMatrix(const SafetensorsReader& file, const std::string& name, MatrixView<float> out);
+
+// Throws Error, without the path. A file that cannot be safetensors is read only in part.
+std::string ReadStoredBytes(const std::string& path);
+
+// Calls `load`, and puts the path and a remedy to any Error of it.
+template <typename Load>
+auto NamingFile(const std::string& path, const char* remedy, const Load& load) {
+  try {
+    return load();
+  } catch (const Error& failure) {
+    const std::string_view message = failure.what();
+    const bool has_remedy = message.find('\n') != std::string_view::npos;
+    throw Error(Printable(path) + ": " + failure.what(), has_remedy ? "" : remedy);
+  }
+}
+
+}  // namespace neural::formats

@@ -1,0 +1,150 @@
+#include "neural/nn/classifier.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "neural/core/error.h"
+#include "neural/core/text.h"
+#include "nn/temperature.h"
+
+namespace neural::nn {
+namespace {
+
+bool HasLayersOf(const NetworkSpec& spec, const Network& network) {
+  const auto parameters = network.Parameters();
+  if (parameters.size() != 2 * (spec.hidden.size() + 1)) return false;
+  for (size_t layer = 0; layer < spec.hidden.size(); ++layer) {
+    if (parameters[2 * layer].values.columns() != spec.hidden[layer]) return false;
+  }
+  return network.inputs() == spec.inputs && network.outputs() == spec.outputs;
+}
+
+// With no early exit, so that the loop is vectorised.
+bool FeaturesAreFinite(std::span<const float> features) {
+  int faults = 0;
+  for (const float value : features) faults |= static_cast<int>(!std::isfinite(value));
+  return faults == 0;
+}
+
+}  // namespace
+
+Classifier::Classifier(data::Encoder encoder, NetworkSpec spec, Network network,
+                       std::vector<std::string> classes)
+    : encoder_(std::move(encoder)),
+      spec_(std::move(spec)),
+      network_(std::make_shared<const Network>(std::move(network))),
+      classes_(std::move(classes)) {
+  if (!HasLayersOf(spec_, *network_)) throw Error("The network was not built from this spec.");
+  if (encoder_.features() != spec_.inputs || classes_.size() != spec_.outputs) {
+    throw Error(fmt::format(
+        "A network of {} inputs and {} outputs does not fit {} features and {} classes.",
+        spec_.inputs, spec_.outputs, encoder_.features(), classes_.size()));
+  }
+  std::set<std::string_view> seen;
+  for (const std::string& name : classes_) {
+    if (!seen.insert(name).second) throw Error("Two classes are named " + Quoted(name) + ".");
+  }
+}
+
+void Classifier::set_temperature(double temperature) {
+  if (!std::isfinite(temperature) || temperature <= 0) {
+    throw Error(fmt::format("A temperature must be above 0, not {}.", temperature));
+  }
+  temperature_ = temperature;
+}
+
+void Classifier::set_decision(std::optional<Decision> decision) {
+  if (decision && !(decision->threshold >= 0 && decision->threshold <= 1)) {
+    throw Error(fmt::format("A threshold must lie in 0..1, not {}.", decision->threshold));
+  }
+  std::optional<size_t> positive;
+  if (decision && decision->positive) {
+    positive = std::ranges::find(classes_, *decision->positive) - classes_.begin();
+    if (positive == classes_.size()) {
+      throw Error("The model has no class " + Quoted(*decision->positive) + ".");
+    }
+  }
+  positive_ = positive;
+  decision_ = std::move(decision);
+}
+
+void Classifier::set_threshold(double threshold) {
+  set_decision(Decision{threshold, decision_ ? decision_->positive : std::nullopt});
+}
+
+void Classifier::set_origin(Origin origin) { origin_ = std::move(origin); }
+
+std::vector<Answer> Classifier::Predict(MatrixView<const float> rows) const {
+  return DecideEach(Score(rows, nullptr));
+}
+
+std::vector<Answer> Classifier::Predict(MatrixView<const float> rows, ThreadPool& pool) const {
+  return DecideEach(Score(rows, &pool));
+}
+
+std::vector<double> Classifier::Probabilities(MatrixView<const float> rows) const {
+  return Score(rows, nullptr);
+}
+
+std::vector<double> Classifier::Probabilities(MatrixView<const float> rows,
+                                              ThreadPool& pool) const {
+  return Score(rows, &pool);
+}
+
+Answer Classifier::Decide(std::span<const double> probabilities) const {
+  if (probabilities.size() != classes_.size()) {
+    throw Error(
+        fmt::format("Got {} probabilities for {} classes.", probabilities.size(), classes_.size()));
+  }
+  const size_t prediction =
+      positive_ ? *positive_ : std::ranges::max_element(probabilities) - probabilities.begin();
+  const double confidence = probabilities[prediction];
+  return {prediction, confidence, !decision_ || confidence >= decision_->threshold};
+}
+
+std::vector<Answer> Classifier::DecideEach(std::span<const double> probabilities) const {
+  std::vector<Answer> answers(probabilities.size() / classes_.size());
+  for (size_t row = 0; row < answers.size(); ++row) {
+    answers[row] = Decide(probabilities.subspan(row * classes_.size(), classes_.size()));
+  }
+  return answers;
+}
+
+std::vector<double> Classifier::Score(MatrixView<const float> rows, ThreadPool* pool) const {
+  if (rows.columns() != encoder_.inputs()) {
+    throw Error(fmt::format("The model takes rows of {} values, not {}.", encoder_.inputs(),
+                            rows.columns()));
+  }
+  std::vector<double> probabilities(rows.rows() * classes_.size());
+  // A block goes from raw values to probabilities on one core, while it is in that core's cache.
+  constexpr size_t kBlockRows = 96;
+  const auto score_block = [&](size_t block) {
+    const size_t first = block * kBlockRows;
+    Tensor features({std::min(kBlockRows, rows.rows() - first), encoder_.features()});
+    for (size_t i = 0; i < features.rows(); ++i) {
+      encoder_.Encode(rows.Row(first + i), features.view().Row(i));
+    }
+    const Tensor logits = network_->Logits(features);
+    for (size_t i = 0; i < features.rows(); ++i) {
+      const auto out = std::span(probabilities).subspan((first + i) * spec_.outputs, spec_.outputs);
+      TemperedSoftmax(logits.view().Row(i), temperature_, out);
+      if (!FeaturesAreFinite(features.view().Row(i)) || std::isnan(out.front())) {
+        throw Error(
+            fmt::format("Row {} holds a value that is infinite or far too large.", first + i + 1));
+      }
+    }
+  };
+  const size_t blocks = (rows.rows() + kBlockRows - 1) / kBlockRows;
+  if (pool != nullptr) {
+    pool->ParallelFor(blocks, score_block);
+  } else {
+    for (size_t block = 0; block < blocks; ++block) score_block(block);
+  }
+  return probabilities;
+}
+
+}  // namespace neural::nn

@@ -1,0 +1,126 @@
+#include "neural/workflows/train.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "data/fingerprint.h"
+#include "data/fit_encoder.h"
+#include "io/data/model_rows.h"
+#include "io/data/training_table.h"
+#include "neural/core/error.h"
+#include "workflows/training/defaults.h"
+#include "workflows/training/notes.h"
+#include "workflows/training/page.h"
+#include "workflows/training/run_folder.h"
+
+namespace neural::workflows {
+namespace {
+
+void CheckExamples(const Examples& examples) {
+  const auto& [rows, labels, classes, names] = examples;
+  if (rows.rows() == 0 || labels.size() != rows.rows()) {
+    throw Error(fmt::format("There are {} rows and {} labels.", rows.rows(), labels.size()),
+                "Give some rows, and one label for each.");
+  }
+  if (!names.empty() && names.size() != rows.columns()) {
+    throw Error(fmt::format("There are {} columns and {} names.", rows.columns(), names.size()));
+  }
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    if (labels[row] < 0 || std::cmp_greater_equal(labels[row], classes.size())) {
+      throw Error(fmt::format("Row {} has the label {}, but there are {} classes.", row + 1,
+                              labels[row], classes.size()));
+    }
+    for (const float value : rows.Row(row)) {
+      if (std::abs(value) > data::kLargestRawValue) {
+        throw Error(fmt::format("Row {} holds {}, too large to compute with.", row + 1, value),
+                    "Mend the value, or make it NaN to have it count as missing.");
+      }
+    }
+  }
+}
+
+data::RawTable TableOfExamples(const Examples& examples) {
+  CheckExamples(examples);
+  data::RawTable table{.rows = {.borrowed = examples.rows,
+                                .labels = {examples.labels.begin(), examples.labels.end()}},
+                       .columns = std::vector<data::RawColumn>(examples.rows.columns()),
+                       .classes = examples.classes};
+  for (size_t i = 0; i < examples.feature_names.size(); ++i) {
+    table.columns[i].name = examples.feature_names[i];
+  }
+  return table;
+}
+
+// No rows where there is no test set.
+data::RawRows ReadTestSet(const TrainingFiles& files, bool data_has_test_part,
+                          const TrainingPlan& plan, const Progress& progress) {
+  if (!files.test && !data_has_test_part) return {};
+  io::RowSource source = io::OpenRows(
+      {.path = files.test.value_or(files.data), .labels = files.test_labels}, io::DataPart::kTest);
+  const data::RawTable& table = plan.table;
+  return io::ReadTestRows(
+      source, {plan.encoder, table.classes, table.label_column, table.table_width}, progress);
+}
+
+void TrainWithCheckpoints(TrainingRun& run, RunFolder& folder, const Progress& progress,
+                          const EpochCallback& on_epoch) {
+  while (!run.finished()) {
+    EpochReport report;
+    try {
+      report = run.TrainEpoch(progress);
+    } catch (const Error&) {
+      folder.DiscardCheckpoint();
+      throw;
+    }
+    if (!run.finished()) folder.OfferCheckpoint(run);
+    if (on_epoch) on_epoch(report);
+  }
+}
+
+}  // namespace
+
+TrainingResult Fit(const Examples& examples, const TrainingOptions& options, ThreadPool& pool,
+                   const Progress& progress) {
+  data::RawTable table = TableOfExamples(examples);
+  NoteTable(table, progress);
+  const TrainingPlan plan = PlanTraining(table, options, progress);
+  TrainingRun run(plan, {}, pool);
+  NotePlan(plan, {}, progress);
+  while (!run.finished()) run.TrainEpoch(progress);
+  return std::move(run).Finish("", "", progress).result;
+}
+
+TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options, ThreadPool& pool,
+                     const Progress& progress, const EpochCallback& on_epoch) {
+  auto [table, has_test_part] = io::ReadTrainingData(
+      {files.data, files.label, files.labels, files.ignore}, files.categorical, progress);
+  NoteTable(table, progress);
+  const uint64_t rows_fingerprint = data::Fingerprint(table);
+  const TrainingPlan plan = PlanTraining(table, options, progress);
+  const data::RawRows test = ReadTestSet(files, has_test_part, plan, progress);
+  TrainingRun run(plan,
+                  test.rows() == 0 ? data::Dataset()
+                                   : data::EncodeRows(test, plan.encoder, table.classes.size()),
+                  pool);
+  NotePlan(plan, test, progress);
+
+  std::map<std::string, std::string> settings = SettingsOf(plan.options);
+  settings["training data"] = fmt::format("{:016x}", rows_fingerprint);
+  settings["test data"] = fmt::format("{:016x}", data::HashValues<int32_t>(test.labels));
+  RunFolder folder(files, std::move(settings));
+  if (files.resume) {
+    folder.Resume(run, progress);
+  } else {
+    folder.Start(run, progress);
+  }
+  TrainWithCheckpoints(run, folder, progress, on_epoch);
+
+  FinishedRun finished = std::move(run).Finish(folder.PathOf(RunFolder::kHoldout),
+                                               folder.PathOf(RunFolder::kPredictions), progress);
+  folder.Publish(finished, TrainingPage(files.data, plan, test, finished.result, pool));
+  return std::move(finished.result);
+}
+
+}  // namespace neural::workflows

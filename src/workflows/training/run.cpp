@@ -1,0 +1,187 @@
+#include "workflows/training/run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "data/fingerprint.h"
+#include "formats/damaged.h"
+#include "neural/core/error.h"
+#include "neural/nn/simd.h"
+#include "workflows/training/scoring.h"
+
+namespace neural::workflows {
+namespace {
+
+nn::NetworkSpec NetworkSpecOf(const TrainingPlan& plan) {
+  return {.inputs = plan.encoder.features(),
+          .hidden = plan.options.hidden,
+          .outputs = plan.table.classes.size(),
+          .activation = plan.options.activation,
+          .dropout = static_cast<float>(*plan.options.dropout)};
+}
+
+train::TrainerOptions TrainerOptionsOf(const TrainingPlan& plan) {
+  const TrainingOptions& options = plan.options;
+  return {.optimizer = options.optimizer,
+          .learning_rate = options.learning_rate,
+          .weight_decay = *options.weight_decay,
+          .schedule = options.schedule,
+          .epochs = *options.epochs,
+          .batch_size = *options.batch_size,
+          .seed = options.seed,
+          .class_weights = plan.class_weights,
+          .augmentation = options.augment ? std::optional(data::Augmentation()) : std::nullopt};
+}
+
+metrics::EvaluationOptions EvaluationOptionsOf(const TrainingOptions& options) {
+  metrics::EvaluationOptions evaluation;
+  for (const double threshold : options.thresholds) {
+    if (!(threshold >= 0 && threshold <= 1)) {
+      throw Error(fmt::format("--thresholds takes probabilities in 0..1, not {}.", threshold));
+    }
+  }
+  if (!options.thresholds.empty()) evaluation.thresholds = options.thresholds;
+  return evaluation;
+}
+
+void CopyParameters(const nn::Network& from, nn::Network& to) {
+  const auto sources = from.Parameters();
+  const auto targets = to.Parameters();
+  for (size_t i = 0; i < sources.size(); ++i) {
+    for (size_t row = 0; row < sources[i].values.rows(); ++row) {
+      std::ranges::copy(sources[i].values.Row(row), targets[i].values.Row(row).begin());
+    }
+  }
+}
+
+// As rows of a CSV file under its header.
+void PlaceInFile(Predictions& predictions, const std::string& name) {
+  predictions.source = name;
+  predictions.lines.resize(predictions.labels.size());
+  std::iota(predictions.lines.begin(), predictions.lines.end(), 2);
+}
+
+}  // namespace
+
+TrainingRun::TrainingRun(const TrainingPlan& plan, data::Dataset test, ThreadPool& pool)
+    : plan_(plan),
+      test_(std::move(test)),
+      pool_(pool),
+      evaluation_options_(EvaluationOptionsOf(plan.options)),
+      spec_(NetworkSpecOf(plan)),
+      network_(spec_, plan.options.seed),
+      trainer_(network_, plan.training, TrainerOptionsOf(plan), pool) {
+  if (stops_early()) best_.emplace(spec_);
+}
+
+bool TrainingRun::finished() const {
+  return trainer_.finished() ||
+         (stops_early() && epochs_.size() - BestEpoch() >= *plan_.options.patience);
+}
+
+EpochReport TrainingRun::TrainEpoch(const Progress& progress) {
+  EpochReport report{.epoch = epochs_.size() + 1, .planned_epochs = *plan_.options.epochs};
+  const std::string activity = fmt::format("Epoch {}/{}", report.epoch, report.planned_epochs);
+  const train::EpochResult trained = trainer_.TrainEpoch(
+      [&](const train::BatchResult& batch) { progress.Advance(activity, batch.share_done); });
+
+  EpochSummary& summary = report.summary;
+  summary = {.loss = trained.loss, .accuracy = trained.accuracy, .train_seconds = trained.seconds};
+  if (plan_.validation.rows() > 0) {
+    summary.validation_loss = MeanLoss(network_, plan_.validation, plan_.class_weights, pool_);
+  }
+  const bool wants_table = !plan_.options.thresholds.empty();
+  if (test_.rows() > 0) {
+    metrics::Evaluation evaluation = Evaluate(Score(network_, test_, 1));
+    const metrics::WeightedOutcomes at_half = evaluation.At(0.5).outcomes;
+    summary.test_accuracy = evaluation.accuracy;
+    summary.test_precision = at_half.precision();
+    summary.test_recall = at_half.recall();
+    if (wants_table) report.evaluation = std::move(evaluation);
+  } else if (wants_table && plan_.holdout.rows() > 0) {
+    report.evaluation = Evaluate(Score(network_, plan_.holdout, 1));
+  }
+  epochs_.push_back(summary);
+  if (stops_early() && BestEpoch() == epochs_.size()) CopyParameters(network_, *best_);
+  return report;
+}
+
+std::string TrainingRun::Checkpoint(std::map<std::string, std::string> settings) {
+  formats::RunRecord record{std::move(settings), std::string(nn::SimdTarget())};
+  for (const EpochSummary& summary : epochs_) {
+    auto& figures = record.epochs.emplace_back();
+    for (const auto& [name, figure] : kEpochFigures) {
+      if (std::isfinite(summary.*figure)) figures[name] = summary.*figure;
+    }
+  }
+  return formats::SerializeCheckpoint(record, State());
+}
+
+void TrainingRun::Resume(const formats::CheckpointReader& checkpoint) {
+  const auto& epochs = checkpoint.record().epochs;
+  if (epochs.size() > *plan_.options.epochs) throw formats::Damaged("it has too many epochs");
+  checkpoint.Restore(State());
+  trainer_.ResumeAfter(epochs.size());
+  for (const auto& figures : epochs) {
+    EpochSummary& summary = epochs_.emplace_back();
+    for (const auto& [name, figure] : kEpochFigures) {
+      if (figures.contains(name)) summary.*figure = figures.at(name);
+    }
+  }
+}
+
+FinishedRun TrainingRun::Finish(const std::string& holdout_name, const std::string& test_name,
+                                const Progress& progress) && {
+  nn::Network& kept = stops_early() ? *best_ : network_;
+  const double temperature =
+      *plan_.options.calibrate ? ChooseTemperature(kept, plan_.validation, pool_, progress) : 1;
+  Predictions holdout = Score(kept, plan_.holdout, temperature);
+  Predictions test = Score(kept, test_, temperature);
+  PlaceInFile(holdout, holdout_name);
+  PlaceInFile(test, test_name);
+
+  TrainingResult result{.classifier = {plan_.encoder, spec_, std::move(kept), plan_.table.classes},
+                        .options = plan_.options,
+                        .threads = pool_.threads(),
+                        .train_rows = plan_.training.rows(),
+                        .validation_rows = plan_.validation.rows(),
+                        .epochs = epochs_,
+                        .kept_epoch = stops_early() ? BestEpoch() : epochs_.size()};
+  result.classifier.set_temperature(temperature);
+  result.classifier.set_origin({.label_column = plan_.table.label_column,
+                                .table_width = plan_.table.table_width,
+                                .holdout_rows = std::ssize(holdout.labels),
+                                .holdout_fingerprint = data::Fingerprint(holdout)});
+  if (!holdout.labels.empty()) result.holdout = Evaluate(holdout);
+  if (!test.labels.empty()) result.test = Evaluate(test);
+  return {std::move(result), std::move(holdout), std::move(test)};
+}
+
+// Counted from 1; the earliest of equals, and 0 before the first.
+size_t TrainingRun::BestEpoch() const {
+  if (epochs_.empty()) return 0;
+  return std::ranges::min_element(epochs_, {}, &EpochSummary::validation_loss) - epochs_.begin() +
+         1;
+}
+
+std::vector<nn::NamedMatrix<float>> TrainingRun::State() {
+  std::vector<nn::NamedMatrix<float>> state = network_.Parameters();
+  for (auto& matrix : trainer_.OptimizerState()) state.push_back(std::move(matrix));
+  if (!best_) return state;
+  for (const auto& [name, values] : best_->Parameters()) state.push_back({"best." + name, values});
+  return state;
+}
+
+Predictions TrainingRun::Score(const nn::Network& network, const data::Dataset& rows,
+                               double temperature) const {
+  return ScoreRows(network, rows, plan_.table.classes, temperature, pool_);
+}
+
+metrics::Evaluation TrainingRun::Evaluate(const Predictions& predictions) const {
+  return metrics::Evaluate(predictions.Batch(), evaluation_options_, pool_);
+}
+
+}  // namespace neural::workflows

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formats/checkpoint.h"
+#include "neural/core/predictions.h"
+#include "neural/metrics/evaluator.h"
+#include "neural/train/trainer.h"
+#include "workflows/training/plan.h"
+
+namespace neural::workflows {
+
+// The figures of an epoch, under their names in JSON and in checkpoints.
+inline constexpr std::array<std::pair<const char*, double EpochSummary::*>, 7> kEpochFigures = {{
+    {"loss", &EpochSummary::loss},
+    {"accuracy", &EpochSummary::accuracy},
+    {"train_seconds", &EpochSummary::train_seconds},
+    {"validation_loss", &EpochSummary::validation_loss},
+    {"test_accuracy", &EpochSummary::test_accuracy},
+    {"test_precision", &EpochSummary::test_precision},
+    {"test_recall", &EpochSummary::test_recall},
+}};
+
+// A finished run, with the predictions behind its two evaluations.
+struct FinishedRun {
+  TrainingResult result;
+  Predictions holdout;
+  Predictions test;
+};
+
+// Carries out a plan epoch by epoch, with early stopping and the temperature. It touches no file.
+class TrainingRun {
+ public:
+  // `test` may have no rows. The plan and the pool must outlive the run.
+  TrainingRun(const TrainingPlan& plan, data::Dataset test, ThreadPool& pool);
+
+  bool finished() const;
+  EpochReport TrainEpoch(const Progress& progress);
+
+  // The bytes of a checkpoint, and the way back from one of the same plan.
+  std::string Checkpoint(std::map<std::string, std::string> settings);
+  void Resume(const formats::CheckpointReader& checkpoint);
+
+  // The two names are where mistakes will be said to stand, by their line in a CSV file.
+  FinishedRun Finish(const std::string& holdout_name, const std::string& test_name,
+                     const Progress& progress) &&;
+
+ private:
+  bool stops_early() const { return *plan_.options.patience > 0; }
+  size_t BestEpoch() const;
+  std::vector<nn::NamedMatrix<float>> State();
+  Predictions Score(const nn::Network& network, const data::Dataset& rows,
+                    double temperature) const;
+  metrics::Evaluation Evaluate(const Predictions& predictions) const;
+
+  const TrainingPlan& plan_;
+  data::Dataset test_;
+  ThreadPool& pool_;
+  metrics::EvaluationOptions evaluation_options_;
+  nn::NetworkSpec spec_;
+  nn::Network network_;
+  std::optional<nn::Network> best_;  // At the best epoch so far, when stopping early.
+  train::Trainer trainer_;
+  std::vector<EpochSummary> epochs_;
+};
+
+}  // namespace neural::workflows

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "neural/core/progress.h"
+#include "workflows/training/run.h"
+
+namespace neural::workflows {
+
+// The folder of --out, held for one run at a time. Whenever that run is killed, the results in the
+// folder are whole, and all of one run.
+class RunFolder {
+ public:
+  static constexpr const char* kHoldout = "holdout.csv";
+  static constexpr const char* kPredictions = "predictions.csv";
+
+  // Makes the folder. `settings` are what a checkpoint must match. Throws Error if the folder is in
+  // use or cannot be written, or if a result would replace one of the run's inputs.
+  RunFolder(const TrainingFiles& files, std::map<std::string, std::string> settings);
+
+  std::string PathOf(std::string_view name) const { return folder_ / name; }
+
+  // Puts `run` in the state of the checkpoint. Throws Error, naming them, if settings differ.
+  void Resume(TrainingRun& run, const Progress& progress);
+  void Start(TrainingRun& run, const Progress& progress);
+
+  // After each epoch. Skips the write where it would take over a fiftieth of the run's time.
+  void OfferCheckpoint(TrainingRun& run);
+
+  // For a run that would fail again if it were resumed.
+  void DiscardCheckpoint() const;
+
+  // Replaces the results of any earlier run, and removes the checkpoint.
+  void Publish(const FinishedRun& run, std::string_view report_html) const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  // Advisory, and gone with the process.
+  class Lock {
+   public:
+    explicit Lock(const std::filesystem::path& folder);
+    ~Lock();
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+
+   private:
+    int descriptor_;
+  };
+
+  bool Holds(std::string_view name) const;
+  void CheckSettings(const formats::RunRecord& record) const;
+
+  std::filesystem::path folder_;
+  Lock lock_;
+  std::map<std::string, std::string> settings_;
+  Clock::time_point next_checkpoint_;
+  bool wrote_checkpoint_ = false;
+};
+
+}  // namespace neural::workflows

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "neural/core/predictions.h"
+#include "neural/core/progress.h"
+#include "neural/nn/network.h"
+
+// A network's outputs on rows that it is not being trained on. Each function throws Error where
+// those outputs are not finite.
+namespace neural::workflows {
+
+// With the bits that nn::Classifier gives for the same rows. There may be none.
+Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
+                      const std::vector<std::string>& classes, double temperature,
+                      ThreadPool& pool);
+
+// The loss that training minimises.
+double MeanLoss(const nn::Network& network, const data::Dataset& rows,
+                const std::vector<float>& class_weights, ThreadPool& pool);
+
+// Warns where the best temperature lies at a bound.
+double ChooseTemperature(const nn::Network& network, const data::Dataset& rows, ThreadPool& pool,
+                         const Progress& progress);
+
+}  // namespace neural::workflows
