@@ -7,6 +7,7 @@
 #include <array>
 #include <chrono>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "kernels/elementwise.h"
@@ -15,7 +16,7 @@
 #include "kernels/targets.h"
 #include "kernels/update.h"
 #include "neural/core/random.h"
-#include "neural/nn/padded_matrix.h"
+#include "neural/nn/panel_matrix.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "../bench/kernels.cpp"
@@ -80,20 +81,24 @@ void PrintRow(const std::string& kernel, double seconds, const char* limit, doub
 // The limit counts only the multiply-adds whose left value is not zero.
 void TimeProduct(const char* name, size_t rows, size_t terms, size_t columns, double density,
                  bool left_transposed = false, bool right_transposed = false) {
-  const auto left = left_transposed ? RandomMatrix(terms, rows, density)
-                                    : RandomMatrix(rows, terms, density);
-  const auto right = right_transposed ? RandomMatrix(columns, terms) : RandomMatrix(terms, columns);
+  const auto left =
+      left_transposed ? RandomMatrix(terms, rows, density) : RandomMatrix(rows, terms, density);
+  const auto plain = right_transposed ? RandomMatrix(columns, terms) : RandomMatrix(terms, columns);
+  nn::PanelMatrix weights(plain.view().rows(), plain.view().columns());
+  weights.view().Assign(plain.view());
+  const PanelView<const float> right =
+      left_transposed ? plain.view() : std::as_const(weights).view();
   nn::PaddedMatrix out(rows, columns);
   const double seconds = BestSeconds([&] {
-    kernels::Multiply({left.view(), left_transposed}, {right.view(), right_transposed}, nullptr,
+    kernels::Multiply({left.view(), left_transposed}, {right, right_transposed}, nullptr,
                       out.view());
   });
   const auto count = static_cast<size_t>(rows * terms * columns * density);
   volatile float sink = 0.5F;
-  PrintRow(fmt::format("{}, {} x {} x {}, {:.0f}% non-zero", name, rows, terms, columns,
-                       100 * density),
-           seconds, "FMA",
-           BestSeconds([&] { sink = HWY_DYNAMIC_DISPATCH(MultiplyAdd)(count, sink * 0 + 0.5F); }));
+  PrintRow(
+      fmt::format("{}, {} x {} x {}, {:.0f}% non-zero", name, rows, terms, columns, 100 * density),
+      seconds, "FMA",
+      BestSeconds([&] { sink = HWY_DYNAMIC_DISPATCH(MultiplyAdd)(count, sink * 0 + 0.5F); }));
 }
 
 // `bytes` counts all that the job reads and writes.
@@ -110,9 +115,8 @@ void TimeStreams() {
   const nn::PaddedMatrix in = RandomMatrix(784, 160);
   std::array<nn::PaddedMatrix, 3> out = {in, in, in};
   const size_t bytes = sizeof(float) * 784 * 160;
-  TimeStream("SGD update, 784 x 160", 3 * bytes, [&] {
-    kernels::UpdateSgd({1e-6F, 1}, in.view(), out[0].view());
-  });
+  TimeStream("SGD update, 784 x 160", 3 * bytes,
+             [&] { kernels::UpdateSgd({1e-6F, 1}, in.view(), out[0].view()); });
   TimeStream("AdamW update, 784 x 160", 7 * bytes, [&] {
     kernels::UpdateAdam({1e-6F, 1}, {0.1F, 0.001F, 1e-8F}, in.view(), out[0].view(), out[1].view(),
                         out[2].view());

@@ -66,7 +66,8 @@ std::vector<double> TimePrediction(const nn::Network& network, MatrixView<const 
 std::string PredictAndDump(const nn::Network& network, const data::Dataset& data,
                            const std::string& path, ThreadPool& pool) {
   Tensor rows({kPredictedRows, data.features()});
-  for (size_t row = 0; row < rows.rows(); ++row) data.CopyRow(row % data.rows(), rows.view().Row(row));
+  for (size_t row = 0; row < rows.rows(); ++row)
+    data.CopyRow(row % data.rows(), rows.view().Row(row));
 
   AtomicFile dump(path);
   const auto write = [&dump](MatrixView<const float> values) {
@@ -74,7 +75,7 @@ std::string PredictAndDump(const nn::Network& network, const data::Dataset& data
       dump.Write({reinterpret_cast<const char*>(&values(row, 0)), values.Row(row).size_bytes()});
     }
   };
-  for (const auto& parameter : network.Parameters()) write(parameter.values);
+  for (const auto& parameter : network.Parameters()) write(parameter.values.ToTensor());
   write(network.Logits(rows, pool));
   dump.Commit();
   return fmt::format(R"(, "one_row": {}, "all_rows": {})",

@@ -13,8 +13,8 @@ namespace {
 
 void CheckDistortionLimit(const char* name, float limit, float most) {
   if (!(limit >= 0 && limit <= most)) {
-    throw Error(fmt::format("The augmentation's {} is {}, but must be from 0 to {}.", name, limit,
-                            most));
+    throw Error(
+        fmt::format("The augmentation's {} is {}, but must be from 0 to {}.", name, limit, most));
   }
 }
 

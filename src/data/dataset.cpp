@@ -18,10 +18,10 @@ Dataset::RowWriter FiniteRowsOf(Tensor features) {
   const auto bad = std::ranges::find_if_not(values, [](float x) { return std::isfinite(x); });
   if (bad != values.end()) {
     const size_t index = bad - values.begin();
-    throw Error(fmt::format("Feature {} of row {} is {} (both counted from 0).",
-                            index % features.columns(), index / features.columns(),
-                            std::isnan(*bad) ? "NaN" : "infinite"),
-                "Replace it with a finite number, or leave the row out.");
+    throw Error(
+        fmt::format("Feature {} of row {} is {} (both counted from 0).", index % features.columns(),
+                    index / features.columns(), std::isnan(*bad) ? "NaN" : "infinite"),
+        "Replace it with a finite number, or leave the row out.");
   }
   return [features = std::move(features)](size_t row, std::span<float> out) {
     std::ranges::copy(features.view().Row(row), out.begin());
@@ -64,9 +64,10 @@ void Dataset::AdoptLabels(std::vector<int32_t> labels, size_t rows) {
   }
   for (size_t row = 0; row < rows; ++row) {
     if (labels[row] < 0 || std::cmp_greater_equal(labels[row], classes_)) {
-      throw Error(fmt::format("Row {} has the label {}, but there are {} classes (both counted "
-                              "from 0).",
-                              row, labels[row], classes_));
+      throw Error(
+          fmt::format("Row {} has the label {}, but there are {} classes (both counted "
+                      "from 0).",
+                      row, labels[row], classes_));
     }
   }
   labels_ = std::move(labels);

@@ -119,13 +119,10 @@ std::string AddActivation(OnnxGraph& graph, nn::Activation activation, const std
   return graph.AddNode("Mul", {doubled, graph.AddScalar(0.5F)});
 }
 
-std::string MatrixConstant(OnnxGraph& graph, MatrixView<const float> matrix) {
-  std::vector<float> values;
-  for (size_t row = 0; row < matrix.rows(); ++row) {
-    values.insert(values.end(), matrix.Row(row).begin(), matrix.Row(row).end());
-  }
+std::string MatrixConstant(OnnxGraph& graph, PanelView<const float> matrix) {
+  const Tensor copy = matrix.ToTensor();
   return graph.AddConstant(
-      values, {static_cast<int64_t>(matrix.rows()), static_cast<int64_t>(matrix.columns())});
+      copy.values(), {static_cast<int64_t>(matrix.rows()), static_cast<int64_t>(matrix.columns())});
 }
 
 std::string AddNetwork(OnnxGraph& graph, const nn::Classifier& classifier, std::string value) {

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view kKindPrefix = "neural-";
 
-Tensor::Shape StoredShape(std::string_view name, MatrixView<const float> values) {
+Tensor::Shape StoredShape(std::string_view name, PanelView<const float> values) {
   const bool is_weight = name.find("weight") != std::string_view::npos;
   if (values.rows() == 1 && !is_weight) return {values.columns()};
   return {values.rows(), values.columns()};
@@ -31,14 +31,10 @@ const std::string& MetadataAt(const SafetensorsReader& file, const std::string& 
 
 }  // namespace
 
-void StoredFileWriter::Add(std::string name, MatrixView<const float> values) {
-  std::vector<float>& copy = copies_.emplace_back();
-  copy.reserve(values.rows() * values.columns());
-  for (size_t row = 0; row < values.rows(); ++row) {
-    copy.insert(copy.end(), values.Row(row).begin(), values.Row(row).end());
-  }
+void StoredFileWriter::Add(std::string name, PanelView<const float> values) {
+  const Tensor& copy = copies_.emplace_back(values.ToTensor());
   Tensor::Shape shape = StoredShape(name, values);
-  tensors_.push_back({std::move(name), std::move(shape), copy});
+  tensors_.push_back({std::move(name), std::move(shape), copy.values()});
 }
 
 std::string StoredFileWriter::Finish(FileKind kind, const std::string& description) const {
@@ -71,12 +67,9 @@ const std::string& DescriptionOf(const SafetensorsReader& file, FileKind kind) {
   return MetadataAt(file, "description");
 }
 
-void ReadMatrix(const SafetensorsReader& file, const std::string& name, MatrixView<float> out) {
+void ReadMatrix(const SafetensorsReader& file, const std::string& name, PanelView<float> out) {
   const Tensor tensor = file.Read(name, StoredShape(name, out));
-  for (size_t row = 0; row < out.rows(); ++row) {
-    std::ranges::copy(tensor.values().subspan(row * out.columns(), out.columns()),
-                      out.Row(row).begin());
-  }
+  out.Assign({tensor.values().data(), out.rows(), out.columns()});
 }
 
 std::string ReadStoredBytes(const std::string& path) {

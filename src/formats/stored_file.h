@@ -7,6 +7,7 @@
 
 #include "formats/safetensors.h"
 #include "neural/core/error.h"
+#include "neural/core/panel_view.h"
 #include "neural/core/text.h"
 
 // What model and checkpoint files share: a safetensors file whose metadata give its kind, the
@@ -21,11 +22,11 @@ struct FileKind {
 class StoredFileWriter {
  public:
   // Copies the values. A bias, which has one row, is stored with one dimension.
-  void Add(std::string name, MatrixView<const float> values);
+  void Add(std::string name, PanelView<const float> values);
   std::string Finish(FileKind kind, const std::string& description) const;
 
  private:
-  std::deque<std::vector<float>> copies_;
+  std::deque<Tensor> copies_;
   std::vector<NamedTensor> tensors_;
 };
 
@@ -33,7 +34,7 @@ class StoredFileWriter {
 const std::string& DescriptionOf(const SafetensorsReader& file, FileKind kind);
 
 // Fills `out` from the tensor that StoredFileWriter::Add made of a matrix of its size.
-void ReadMatrix(const SafetensorsReader& file, const std::string& name, MatrixView<float> out);
+void ReadMatrix(const SafetensorsReader& file, const std::string& name, PanelView<float> out);
 
 // Throws Error, without the path. A file that cannot be safetensors is read only in part.
 std::string ReadStoredBytes(const std::string& path);

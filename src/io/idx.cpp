@@ -35,11 +35,11 @@ ByteSource OpenIdxFile(const std::string& folder, std::string_view name) {
   if (const auto path = FindIdxFile(folder, name)) return ByteSource::Open(*path);
   std::error_code failure;
   const std::filesystem::directory_iterator listing(folder, failure);
-  throw Error(failure
-                  ? fmt::format("Cannot open the folder {}: {}.", Printable(folder), failure.message())
-                  : fmt::format("{} has no file {}, plain or .gz.", Printable(folder), name),
-              fmt::format("A folder of IDX files holds {} and {}, and for a test set {} and {}.",
-                          kIdxTrainImages, kIdxTrainLabels, kIdxTestImages, kIdxTestLabels));
+  throw Error(
+      failure ? fmt::format("Cannot open the folder {}: {}.", Printable(folder), failure.message())
+              : fmt::format("{} has no file {}, plain or .gz.", Printable(folder), name),
+      fmt::format("A folder of IDX files holds {} and {}, and for a test set {} and {}.",
+                  kIdxTrainImages, kIdxTrainLabels, kIdxTestImages, kIdxTestLabels));
 }
 
 data::Dataset ReadIdxSet(const std::string& folder, std::string_view images_name,

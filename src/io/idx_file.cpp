@@ -17,8 +17,8 @@ namespace {
 
 constexpr const char* kFetchIdxAgain = "The file is cut off or damaged: fetch or write it again.";
 
-// An IDX file is two zero bytes, a type's code, a count of dimensions, each dimension's size in four
-// bytes, and then the values. All numbers are big-endian.
+// An IDX file is two zero bytes, a type's code, a count of dimensions, each dimension's size in
+// four bytes, and then the values. All numbers are big-endian.
 struct IdxType {
   uint8_t code;
   const char* name;
@@ -77,10 +77,10 @@ IdxHeader ReadIdxHeader(ByteSource& source) {
 // The header may claim anything, so memory grows only as bytes arrive.
 std::vector<uint8_t> ReadIdxValues(ByteSource& source, const IdxHeader& header, uint64_t claimed) {
   const auto refuse_short = [&](uint64_t held) {
-    return Error(fmt::format("{}: the header claims {}, or {} bytes, but the file holds only {}.",
-                             source.name(), header.Describe(), WithCommas(claimed),
-                             WithCommas(held)),
-                 kFetchIdxAgain);
+    return Error(
+        fmt::format("{}: the header claims {}, or {} bytes, but the file holds only {}.",
+                    source.name(), header.Describe(), WithCommas(claimed), WithCommas(held)),
+        kFetchIdxAgain);
   };
   const std::optional<uint64_t> left = source.bytes_left();
   if (left && *left < claimed) throw refuse_short(*left);
@@ -135,11 +135,11 @@ std::vector<int32_t> ReadIdxLabels(ByteSource& source, const IdxHeader& header,
     const int64_t label = IdxInteger(std::span(bytes).subspan(row * width, width),
                                      header.type.code != kIdxUnsignedByte);
     if (label < 0 || std::cmp_greater_equal(label, classes)) {
-      throw Error(fmt::format("{}: image {} has the label {}, but {} from 0 to {}.", source.name(),
-                              row + 1, label,
-                              known_classes > 0 ? "the training labels run" : "labels must be",
-                              classes - 1),
-                  "Check that the files belong to one data set.");
+      throw Error(
+          fmt::format("{}: image {} has the label {}, but {} from 0 to {}.", source.name(), row + 1,
+                      label, known_classes > 0 ? "the training labels run" : "labels must be",
+                      classes - 1),
+          "Check that the files belong to one data set.");
     }
     labels[row] = static_cast<int32_t>(label);
   }
@@ -163,9 +163,10 @@ data::Dataset ReadIdxPair(ByteSource images, ByteSource labels, size_t known_cla
                 "Labels are one integer an image. Check that images and labels are not swapped.");
   }
   if (label_header.shape.front() != rows) {
-    throw Error(fmt::format("{} has {} images, but {} has {} labels.", images.name(),
-                            WithCommas(rows), labels.name(), WithCommas(label_header.shape.front())),
-                "Check that the files belong to one data set.");
+    throw Error(
+        fmt::format("{} has {} images, but {} has {} labels.", images.name(), WithCommas(rows),
+                    labels.name(), WithCommas(label_header.shape.front())),
+        "Check that the files belong to one data set.");
   }
   std::vector<int32_t> values = ReadIdxLabels(labels, label_header, known_classes);
   const size_t classes = std::max<size_t>(known_classes, std::ranges::max(values) + 1);

@@ -55,7 +55,8 @@ HWY_INLINE Point Gelu(Vector x) {
 template <Nonlinearity kKind>
 HWY_INLINE Point Evaluate(Vector x, float leak) {
   if constexpr (kKind == Nonlinearity::kRelu) {
-    return {hn::IfThenZeroElse(hn::Le(x, All(0)), x), hn::IfThenElseZero(hn::Gt(x, All(0)), All(1))};
+    return {hn::IfThenZeroElse(hn::Le(x, All(0)), x),
+            hn::IfThenElseZero(hn::Gt(x, All(0)), All(1))};
   } else if constexpr (kKind == Nonlinearity::kLeakyRelu) {
     const Vector slope = hn::IfThenElse(hn::Gt(x, All(0)), All(1), All(leak));
     return {x * slope, slope};
@@ -80,8 +81,9 @@ void Map(float leak, const MatrixView<const float> input, const MatrixView<const
   for (size_t row = 0; row < input.rows(); ++row) {
     for (size_t i = 0; i < input.columns(); i += hn::Lanes(kFloats)) {
       const Point point = Evaluate<kKind>(hn::LoadU(kFloats, &input(row, i)), leak);
-      hn::StoreU(gradient.data() ? point.slope * hn::LoadU(kFloats, &gradient(row, i)) : point.value,
-                 kFloats, &out(row, i));
+      hn::StoreU(
+          gradient.data() ? point.slope * hn::LoadU(kFloats, &gradient(row, i)) : point.value,
+          kFloats, &out(row, i));
     }
   }
 }
@@ -114,7 +116,8 @@ void Drop(float rate, std::span<const uint64_t> seeds, size_t first_column,
   const auto cut = hn::Set(integers, static_cast<int32_t>(rate * 0x1p24F));
   const Vector gain = All(1 / (1 - rate));
   for (size_t row = 0; row < input.rows(); ++row) {
-    auto counter = hn::Iota(words, 0) + hn::Set(words, static_cast<uint32_t>(seeds[row] + first_column));
+    auto counter =
+        hn::Iota(words, 0) + hn::Set(words, static_cast<uint32_t>(seeds[row] + first_column));
     const auto key = hn::Set(words, static_cast<uint32_t>(seeds[row] >> 32U));
     for (size_t i = 0; i < input.columns(); i += hn::Lanes(kFloats)) {
       // MurmurHash3's finaliser, keyed halfway so that rows with close seeds share no pattern.
@@ -133,7 +136,8 @@ void Drop(float rate, std::span<const uint64_t> seeds, size_t first_column,
 void SumRows(const MatrixView<const float> values, const MatrixView<float> sums) {
   for (size_t i = 0; i < values.columns(); i += hn::Lanes(kFloats)) {
     Vector sum = All(0);
-    for (size_t row = 0; row < values.rows(); ++row) sum = sum + hn::LoadU(kFloats, &values(row, i));
+    for (size_t row = 0; row < values.rows(); ++row)
+      sum = sum + hn::LoadU(kFloats, &values(row, i));
     hn::StoreU(sum, kFloats, &sums(0, i));
   }
 }

@@ -83,7 +83,8 @@ class Sums {
 template <size_t kRows, size_t kVectors>
 HWY_NOINLINE void MultiplyDense(const Strip strip, size_t vectors, size_t row) {
   if constexpr (kVectors > kVectorStep) {
-    if (vectors < kVectors) return MultiplyDense<kRows, kVectors - kVectorStep>(strip, vectors, row);
+    if (vectors < kVectors)
+      return MultiplyDense<kRows, kVectors - kVectorStep>(strip, vectors, row);
   }
   for (; row + kRows <= strip.left.rows; row += kRows) {
     Sums<kRows, kVectors> sums(strip, row);
@@ -100,7 +101,8 @@ HWY_NOINLINE void MultiplyDense(const Strip strip, size_t vectors, size_t row) {
 template <size_t kVectors>
 HWY_NOINLINE void MultiplySparse(const Strip strip, size_t vectors, const NonZeros& non_zeros) {
   if constexpr (kVectors > kVectorStep) {
-    if (vectors < kVectors) return MultiplySparse<kVectors - kVectorStep>(strip, vectors, non_zeros);
+    if (vectors < kVectors)
+      return MultiplySparse<kVectors - kVectorStep>(strip, vectors, non_zeros);
   }
   for (size_t row = 0; row < strip.left.rows; ++row) {
     Sums<1, kVectors> sums(strip, row);
@@ -111,44 +113,48 @@ HWY_NOINLINE void MultiplySparse(const Strip strip, size_t vectors, const NonZer
   }
 }
 
+// Strips of nearly equal width: a thin one left over would have too few sums.
+size_t NextStripVectors(size_t columns_left, size_t most_vectors) {
+  const size_t steps = hwy::DivCeil(columns_left, kVectorStep * kLanes);
+  return hwy::DivCeil(steps, hwy::DivCeil(steps, most_vectors / kVectorStep)) * kVectorStep;
+}
+
 // out = start + left x right, for a block of `left`. A start with a stride of 0 is a bias.
-void MultiplyBlock(Left left, Factor right, MatrixView<const float> start, MatrixView<float> out) {
-  const size_t steps = hwy::DivCeil(out.columns(), kVectorStep * kLanes);
+void MultiplyBlock(Left left, RightFactor right, MatrixView<const float> start,
+                   MatrixView<float> out) {
   const bool few_rows = left.rows < kDenseRows / 2;
   NonZeros non_zeros;
-  bool sparse = few_rows || steps * kVectorStep > kDenseVectors;
+  bool sparse = few_rows || out.columns() > kDenseVectors * kLanes;
   if (sparse) {
     const size_t count = FindNonZeros(left, non_zeros);
     sparse = few_rows || count < kSparseBelow * left.rows * left.terms;
   }
 
   HWY_ALIGN_MAX std::array<float, kBlockTerms * kSparseVectors * kLanes> packed;
-  size_t strips = hwy::DivCeil(steps * kVectorStep, sparse ? kSparseVectors : kDenseVectors);
-  for (size_t step = 0; step < steps; --strips) {
-    const size_t vectors = hwy::DivCeil(steps - step, strips) * kVectorStep;
-    const size_t column = step * kVectorStep * kLanes;
-    Strip strip{left,           packed.data(),
-                vectors * kLanes, start.data() ? start.data() + column : nullptr,
-                start.stride(), &out(0, column),
-                out.stride()};
+  for (size_t column = 0, vectors = 0; column < out.columns(); column += vectors * kLanes) {
+    MatrixView<const float> panel;
+    if (!right.transposed) panel = right.values.PanelFrom(column);
+    vectors = NextStripVectors(right.transposed ? out.columns() - column : panel.columns(),
+                               sparse ? kSparseVectors : kDenseVectors);
     if (right.transposed) {
-      PackTransposed(right.values.Rows(column, right.values.rows()), vectors * kLanes, packed.data());
-    } else if (sparse) {
-      strip.right = &right.values(0, column);
-      strip.right_stride = right.values.stride();
-    } else {
-      Pack(right.values.Columns(column, column + vectors * kLanes), packed.data());
+      panel = {packed.data(), left.terms, vectors * kLanes};
+      right.values.Rows(column, out.columns()).ForEachPanel([&](size_t term, auto rows) HWY_ATTR {
+        PackTransposed(rows, panel.columns(), &packed[term * panel.columns()]);
+      });
     }
+    const Strip strip{left,           panel.data(),
+                      panel.stride(), start.data() ? start.data() + column : nullptr,
+                      start.stride(), &out(0, column),
+                      out.stride()};
     if (sparse) {
       MultiplySparse<kSparseVectors>(strip, vectors, non_zeros);
     } else {
       MultiplyDense<kDenseRows, kDenseVectors>(strip, vectors, 0);
     }
-    step += vectors / kVectorStep;
   }
 }
 
-void Multiply(Factor left, Factor right, const float* bias, MatrixView<float> out) {
+void Multiply(LeftFactor left, RightFactor right, const float* bias, MatrixView<float> out) {
   const Left whole = Left::Of(left);
   for (size_t row = 0; row < whole.rows; row += kBlockRows) {
     const MatrixView<float> sums = out.Rows(row, std::min(row + kBlockRows, whole.rows));
@@ -174,7 +180,7 @@ namespace neural::kernels {
 HWY_EXPORT(Multiply);
 HWY_EXPORT(Target);
 
-void Multiply(Factor left, Factor right, const float* bias, MatrixView<float> out) {
+void Multiply(LeftFactor left, RightFactor right, const float* bias, MatrixView<float> out) {
   HWY_DYNAMIC_DISPATCH(Multiply)(left, right, bias, out);
 }
 

@@ -35,7 +35,7 @@ struct Left {
   size_t row_stride;
   size_t term_stride;
 
-  static Left Of(Factor factor) {
+  static Left Of(LeftFactor factor) {
     const MatrixView<const float> view = factor.values;
     return factor.transposed ? Left{view.data(), view.columns(), view.rows(), 1, view.stride()}
                              : Left{view.data(), view.rows(), view.columns(), view.stride(), 1};
@@ -91,7 +91,8 @@ inline size_t FindNonZeros(const Left left, NonZeros& non_zeros) {
     for (size_t row = 0; row < left.rows; row += kLanes) {
       const auto low = ZerosAcross(left.At(row, 0), left.term_stride, half);
       const auto high = ZerosAcross(left.At(row, second), left.term_stride, half);
-      for (size_t i = 0; i < kLanes; ++i) non_zeros[row + i] = ~(low[i] | uint64_t{high[i]} << second);
+      for (size_t i = 0; i < kLanes; ++i)
+        non_zeros[row + i] = ~(low[i] | uint64_t{high[i]} << second);
     }
   }
   size_t count = 0;
@@ -100,15 +101,6 @@ inline size_t FindNonZeros(const Left left, NonZeros& non_zeros) {
     count += std::popcount(non_zeros[row]);
   }
   return count;
-}
-
-// Copies a strip into consecutive memory.
-inline void Pack(const MatrixView<const float> strip, float* packed) {
-  for (size_t row = 0; row < strip.rows(); ++row) {
-    for (size_t column = 0; column < strip.columns(); column += kLanes, packed += kLanes) {
-      hn::Store(hn::LoadU(Floats(), &strip(row, column)), Floats(), packed);
-    }
-  }
 }
 
 // Makes the first `width` rows the columns of `packed`. The last row stands in for missing ones.

@@ -51,9 +51,9 @@ void UpdateMomentum(const Descent descent, float momentum, const MatrixView<cons
   }
 }
 
-void UpdateAdam(const Descent descent, const AdamRates rates, const MatrixView<const float> gradient,
-                const MatrixView<float> mean, const MatrixView<float> square,
-                const MatrixView<float> weights) {
+void UpdateAdam(const Descent descent, const AdamRates rates,
+                const MatrixView<const float> gradient, const MatrixView<float> mean,
+                const MatrixView<float> square, const MatrixView<float> weights) {
   for (size_t row = 0; row < weights.rows(); ++row) {
     for (size_t i = 0; i < weights.columns(); i += hn::Lanes(kFloats)) {
       const Vector g = hn::LoadU(kFloats, &gradient(row, i));

@@ -22,30 +22,29 @@ size_t Linear::Connect(size_t inputs, Random& random) {
                             kMostWeightsInLayer),
                 "Make it narrower with --hidden.");
   }
-  parameters_[kLinearWeight] = {"weight", PaddedMatrix(inputs, outputs_)};
-  parameters_[kLinearBias] = {"bias", PaddedMatrix(1, outputs_), /*decays=*/false};
+  parameters_[kLinearWeight] = {"weight", PanelMatrix(inputs, outputs_)};
+  parameters_[kLinearBias] = {"bias", PanelMatrix(1, outputs_), /*decays=*/false};
   const double bound = std::sqrt(6.0 / static_cast<double>(inputs + outputs_));
-  for (size_t input = 0; input < inputs; ++input) {
-    for (float& weight : parameters_[kLinearWeight].values.view().Row(input)) {
-      weight = static_cast<float>((2 * random.Uniform() - 1) * bound);
-    }
-  }
+  Tensor weights({inputs, outputs_});
+  for (float& weight : weights.values()) weight = (2 * random.Uniform() - 1) * bound;
+  parameters_[kLinearWeight].values.view().Assign(weights);
   return outputs_;
 }
 
 void Linear::Forward(const Signals& signals, Tile tile) const {
-  const MatrixView<const float> weights = parameters_[kLinearWeight].values.view();
-  const MatrixView<const float> bias = parameters_[kLinearBias].values.view();
+  const PanelView<const float> weights = parameters_[kLinearWeight].values.view();
+  // The panels of a single row follow one another without a gap.
+  const float* bias = &parameters_[kLinearBias].values.view()(0, tile.column_begin);
   kernels::Multiply({signals.input.Rows(tile.row_begin, tile.row_end)},
-                    {weights.Columns(tile.column_begin, tile.column_end)},
-                    &bias(0, tile.column_begin), tile.Of(signals.output));
+                    {weights.Columns(tile.column_begin, tile.column_end)}, bias,
+                    tile.Of(signals.output));
 }
 
 void Linear::Backward(const Signals& signals, Tile tile) const {
-  const MatrixView<const float> weights = parameters_[kLinearWeight].values.view();
+  const PanelView<const float> weights = parameters_[kLinearWeight].values.view();
   kernels::Multiply({signals.output_gradient.Rows(tile.row_begin, tile.row_end)},
-                    kernels::Transposed(weights.Rows(tile.column_begin, tile.column_end)), nullptr,
-                    tile.Of(signals.input_gradient));
+                    {weights.Rows(tile.column_begin, tile.column_end), /*transposed=*/true},
+                    nullptr, tile.Of(signals.input_gradient));
 }
 
 void Linear::ParameterGradient(const Signals& signals, size_t index, Tile tile,
@@ -54,7 +53,7 @@ void Linear::ParameterGradient(const Signals& signals, size_t index, Tile tile,
   if (index == kLinearBias) {
     kernels::SumRows(output_gradient, gradient);
   } else {
-    kernels::Multiply(kernels::Transposed(signals.input.Columns(tile.row_begin, tile.row_end)),
+    kernels::Multiply({signals.input.Columns(tile.row_begin, tile.row_end), /*transposed=*/true},
                       {output_gradient}, nullptr, gradient);
   }
 }

@@ -6,7 +6,6 @@ namespace neural::train {
 namespace {
 
 constexpr size_t kLineFloats = nn::PaddedMatrix::kLine;
-constexpr size_t kThinnestPanel = 4 * kLineFloats;
 
 // Up to this many weights, each core can cheaply fetch all of a layer in every step.
 constexpr size_t kNarrowWeights = 8192;
@@ -14,11 +13,11 @@ constexpr size_t kNarrowWeights = 8192;
 // The multiply-adds of a forward pass that repay the joins of one more thread.
 constexpr size_t kLeastWorkOfThread = 100'000;
 
-size_t PartsOf(size_t size, size_t part) { return (size + part - 1) / part; }
+size_t NearestSteps(size_t size, size_t step) { return (size + step / 2) / step; }
 
 // Where part `index` of `parts` nearly equal ones begins, on a multiple of `step`.
 size_t EvenCut(size_t size, size_t index, size_t parts, size_t step) {
-  return std::min(size, PartsOf(PartsOf(size, step) * index, parts) * step);
+  return index == parts ? size : std::min(size, NearestSteps(size * index / parts, step) * step);
 }
 
 size_t MixingWeights(const nn::Network& network, size_t layer) {
@@ -27,17 +26,13 @@ size_t MixingWeights(const nn::Network& network, size_t layer) {
 }
 
 // Cuts `part` into tiles that are small enough, and adds them as copies of `update`.
-void AddUpdateTiles(UpdateTile update, nn::Tile part, std::vector<UpdateTile>& updates) {
-  const size_t rows = part.row_end - part.row_begin;
-  const size_t columns = part.column_end - part.column_begin;
-  const size_t bands = PartsOf(rows, UpdateTile::kMostRows);
-  const size_t panels = PartsOf(columns, UpdateTile::kMostColumns);
-  for (size_t panel = 0; panel < panels; ++panel) {
-    for (size_t band = 0; band < bands; ++band) {
-      update.tile = {part.row_begin + EvenCut(rows, band, bands, kLineFloats),
-                     part.row_begin + EvenCut(rows, band + 1, bands, kLineFloats),
-                     part.column_begin + EvenCut(columns, panel, panels, kLineFloats),
-                     part.column_begin + EvenCut(columns, panel + 1, panels, kLineFloats)};
+void AddUpdateTiles(UpdateTile update, nn::Tile part, size_t panel_width,
+                    std::vector<UpdateTile>& updates) {
+  const size_t columns = UpdateTile::kMostColumns / panel_width * panel_width;
+  for (size_t column = part.column_begin; column < part.column_end; column += columns) {
+    for (size_t row = part.row_begin; row < part.row_end; row += UpdateTile::kMostRows) {
+      update.tile = {row, std::min(row + UpdateTile::kMostRows, part.row_end), column,
+                     std::min(column + columns, part.column_end)};
       updates.push_back(update);
     }
   }
@@ -49,11 +44,11 @@ std::vector<std::vector<UpdateTile>> PlanUpdates(nn::Network& network, size_t th
   for (size_t layer = 0; layer < network.layer_count(); ++layer) {
     const std::span<nn::Parameter> parameters = network.layer(layer).Parameters();
     for (size_t index = 0; index < parameters.size(); ++index, ++parameter) {
-      const MatrixView<float> values = parameters[index].values.view();
+      const PanelView<float> values = parameters[index].values.view();
       const Tiling tiling = Tiling::ByPanels(values.columns(), threads);
       for (size_t part = 0; part < tiling.parts(); ++part) {
         AddUpdateTiles({layer, index, parameter}, tiling.Part(part, values.rows(), kLineFloats),
-                       updates[part]);
+                       nn::PanelMatrix::PanelWidth(values.columns()), updates[part]);
       }
     }
   }
@@ -69,8 +64,9 @@ size_t UsefulThreads(const nn::Network& network, size_t batch_size, size_t most_
 }  // namespace
 
 Tiling Tiling::ByPanels(size_t columns, size_t most_parts) {
+  const size_t most_panels = NearestSteps(columns, nn::PanelMatrix::PanelWidth(columns));
   Tiling best = ByRows(columns, most_parts);
-  for (size_t panels = 2; panels <= std::min(most_parts, columns / kThinnestPanel); ++panels) {
+  for (size_t panels = 2; panels <= std::min(most_parts, most_panels); ++panels) {
     const Tiling tiling(columns, panels, most_parts / panels);
     if (tiling.parts() * 4 >= most_parts * 3) best = tiling;
   }
@@ -80,9 +76,9 @@ Tiling Tiling::ByPanels(size_t columns, size_t most_parts) {
 nn::Tile Tiling::Part(size_t index, size_t rows, size_t row_step) const {
   const size_t panel = PanelOf(index);
   const size_t band = index % bands_;
+  const size_t width = nn::PanelMatrix::PanelWidth(columns_);
   return {EvenCut(rows, band, bands_, row_step), EvenCut(rows, band + 1, bands_, row_step),
-          EvenCut(columns_, panel, panels_, kLineFloats),
-          EvenCut(columns_, panel + 1, panels_, kLineFloats)};
+          EvenCut(columns_, panel, panels_, width), EvenCut(columns_, panel + 1, panels_, width)};
 }
 
 Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most_threads)
@@ -99,7 +95,8 @@ Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most
   while (narrow_begin < wide_end) {
     const size_t begin = narrow_begin++;
     while (narrow_begin < layers && elementwise(narrow_begin)) ++narrow_begin;
-    forward.push_back({begin, narrow_begin, Tiling::ByPanels(network.widths()[begin + 1], threads)});
+    forward.push_back(
+        {begin, narrow_begin, Tiling::ByPanels(network.widths()[begin + 1], threads)});
   }
   if (cheap_rows && !forward.empty() && !elementwise(0)) load = forward.front().tiling;
 
@@ -107,7 +104,8 @@ Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most
   size_t lowest = 0;
   while (lowest < layers && network.layer(lowest++).Parameters().empty()) continue;
   // The way back into a wide layer is by its panels, where its outputs already are.
-  narrow_backward_begin = std::max(forward.empty() ? 0 : std::min(narrow_begin + 1, layers), lowest);
+  narrow_backward_begin =
+      std::max(forward.empty() ? 0 : std::min(narrow_begin + 1, layers), lowest);
   for (size_t end = narrow_backward_begin; end > lowest;) {
     size_t begin = end - 1;
     while (begin > lowest && elementwise(begin - 1)) --begin;

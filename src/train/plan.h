@@ -59,9 +59,9 @@ struct Plan {
   Tiling by_rows;
   Tiling load;  // There is a copy of the batch for each of its panels.
   std::vector<Stage> forward;
-  size_t narrow_begin = 0;           // The first layer that runs forward by rows.
-  size_t narrow_backward_begin = 0;  // The first that runs backward by rows.
-  std::vector<Stage> backward;       // In the order in which they run.
+  size_t narrow_begin = 0;                       // The first layer that runs forward by rows.
+  size_t narrow_backward_begin = 0;              // The first that runs backward by rows.
+  std::vector<Stage> backward;                   // In the order in which they run.
   std::vector<std::vector<UpdateTile>> updates;  // For each thread.
 };
 

@@ -7,6 +7,16 @@
 #include "kernels/flush_subnormals.h"
 
 namespace neural::train {
+namespace {
+
+// Shuffled rows come from all over the memory, so each is asked for this many rows ahead.
+constexpr size_t kPrefetchedRows = 3;
+
+void Prefetch(std::span<const uint8_t> bytes) {
+  for (size_t i = 0; i < bytes.size(); i += 64) __builtin_prefetch(&bytes[i]);
+}
+
+}  // namespace
 
 Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions& options,
            ThreadPool& pool)
@@ -16,15 +26,23 @@ Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions
       most_rows_(std::min(options.batch_size, rows.rows())),
       plan_(network, most_rows_, /*cheap_rows=*/!options.augmentation, pool.threads()),
       loss_(options.class_weights),
-      inputs_(plan_.load.panels(), nn::PaddedMatrix(most_rows_, network.inputs())),
       seeds_(network.layer_count() * most_rows_),
       probabilities_({most_rows_, network.outputs()}),
       labels_(most_rows_),
       losses_(most_rows_),
       correct_(most_rows_) {
+  const auto keeps_to_tile = [&](size_t layer) {
+    return layer < plan_.narrow_begin && network.layer(layer).IsElementwise() &&
+           network.layer(layer).Parameters().empty();
+  };
+  values_.emplace_back(most_rows_, network.inputs(), plan_.load, plan_.load.panels());
   for (size_t layer = 0; layer < network.layer_count(); ++layer) {
-    outputs_.emplace_back(most_rows_, network.widths()[layer + 1]);
-    gradients_.push_back(outputs_.back());
+    const size_t width = network.widths()[layer + 1];
+    const Tiling tiling = Tiling::ByPanels(width, plan_.threads);
+    values_.emplace_back(most_rows_, width, tiling, keeps_to_tile(layer + 1) ? 2 : 1);
+    // The loss writes the last gradient by rows.
+    const bool is_last = layer + 1 == network.layer_count();
+    gradients_.emplace_back(most_rows_, width, tiling, keeps_to_tile(layer) && !is_last ? 2 : 1);
     for (nn::Parameter& parameter : network.layer(layer).Parameters()) {
       updaters_.emplace_back(options.optimizer, options.weight_decay, parameter);
     }
@@ -95,25 +113,23 @@ void Step::Update(uint64_t step, double learning_rate) {
 }
 
 nn::Signals Step::SignalsOf(size_t layer, size_t part) {
-  const auto batch_of = [this](nn::PaddedMatrix& all) { return all.view().Rows(0, batch_.size()); };
-  const size_t copy = plan_.load.PanelOf(part) % inputs_.size();
-  return {batch_of(layer == 0 ? inputs_[copy] : outputs_[layer - 1]), batch_of(outputs_[layer]),
-          batch_of(gradients_[layer]),
+  const auto batch_of = [&](BatchMatrix& all) { return all.For(part).Rows(0, batch_.size()); };
+  return {batch_of(values_[layer]), batch_of(values_[layer + 1]), batch_of(gradients_[layer]),
           layer == 0 ? MatrixView<float>() : batch_of(gradients_[layer - 1]),
           std::span(seeds_).subspan(layer * most_rows_, batch_.size())};
 }
 
 void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
-  const size_t copy = plan_.load.PanelOf(part);
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
+    if (row + kPrefetchedRows < tile.row_end) Prefetch(rows_.Pixels(batch_[row + kPrefetchedRows]));
     Random random(seed, batch_[row]);
-    const std::span<float> features = inputs_[copy].view().Row(row);
+    const std::span<float> features = values_.front().For(part).Row(row);
     if (augmenters_.empty()) {
       rows_.CopyRow(batch_[row], features);
     } else {
       augmenters_[part].CopyRow(batch_[row], random, features);
     }
-    if (copy > 0) continue;
+    if (tile.column_begin > 0) continue;
     for (size_t i = row; i < seeds_.size(); i += most_rows_) seeds_[i] = random.Next();
   }
 }
@@ -125,9 +141,10 @@ void Step::RunNarrowLayers(size_t part, nn::Tile tile) {
     network_.layer(i).Forward(SignalsOf(i, part), tile);
   }
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
-    const std::span<const float> logits = outputs_.back().view().Row(row);
-    losses_[row] = loss_.Evaluate(logits, labels_[row], 1.0F / batch_.size(),
-                                  probabilities_.view().Row(row), gradients_.back().view().Row(row));
+    const std::span<const float> logits = values_.back().For(part).Row(row);
+    losses_[row] =
+        loss_.Evaluate(logits, labels_[row], 1.0F / batch_.size(), probabilities_.view().Row(row),
+                       gradients_.back().For(part).Row(row));
     correct_[row] = std::ranges::max_element(logits) - logits.begin() == labels_[row] ? 1 : 0;
   }
   for (size_t i = layers; i-- > plan_.narrow_backward_begin;) {

@@ -12,6 +12,23 @@
 
 namespace neural::train {
 
+// A matrix with a row for each sample of a batch. Where each part of a tiling reads only what it
+// wrote itself, neighbouring panels get separate copies, for the reason that nn::PanelMatrix gives.
+class BatchMatrix {
+ public:
+  BatchMatrix(size_t rows, size_t columns, Tiling tiling, size_t most_copies)
+      : tiling_(tiling),
+        copies_(std::min(most_copies, tiling.panels()), nn::PaddedMatrix(rows, columns)) {}
+
+  MatrixView<float> For(size_t part) {
+    return copies_[tiling_.PanelOf(part) % copies_.size()].view();
+  }
+
+ private:
+  Tiling tiling_;
+  std::vector<nn::PaddedMatrix> copies_;
+};
+
 // The one training step, with every buffer that it needs.
 class Step {
  public:
@@ -38,7 +55,7 @@ class Step {
   template <typename Task>
   void RunTiles(const Tiling& tiling, const Task& task);
 
-  // `part` is the one that runs the layer, and so picks the copy of the batch.
+  // `part` is the one that runs the layer, and so picks among the copies.
   nn::Signals SignalsOf(size_t layer, size_t part);
   void Load(size_t part, nn::Tile tile, uint64_t seed);
   void RunNarrowLayers(size_t part, nn::Tile tile);
@@ -53,11 +70,10 @@ class Step {
   std::vector<data::Augmenter> augmenters_;  // One for each part that loads, or none.
 
   std::span<const size_t> batch_;
-  std::vector<nn::PaddedMatrix> inputs_;     // Copies of the batch: [rows][features]
-  std::vector<nn::PaddedMatrix> outputs_;    // Of each layer: [rows][its width]
-  std::vector<nn::PaddedMatrix> gradients_;  // Of the loss by each of those.
-  std::vector<uint64_t> seeds_;  // [layers][rows]
-  Tensor probabilities_;         // [rows][classes]
+  std::vector<BatchMatrix> values_;     // What goes into each layer, and last the logits.
+  std::vector<BatchMatrix> gradients_;  // Of the loss, by each layer's output.
+  std::vector<uint64_t> seeds_;         // [layers][rows]
+  Tensor probabilities_;                // [rows][classes]
   std::vector<int32_t> labels_;
   std::vector<float> losses_;
   std::vector<uint8_t> correct_;

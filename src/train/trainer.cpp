@@ -21,9 +21,10 @@ constexpr double kDivergedLossGrowth = 1000;
 void CheckRowsFitNetwork(const data::Dataset& rows, const nn::Network& network) {
   if (rows.rows() == 0) throw Error("There are no rows to train on.");
   if (rows.features() != network.inputs() || rows.classes() != network.outputs()) {
-    throw Error(fmt::format("The network has {} inputs and {} outputs, but the rows have {} "
-                            "features and {} classes.",
-                            network.inputs(), network.outputs(), rows.features(), rows.classes()));
+    throw Error(
+        fmt::format("The network has {} inputs and {} outputs, but the rows have {} "
+                    "features and {} classes.",
+                    network.inputs(), network.outputs(), rows.features(), rows.classes()));
   }
 }
 
@@ -47,11 +48,13 @@ TrainerOptions CheckedTrainerOptions(TrainerOptions options, size_t classes) {
   return options;
 }
 
-bool IsFiniteThroughout(MatrixView<const float> values) {
+bool IsFiniteThroughout(PanelView<const float> values) {
   size_t others = 0;
-  for (size_t row = 0; row < values.rows(); ++row) {
-    for (const float value : values.Row(row)) others += std::isfinite(value) ? 0 : 1;
-  }
+  values.ForEachPanel([&others](size_t /*column*/, MatrixView<const float> panel) {
+    for (size_t row = 0; row < panel.rows(); ++row) {
+      for (const float value : panel.Row(row)) others += std::isfinite(value) ? 0 : 1;
+    }
+  });
   return others == 0;
 }
 

@@ -33,16 +33,18 @@ void Updater::BeginStep(uint64_t step, double learning_rate) {
 }
 
 void Updater::Update(nn::Tile tile, MatrixView<const float> gradient) {
-  switch (optimizer_) {
-    case Optimizer::kSgd:
-      return kernels::UpdateSgd(descent_, gradient, tile.Of(weights_));
-    case Optimizer::kMomentum:
-      return kernels::UpdateMomentum(descent_, kMomentumKept, gradient, tile.Of(mean_.view()),
-                                     tile.Of(weights_));
-    case Optimizer::kAdamW:
-      return kernels::UpdateAdam(descent_, adam_, gradient, tile.Of(mean_.view()),
-                                 tile.Of(square_.view()), tile.Of(weights_));
-  }
+  tile.Of(weights_).ForEachPanel([&](size_t column, MatrixView<float> weights) {
+    const MatrixView<const float> slopes = gradient.Columns(column, column + weights.columns());
+    const auto state = [&](nn::PanelMatrix& all) { return tile.Of(all.view()).PanelFrom(column); };
+    switch (optimizer_) {
+      case Optimizer::kSgd:
+        return kernels::UpdateSgd(descent_, slopes, weights);
+      case Optimizer::kMomentum:
+        return kernels::UpdateMomentum(descent_, kMomentumKept, slopes, state(mean_), weights);
+      case Optimizer::kAdamW:
+        return kernels::UpdateAdam(descent_, adam_, slopes, state(mean_), state(square_), weights);
+    }
+  });
 }
 
 std::vector<nn::NamedMatrix<float>> Updater::State() {

@@ -19,7 +19,7 @@ class Updater {
   // Comes before the tiles of each step. Steps are counted from 1.
   void BeginStep(uint64_t step, double learning_rate);
 
-  // Different tiles may be updated at the same time. `gradient` is padded like the parameter.
+  // Different tiles may be updated at the same time. `gradient` is padded to whole lines.
   void Update(nn::Tile tile, MatrixView<const float> gradient);
 
   // Each has the parameter's size.
@@ -28,9 +28,9 @@ class Updater {
  private:
   Optimizer optimizer_;
   double weight_decay_;
-  MatrixView<float> weights_;
-  nn::PaddedMatrix mean_;  // Of the gradient; momentum's velocity.
-  nn::PaddedMatrix square_;
+  PanelView<float> weights_;
+  nn::PanelMatrix mean_;  // Of the gradient; momentum's velocity.
+  nn::PanelMatrix square_;
   kernels::Descent descent_{};
   kernels::AdamRates adam_{};
 };

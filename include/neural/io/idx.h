@@ -9,7 +9,7 @@ namespace neural::io {
 
 // A folder of IDX files has MNIST's names, each plain or with .gz, and with "-idx" or ".idx":
 //
-//   train-images-idx3-ubyte  train-labels-idx1-ubyte  t10k-images-idx3-ubyte  t10k-labels-idx1-ubyte
+//   train-images-idx3-ubyte  train-labels-idx1-ubyte  t10k-images-idx3-ubyte t10k-labels-idx1-ubyte
 //
 // Images are grey bytes of any size. The classes are 0 up to the highest label.
 struct IdxFolder {

@@ -8,6 +8,7 @@
 #include "neural/core/matrix_view.h"
 #include "neural/core/random.h"
 #include "neural/nn/padded_matrix.h"
+#include "neural/nn/panel_matrix.h"
 
 namespace neural::nn {
 
@@ -19,8 +20,8 @@ struct Tile {
   size_t column_begin = 0;
   size_t column_end = 0;
 
-  template <typename T>
-  MatrixView<T> Of(MatrixView<T> matrix) const {
+  template <typename View>
+  View Of(View matrix) const {
     return matrix.Rows(row_begin, row_end).Columns(column_begin, column_end);
   }
 };
@@ -28,7 +29,7 @@ struct Tile {
 // What flows through one layer for one batch: views of PaddedMatrix, with a row a sample.
 struct Signals {
   MatrixView<const float> input;
-  MatrixView<float> output;
+  MatrixView<float> output;  // For Forward to write; no call may read it.
   // The rest is empty when predicting. Gradients are those of the loss.
   MatrixView<const float> output_gradient;
   MatrixView<float> input_gradient;
@@ -38,7 +39,7 @@ struct Signals {
 // Numbers that training changes.
 struct Parameter {
   std::string name;
-  PaddedMatrix values;
+  PanelMatrix values;
   bool decays = true;  // Whether weight decay applies.
 };
 
@@ -52,7 +53,7 @@ class Layer {
   virtual size_t Connect(size_t inputs, Random& random) = 0;
 
   // True when each output depends only on the input in its own place. Such a layer runs on its
-  // neighbour's tile while that is still in the cache.
+  // neighbour's tile while that is still in the cache, and may read nothing outside the tile.
   virtual bool IsElementwise() const = 0;
 
   // Fills a tile of signals.output.
@@ -63,7 +64,8 @@ class Layer {
 
   // A layer that learns overrides both. The second writes the gradient of a tile of
   // Parameters()[index], summed over the batch, to `gradient`, which has the tile's size. It must
-  // not read the parameters: other tiles are being updated meanwhile.
+  // not read the parameters: other tiles are being updated meanwhile. Here the tile's rows, too,
+  // begin on a multiple of PaddedMatrix::kLine.
   virtual std::span<Parameter> Parameters() { return {}; }
   virtual void ParameterGradient(const Signals& signals, size_t index, Tile tile,
                                  MatrixView<float> gradient) const;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "neural/core/matrix_view.h"
+#include "neural/core/panel_view.h"
 #include "neural/core/tensor.h"
 #include "neural/core/thread_pool.h"
 #include "neural/data/dataset.h"
@@ -26,11 +27,11 @@ struct NetworkSpec {
   bool operator==(const NetworkSpec&) const = default;
 };
 
-// A matrix of a network or a trainer, valid as long as its owner. Its rows are not contiguous.
+// A matrix of a network or a trainer, valid as long as its owner.
 template <typename T>
 struct NamedMatrix {
   std::string name;
-  MatrixView<T> values;
+  PanelView<T> values;
 };
 
 // Layers in sequence, from features to logits. Const calls are safe from many threads at once.

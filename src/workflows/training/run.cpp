@@ -51,9 +51,7 @@ void CopyParameters(const nn::Network& from, nn::Network& to) {
   const auto sources = from.Parameters();
   const auto targets = to.Parameters();
   for (size_t i = 0; i < sources.size(); ++i) {
-    for (size_t row = 0; row < sources[i].values.rows(); ++row) {
-      std::ranges::copy(sources[i].values.Row(row), targets[i].values.Row(row).begin());
-    }
+    targets[i].values.Assign(sources[i].values.ToTensor());
   }
 }
 
