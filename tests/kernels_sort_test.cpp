@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "kernels/radix_sort.h"
 #include "kernels/sort.h"
 #include "neural/core/random.h"
 
@@ -46,6 +47,35 @@ void ExpectSortLikeTheStandardLibrary(size_t count) {
     ASSERT_EQ(std::ptrdiff_t(below[i]), equal.begin() - expected[0].begin());
     ASSERT_EQ(std::ptrdiff_t(at_most[i]), equal.end() - expected[0].begin());
   }
+}
+
+// Uniform, skewed, clustered and constant keys, in numbers that take each path of the sort.
+template <typename Key>
+void ExpectRadixSortSorts() {
+  Random random(3);
+  for (const size_t count : {257, 5000, 70'000}) {
+    for (const int shape : {0, 1, 2, 3}) {
+      std::vector<Key> keys(count);
+      Key checksum = 0;
+      for (Key& key : keys) {
+        const auto bits = static_cast<Key>(random.Next());
+        const std::array<Key, 4> shapes = {
+            bits, static_cast<Key>(bits >> bits % 29),
+            static_cast<Key>(~(bits % 2 * kKeySignBit<Key> + bits % 999)), 7};
+        key = shapes[shape];
+        checksum += key * key + (key >> 7U);
+      }
+      RadixSort(keys);
+      for (const Key key : keys) checksum -= key * key + (key >> 7U);
+      EXPECT_TRUE(std::is_sorted(keys.data(), keys.data() + count)) << count << ' ' << shape;
+      EXPECT_EQ(checksum, 0U);
+    }
+  }
+}
+
+TEST(Sort, RadixSortOrdersAndKeepsAllKeys) {
+  ExpectRadixSortSorts<uint32_t>();
+  ExpectRadixSortSorts<uint64_t>();
 }
 
 TEST(Sort, SplitsSortsAndCountsOnEveryTarget) {

@@ -1,7 +1,9 @@
 #include "kernels/sort.h"
 
 #include <algorithm>
+#include <array>
 
+#include "kernels/radix_sort.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -27,6 +29,36 @@ hn::Mask<D> LoadFlags(D d, const uint8_t* flags) {
   }
 }
 
+#if HWY_TARGET == HWY_AVX2
+// For each mask of eight lanes, the lanes that it keeps. Built with g++, Highway 1.0's own
+// CompressStore copies its table to the stack on every call, which makes it ten times slower.
+constexpr auto kKeptLanes = [] {
+  std::array<std::array<uint32_t, 8>, 256> table{};
+  for (uint32_t mask = 0; mask < table.size(); ++mask) {
+    for (uint32_t lane = 0, kept = 0; lane < 8; ++lane) {
+      if ((mask >> lane & 1U) != 0) table[mask][kept++] = lane;
+    }
+  }
+  return table;
+}();
+#endif
+
+// Writes the kept lanes side by side, and returns their number.
+template <typename D>
+HWY_INLINE size_t StoreKept(hn::Vec<D> keys, hn::Mask<D> keep, D d, hn::TFromD<D>* to) {
+#if HWY_TARGET == HWY_AVX2
+  const hn::Repartition<uint32_t, D> words;
+  std::array<uint8_t, 8> bits;
+  hn::StoreMaskBits(words, hn::MaskFromVec(hn::BitCast(words, hn::VecFromMask(d, keep))),
+                    bits.data());
+  const auto lanes = hn::SetTableIndices(words, kKeptLanes[bits[0]].data());
+  hn::StoreU(hn::BitCast(d, hn::TableLookupLanes(hn::BitCast(words, keys), lanes)), d, to);
+  return hn::CountTrue(d, keep);
+#else
+  return hn::CompressStore(keys, keep, d, to);
+#endif
+}
+
 template <typename Score, typename Key>
 void Split(std::span<const Score> scores, const uint8_t* positive, Key lowest, Key highest,
            SplitOutput<Key>& out) {
@@ -42,8 +74,8 @@ void Split(std::span<const Score> scores, const uint8_t* positive, Key lowest, K
     const auto keys = hn::Xor(bits, hn::Or(flip, hn::Set(d, kKeySignBit<Key>)));
     const auto outside = hn::Gt(hn::Sub(keys, hn::Set(d, lowest)), hn::Set(d, highest - lowest));
     const auto flags = LoadFlags(d, positive + i);
-    positives += hn::CompressStore(keys, hn::AndNot(outside, flags), d, positives);
-    negatives += hn::CompressStore(keys, hn::Not(hn::Or(outside, flags)), d, negatives);
+    positives += StoreKept(keys, hn::AndNot(outside, flags), d, positives);
+    negatives += StoreKept(keys, hn::Not(hn::Or(outside, flags)), d, negatives);
   }
   for (; i < scores.size(); ++i) {
     const Key key = ToSortKey(scores[i]);
@@ -81,6 +113,16 @@ void Count(std::span<const Key> keys, std::span<const Key> others, size_t* below
   }
 }
 
+// Highway's quicksort is built on compress instructions; without AVX-512's, dealing is faster.
+template <typename Key>
+void Sort(std::span<Key> keys) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
+#else
+  RadixSort(keys);
+#endif
+}
+
 // Highway dispatches to plain functions only.
 void Split32(std::span<const float> scores, const uint8_t* positive, uint32_t lowest,
              uint32_t highest, SplitOutput<uint32_t>& out) {
@@ -90,6 +132,8 @@ void Split64(std::span<const double> scores, const uint8_t* positive, uint64_t l
              uint64_t highest, SplitOutput<uint64_t>& out) {
   Split(scores, positive, lowest, highest, out);
 }
+void Sort32(std::span<uint32_t> keys) { Sort(keys); }
+void Sort64(std::span<uint64_t> keys) { Sort(keys); }
 void Count32(std::span<const uint32_t> keys, std::span<const uint32_t> others, size_t* below,
              size_t* at_most) {
   Count(keys, others, below, at_most);
@@ -107,6 +151,8 @@ namespace neural::kernels {
 
 HWY_EXPORT(Split32);
 HWY_EXPORT(Split64);
+HWY_EXPORT(Sort32);
+HWY_EXPORT(Sort64);
 HWY_EXPORT(Count32);
 HWY_EXPORT(Count64);
 
@@ -120,13 +166,9 @@ void SplitKeys(std::span<const double> scores, const uint8_t* positive, uint64_t
   HWY_DYNAMIC_DISPATCH(Split64)(scores, positive, lowest, highest, out);
 }
 
-void SortKeys(std::span<uint32_t> keys) {
-  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
-}
+void SortKeys(std::span<uint32_t> keys) { HWY_DYNAMIC_DISPATCH(Sort32)(keys); }
 
-void SortKeys(std::span<uint64_t> keys) {
-  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
-}
+void SortKeys(std::span<uint64_t> keys) { HWY_DYNAMIC_DISPATCH(Sort64)(keys); }
 
 void CountBelow(std::span<const uint32_t> keys, std::span<const uint32_t> others, size_t* below,
                 size_t* at_most) {

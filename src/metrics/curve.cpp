@@ -5,6 +5,7 @@
 #include <cmath>
 #include <deque>
 
+#include "core/huge_pages.h"
 #include "metrics/batch_checks.h"
 #include "metrics/exact_ranking.h"
 
@@ -92,9 +93,10 @@ Areas ExactAreas(const ScoredRows& rows, ThreadPool& pool) {
 template <typename Score>
 Curve ExactCurve(const ScoredRows& rows, ThreadPool& pool) {
   Curve curve;
-  curve.thresholds.reserve(rows.scores.rows);
-  curve.true_positives.reserve(rows.scores.rows);
-  curve.false_positives.reserve(rows.scores.rows);
+  for (auto* column : {&curve.thresholds, &curve.true_positives, &curve.false_positives}) {
+    column->reserve(rows.scores.rows + 1);  // Callers often add the point that accepts nothing.
+    PreferHugePages(column->data(), column->capacity() * sizeof(double));
+  }
   for (const auto& part : RankInParts<Score>(rows, pool)) part.AppendTo(curve);
   return curve;
 }

@@ -82,25 +82,42 @@ bool ExactRanking<Score>::AllAreNumbers() const {
 
 template <typename Score>
 void ExactRanking<Score>::VisitGroups(const GroupVisitor& visit) const {
-  const std::span<const Key> positives = positives_.keys();
-  const std::span<const Key> negatives = negatives_.keys();
+  // What is left of each side once a score is used up.
+  struct Mark {
+    Key key;
+    int64_t positives;
+    int64_t negatives;
+  };
   // No number has the key 0, so it stands for a side that is used up.
-  const auto last = [](std::span<const Key> keys, size_t left) {
+  const auto last = [](const Key* keys, int64_t left) {
     return left > 0 ? keys[left - 1] : Key{0};
   };
-  GroupBuffer buffer(visit);
-  size_t positives_left = positives.size();
-  size_t negatives_left = negatives.size();
-  while (positives_left + negatives_left > 0) {
-    const Key key = std::max(last(positives, positives_left), last(negatives, negatives_left));
-    int64_t tied_positives = 0;
-    int64_t tied_negatives = 0;
-    for (; last(positives, positives_left) == key; --positives_left) ++tied_positives;
-    for (; last(negatives, negatives_left) == key; --negatives_left) ++tied_negatives;
-    buffer.Push({kernels::FromSortKey<Score>(key), static_cast<double>(tied_positives),
-                 static_cast<double>(tied_negatives)});
+  const Key* const positive_keys = positives_.keys().data();
+  const Key* const negative_keys = negatives_.keys().data();
+  Mark now = {0, static_cast<int64_t>(positives()), static_cast<int64_t>(negatives())};
+  std::array<Mark, kKeyBlock / 4> marks;
+  std::array<Group, kKeyBlock / 4> groups;
+  while (now.positives + now.negatives > 0) {
+    marks[0] = now;
+    size_t count = 0;
+    // A merge by arithmetic: which side comes next, and whether it ties, are coin tosses.
+    while (true) {
+      const Key positive = last(positive_keys, now.positives);
+      const Key negative = last(negative_keys, now.negatives);
+      const Key key = std::max(positive, negative);
+      const size_t mark = count + static_cast<size_t>(key != now.key);
+      if (key == 0 || mark == marks.size()) break;
+      now = {key, now.positives - static_cast<int64_t>(positive >= negative),
+             now.negatives - static_cast<int64_t>(negative >= positive)};
+      marks[count = mark] = now;
+    }
+    for (size_t i = 0; i < count; ++i) {
+      groups[i] = {kernels::FromSortKey<Score>(marks[i + 1].key),
+                   static_cast<double>(marks[i].positives - marks[i + 1].positives),
+                   static_cast<double>(marks[i].negatives - marks[i + 1].negatives)};
+    }
+    visit(std::span(groups).first(count));
   }
-  buffer.Finish();
 }
 
 template <typename Score>

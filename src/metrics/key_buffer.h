@@ -6,6 +6,8 @@
 #include <new>
 #include <span>
 
+#include "core/huge_pages.h"
+
 namespace neural::metrics {
 
 // A growing array of integers. Unlike std::vector it leaves new room untouched, and it grows by
@@ -30,6 +32,7 @@ class KeyBuffer {
       [[maybe_unused]] const Key* moved = data_.release();
       data_.reset(static_cast<Key*>(grown));
       capacity_ = capacity;
+      PreferHugePages(grown, capacity * sizeof(Key));
     }
     return data_.get() + size_;
   }

@@ -58,13 +58,17 @@ RiskAreas Ranking::ComputeRiskAreas(bool with_aurc) const {
 }
 
 void Ranking::AppendTo(Curve& curve) const {
-  double positives = curve.positives();
-  double negatives = curve.negatives();
-  VisitGroups([&](std::span<const Group> groups) {
+  VisitGroups([&curve](std::span<const Group> groups) {
+    double positives = curve.positives();
+    double negatives = curve.negatives();
+    size_t point = curve.size();
+    for (auto* column : {&curve.thresholds, &curve.true_positives, &curve.false_positives}) {
+      column->resize(point + groups.size());
+    }
     for (const Group& group : groups) {
-      curve.thresholds.push_back(group.score);
-      curve.true_positives.push_back(positives += group.positives);
-      curve.false_positives.push_back(negatives += group.negatives);
+      curve.thresholds[point] = group.score;
+      curve.true_positives[point] = positives += group.positives;
+      curve.false_positives[point++] = negatives += group.negatives;
     }
   });
 }
