@@ -31,11 +31,16 @@ struct Digit {
 };
 
 // Moves each key to the next free place of its digit, and turns `counts` into the buckets' ends.
-template <typename Key>
-void Deal(std::span<const Key> keys, Digit<Key> digit, Places& counts, Key* to) {
+template <bool kToMemory, typename Key>
+[[gnu::noinline]] void Deal(std::span<const Key> keys, Digit<Key> digit, Places& counts, Key* to) {
   std::exclusive_scan(counts.begin(), counts.begin() + digit.mask + 1, counts.begin(), 0U);
 #pragma GCC unroll 4
-  for (const Key key : keys) to[counts[digit.Of(key)]++] = key;
+  for (const Key key : keys) {
+    Key* const place = to + counts[digit.Of(key)]++;
+    *place = key;
+    // The hardware cannot follow this many streams by itself.
+    if constexpr (kToMemory) __builtin_prefetch(place + 64 / sizeof(Key), 1);
+  }
 }
 
 template <typename Key>
@@ -64,7 +69,7 @@ class RadixSorter {
     Places ends{};
 #pragma GCC unroll 4
     for (const Key key : keys) ++ends[digit.Of(key)];
-    Deal<Key>(keys, digit, ends, spare);
+    Deal<true, Key>(keys, digit, ends, spare);
     for (uint32_t bucket = 0, begin = 0; bucket <= digit.mask; begin = ends[bucket++]) {
       Sort({spare + begin, spare + ends[bucket]}, lowest + (Key{bucket} << digit.shift),
            digit.shift, keys.data() + begin, out + begin);
@@ -85,8 +90,8 @@ class RadixSorter {
       ++low_counts[low.Of(key)];
       ++high_counts[high.Of(key)];
     }
-    Deal<Key>(keys, low, low_counts, between_.get());
-    Deal<Key>({between_.get(), keys.size()}, high, high_counts, out);
+    Deal<false, Key>(keys, low, low_counts, between_.get());
+    Deal<false, Key>({between_.get(), keys.size()}, high, high_counts, out);
     if (unsorted > 0) SortRunsThatAgree({out, keys.size()}, lowest, unsorted);
   }
 
