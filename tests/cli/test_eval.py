@@ -86,6 +86,7 @@ def test_class_names_cannot_drive_the_terminal(neural, tmp_path):
         (["--view", "class"], "--positive"),
         (["--logits", "--raw"], "excludes"),
         (["--threads", "0"], "--threads"),
+        (["--report", "./in.csv"], "would replace it"),
         (["--curve", "absent/curve.csv"], "absent/curve.csv"),
     ],
 )

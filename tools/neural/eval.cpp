@@ -4,6 +4,7 @@
 #include "command.h"
 #include "input_flags.h"
 #include "neural/core/atomic_file.h"
+#include "neural/core/keep_inputs.h"
 #include "neural/report/evaluation.h"
 #include "neural/report/gate.h"
 #include "neural/report/html.h"
@@ -34,6 +35,10 @@ void WriteEvalFiles(const EvalArguments& arguments, const metrics::Evaluation& e
 }
 
 ExitStatus RunEval(EvalArguments arguments, Context& context) {
+  for (const auto& output : {arguments.curve, arguments.plot, arguments.report}) {
+    if (output) RefuseToReplace(*output, arguments.paths);
+    if (output && arguments.input.labels) RefuseToReplace(*output, {*arguments.input.labels});
+  }
   const std::vector<report::Gate> gates(arguments.gates.begin(), arguments.gates.end());
   std::vector<double>& thresholds = arguments.options.thresholds;
   for (const report::Gate& gate : gates) {

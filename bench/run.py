@@ -1,0 +1,41 @@
+"""Runs every benchmark in turn, each in a process of its own, and prints their tables."""
+
+import importlib.metadata
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import harness
+
+PEERS = (
+    "torch",
+    "jax",
+    "scikit-learn",
+    "onnxruntime",
+    "pandas",
+    "polars",
+    "rapidstats",
+    "torchmetrics",
+)
+
+
+def main() -> None:
+    parser = harness.argument_parser(__doc__)
+    parser.add_argument("--mnist", type=Path, help="MNIST's folder")
+    arguments = parser.parse_args()
+
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"{processor[1] if processor else 'Unknown processor'}, {harness.THREADS} threads")
+    print(", ".join(f"{name} {importlib.metadata.version(name)}" for name in PEERS), end="\n\n")
+    sys.stdout.flush()
+
+    flags = ["--build", arguments.build, "--only", arguments.only]
+    for script in ("training", "prediction", "measuring", "eval_command", "billion"):
+        data = ["--mnist", arguments.mnist] if script == "training" and arguments.mnist else []
+        path = Path(__file__).with_name(f"{script}.py")
+        subprocess.run([sys.executable, path, *flags, *data], check=True)
+
+
+if __name__ == "__main__":
+    main()
