@@ -2,6 +2,7 @@
 
 #include "neural/core/atomic_file.h"
 #include "neural/core/error.h"
+#include "neural/core/keep_inputs.h"
 #include "neural/report/html.h"
 
 namespace neural::workflows {
@@ -10,6 +11,8 @@ metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool, const Pr
   if (job.path_a == "-" && job.path_b == "-") {
     throw Error("Standard input can hold only one of the two.", "Give the other as a file.");
   }
+  if (job.report)
+    RefuseToReplace(*job.report, {job.path_a, job.path_b, job.input.labels.value_or("")});
   const Predictions a = io::ReadAllPredictions({job.path_a}, job.input, pool, progress);
   const Predictions b = io::ReadAllPredictions({job.path_b}, job.input, pool, progress);
   metrics::Comparison comparison =

@@ -21,6 +21,8 @@ using Runner = std::function<ExitStatus(Context&)>;
 // Each adds its description, flags and example to `app`, and returns what to run once it is parsed.
 Runner DefineTrain(CLI::App& app);
 Runner DefineEval(CLI::App& app);
+Runner DefineThreshold(CLI::App& app);
+Runner DefineCompare(CLI::App& app);
 Runner DefinePredict(CLI::App& app);
 Runner DefineExport(CLI::App& app);
 

@@ -15,6 +15,8 @@ struct Command {
 constexpr std::initializer_list<Command> kCommands = {
     {"train", DefineTrain},
     {"eval", DefineEval},
+    {"threshold", DefineThreshold},
+    {"compare", DefineCompare},
     {"predict", DefinePredict},
     {"export", DefineExport},
 };

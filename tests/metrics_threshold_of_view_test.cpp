@@ -1,0 +1,83 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "neural/core/error.h"
+#include "neural/core/random.h"
+#include "neural/metrics/comparison.h"
+#include "neural/metrics/threshold.h"
+#include "support/error_message.h"
+
+namespace neural::metrics {
+namespace {
+
+// Calibrated confidences, most of them near 1.
+Predictions CalibratedAnswers(size_t rows, ScoreType type = ScoreType::kFloat64) {
+  Predictions answers{.schema = {Layout::kCorrectness}, .score_columns = 1, .score_type = type};
+  Random random(1);
+  for (size_t row = 0; row < rows; ++row) {
+    const auto confidence = static_cast<float>(1 - std::pow(random.Uniform(), 6) / 2);
+    answers.scores.push_back(confidence);
+    answers.labels.push_back(random.Uniform() < confidence ? 1 : 0);
+  }
+  return answers;
+}
+
+TEST(ThresholdOfView, IsShortAndAcceptsTheRowsThatItCounted) {
+  ThreadPool pool(1);
+  const Evaluation evaluation =
+      Evaluate(CalibratedAnswers(3000, ScoreType::kFloat32).Batch(), {}, pool);
+  const ThresholdChoice choice = ChooseThreshold(evaluation, {});
+  const double exact = ChooseThreshold(evaluation.ViewCurve(), {}).threshold;
+  EXPECT_NE(choice.threshold, exact);
+  EXPECT_EQ(static_cast<float>(choice.threshold), exact);
+  EXPECT_EQ(evaluation.At(choice.threshold).outcomes, choice.outcomes);
+}
+
+TEST(ThresholdOfView, FromABoundedEvaluationIsExactAndNoBolder) {
+  ThreadPool pool(1);
+  const Predictions answers = CalibratedAnswers(50'000);
+  const Evaluation exact = Evaluate(answers.Batch(), {}, pool);
+  const Evaluation bounded = Evaluate(answers.Batch(), {.bounded = true}, pool);
+  ASSERT_LT(bounded.ViewCurve().size(), exact.ViewCurve().size());
+  for (const Goal goal : {Goal::kPrecision, Goal::kRecall}) {
+    const ThresholdChoice coarse = ChooseThreshold(bounded, {goal});
+    const ThresholdChoice fine = ChooseThreshold(exact, {goal});
+    ASSERT_TRUE(coarse.guaranteed() && coarse.bounded);
+    EXPECT_EQ(exact.At(coarse.threshold).outcomes, coarse.outcomes);
+    const double more = coarse.outcomes.accepted() - fine.outcomes.accepted();
+    EXPECT_GE(goal == Goal::kRecall ? more : -more, 0);
+    EXPECT_LE(std::abs(more), 20);
+  }
+}
+
+TEST(ThresholdOfView, GivesWeightedRowsNoGuarantee) {
+  ThreadPool pool(1);
+  Predictions answers = CalibratedAnswers(500);
+  answers.weights.assign(500, 100);
+  EXPECT_THROW(ChooseThreshold(answers.Batch(), {}, {}, pool), Error);
+  EXPECT_TRUE(ChooseThreshold(answers.Batch(), {}, {.empirical = true}, pool).met());
+}
+
+TEST(Compare, MatchesClassesByNameAndNamesTheFirstRowThatDiffers) {
+  ThreadPool pool(1);
+  const Predictions a{.schema = {.classes = {"cat", "dog"}},
+                      .labels = {0, 1, 1},
+                      .scores = {0.9, 0.1, 0.2, 0.8, 0.3, 0.7},
+                      .score_columns = 2};
+  Predictions b{.schema = {.classes = {"dog", "cat"}},
+                .labels = {1, 0, 0},
+                .scores = {0.1, 0.9, 0.8, 0.2, 0.4, 0.6},
+                .score_columns = 2};
+  const Comparison comparison = Compare(a.Batch(), b.Batch(), {}, pool);
+  EXPECT_EQ(comparison.a.only_right, 1);
+  EXPECT_EQ(comparison.b.only_right, 0);
+  EXPECT_DOUBLE_EQ(comparison.differences.front().difference(), 1.0 / 3);
+
+  b.labels = {1, 1, 1};
+  EXPECT_TRUE(testing::FailsSaying(R"(A, row 2 has "dog", but B, row 2 has "cat")",
+                                   [&] { Compare(a.Batch(), b.Batch(), {}, pool); }));
+}
+
+}  // namespace
+}  // namespace neural::metrics
