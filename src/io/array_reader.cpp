@@ -69,7 +69,7 @@ ArrayReader::ArrayReader(ByteSource source, std::string key)
   if (columns() == 1 || rows() == 0) header_.fortran_order = false;
   if (!header_.fortran_order) return;
   source_ = std::move(source_).WithRandomAccess("an array in Fortran order");
-  if (*source_.bytes_left() < rows() * columns() * header_.item_bytes) FailCutOff();
+  if (*source_.bytes_left() < rows() * row_bytes()) FailCutOff();
 }
 
 bool ArrayReader::is_text() const {
@@ -115,7 +115,7 @@ size_t ArrayReader::ReadLabels(size_t most_rows, std::vector<std::string>& out) 
 
 size_t ArrayReader::ReadItems(size_t most_rows) {
   const size_t count = std::min(most_rows, rows() - rows_read_);
-  const size_t size = count * columns() * header_.item_bytes;
+  const size_t size = count * row_bytes();
   bytes_.clear();
   if (header_.fortran_order) {
     GatherFortranRows(count);

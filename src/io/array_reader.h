@@ -24,6 +24,7 @@ class ArrayReader {
   const std::vector<size_t>& shape() const { return header_.shape; }
   size_t rows() const { return header_.rows; }
   size_t columns() const { return header_.columns; }
+  size_t row_bytes() const { return columns() * header_.item_bytes; }
   size_t rows_read() const { return rows_read_; }
 
   NpyHeader::Kind kind() const { return header_.kind; }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "neural/core/predictions.h"
@@ -34,7 +35,7 @@ struct FrameColumn {
 class FrameReader {
  public:
   // `name` stands for the frame in messages, which count its rows from 1. `pool` must outlive this.
-  FrameReader(std::string name, const InputOptions& options, ThreadPool& pool,
+  FrameReader(std::string_view name, const InputOptions& options, ThreadPool& pool,
               const Progress& progress, std::function<void(const PredictionBatch&)> consume);
   ~FrameReader();
 
