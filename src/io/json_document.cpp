@@ -123,7 +123,7 @@ bool AddJsonDocument(element document, Table& table, const ColumnFilter& wanted)
   if (!document.is_object()) return false;
   std::vector<JsonCursor> members;
   bool has_scalar_role = false;
-  for (const auto [name, value] : document.get_object().value_unsafe()) {
+  for (const auto [name, value] : simdjson::dom::object(document)) {
     if (value.is_array() || value.is_object()) {
       members.emplace_back(name, value);
     } else {

@@ -92,7 +92,7 @@ void JsonRows::BeginRow(int64_t line) {
 void JsonRows::AddRow(dom::element value, int64_t line) {
   BeginRow(line);
   if (value.is_object()) {
-    for (const auto [name, member] : value.get_object().value_unsafe()) AddField(name, member);
+    for (const auto [name, member] : dom::object(value)) AddField(name, member);
     return;
   }
   table_.has_names = false;
@@ -102,7 +102,7 @@ void JsonRows::AddRow(dom::element value, int64_t line) {
     return;
   }
   size_t position = 0;
-  for (const dom::element cell : value.get_array().value_unsafe()) {
+  for (const dom::element cell : dom::array(value)) {
     AddField(std::to_string(++position), cell);
   }
 }
@@ -115,7 +115,7 @@ void JsonRows::AddField(std::string_view name, dom::element value) {
       if (Column* column = NextCellOf(name)) column->AddWord("[...]");
       return;
     }
-    for (const auto [inner, member] : value.get_object().value_unsafe()) {
+    for (const auto [inner, member] : dom::object(value)) {
       AddField(fmt::format("{}.{}", name.substr(0, 200), inner), member);
     }
     return;
