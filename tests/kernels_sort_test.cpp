@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +8,7 @@
 #include "kernels/radix_sort.h"
 #include "kernels/sort.h"
 #include "neural/core/random.h"
+#include "support/every_target.h"
 
 namespace neural::kernels {
 namespace {
@@ -79,16 +79,12 @@ TEST(Sort, RadixSortOrdersAndKeepsAllKeys) {
 }
 
 TEST(Sort, SplitsSortsAndCountsOnEveryTarget) {
-  hwy::SetSupportedTargetsForTest(0);
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+  testing::OnEveryTarget([] {
     for (const size_t count : {0, 1, 17, 100, 3001}) {
       ExpectSortLikeTheStandardLibrary<float>(count);
       ExpectSortLikeTheStandardLibrary<double>(count);
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 }  // namespace
