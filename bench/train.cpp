@@ -1,30 +1,25 @@
-// Times training and prediction for training.py, and prints the result as JSON.
+// Times training for training.py, and prints the result as JSON.
 //
-//   bench_train DATA WIDTHS OPTIMIZER RATE BATCH EPOCHS THREADS [DUMP]
+//   bench_train DATA WIDTHS OPTIMIZER RATE BATCH EPOCHS THREADS
 //
 // DATA is an IDX folder, or a file of float32 rows that each end with their label. WIDTHS is like
-// 784-300-10. With DUMP, it also times prediction, and writes the parameters and then the logits of
-// the first 10,000 rows to that file, as float32.
+// 784-300-10.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <string>
 #include <vector>
 
-#include "neural/core/atomic_file.h"
 #include "neural/io/idx.h"
 #include "neural/nn/simd.h"
 #include "neural/train/trainer.h"
 
 namespace neural {
 namespace {
-
-constexpr size_t kPredictedRows = 10'000;
 
 nn::NetworkSpec ParseWidths(const std::string& text) {
   std::vector<size_t> widths;
@@ -48,41 +43,6 @@ data::Dataset LoadRows(const std::string& path, const nn::NetworkSpec& spec) {
   return {std::move(features), std::move(labels), spec.outputs};
 }
 
-// Seconds a call, for each of several passes over the rows.
-std::vector<double> TimePrediction(const nn::Network& network, MatrixView<const float> rows,
-                                   size_t rows_a_call, ThreadPool& pool) {
-  std::vector<double> seconds;
-  for (int pass = 0; pass < 8; ++pass) {
-    const auto start = std::chrono::steady_clock::now();
-    for (size_t row = 0; row < rows.rows(); row += rows_a_call) {
-      network.Logits(rows.Rows(row, row + rows_a_call), pool);
-    }
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    seconds.push_back(elapsed.count() * rows_a_call / rows.rows());
-  }
-  return seconds;
-}
-
-std::string PredictAndDump(const nn::Network& network, const data::Dataset& data,
-                           const std::string& path, ThreadPool& pool) {
-  Tensor rows({kPredictedRows, data.features()});
-  for (size_t row = 0; row < rows.rows(); ++row)
-    data.CopyRow(row % data.rows(), rows.view().Row(row));
-
-  AtomicFile dump(path);
-  const auto write = [&dump](MatrixView<const float> values) {
-    for (size_t row = 0; row < values.rows(); ++row) {
-      dump.Write({reinterpret_cast<const char*>(&values(row, 0)), values.Row(row).size_bytes()});
-    }
-  };
-  for (const auto& parameter : network.Parameters()) write(parameter.values.ToTensor());
-  write(network.Logits(rows, pool));
-  dump.Commit();
-  return fmt::format(R"(, "one_row": {}, "all_rows": {})",
-                     TimePrediction(network, rows.view().Rows(0, 1000), 1, pool),
-                     TimePrediction(network, rows, rows.rows(), pool));
-}
-
 void Run(const std::vector<std::string>& arguments) {
   const nn::NetworkSpec spec = ParseWidths(arguments.at(2));
   const train::TrainerOptions options{.optimizer = train::ParseOptimizer(arguments.at(3)),
@@ -101,8 +61,7 @@ void Run(const std::vector<std::string>& arguments) {
     seconds.push_back(epoch.seconds);
     losses.push_back(epoch.loss);
   }
-  fmt::print("{{\"simd\": \"{}\", \"seconds\": {}, \"losses\": {}{}}}\n", nn::SimdTarget(), seconds,
-             losses, arguments.size() > 8 ? PredictAndDump(network, rows, arguments[8], pool) : "");
+  fmt::print(R"({{"simd": "{}", "seconds": {}, "losses": {}}})", nn::SimdTarget(), seconds, losses);
 }
 
 }  // namespace

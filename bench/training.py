@@ -1,10 +1,11 @@
-"""Times training and prediction beside PyTorch, JAX, scikit-learn and onnxruntime."""
+"""Times training beside PyTorch, JAX and scikit-learn, and on different numbers of threads."""
 
 import gzip
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -67,6 +68,12 @@ def write_dense_rows(folder: Path, rows: int, features: int) -> Data:
     return Data(f"{rows:,} dense rows", path)
 
 
+def time_epochs(epochs: Iterator[float]) -> tuple[Timing, float]:
+    """Also gives the last epoch's loss."""
+    losses: list[float] = []
+    return measure(lambda: losses.append(next(epochs)), EPOCHS - 1), losses[-1]
+
+
 def describe(data: Data, recipe: Recipe) -> str:
     optimizer = "SGD" if recipe.optimizer == "sgd" else "AdamW"
     return f"{data.name}, {'-'.join(map(str, recipe.widths))}, batch {recipe.batch}, {optimizer}"
@@ -75,15 +82,14 @@ def describe(data: Data, recipe: Recipe) -> str:
 @dataclass(frozen=True)
 class Benchmark:
     program: Path
-    folder: Path
 
-    def run(self, data: Data, recipe: Recipe, epochs: int, *rest: object) -> Any:
+    def run(self, data: Data, recipe: Recipe, threads: int) -> Any:
         widths = "-".join(map(str, recipe.widths))
-        settings = (widths, recipe.optimizer, recipe.rate, recipe.batch, epochs)
-        return run_json(self.program, data.path, *settings, *rest)
+        settings = (widths, recipe.optimizer, recipe.rate, recipe.batch, EPOCHS, threads)
+        return run_json(self.program, data.path, *settings)
 
     def epoch_time(self, data: Data, threads: int) -> Timing:
-        return Timing(self.run(data, SGD, EPOCHS, threads)["seconds"][1:])
+        return Timing(self.run(data, SGD, threads)["seconds"][1:])
 
     def against_peers(
         self, data: Data, recipe: Recipe, targets: tuple[float, float]
@@ -92,13 +98,11 @@ class Benchmark:
         job = f"Epoch: {describe(data, recipe)}"
         for peer, trainer in peers.TRAINERS.items():
             # Again for each peer, so that both meet the machine in the same mood.
-            ours = self.run(data, recipe, EPOCHS, THREADS)
-            epochs = trainer(recipe, *load(data, recipe.widths[0]))
-            losses: list[float] = []
-            theirs = measure(lambda e=epochs, out=losses: out.append(next(e)), EPOCHS - 1)
+            ours = self.run(data, recipe, THREADS)
+            theirs, their_loss = time_epochs(trainer(recipe, *load(data, recipe.widths[0])))
             # First weights and the order of the rows are drawn alike, but are not the same.
             loss = ours["losses"][-1]
-            require_agreement(f"{job}: loss against {peer}", loss, losses[-1], 0.1 * loss)
+            require_agreement(f"{job}: loss against {peer}", loss, their_loss, 0.1 * loss)
             target = targets[ours["simd"] == "AVX3"] if peer == "PyTorch" else 1
             yield Comparison(job, Timing(ours["seconds"][1:]), peer, theirs, target)
 
@@ -106,6 +110,11 @@ class Benchmark:
         job, peer = f"Threads: {data.name}", "neural, 1 thread"
         one = self.epoch_time(data, 1)
         yield Comparison(f"{job}, 2", self.epoch_time(data, THREADS), peer, one, 1.7)
+        # The most that two threads could gain, which is less than 2 where cores share hardware.
+        with ThreadPoolExecutor() as both:
+            runs = list(both.map(self.epoch_time, [data, data], [1, 1]))
+        halved = Timing([seconds / 2 for run in runs for seconds in run.samples])
+        yield Comparison(f"{job}, two separate runs of 1 at once", halved, peer, one)
         yield Comparison(f"{job}, 8 on 2 cores", self.epoch_time(data, 8), peer, one, 1 / 1.5)
         with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as rival:
             try:
@@ -114,25 +123,10 @@ class Benchmark:
                 rival.kill()
         yield Comparison(f"{job}, 2 beside a busy process", crowded, peer, one, 1 / 1.5)
 
-    def prediction(self, data: Data, recipe: Recipe) -> Iterator[Comparison]:
-        dump = self.folder / "dump"
-        ours = self.run(data, recipe, 1, THREADS, dump)
-        shapes = [p.shape for p in peers.first_parameters(recipe.widths)]
-        *flat, logits = np.split(np.fromfile(dump, np.float32), np.cumsum([*map(np.prod, shapes)]))
-        parameters = [values.reshape(shape) for values, shape in zip(flat, shapes, strict=True)]
-        rows = load(data, recipe.widths[0])[0][:10_000]
-        (theirs,) = peers.onnx_session(parameters, rows.shape[1], 1).run(None, {"rows": rows})
-        require_agreement("Largest gap in logits", 0, np.abs(theirs.ravel() - logits).max(), 1e-3)
-        for size, key, batches in (
-            ("1 row", "one_row", np.split(rows[:1000], 1000)),
-            ("10,000 rows", "all_rows", [rows]),
-        ):
-            job = f"Predict {size} of {data.name}, {'-'.join(map(str, recipe.widths))}"
-            timing = peers.time_onnxruntime(parameters, batches)
-            yield Comparison(job, Timing(ours[key][1:]), "onnxruntime", timing, 1)
 
-
-def list_jobs(bench: Benchmark, mnist: Path) -> dict[str, Callable[[], Iterator[Comparison]]]:
+def list_jobs(
+    bench: Benchmark, mnist: Path, folder: Path
+) -> dict[str, Callable[[], Iterator[Comparison]]]:
     def images(name: str, path: Path) -> list[Data]:
         if not any(path.glob("train-images*")):
             note(f"Leaving out {name}, which is not in {path}. --mnist names MNIST's folder.")
@@ -140,8 +134,8 @@ def list_jobs(bench: Benchmark, mnist: Path) -> dict[str, Callable[[], Iterator[
         return [Data(name, path)]
 
     digits, fashion = images("MNIST", mnist), images("Fashion-MNIST", FASHION)
-    small = write_dense_rows(bench.folder, 20_000, SMALL.widths[0])
-    large = write_dense_rows(bench.folder, 5_120, LARGE.widths[0])
+    small = write_dense_rows(folder, 20_000, SMALL.widths[0])
+    large = write_dense_rows(folder, 5_120, LARGE.widths[0])
     epochs = [
         *((data, SGD, (5.0, 6.0)) for data in digits),
         *((data, SGD, (2.2, 3.0)) for data in fashion),
@@ -152,8 +146,6 @@ def list_jobs(bench: Benchmark, mnist: Path) -> dict[str, Callable[[], Iterator[
     jobs = {f"Epoch: {describe(*job[:2])}": partial(bench.against_peers, *job) for job in epochs}
     for data in digits or fashion:
         jobs[f"Threads: {data.name}"] = partial(bench.threads, data)
-        jobs[f"Predict: {data.name}"] = partial(bench.prediction, data, SGD)
-    jobs[f"Predict: {small.name}"] = partial(bench.prediction, small, SMALL)
     return jobs
 
 
@@ -164,8 +156,8 @@ def main() -> None:
     pin_to_cores()
     comparisons: list[Comparison] = []
     with tempfile.TemporaryDirectory() as folder:
-        bench = Benchmark(arguments.build / "bench/bench_train", Path(folder))
-        for name, job in list_jobs(bench, arguments.mnist).items():
+        bench = Benchmark(arguments.build / "bench/bench_train")
+        for name, job in list_jobs(bench, arguments.mnist, Path(folder)).items():
             if arguments.only.lower() in name.lower():
                 note(name)
                 comparisons += job()

@@ -1,4 +1,4 @@
-"""The same training job in PyTorch, JAX and scikit-learn, and prediction in onnxruntime.
+"""The same training job in PyTorch, JAX and scikit-learn.
 
 Each trainer starts from Glorot's weights, as neural does, and yields once an epoch with its mean
 loss. Peers are imported only when they run.
@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from harness import THREADS, Timing, measure
+from harness import THREADS
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
@@ -129,44 +129,3 @@ TRAINERS: dict[str, Callable[[Recipe, Floats, Labels], Iterator[float]]] = {
     "JAX": jax_epochs,
     "scikit-learn": scikit_learn_epochs,
 }
-
-
-def onnx_session(parameters: Sequence[Floats], inputs: int, threads: int) -> Any:
-    """Runs a network of ReLU layers; with no parameters, one that does nothing."""
-    import onnxruntime
-    from onnx import TensorProto, helper, numpy_helper
-
-    nodes, last = [], "rows"
-    for i in range(0, len(parameters), 2):
-        if i:
-            nodes.append(helper.make_node("Relu", [last], [last := f"relu{i}"]))
-        nodes.append(helper.make_node("Gemm", [last, f"p{i}", f"p{i + 1}"], [last := f"sum{i}"]))
-    nodes.append(helper.make_node("Identity", [last], ["logits"]))
-    graph = helper.make_graph(
-        nodes,
-        "network",
-        [helper.make_tensor_value_info("rows", TensorProto.FLOAT, [None, inputs])],
-        [helper.make_tensor_value_info("logits", TensorProto.FLOAT, [None, None])],
-        [numpy_helper.from_array(p, f"p{i}") for i, p in enumerate(parameters)],
-    )
-    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    return onnxruntime.InferenceSession(model.SerializeToString(), options)
-
-
-def time_onnx_calls(session: Any, batches: Sequence[Floats]) -> Timing:
-    """Seconds a call."""
-    feeds = [{"rows": batch} for batch in batches]
-    timing = measure(lambda: [session.run(["logits"], feed) for feed in feeds], repeats=7)
-    return Timing([seconds / len(feeds) for seconds in timing.samples])
-
-
-def time_onnxruntime(parameters: Sequence[Floats], batches: Sequence[Floats]) -> Timing:
-    """On its faster number of threads, less an empty call: neural is timed without Python."""
-    empty = time_onnx_calls(onnx_session([], 1, 1), [np.zeros((1, 1), np.float32)] * 1000).median
-    timings = [
-        time_onnx_calls(onnx_session(parameters, len(parameters[0]), threads), batches)
-        for threads in (1, THREADS)
-    ]
-    return Timing([seconds - empty for seconds in min(timings, key=lambda t: t.median).samples])
