@@ -6,9 +6,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <deque>
+#include <fstream>
+#include <sstream>
 #include <utility>
 #include <vector>
 
@@ -19,6 +20,7 @@
 #include "neural/core/text.h"
 #include "neural/formats/model_file.h"
 #include "neural/nn/simd.h"
+#include "report/json.h"
 #include "workflows/probability_csv.h"
 
 namespace neural::workflows {
@@ -30,8 +32,6 @@ constexpr const char* kModelFile = "model.safetensors";
 constexpr const char* kCheckpointFile = "checkpoint.safetensors";
 constexpr const char* kHistoryFile = "history.json";
 constexpr const char* kReportFile = "report.html";
-constexpr std::array kFilesBesideModel = {RunFolder::kHoldout, RunFolder::kPredictions,
-                                          kHistoryFile, kReportFile};
 
 fs::path MakeRunFolder(const std::string& path) {
   std::error_code failure;
@@ -81,13 +81,11 @@ RunFolder::RunFolder(const TrainingFiles& files, std::map<std::string, std::stri
     : folder_(MakeRunFolder(files.out)), lock_(folder_), settings_(std::move(settings)) {
   RemovePartialFiles(folder_);
   // What would fail after the last epoch should fail now.
-  const auto try_to_write = [&](const char* name) {
+  for (const char* name : {kModelFile, kHoldout, kPredictions, kHistoryFile, kReportFile}) {
     RefuseToReplace(PathOf(name), {files.data, files.test.value_or(""), files.labels.value_or(""),
                                    files.test_labels.value_or("")});
     const AtomicFile discarded(PathOf(name));
-  };
-  try_to_write(kModelFile);
-  for (const char* name : kFilesBesideModel) try_to_write(name);
+  }
 }
 
 void RunFolder::Resume(TrainingRun& run, const Progress& progress) {
@@ -139,19 +137,29 @@ void RunFolder::DiscardCheckpoint() const {
 void RunFolder::Publish(const FinishedRun& run, std::string_view report_html) const {
   std::deque<AtomicFile> files;
   files.emplace_back(PathOf(kModelFile)).Write(formats::SerializeModel(run.result.classifier));
+  files.emplace_back(PathOf(kHistoryFile)).Write(ToJson(run.result));
   if (run.result.holdout) WriteLabelledCsv(run.holdout, files.emplace_back(PathOf(kHoldout)));
   if (run.result.test) WriteLabelledCsv(run.test, files.emplace_back(PathOf(kPredictions)));
-  files.emplace_back(PathOf(kHistoryFile)).Write(ToJson(run.result));
   files.emplace_back(PathOf(kReportFile)).Write(report_html);
   for (AtomicFile& file : files) file.Finish();
 
-  // Files cannot be renamed all at once, so the old model's companions go before it does. Without
-  // an old model, a file of such a name is the user's own.
-  if (Holds(kModelFile)) {
-    for (const char* name : kFilesBesideModel) RemoveResult(folder_ / name);
-  }
+  // Files cannot be renamed all at once, so the old model's companions go before it does.
+  RemoveEarlierResults();
   for (AtomicFile& file : files) file.Commit();
   RemoveResult(folder_ / kCheckpointFile);
+}
+
+// A file of a result's name is the user's own if there is no model, or if its history denies it.
+void RunFolder::RemoveEarlierResults() const {
+  if (!Holds(kModelFile)) return;
+  std::ostringstream text;
+  text << std::ifstream(PathOf(kHistoryFile)).rdbuf();
+  const auto history = report::Json::parse(text.str(), nullptr, false);
+  for (const auto& [key, name] : {std::pair("holdout", kHoldout), {"test", kPredictions}}) {
+    if (!history.contains(key) || !history[key].is_null()) RemoveResult(folder_ / name);
+  }
+  RemoveResult(folder_ / kReportFile);
+  RemoveResult(folder_ / kHistoryFile);
 }
 
 bool RunFolder::Holds(std::string_view name) const {

@@ -53,6 +53,7 @@ class RunFolder {
   };
 
   bool Holds(std::string_view name) const;
+  void RemoveEarlierResults() const;
   void CheckSettings(const formats::RunRecord& record) const;
 
   std::filesystem::path folder_;

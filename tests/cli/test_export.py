@@ -1,0 +1,89 @@
+import json
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+MODEL = "run/model.safetensors"
+
+
+@pytest.fixture
+def check_export(neural, tmp_path, read):
+    """Checks that onnxruntime answers as `neural predict` does on `data`."""
+
+    def check(data, make_inputs):
+        neural("export", MODEL, "--onnx", "model.onnx")
+        neural("predict", MODEL, data, "--out", "answers.csv")
+        ours = read("answers.csv")
+        onnx.checker.check_model(tmp_path / "model.onnx", full_check=True)
+        runtime = onnxruntime.InferenceSession(tmp_path / "model.onnx")
+        stored = runtime.get_modelmeta().custom_metadata_map
+        facts = {key: json.loads(text) for key, text in stored.items()}
+        names = ["probabilities", "prediction", "confidence", "accepted"]
+        probabilities, prediction, confidence, accepted = runtime.run(names, make_inputs(facts))
+
+        expected = ours[[f"p_{name}" for name in facts["classes"]]].to_numpy()
+        assert np.abs(probabilities - expected).max() < 1e-5
+        assert np.abs(confidence - ours.confidence).max() < 1e-5
+        assert [facts["classes"][i] for i in prediction] == list(ours.prediction.astype(str))
+        threshold = facts["decision"]["threshold"] if facts["decision"] else 0
+        assert (accepted == ours.accepted)[np.abs(ours.confidence - threshold) > 1e-6].all()
+        return accepted
+
+    return check
+
+
+def table_inputs(frame, missing=""):
+    def make(facts):
+        inputs = {
+            "numbers": frame[facts["numbers"]].to_numpy(np.float32),
+            "texts": frame[facts["texts"]].fillna(missing).to_numpy(object),
+        }
+        return {name: values for name, values in inputs.items() if facts[name]}
+
+    return make
+
+
+@pytest.mark.parametrize("activation", ["relu", "leaky-relu", "sigmoid", "tanh", "gelu", "silu"])
+def test_each_activation(train_pets, pets, check_export, activation):
+    train_pets("--activation", activation, "--hidden", "12,9")
+    assert check_export("pets.csv", table_inputs(pets)).all()
+
+
+@pytest.mark.parametrize("view", [[], ["--positive", "hare"]])
+def test_temperature_and_threshold(neural, train_pets, pets, check_export, view):
+    assert train_pets("--calibrate")["temperature"] != 1
+    goal = ["--empirical", "--recall", 0.8, *view]
+    neural("threshold", "run/holdout.csv", *goal, "--save-to", MODEL)
+    assert 0.1 < check_export("pets.csv", table_inputs(pets)).mean() < 0.9
+
+
+@pytest.mark.parametrize("missing", ["NA", "N/A", "NaN", "nan", "null", "NULL", "None", "?"])
+def test_missing_and_unseen_values(train_pets, pets, check_export, tmp_path, missing):
+    train_pets()
+    pets.loc[:50, "coat"] = "bald"
+    pets.loc[40:90, "grams"] = np.nan
+    pets.to_csv(tmp_path / "new.csv", index=False, na_rep=missing)
+    check_export("new.csv", table_inputs(pets, missing))
+
+
+@pytest.mark.parametrize("ignored", ["coat", "grams,ears", "coat,ears"])
+def test_tables_of_one_kind_of_column(train_pets, pets, check_export, ignored):
+    train_pets("--ignore", ignored)
+    check_export("pets.csv", table_inputs(pets))
+
+
+def test_images(neural, stripes, check_export):
+    neural("train", "stripes", "--epochs", 3)
+    pixels = stripes["x_test"].reshape(200, -1).astype(np.float32)
+    check_export("stripes", lambda _: {"numbers": pixels})
+
+
+def test_nothing_is_lost_when_it_fails(neural, train_pets, tmp_path, disk_full_after):
+    train_pets()
+    (tmp_path / "model.onnx").write_text("old")
+    neural("export", MODEL, "--onnx", "model.onnx", status=2, **disk_full_after(100))
+    assert "not a safetensors" in neural.error("export", "pets.csv", "--onnx", "model.onnx")
+    assert (tmp_path / "model.onnx").read_text() == "old"
+    assert "is an input" in neural.error("export", MODEL, "--onnx", MODEL)

@@ -1,0 +1,135 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "data/fingerprint.h"
+#include "data/fit_encoder.h"
+#include "data/leaks.h"
+#include "data/split.h"
+#include "support/error_message.h"
+
+namespace neural::data {
+namespace {
+
+using testing::FailsSaying;
+using Floats = std::vector<float>;
+
+RawTable TableOf(std::vector<RawColumn> columns, Floats values) {
+  const size_t rows = values.size() / columns.size();
+  return {.rows = {.owned = std::move(values), .labels = std::vector<int32_t>(rows)},
+          .columns = std::move(columns)};
+}
+
+std::vector<size_t> FirstRows(size_t count) {
+  std::vector<size_t> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+Floats EncodedRow(const Encoder& encoder, const RawTable& table, size_t row) {
+  Floats features(encoder.features(), -7);
+  encoder.Encode(table.rows.values().Row(row), features);
+  return features;
+}
+
+TEST(FitEncoder, LearnsFromTheTrainingRowsAlone) {
+  RawTable table = TableOf({{"coat", true, {"white", "grey", "once", "unseen"}}, {"size"}, {"one"}},
+                           {0,   8,   1,  //
+                            0,   12,  1,  //
+                            1,   8,   1,  //
+                            1,   12,  1,  //
+                            2,   NAN, 1,  // The last training row.
+                            3,   30,  5,  //
+                            NAN, 10,  NAN});
+  const Encoder encoder = FitEncoder(table, FirstRows(5), {});
+  // size, one, size is missing, grey, white
+  EXPECT_EQ(EncodedRow(encoder, table, 0), (Floats{-1, 0, 0, 0, 1}));
+  EXPECT_EQ(EncodedRow(encoder, table, 3), (Floats{1, 0, 0, 1, 0}));
+  EXPECT_EQ(EncodedRow(encoder, table, 4), (Floats{0, 0, 1, 0, 0}));
+  EXPECT_EQ(EncodedRow(encoder, table, 5), (Floats{10, 0, 0, 0, 0}));
+  EXPECT_EQ(EncodedRow(encoder, table, 6), (Floats{0, 0, 0, 0, 0}));
+}
+
+TEST(FitEncoder, KeepsTheCommonestTexts) {
+  RawColumn column{"town", true};
+  Floats values;
+  for (size_t i = 0; i < kMostCategories + 20; ++i) {
+    column.texts.push_back(std::to_string(i));
+    values.insert(values.end(), i < 20 ? 2 : 3, static_cast<float>(i));
+  }
+  RawTable table = TableOf({column}, values);
+  const Encoder encoder = FitEncoder(table, FirstRows(values.size()), {});
+  EXPECT_EQ(encoder.features(), kMostCategories);
+  EXPECT_EQ(encoder.columns()[0].ValueOf("19"), InputColumn::kOtherText);
+  EXPECT_GE(encoder.columns()[0].ValueOf("20"), 0);
+}
+
+TEST(FitEncoder, ALargeMeanDoesNotHideTheSpread) {
+  RawTable table = TableOf({{"time"}}, {16'000'000, 16'000'002});
+  std::string note;
+  const Encoder encoder =
+      FitEncoder(table, FirstRows(2), {.on_note = [&](std::string_view text) { note = text; }});
+  EXPECT_EQ(EncodedRow(encoder, table, 1), Floats{1});
+  EXPECT_NE(note.find("float32"), std::string::npos);
+}
+
+TEST(Encoder, RefusesColumnsThatContradictThemselves) {
+  using Columns = std::vector<InputColumn>;
+  EXPECT_TRUE(FailsSaying("Two columns", [] { return Encoder(Columns{{"a"}, {"a"}}); }));
+  EXPECT_TRUE(FailsSaying("some have none", [] { return Encoder(Columns{{"a"}, {""}}); }));
+  EXPECT_TRUE(FailsSaying("No column", [] { return Encoder(Columns{{"a", true}}); }));
+  EXPECT_TRUE(
+      FailsSaying("in order", [] { return Encoder(Columns{{"a", true, 0, 1, {"y", "x"}}}); }));
+}
+
+TEST(SplitRows, PartsAllRowsAndHoldsOutEachEquallyOften) {
+  std::vector<int> times_held_out(20);
+  for (uint64_t seed = 0; seed < 2000; ++seed) {
+    const Split split = SplitRows(20, 5, 3, seed);
+    ASSERT_EQ(split.holdout, SplitRows(20, 5, 0, seed).holdout);
+    std::vector<size_t> all = split.training;
+    all.insert(all.end(), split.validation.begin(), split.validation.end());
+    all.insert(all.end(), split.holdout.begin(), split.holdout.end());
+    std::ranges::sort(all);
+    ASSERT_EQ(all, FirstRows(20));
+    for (const size_t row : split.holdout) ++times_held_out[row];
+  }
+  for (const int times : times_held_out) EXPECT_NEAR(times, 500, 80);  // Four deviations.
+}
+
+TEST(FindRowIds, TellsIdsFromMeasurements) {
+  Floats values;
+  for (int row = 0; row < 50; ++row) {
+    const auto shuffled = static_cast<float>(row * 7 % 50);
+    const auto place = static_cast<float>(row);
+    values.insert(values.end(), {1000 * place, shuffled, 999 * shuffled, 999 * shuffled,
+                                 place + 0.5F, std::floor(place / 2)});
+  }
+  const RawTable table = TableOf({{"a"}, {"b"}, {"user_id"}, {"acid"}, {"c"}, {"id"}}, values);
+  EXPECT_EQ(FindRowIds(table), (std::vector<size_t>{0, 1, 2}));
+}
+
+TEST(TwinFinder, MatchesWholeRowsWithTheirGaps) {
+  const RawTable table = TableOf({{"a"}, {"b"}}, {1, 2, 3, NAN, 3, NAN, 2, 1});
+  const TwinFinder finder(table.rows, FirstRows(2));
+  EXPECT_TRUE(finder.HasTwin(table.rows, 2));
+  EXPECT_FALSE(finder.HasTwin(table.rows, 3));
+}
+
+TEST(Fingerprint, GoesByContentAndNotByOrder) {
+  const auto of = [](std::vector<std::string> classes, std::vector<int32_t> labels,
+                     std::vector<double> scores) {
+    return Fingerprint(
+        Predictions{{.classes = std::move(classes)}, std::move(labels), std::move(scores), 2});
+  };
+  const uint64_t original = of({"a", "b"}, {0, 1}, {0.9, 0.1, 0.3, 0.7});
+  EXPECT_EQ(original, 0U) << "Model files hold such numbers, so it must never change.";
+  EXPECT_EQ(original, of({"b", "a"}, {0, 1}, {0.7, 0.3, 0.1, std::nextafter(0.9, 1)}));
+  EXPECT_NE(original, of({"a", "b"}, {1, 0}, {0.9, 0.1, 0.3, 0.7}));
+  EXPECT_NE(original, of({"a", "b"}, {0, 1}, {0.9, 0.1, 0.3001, 0.6999}));
+}
+
+}  // namespace
+}  // namespace neural::data

@@ -1,0 +1,93 @@
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <filesystem>
+#include <stdexcept>
+
+#include "neural/core/atomic_file.h"
+#include "neural/formats/model_file.h"
+#include "neural/workflows/predict.h"
+#include "neural/workflows/train.h"
+#include "support/error_message.h"
+
+namespace neural::workflows {
+namespace {
+
+using testing::FailsSaying;
+
+// Two classes that no line parts, in columns of very different size, with a few gaps.
+class FitTest : public ::testing::Test {
+ protected:
+  FitTest() {
+    Random random(1);
+    for (size_t row = 0; row < rows_.rows(); ++row) {
+      labels_.push_back(static_cast<int32_t>((row + row / 2) % 2));
+      rows_(row, 0) = static_cast<float>(row % 2 * 9000 + random.Below(1000));
+      rows_(row, 1) = static_cast<float>(row / 2 % 2);
+      rows_(row, 2) = row % 5 == 0 ? NAN : 3;
+    }
+  }
+
+  Examples Rows() const { return {rows_, labels_, {"even", "odd"}, {"a", "b", "c"}}; }
+
+  Tensor rows_{{200, 3}};
+  std::vector<int32_t> labels_;
+  TrainingOptions options_{.hidden = {16}, .learning_rate = 0.03, .epochs = 15};
+  ThreadPool pool_{2};
+};
+
+TEST_F(FitTest, LearnsUnscaledRows) {
+  const TrainingResult result = Fit(Rows(), options_, pool_);
+  EXPECT_EQ(result.train_rows, 180U);
+  EXPECT_EQ(result.holdout->accuracy, 1);
+  EXPECT_EQ(result.classifier.Predict(Tensor({1, 3}, {9500, 0, NAN}))[0].prediction, 1U);
+}
+
+TEST_F(FitTest, GivesTheModelThatAFileOfTheSameRowsGives) {
+  const std::string folder = ::testing::TempDir() + "neural-fit-" + std::to_string(getpid());
+  std::filesystem::create_directory(folder);
+  std::string text = "a,b,c,label\n";
+  for (size_t row = 0; row < rows_.rows(); ++row) {
+    for (const float value : rows_.view().Row(row)) text += std::to_string(value) + ",";
+    text += labels_[row] == 0 ? "even\n" : "odd\n";
+  }
+  WriteFileAtomically(folder + "/rows.csv", text);
+  Train({.data = folder + "/rows.csv", .out = folder}, options_, pool_);
+  const nn::Classifier loaded = formats::LoadModel(folder + "/model.safetensors");
+  const PredictionCounts counts =
+      PredictFile(loaded, {folder + "/rows.csv"}, [](std::string_view /*text*/) {}, pool_);
+  std::filesystem::remove_all(folder);
+
+  EXPECT_EQ(loaded.Probabilities(rows_),
+            Fit(Rows(), options_, pool_).classifier.Probabilities(rows_));
+  EXPECT_EQ(counts.accepted_and_right, 200);
+}
+
+TEST_F(FitTest, KeepsTemperatureOneWhenValidationShowsNoMistake) {
+  options_.calibrate = true;
+  std::string notes;
+  const TrainingResult result =
+      Fit(Rows(), options_, pool_, {.on_note = [&](std::string_view note) { notes += note; }});
+  EXPECT_EQ(result.classifier.temperature(), 1);
+  EXPECT_NE(notes.find("too few mistakes"), std::string::npos);
+}
+
+TEST_F(FitTest, StopsWhenProgressThrows) {
+  const Progress stop{
+      [](std::string_view /*activity*/, double /*share*/) { throw std::domain_error("stop"); }};
+  EXPECT_THROW(Fit(Rows(), options_, pool_, stop), std::domain_error);
+}
+
+TEST_F(FitTest, RefusesBadRows) {
+  const auto fit = [this] { Fit(Rows(), options_, pool_); };
+  rows_(4, 1) = INFINITY;
+  EXPECT_TRUE(FailsSaying("Row 5 holds inf", fit));
+  labels_[2] = 2;
+  EXPECT_TRUE(FailsSaying("Row 3 has the label 2", fit));
+  labels_.pop_back();
+  EXPECT_TRUE(FailsSaying("199 labels", fit));
+}
+
+}  // namespace
+}  // namespace neural::workflows
