@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -19,10 +18,7 @@ inline nn::Classifier TinyClassifier() {
       {1, 0, 0, 0, 0, 0, 0, 1}, {0, 0}, {1, 0, 0, 2}, {0, 1}};
   auto next = values.begin();
   for (const auto& [name, matrix] : network.Parameters()) {
-    for (size_t row = 0; row < matrix.rows(); ++row) {
-      std::copy_n(&(*next)[row * matrix.columns()], matrix.columns(), matrix.Row(row).begin());
-    }
-    ++next;
+    matrix.Assign({next++->data(), matrix.rows(), matrix.columns()});
   }
   return {encoder, spec, std::move(network), {"cat", "dog"}};
 }
