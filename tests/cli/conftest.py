@@ -62,7 +62,7 @@ def stripes(tmp_path):
 @pytest.fixture
 def read(tmp_path):
     """Reads a CSV file of the test's folder, with exact numbers."""
-    return lambda name: pd.read_csv(tmp_path / name, float_precision="round_trip")
+    return lambda name: pd.read_csv(tmp_path / name)
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ def predict(neural, tmp_path):
     def run(frame, *flags):
         frame.to_csv(tmp_path / "new.csv", index=False)
         text = neural("predict", MODEL, "new.csv", *flags).stdout
-        return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+        return pd.read_csv(io.StringIO(text))
 
     return run
 
