@@ -37,7 +37,8 @@ def runtime_of(model: bytes, threads: int) -> Any:
 
 
 def time_calls(runtime: Any, batches: list[Rows]) -> harness.Timing:
-    passes = harness.measure(lambda: [runtime.run(["confidence"], {"numbers": b}) for b in batches])
+    feeds = [{"numbers": batch} for batch in batches]
+    passes = harness.measure(lambda: [runtime.run(["confidence"], feed) for feed in feeds], 7)
     return harness.Timing([seconds / len(batches) for seconds in passes.samples])
 
 

@@ -182,3 +182,12 @@ def test_a_refused_or_failed_save_leaves_the_model(neural, train_pets, contents,
     done = neural(*SAVE, "run/holdout.csv", status=2, **disk_full_after(500))
     assert "cannot write" in done.stderr
     assert contents("run") == before
+
+
+def test_letter_case_counts_where_it_tells_columns_apart(neural, train_pets, pets, predict):
+    cased = pets.rename(columns={"grams": "x", "ears": "X"})
+    cased.to_csv(neural.folder / "cased.csv", index=False)
+    train_pets(data="cased.csv")
+    assert predict(cased[["X", "coat", "x", "kind"]]).equals(predict(cased))
+    cased.drop(columns="x").to_csv(neural.folder / "new.csv", index=False)
+    assert 'needs: "x"' in neural.error("predict", MODEL, "new.csv")

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <unordered_set>
 #include <utility>
 
 #include "io/data/names.h"
@@ -47,15 +48,28 @@ void ModelRowReader::FindLabelColumn(const std::string& trained_with) {
 
 void ModelRowReader::MatchByName() {
   const std::vector<std::string>& names = source_.table()->columns();
+  // Indexed, since a table may have 100,000 columns.
+  std::unordered_multimap<std::string, size_t> by_lowercase;
+  for (size_t i = 0; i < names.size(); ++i) by_lowercase.emplace(Lowercase(names[i]), i);
+  std::unordered_set<std::string_view> inputs;
+  for (const data::InputColumn& column : encoder_.columns()) inputs.insert(column.name);
+
   std::vector<std::string> missing;
   for (const data::InputColumn& column : encoder_.columns()) {
-    const std::optional<size_t> found = FindName(names, column.name, source_.name());
-    // A loose match must not take the column that another input names exactly.
-    const bool is_taken =
-        found && names[*found] != column.name &&
-        std::ranges::count(encoder_.columns(), names[*found], &data::InputColumn::name) > 0;
-    if (!found || is_taken) missing.push_back(column.name);
-    columns_.push_back(found.value_or(0));
+    std::vector<std::string> spellings;
+    std::vector<size_t> places;
+    for (auto [entry, end] = by_lowercase.equal_range(Lowercase(column.name)); entry != end;
+         ++entry) {
+      const std::string& name = names[entry->second];
+      if (name != column.name && inputs.contains(name)) continue;  // It is another input's.
+      spellings.push_back(name);
+      places.push_back(entry->second);
+    }
+    if (const auto found = FindName(spellings, column.name, source_.name())) {
+      columns_.push_back(places[*found]);
+    } else {
+      missing.push_back(column.name);
+    }
   }
   if (missing.empty()) return;
   throw Error(fmt::format("{}: missing {} that the model needs: {}.", source_.name(),

@@ -115,12 +115,11 @@ std::optional<float> RowSource::NumberAt(size_t column) const {
   return static_cast<float>(*number);
 }
 
-RowSource OpenRows(const DataLocation& location, DataPart part) {
+RowSource OpenRows(const DataLocation& location, DataPart part, Memory memory) {
   std::error_code ignored;
   if (std::filesystem::is_directory(location.path, ignored)) {
     return RowSource(ReadIdxTestSet(location.path), location.path);
   }
-  const Memory memory = part == DataPart::kTraining ? Memory::kGrows : Memory::kBounded;
   return RowSource(ByteSource::Open(location.path, memory), location, part);
 }
 

@@ -53,7 +53,7 @@ std::string ToText(const EpochReport& report) {
     text += fmt::format("  test {}  precision {}  recall {} at 0.5", Percent(summary.test_accuracy),
                         Percent(summary.test_precision), Percent(summary.test_recall));
   }
-  text += fmt::format("  {:.2f} s\n", summary.train_seconds);
+  text += fmt::format("  {:.3f} s\n", summary.train_seconds);
   return report.evaluation ? text + report::ThresholdTable(*report.evaluation) + "\n" : text;
 }
 
