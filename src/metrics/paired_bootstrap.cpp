@@ -94,6 +94,7 @@ class Resampler {
 
 Significance SignificanceOf(std::span<const ResampledFigures> resamples, size_t figure) {
   std::vector<double> sorted;
+  sorted.reserve(resamples.size());
   for (const ResampledFigures& one : resamples) sorted.push_back(one[figure]);
   if (std::isnan(sorted.front())) return {};
   std::ranges::sort(sorted);

@@ -11,6 +11,7 @@ namespace {
 std::vector<AcceptedClass> CountAcceptedClasses(const PredictionBatch& predictions,
                                                 const RowVerdicts& verdicts, double threshold) {
   std::vector<AcceptedClass> classes;
+  classes.reserve(predictions.schema->classes.size());
   for (const std::string& name : predictions.schema->classes) classes.push_back({name});
   for (size_t row = 0; row < verdicts.predicted.size(); ++row) {
     if (verdicts.predicted[row] < 0 || verdicts.scores[row] < threshold) continue;

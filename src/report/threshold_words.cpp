@@ -127,7 +127,10 @@ std::string Advice(const ThresholdChoice& choice) {
   const char* goal = GoalName(choice.target.goal);
   std::string advice = "That does not show the target to be out of reach. ";
   if (shortfall.rows_needed) {
-    advice += fmt::format("About {} rows like these would likely certify it. ",
+    advice += fmt::format("{} {} rows like these would likely certify it. ",
+                          choice.target.goal == Goal::kRecall
+                              ? "About"
+                              : "If the model is as good as it looks at its best, about",
                           WithCommas(*shortfall.rows_needed));
   } else {
     advice += "But nothing in these rows suggests that more of them would certify it. ";
