@@ -4,6 +4,8 @@ project(neural VERSION 0.1.0 LANGUAGES CXX
 
 option(NEURAL_BUILD_TOOLS "Build the neural command and the example" ${PROJECT_IS_TOP_LEVEL})
 option(NEURAL_BUILD_TESTS "Build the tests and the benchmark programs" OFF)
+option(NEURAL_BUILD_PYTHON "Build the Python package, in <build>/python" OFF)
+option(NEURAL_INSTALL "Install neural with cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(NEURAL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(NEURAL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -41,6 +43,12 @@ target_link_libraries(neural_neural INTERFACE neural_workflows)
 
 if(NEURAL_BUILD_TOOLS)
   add_subdirectory(tools)
+endif()
+if(NEURAL_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NEURAL_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 if(NEURAL_BUILD_TESTS)
   enable_testing()

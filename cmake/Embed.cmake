@@ -2,12 +2,6 @@
 # Included, this file defines neural_embed_page; the build then runs it as a script.
 
 function(neural_embed_page target)
-  find_file(NEURAL_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js
-    DOC "chart.min.js of Chart.js 3.9")
-  if(NOT NEURAL_CHART_JS)
-    message(FATAL_ERROR "Chart.js 3.9 was not found. Install libjs-chart.js, or give the path of "
-      "its chart.min.js in NEURAL_CHART_JS.")
-  endif()
   set(page ${PROJECT_SOURCE_DIR}/src/report/page)
   set(output ${PROJECT_BINARY_DIR}/generated/report_page.cpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${page}/*)

@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 add_custom_target(cpp_tests)
 
 # One program a part, from the files tests/<part>_*_test.cpp. Each links its own part and no more,

@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS neural/*.cpp)
 add_executable(neural_command ${sources})
 neural_set_build_options(neural_command)

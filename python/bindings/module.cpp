@@ -1,0 +1,43 @@
+#include <cstring>
+
+#include "neural/core/atomic_file.h"
+#include "neural/core/error.h"
+#include "neural/core/text.h"
+#include "support.h"
+
+namespace neural::python {
+namespace {
+
+void RaiseValueError(const std::exception_ptr& exception, void* /*payload*/) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const Error& error) {
+    const nb::object reword = nb::module_::import_("neural._messages").attr("from_engine");
+    PyErr_SetObject(PyExc_ValueError,
+                    reword(nb::bytes(error.what(), std::strlen(error.what()))).ptr());
+  }
+}
+
+void WriteFile(const std::filesystem::path& path, const nb::bytes& content) {
+  const std::string_view bytes(content.c_str(), content.size());
+  RunWithoutGil([&] { WriteFileAtomically(path, bytes); });
+}
+
+}  // namespace
+}  // namespace neural::python
+
+NB_MODULE(_core, module) {
+  namespace python = neural::python;
+  // Objects that other libraries keep alive at exit are no leak of the user's concern.
+  nanobind::set_leak_warnings(false);
+  nanobind::register_exception_translator(python::RaiseValueError);
+  module.attr("VERSION") = NEURAL_VERSION;
+  module.def("write_file", python::WriteFile);
+  module.def("natural_less", [](const std::string& left, const std::string& right) {
+    return neural::NaturalLess(left, right);
+  });
+  python::BindEvaluation(module);
+  python::BindEvaluator(module);
+  python::BindScores(module);
+  python::BindClassifier(module);
+}

@@ -1,0 +1,194 @@
+"""The extension, built from python/bindings/. Long calls release the GIL; 0 threads means all."""
+
+import enum
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Array, Floats
+from ._categories import Codes
+from ._tables import EngineColumn
+
+VERSION: str
+
+def write_file(path: str, content: bytes, /) -> None: ...
+def natural_less(left: str, right: str, /) -> bool: ...
+
+# evaluation.cpp
+
+class Goal(enum.Enum):
+    PRECISION = ...
+    RECALL = ...
+    BEST_F1 = ...
+    LEAST_COST = ...
+
+class Evaluation:
+    def to_json(self) -> str: ...
+    def to_text(self) -> str: ...
+    def to_html(self, title: str, /) -> str: ...
+    def to_svg(self) -> str: ...
+    def json_at(self, threshold: float, /) -> str: ...
+    def curve(self, class_index: int | None) -> tuple[Floats, Floats, Floats]: ...
+    def choose_threshold(
+        self, goal: Goal, value: float, level: float, empirical: bool, costs: Sequence[float], /
+    ) -> tuple[str, str]:
+        """The choice as JSON and as text."""
+
+# evaluator.cpp
+
+class View(enum.Enum):
+    TOP1 = ...
+    CLASS = ...
+
+class ScoreKind(enum.Enum):
+    PROBABILITY = ...
+    LOGIT = ...
+    RAW = ...
+
+class Layout(enum.Enum):
+    SCORE_PER_CLASS = ...
+    ONE_SCORE = ...
+
+class EvaluationOptions:
+    view: View | None
+    positive: str | None
+    thresholds: list[float]
+    calibration_bins: int
+    bounded: bool
+
+class InputOptions:
+    label: str | None
+    labels: str | None
+    scores: list[str]
+    prediction: str | None
+    weight: str | None
+    by: str | None
+    classes: list[str]
+    score_kind: ScoreKind
+    positive: str | None
+    open_set: bool
+    skip_invalid: bool
+    bounded: bool
+
+class PredictionSchema:
+    layout: Layout
+    score_kind: ScoreKind
+    classes: list[str]
+    scored_class: int
+    slice_names: list[str]
+
+class Evaluator:
+    def __init__(self, options: EvaluationOptions, /) -> None: ...
+    @property
+    def rows(self) -> int: ...
+    def add_arrays(
+        self,
+        schema: PredictionSchema,
+        labels: Codes,
+        scores: Array,
+        weights: Floats | None,
+        slices: Codes | None,
+        lines: NDArray[np.int64] | None,
+        skipped_rows: int,
+        threads: int,
+    ) -> None: ...
+    def add_table(
+        self, name: str, chunks: Iterable[list[EngineColumn]], input: InputOptions, threads: int, /
+    ) -> list[str]:
+        """Returns the reader's notes, as add_files does."""
+    def add_files(
+        self, paths: Sequence[str], input: InputOptions, threads: int, /
+    ) -> list[str]: ...
+    def merge(self, other: Evaluator, /) -> None: ...
+    def compute(self, keep_rows: bool, threads: int) -> Evaluation: ...
+    def to_bytes(self) -> bytes: ...
+    @staticmethod
+    def from_bytes(state: bytes, /) -> Evaluator: ...
+
+# scores.cpp
+
+def mark_second_label(labels: Array, differs: NDArray[np.uint8]) -> int | None:
+    """Marks the labels whose bits differ from the first's, and returns the first such row.
+
+    That is the last row if none differs, and None if the labels have a third value.
+    """
+
+def all_finite(floats: Array, /) -> bool: ...
+def areas(
+    scores: Array, positive: NDArray[np.uint8], weights: Floats | None
+) -> tuple[float, float]:
+    """The average precision and the ROC AUC; NaN where undefined."""
+
+def curve(
+    scores: Array, positive: NDArray[np.uint8], weights: Floats | None
+) -> tuple[Floats, Floats, Floats]:
+    """Falling thresholds, true positives and false positives. Both counts end in a spare 0."""
+
+def to_recall_and_precision(true_positives: Floats, false_positives: Floats) -> None:
+    """Turns a curve's counts into scikit-learn's rates, in its order, in place."""
+
+def confusion(
+    labels: Codes, predicted: Codes, weights: Floats | None, classes: int
+) -> tuple[Codes, Codes, Floats]:
+    """The label, the prediction and the rows of each cell that is not 0."""
+
+# classifier.cpp
+
+class TrainingOptions:
+    hidden: list[int]
+    dropout: float | None
+    learning_rate: float | None
+    weight_decay: float | None
+    epochs: int | None
+    batch_size: int | None
+    balance: bool
+    patience: int | None
+    calibrate: bool | None
+    holdout: float
+    seed: int
+    def set_activation(self, name: str, /) -> None: ...
+    def set_optimizer(self, name: str, /) -> None: ...
+    def set_schedule(self, name: str, /) -> None: ...
+
+class Promise:
+    def __init__(
+        self, goal: str, target: float | None, level: float | None, guaranteed: bool, rows: int
+    ) -> None: ...
+
+class Decision:
+    threshold: float
+    positive: str | None
+    def __init__(self, threshold: float, positive: str | None, promise: Promise | None) -> None: ...
+
+class InputColumn:
+    name: str
+    is_text: bool
+    def value_of(self, text: str, /) -> float: ...
+
+class Classifier:
+    classes: list[str]
+    inputs: int
+    columns: list[InputColumn]
+    hidden: list[int]
+    activation: str
+    decision: Decision | None
+    def with_decision(self, decision: Decision | None) -> Classifier: ...
+    def probabilities(self, rows: Array, threads: int, /) -> Floats: ...
+    def accepted(self, rows: Array, threads: int, /) -> NDArray[np.uint8]: ...
+    def to_onnx(self) -> bytes: ...
+    def __getstate__(self) -> bytes:
+        """The model file."""
+
+def fit(
+    rows: Array,
+    labels: Codes,
+    classes: Sequence[str],
+    feature_names: Sequence[str],
+    options: TrainingOptions,
+    threads: int,
+    /,
+) -> tuple[Classifier, list[float], list[str]]:
+    """The classifier, each epoch's loss, and notes."""
+
+def load_model(path: str, /) -> Classifier: ...

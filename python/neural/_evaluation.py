@@ -1,0 +1,130 @@
+"""Everything measured on one set of predictions."""
+
+import html
+import json
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from . import _core
+from ._arguments import PathLike, file_path, number, several
+from ._categories import name_of
+from ._messages import from_engine, listed
+from ._results import Curve, Document, Key, ThresholdChoice, ThresholdFigures
+
+
+class Evaluation(Document):
+    """The result of `neural eval`: `print` shows its screen, and attributes are its JSON keys.
+
+    What the predictions cannot give is None. `notes` says what was read as what.
+    """
+
+    rows = Key[int]()
+    skipped_rows = Key[int]()
+    classes = Key[list[str] | None]()
+    view = Key[str]()
+    positive = Key[str | None]()
+    accuracy = Key[float | None]()
+    baseline_accuracy = Key[float | None]()
+    balanced_accuracy = Key[float | None]()
+    mcc = Key[float | None]()
+    top_k = Key[dict[str, float] | None]()
+    average_precision = Key[float | None]()
+    roc_auc = Key[float | None]()
+    average_precision_bounds = Key[list[float] | None]()
+    roc_auc_bounds = Key[list[float] | None]()
+    aurc = Key[float | None]()
+    augrc = Key[float | None]()
+    ece = Key[float | None]()
+    brier = Key[float | None]()
+    log_loss = Key[float | None]()
+    thresholds = Key[list[dict[str, Any]] | None]()
+    per_class = Key[list[dict[str, Any]] | None]()
+    macro = Key[dict[str, Any] | None]()
+    weighted = Key[dict[str, Any] | None]()
+    confusion_matrix = Key[list[list[float]] | None]()
+    calibration = Key[list[dict[str, Any]] | None]()
+    slices = Key[list[dict[str, Any]] | None]()
+    mistakes = Key[list[dict[str, Any]] | None]()
+    warnings = Key[list[str]]()
+
+    def __init__(self, evaluation: _core.Evaluation, notes: Sequence[str]) -> None:
+        super().__init__(evaluation.to_json)
+        self._evaluation = evaluation
+        self.notes = [from_engine(note) for note in notes]
+
+    def at(self, threshold: float) -> ThresholdFigures:
+        """The outcomes at any threshold; if bounded, at one of those named in advance."""
+        document = json.loads(self._evaluation.json_at(number("threshold", threshold)))
+        return ThresholdFigures(**document["thresholds"][0] | {"threshold": float(threshold)})
+
+    def threshold(
+        self,
+        *,
+        precision: float | None = None,
+        recall: float | None = None,
+        best_f1: bool = False,
+        cost: tuple[float, float] | None = None,
+        level: float = 0.95,
+        empirical: bool = False,
+    ) -> ThresholdChoice:
+        """Chooses the threshold for one goal, as `neural threshold` does.
+
+        A precision or recall is guaranteed at `level`, unless `empirical` reads it off the curve.
+        `cost` is that of a false positive and of a false negative. A target that cannot be met is
+        an answer, not an error.
+        """
+        goals = {
+            _core.Goal.PRECISION: precision,
+            _core.Goal.RECALL: recall,
+            _core.Goal.BEST_F1: 0 if best_f1 else None,
+            _core.Goal.LEAST_COST: None if cost is None else 0,
+        }
+        given = [(goal, value) for goal, value in goals.items() if value is not None]
+        if len(given) != 1:
+            raise ValueError("Give exactly one of precision=, recall=, best_f1= and cost=.")
+        costs = [1.0, 1.0] if cost is None else [number("cost", c) for c in several("cost", cost)]
+        if len(costs) != 2:
+            raise ValueError("cost is a pair: of a false positive, and of a false negative.")
+        goal, value = given[0]
+        document, text = self._evaluation.choose_threshold(
+            goal, number("The target", value), number("level", level), bool(empirical), costs
+        )
+        return ThresholdChoice(document, from_engine(text), self.rows)
+
+    def curve(self, positive: str | float | None = None) -> Curve:
+        """The view's whole curve, or that of one class against the rest."""
+        classes = self.classes or []
+        if positive is not None and name_of(positive) not in classes:
+            raise ValueError(f"{positive!r} is none of the classes {listed(classes)}.")
+        index = None if positive is None else classes.index(name_of(positive))
+        curve = Curve(*self._evaluation.curve(index))
+        if len(curve.thresholds) == 0:
+            raise ValueError("There is no curve, since the predictions have no such scores.")
+        return curve
+
+    def report(self, path: PathLike, *, title: str = "") -> None:
+        """Writes the HTML report, a single file that works offline."""
+        _core.write_file(file_path(path), self._evaluation.to_html(name_of(title)).encode())
+
+    def plot(self, path: PathLike) -> None:
+        """Writes the precision-recall curve as SVG."""
+        _core.write_file(file_path(path), self._evaluation.to_svg().encode())
+
+    def __str__(self) -> str:
+        return from_engine(self._evaluation.to_text())
+
+    def __repr__(self) -> str:
+        figures = {key: self._document[key] for key in ("accuracy", "average_precision", "roc_auc")}
+        known = "".join(f", {k} {value:.4f}" for k, value in figures.items() if value is not None)
+        return f"<Evaluation of {self.rows:,} rows, {self.view} view{known}>"
+
+    def _repr_html_(self) -> str:
+        # In a frame, the report's styles and script cannot touch the notebook, nor the reverse.
+        return (
+            '<iframe title="neural report" sandbox="allow-scripts" '
+            'style="width: 100%; height: 720px; border: 0" '
+            f'srcdoc="{html.escape(self._evaluation.to_html(""))}"></iframe>'
+        )
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("An Evaluation does not pickle. Pickle its to_dict(), or an Evaluator.")

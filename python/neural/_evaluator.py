@@ -1,0 +1,140 @@
+"""Gathering predictions: all at once, or batch by batch."""
+
+import threading
+from typing import Any, Unpack
+
+from . import _core
+from ._arguments import PathLike
+from ._batch import add_arrays
+from ._evaluation import Evaluation
+from ._options import Options, Settings
+from ._sources import Source
+
+
+class Evaluator:
+    """Gathers predictions batch by batch. It pickles, and threads may share it.
+
+    Counts do not depend on the order of rows, on the batches, or on how parts were merged.
+    Each option is the flag of `neural eval` of the same name:
+
+    classes: The classes in the order of the score columns. By default the first batch decides.
+    positive: Measure this class against the rest. With one score a row, whose score it is.
+    view: "top1" (is a confident answer right?) or "class" (one class against the rest).
+    logits, raw: Scores are logits, or any numbers that rank rows, and not probabilities.
+    open_set: A label with no score column is a wrong answer, not an error.
+    skip_invalid: Leave out rows with a missing value, and count them.
+    thresholds: Where to count the four outcomes.
+    bins: The number of calibration bins.
+    bounded: Use fixed memory for any number of rows. Areas then come with bounds.
+    threads: By default, one for each core that the process may use.
+    """
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        self._settings = Settings(options)
+        self._lock = threading.Lock()
+        self.reset()
+
+    @property
+    def rows(self) -> int:
+        with self._lock:
+            return self._evaluator.rows
+
+    def update(
+        self,
+        labels: Any,
+        scores: Any = None,
+        *,
+        prediction: Any = None,
+        weight: Any = None,
+        by: Any = None,
+        label: str | None = None,
+    ) -> None:
+        """Adds rows, given as to `evaluate`. It keeps none of the arrays; on an error, no rows."""
+        source = Source(labels, scores, prediction, weight, by, label)
+        if source.holds_arrays():
+            with self._lock:
+                self._add(source)
+            return
+        # A reader may fail after its first rows.
+        part = self._empty_copy()
+        part._add(source)
+        self.merge(part)
+
+    def merge(self, other: "Evaluator") -> None:
+        """Adds the rows of another Evaluator, which must have the same options."""
+        if not isinstance(other, Evaluator):
+            raise TypeError(f"Only an Evaluator can be merged, not {type(other).__name__}.")
+        # In one order, so that a.merge(b) beside b.merge(a) cannot deadlock.
+        first, second = sorted((self, other), key=id)
+        with first._lock, threading.Lock() if other is self else second._lock:
+            self._evaluator.merge(other._evaluator)
+            self._classes = self._classes or other._classes
+            self._notes = self._notes or other._notes
+
+    def compute(self) -> Evaluation:
+        """The result so far. More rows may follow."""
+        with self._lock:
+            return self._compute(keep_rows=True)
+
+    def reset(self) -> None:
+        """Forgets all rows, and keeps the options."""
+        with self._lock:
+            self._evaluator = self._settings.new_evaluator()
+            self._classes = self._settings.classes
+            self._notes: list[str] = []
+
+    def __repr__(self) -> str:
+        return f"<Evaluator of {self.rows:,} rows>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            state = {key: value for key, value in vars(self).items() if key != "_lock"}
+            return state | {"_evaluator": self._evaluator.to_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+        self._evaluator = _core.Evaluator.from_bytes(state["_evaluator"])
+
+    def _empty_copy(self) -> "Evaluator":
+        empty = Evaluator()
+        empty._settings = self._settings
+        empty.reset()
+        return empty
+
+    def _add(self, source: Source, name: str = "the table") -> None:
+        if not source.holds_arrays():
+            self._notes = source.read(self._evaluator, self._settings, name)
+            return
+        arrays = source.labels, source.scores, source.weight, source.by
+        self._classes = add_arrays(self._evaluator, self._settings, self._classes, *arrays)
+
+    def _compute(self, keep_rows: bool) -> Evaluation:
+        return Evaluation(self._evaluator.compute(keep_rows, self._settings.threads), self._notes)
+
+
+def evaluate(
+    labels: Any,
+    scores: Any = None,
+    *,
+    prediction: Any = None,
+    weight: Any = None,
+    by: Any = None,
+    label: str | None = None,
+    labels_file: PathLike | None = None,
+    **options: Unpack[Options],
+) -> Evaluation:
+    """Measures a classifier's predictions, as `neural eval` does.
+
+    Give arrays, tensors or columns: `evaluate(labels, scores)`, with a score for each class or the
+    positive class's alone. `prediction` is each row's predicted class, `weight` its weight, and
+    `by` its group.
+
+    Or give one pandas, Polars or Arrow table, or one or more paths, Parquet included:
+    `evaluate("predictions.csv")`. Columns are then found by the command's rules, or named by
+    `label`, `scores`, `prediction`, `weight` and `by`; `labels_file` is the flag --labels.
+
+    `Evaluator` lists the options. Bad input raises ValueError or TypeError.
+    """
+    evaluator = Evaluator(**options)
+    evaluator._add(Source(labels, scores, prediction, weight, by, label, labels_file))
+    return evaluator._compute(keep_rows=False)

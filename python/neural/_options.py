@@ -1,0 +1,78 @@
+"""The options that `evaluate`, `Evaluator` and `dask.evaluate` share."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, TypedDict
+
+from . import _core
+from ._arguments import number, one_of, several, thread_count, whole_number
+from ._categories import name_of
+
+
+class Options(TypedDict, total=False):
+    """`Evaluator` describes them."""
+
+    classes: Iterable[Any] | None
+    positive: str | float | None
+    view: Literal["top1", "class"] | None
+    logits: bool
+    raw: bool
+    open_set: bool
+    skip_invalid: bool
+    thresholds: Iterable[float] | None
+    bins: int
+    bounded: bool
+    threads: int | None
+
+
+class Settings:
+    """Options, checked. Plain values only, so that it pickles."""
+
+    def __init__(self, options: Options) -> None:
+        if unknown := sorted(options.keys() - Options.__optional_keys__):
+            known = ", ".join(Options.__annotations__)
+            raise TypeError(f"There is no option {unknown[0]!r}. The options are {known}.")
+        if options.get("logits") and options.get("raw"):
+            raise ValueError("Scores are logits or raw, not both.")
+        self.score_kind = _core.ScoreKind.PROBABILITY
+        if options.get("logits") or options.get("raw"):
+            self.score_kind = _core.ScoreKind.RAW if options.get("raw") else _core.ScoreKind.LOGIT
+        self.view = options.get("view")
+        one_of("view", self.view, ("top1", "class", None))
+        self.classes: list[str] | None = None
+        if (classes := options.get("classes")) is not None:
+            self.classes = [name_of(value) for value in several("classes", classes)]
+        self.thresholds: list[float] | None = None
+        if (thresholds := options.get("thresholds")) is not None:
+            self.thresholds = [number("A threshold", t) for t in several("thresholds", thresholds)]
+        positive = options.get("positive")
+        self.positive = None if positive is None else name_of(positive)
+        self.bins = whole_number("bins", options["bins"], 1) if "bins" in options else None
+        self.open_set = bool(options.get("open_set"))
+        self.skip_invalid = bool(options.get("skip_invalid"))
+        self.bounded = bool(options.get("bounded"))
+        self.threads = thread_count(options.get("threads"))
+
+    def new_evaluator(self) -> _core.Evaluator:
+        options = _core.EvaluationOptions()
+        options.bounded = self.bounded
+        if self.view is not None:
+            options.view = _core.View[self.view.upper()]
+        if self.positive is not None:
+            options.positive = self.positive
+        if self.thresholds is not None:
+            options.thresholds = self.thresholds
+        if self.bins is not None:
+            options.calibration_bins = self.bins
+        return _core.Evaluator(options)
+
+    def input_options(self, **columns: str | list[str] | None) -> _core.InputOptions:
+        """For the readers. `columns` are fields of InputOptions."""
+        options = _core.InputOptions()
+        options.score_kind = self.score_kind
+        options.open_set = self.open_set
+        options.skip_invalid = self.skip_invalid
+        options.bounded = self.bounded
+        for field, value in {"classes": self.classes, "positive": self.positive, **columns}.items():
+            if value is not None:
+                setattr(options, field, value)
+        return options

@@ -1,0 +1,122 @@
+"""The small results that an Evaluation gives."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from ._arrays import Floats
+
+T = TypeVar("T")
+
+
+class Document:
+    """A result whose attributes are the keys of the command's JSON."""
+
+    def __init__(self, to_json: Callable[[], str]) -> None:
+        self._to_json = to_json
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with --json. An undefined figure is None."""
+        document: dict[str, Any] = json.loads(self._to_json())
+        return document
+
+    @cached_property
+    def _document(self) -> dict[str, Any]:
+        return self.to_dict()
+
+
+class Key(Generic[T]):
+    """The attribute of a Document that reads the key of the same name."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, result: Document | None, owner: type) -> T:
+        return self if result is None else result._document.get(self._name)  # type: ignore[return-value]
+
+
+@dataclass(frozen=True)
+class ThresholdFigures:
+    """How the rows fall at one threshold. Counts are integers unless rows have weights."""
+
+    threshold: float
+    tp: float
+    fp: float
+    tn: float
+    fn: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    coverage: float | None
+    decision_accuracy: float | None
+    precision_interval: list[float] | None
+    recall_interval: list[float] | None
+
+
+class Curve(NamedTuple):
+    """One point for each distinct score, from the highest down. A rate of 0/0 is NaN."""
+
+    thresholds: Floats
+    tp: Floats
+    fp: Floats
+
+    @property
+    def precision(self) -> Floats:
+        return _rate(self.tp, self.tp + self.fp)
+
+    @property
+    def recall(self) -> Floats:
+        return _rate(self.tp, self.tp[-1:])
+
+    @property
+    def false_positive_rate(self) -> Floats:
+        return _rate(self.fp, self.fp[-1:])
+
+    @property
+    def coverage(self) -> Floats:
+        return _rate(self.tp + self.fp, self.tp[-1:] + self.fp[-1:])
+
+
+class ThresholdChoice(Document):
+    """The answer of `neural threshold`. Unless `met`, figures are None and `reason` says why."""
+
+    met = Key[bool]()
+    guaranteed = Key[bool]()
+    threshold = Key[float | None]()
+    goal = Key[str]()
+    target = Key[float | None]()
+    level = Key[float | None]()
+    view = Key[str]()
+    positive = Key[str | None]()
+    tp = Key[float | None]()
+    fp = Key[float | None]()
+    tn = Key[float | None]()
+    fn = Key[float | None]()
+    precision = Key[float | None]()
+    recall = Key[float | None]()
+    f1 = Key[float | None]()
+    coverage = Key[float | None]()
+    promise = Key[str | None]()
+    reason = Key[str | None]()
+
+    def __init__(self, document: str, text: str, rows: int) -> None:
+        super().__init__(document.__str__)
+        self._text = text
+        self._rows = rows
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        if not self.met:
+            return f"<ThresholdChoice: not met. {self.reason}>"
+        return f"<ThresholdChoice: {self.threshold}. {self.promise}>"
+
+
+def _rate(part: Floats, whole: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return part / whole

@@ -1,0 +1,10 @@
+#include <cstdio>
+
+#include "neural/report/evaluation.h"
+#include "neural/workflows/evaluate.h"
+
+int main() {
+  neural::ThreadPool pool;
+  const auto evaluation = neural::workflows::EvaluateFiles({"-"}, {}, {}, pool);
+  std::puts(neural::report::ToJson(evaluation).c_str());
+}
