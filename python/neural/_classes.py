@@ -99,4 +99,7 @@ def _is_integer(name: str) -> bool:
 
 
 def _in_natural_order(names: list[str]) -> list[str]:
-    return sorted(names, key=cmp_to_key(lambda a, b: -1 if _core.natural_less(a, b) else 1))
+    def compare(left: str, right: str) -> int:
+        return -1 if _core.natural_less(left, right) else 1
+
+    return sorted(names, key=cmp_to_key(compare))

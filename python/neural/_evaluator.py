@@ -29,6 +29,9 @@ class Evaluator:
     threads: By default, one for each core that the process may use.
     """
 
+    _classes: list[str] | None  # Those of arrays' score columns, once they are known.
+    _notes: list[str]
+
     def __init__(self, **options: Unpack[Options]) -> None:
         self._settings = Settings(options)
         self._lock = threading.Lock()
@@ -81,7 +84,7 @@ class Evaluator:
         with self._lock:
             self._evaluator = self._settings.new_evaluator()
             self._classes = self._settings.classes
-            self._notes: list[str] = []
+            self._notes = []
 
     def __repr__(self) -> str:
         return f"<Evaluator of {self.rows:,} rows>"

@@ -41,14 +41,13 @@ def evaluate(
     options.setdefault("threads", 1)
     empty = Evaluator(**options)
     source = Source(labels, scores, prediction, weight, by, label)
-    delayed: Any = dask.delayed
     summaries = [
-        delayed(_summarize)(empty, f"partition {number}", label, *part)
+        dask.delayed(_summarize)(empty, f"partition {number}", label, *part)
         for number, part in enumerate(_parts(source))
     ]
     while len(summaries) > 1:
         starts = range(0, len(summaries), _FAN_IN)
-        summaries = [delayed(_merge)(*summaries[start : start + _FAN_IN]) for start in starts]
+        summaries = [dask.delayed(_merge)(*summaries[start : start + _FAN_IN]) for start in starts]
     summary: Evaluator = summaries[0].compute(scheduler=client) if summaries else empty
     return summary.compute()
 

@@ -33,7 +33,7 @@ def confusion_matrix(
     sample_weight: Any = None,
     normalize: Literal["true", "pred", "all"] | None = None,
 ) -> Array:
-    """Rows by true label (down) and predicted label (across). Those outside `labels` are left out."""
+    """Rows by true label (down) and predicted label (across), less those outside `labels`."""
     one_of("normalize", normalize, ("true", "pred", "all", None))
     comparison = Comparison(y_true, y_pred, sample_weight)
     if comparison.kind == MULTILABEL:

@@ -39,7 +39,7 @@ class Target:
         if is_sparse(self.values):
             if len(shape) != 2 or shape[1] < 2:
                 raise TypeError("Sparse input is only supported for multilabel targets.")
-            self.values = self.values.tocsr()
+            self.values = labels.tocsr()
             self._find_classes(name, np.append(self.values.data, 0))
         else:
             self._find_classes(name, self.values.ravel())

@@ -134,7 +134,7 @@ def _labels_to_score(comparison: Comparison, labels: Any, pos_label: Any, averag
     if average != "binary":
         if pos_label not in (None, 1):
             warn(
-                f"Note that pos_label is ignored when average != 'binary'. Use labels=[{pos_label!r}]."
+                f"pos_label is ignored unless average='binary'. Use labels=[{pos_label!r}]."
             )
         return labels
     if comparison.kind != BINARY:
@@ -154,7 +154,8 @@ def _tally_classes(comparison: Comparison, labels: Any) -> _Tally:
     wanted = np.arange(classes) if labels is None else comparison.positions_of(labels)
     right = np.where(label == prediction, rows, 0)
     sides = (label, right), (prediction, rows), (label, rows)
-    return _Tally(*(np.bincount(*side, classes + 1)[wanted].astype(np.float64) for side in sides))
+    sums = (np.bincount(codes, counts, minlength=classes + 1) for codes, counts in sides)
+    return _Tally(*(by_class[wanted].astype(np.float64) for by_class in sums))
 
 
 def _tally_multilabel(comparison: Comparison, labels: Any, by_row: bool) -> _Tally:
