@@ -3,6 +3,7 @@
 #include "core/score_type.h"
 #include "metrics/row_verdicts.h"
 #include "neural/core/error.h"
+#include "neural/core/text.h"
 #include "neural/metrics/threshold.h"
 
 namespace neural::metrics {
@@ -20,7 +21,10 @@ std::vector<AcceptedClass> CountAcceptedClasses(const PredictionBatch& predictio
     (verdicts.positive[row] != 0 ? answered.right : answered.wrong) += weight;
   }
   std::erase_if(classes, [](const AcceptedClass& one) { return one.right + one.wrong == 0; });
-  std::ranges::stable_sort(classes, {}, &AcceptedClass::precision);
+  std::ranges::sort(classes, [](const AcceptedClass& left, const AcceptedClass& right) {
+    if (left.precision() != right.precision()) return left.precision() < right.precision();
+    return NaturalLess(left.name, right.name);
+  });
   return classes;
 }
 
