@@ -9,7 +9,7 @@ from harness import ROOT, THREADS, argument_parser, format_seconds, markdown_tab
 
 ACTIVATIONS = ("relu", "leaky-relu", "sigmoid", "tanh", "gelu", "silu")
 SEEDS = (1, 2, 3)
-EPOCHS = 10
+EPOCHS = 5
 
 
 def train(program: Path, mnist: Path, activation: str, seed: int) -> tuple[float, float, float]:

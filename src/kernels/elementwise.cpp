@@ -11,15 +11,11 @@
 // Must follow highway.h.
 #include <hwy/contrib/math/math-inl.h>
 
+#include "kernels/vectors-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<float> kFloats;
-using Vector = hn::Vec<hn::ScalableTag<float>>;
-
-HWY_INLINE Vector All(float value) { return hn::Set(kFloats, value); }
 
 // exp(-x) for x >= 0. Highway's Exp is right only within a range.
 HWY_INLINE Vector Decay(Vector x) {
@@ -79,11 +75,10 @@ template <Nonlinearity kKind>
 void Map(float leak, const MatrixView<const float> input, const MatrixView<const float> gradient,
          const MatrixView<float> out) {
   for (size_t row = 0; row < input.rows(); ++row) {
-    for (size_t i = 0; i < input.columns(); i += hn::Lanes(kFloats)) {
-      const Point point = Evaluate<kKind>(hn::LoadU(kFloats, &input(row, i)), leak);
-      hn::StoreU(
-          gradient.data() ? point.slope * hn::LoadU(kFloats, &gradient(row, i)) : point.value,
-          kFloats, &out(row, i));
+    for (size_t i = 0; i < input.columns(); i += kLanes) {
+      const Point point = Evaluate<kKind>(LoadFloats(&input(row, i)), leak);
+      StoreFloats(gradient.data() ? point.slope * LoadFloats(&gradient(row, i)) : point.value,
+                  &out(row, i));
     }
   }
 }
@@ -119,26 +114,24 @@ void Drop(float rate, std::span<const uint64_t> seeds, size_t first_column,
     auto counter =
         hn::Iota(words, 0) + hn::Set(words, static_cast<uint32_t>(seeds[row] + first_column));
     const auto key = hn::Set(words, static_cast<uint32_t>(seeds[row] >> 32U));
-    for (size_t i = 0; i < input.columns(); i += hn::Lanes(kFloats)) {
+    for (size_t i = 0; i < input.columns(); i += kLanes) {
       // MurmurHash3's finaliser, keyed halfway so that rows with close seeds share no pattern.
       auto bits = hn::Xor(counter, hn::ShiftRight<16>(counter)) * hn::Set(words, 0x85EBCA6BU);
       bits = hn::Xor(bits, key);
       bits = hn::Xor(bits, hn::ShiftRight<13>(bits)) * hn::Set(words, 0xC2B2AE35U);
       const auto dropped = hn::Lt(hn::BitCast(integers, hn::ShiftRight<8>(bits)), cut);
-      const Vector kept = gain * hn::LoadU(kFloats, &input(row, i));
-      hn::StoreU(hn::IfThenZeroElse(hn::RebindMask(kFloats, dropped), kept), kFloats,
-                 &output(row, i));
+      const Vector kept = gain * LoadFloats(&input(row, i));
+      StoreFloats(hn::IfThenZeroElse(hn::RebindMask(kFloats, dropped), kept), &output(row, i));
       counter = counter + hn::Set(words, static_cast<uint32_t>(hn::Lanes(words)));
     }
   }
 }
 
 void SumRows(const MatrixView<const float> values, const MatrixView<float> sums) {
-  for (size_t i = 0; i < values.columns(); i += hn::Lanes(kFloats)) {
+  for (size_t i = 0; i < values.columns(); i += kLanes) {
     Vector sum = All(0);
-    for (size_t row = 0; row < values.rows(); ++row)
-      sum = sum + hn::LoadU(kFloats, &values(row, i));
-    hn::StoreU(sum, kFloats, &sums(0, i));
+    for (size_t row = 0; row < values.rows(); ++row) sum = sum + LoadFloats(&values(row, i));
+    StoreFloats(sum, &sums(0, i));
   }
 }
 

@@ -9,19 +9,15 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/vectors-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<float> kFloats;
 constexpr hn::ScalableTag<int32_t> kIntegers;
-constexpr size_t kWidth = hn::MaxLanes(kFloats);
 constexpr size_t kKnots = WarpGrid::kKnots;
-using Vector = hn::Vec<hn::ScalableTag<float>>;
 using Integers = hn::Vec<hn::ScalableTag<int32_t>>;
-
-HWY_INLINE Vector All(float value) { return hn::Set(kFloats, value); }
 
 HWY_INLINE Vector Blend(Vector from, Vector to, Vector share) {
   return hn::MulAdd(to - from, share, from);
@@ -38,7 +34,7 @@ void PackSquares(const ByteImage image, int32_t* squares) {
   const uint8_t* top = image.pixels;
   const uint8_t* bottom = top + image.width;
   size_t i = 0;
-  for (; i + kWidth <= count; i += kWidth) {
+  for (; i + kLanes <= count; i += kLanes) {
     const Integers upper = LoadPixels(top + i) | hn::ShiftLeft<8>(LoadPixels(top + i + 1));
     const Integers lower = LoadPixels(bottom + i) | hn::ShiftLeft<8>(LoadPixels(bottom + i + 1));
     hn::StoreU(upper | hn::ShiftLeft<16>(lower), kIntegers, squares + i);
@@ -95,9 +91,9 @@ HWY_INLINE std::array<Vector, kKnots> FollowKnots(const WarpGrid::Coordinates& k
 void ScalePixels(const ByteImage image, const std::span<float> out) {
   const size_t count = image.height * image.width;
   size_t i = 0;
-  for (; i + kWidth <= count; i += kWidth) {
+  for (; i + kLanes <= count; i += kLanes) {
     const Vector pixels = hn::ConvertTo(kFloats, LoadPixels(image.pixels + i));
-    hn::StoreU(pixels * All(image.scale) + All(image.offset), kFloats, &out[i]);
+    StoreFloats(pixels * All(image.scale) + All(image.offset), &out[i]);
   }
   for (; i < count; ++i) out[i] = image.pixels[i] * image.scale + image.offset;
 }
@@ -108,8 +104,8 @@ void WarpPixels(const ByteImage image, const WarpGrid& grid, const std::span<int
   const float knots_a_column = (kKnots - 1.0F) / (image.width - 1);
   const float knots_a_row = (kKnots - 1.0F) / (image.height - 1);
   // From right to left, so that what a vector spills past the end of a row is written over.
-  for (size_t column = hwy::RoundUpTo(image.width, kWidth); column > 0;) {
-    column -= kWidth;
+  for (size_t column = hwy::RoundUpTo(image.width, kLanes); column > 0;) {
+    column -= kLanes;
     const Vector position = (hn::Iota(kFloats, 0) + All(column)) * All(knots_a_column);
     const std::array<Vector, kKnots> x = FollowKnots(grid.x, position);
     const std::array<Vector, kKnots> y = FollowKnots(grid.y, position);
@@ -119,11 +115,11 @@ void WarpPixels(const ByteImage image, const WarpGrid& grid, const std::span<int
       const Vector values = Sample(image, scratch.data(), Blend(x[knot], x[knot + 1], share),
                                    Blend(y[knot], y[knot + 1], share));
       const std::span<float> rest = out.subspan(row * image.width + column);
-      if (rest.size() >= kWidth) {
-        hn::StoreU(values, kFloats, rest.data());
+      if (rest.size() >= kLanes) {
+        StoreFloats(values, rest.data());
       } else {
-        std::array<float, kWidth> last;
-        hn::StoreU(values, kFloats, last.data());
+        std::array<float, kLanes> last;
+        StoreFloats(values, last.data());
         std::copy_n(last.begin(), rest.size(), rest.begin());
       }
     }

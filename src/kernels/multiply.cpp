@@ -49,7 +49,7 @@ class Sums {
 #pragma GCC unroll 32
     for (size_t i = 0; i < kRows * kVectors; ++i) {
       const size_t offset = (row + i / kVectors) * strip.start_stride + i % kVectors * kLanes;
-      sums_[i] = strip.start ? hn::LoadU(Floats(), strip.start + offset) : hn::Zero(Floats());
+      sums_[i] = strip.start ? LoadFloats(strip.start + offset) : All(0);
     }
   }
 
@@ -59,8 +59,8 @@ class Sums {
     if constexpr (kRows == 1) asm("" : "+r"(right));
 #pragma GCC unroll 32
     for (size_t i = 0; i < kRows * kVectors; ++i) {
-      sums_[i] = hn::MulAdd(hn::Set(Floats(), *strip_.left.At(row_ + i / kVectors, term)),
-                            hn::LoadU(Floats(), right + i % kVectors * kLanes), sums_[i]);
+      sums_[i] = hn::MulAdd(All(*strip_.left.At(row_ + i / kVectors, term)),
+                            LoadFloats(right + i % kVectors * kLanes), sums_[i]);
     }
   }
 
@@ -68,14 +68,14 @@ class Sums {
 #pragma GCC unroll 32
     for (size_t i = 0; i < kRows * kVectors; ++i) {
       const size_t offset = (row_ + i / kVectors) * strip_.out_stride + i % kVectors * kLanes;
-      hn::StoreU(sums_[i], Floats(), strip_.out + offset);
+      StoreFloats(sums_[i], strip_.out + offset);
     }
   }
 
  private:
   const Strip& strip_;
   size_t row_;
-  std::array<hn::Vec<Floats>, kRows * kVectors> sums_;
+  std::array<Vector, kRows * kVectors> sums_;
 };
 
 // Each kernel steps down to the instance that fits what is left. They take the strip by value so
@@ -83,8 +83,9 @@ class Sums {
 template <size_t kRows, size_t kVectors>
 HWY_NOINLINE void MultiplyDense(const Strip strip, size_t vectors, size_t row) {
   if constexpr (kVectors > kVectorStep) {
-    if (vectors < kVectors)
+    if (vectors < kVectors) {
       return MultiplyDense<kRows, kVectors - kVectorStep>(strip, vectors, row);
+    }
   }
   for (; row + kRows <= strip.left.rows; row += kRows) {
     Sums<kRows, kVectors> sums(strip, row);
@@ -101,8 +102,9 @@ HWY_NOINLINE void MultiplyDense(const Strip strip, size_t vectors, size_t row) {
 template <size_t kVectors>
 HWY_NOINLINE void MultiplySparse(const Strip strip, size_t vectors, const NonZeros& non_zeros) {
   if constexpr (kVectors > kVectorStep) {
-    if (vectors < kVectors)
+    if (vectors < kVectors) {
       return MultiplySparse<kVectors - kVectorStep>(strip, vectors, non_zeros);
+    }
   }
   for (size_t row = 0; row < strip.left.rows; ++row) {
     Sums<1, kVectors> sums(strip, row);
@@ -119,33 +121,41 @@ size_t NextStripVectors(size_t columns_left, size_t most_vectors) {
   return hwy::DivCeil(steps, hwy::DivCeil(steps, most_vectors / kVectorStep)) * kVectorStep;
 }
 
+// Whether the sparse kernel is the faster one for this block. If so, `non_zeros` is filled.
+bool ChooseSparse(const Left& left, size_t columns, NonZeros& non_zeros) {
+  const bool few_rows = left.rows < kDenseRows / 2;
+  if (!few_rows && columns <= kDenseVectors * kLanes) return false;
+  const size_t count = FindNonZeros(left, non_zeros);
+  return few_rows || count < kSparseBelow * left.rows * left.terms;
+}
+
 // out = start + left x right, for a block of `left`. A start with a stride of 0 is a bias.
 void MultiplyBlock(Left left, RightFactor right, MatrixView<const float> start,
                    MatrixView<float> out) {
-  const bool few_rows = left.rows < kDenseRows / 2;
   NonZeros non_zeros;
-  bool sparse = few_rows || out.columns() > kDenseVectors * kLanes;
-  if (sparse) {
-    const size_t count = FindNonZeros(left, non_zeros);
-    sparse = few_rows || count < kSparseBelow * left.rows * left.terms;
-  }
-
+  const bool sparse = ChooseSparse(left, out.columns(), non_zeros);
+  const size_t most_vectors = sparse ? kSparseVectors : kDenseVectors;
   HWY_ALIGN_MAX std::array<float, kBlockTerms * kSparseVectors * kLanes> packed;
   for (size_t column = 0, vectors = 0; column < out.columns(); column += vectors * kLanes) {
     MatrixView<const float> panel;
-    if (!right.transposed) panel = right.values.PanelFrom(column);
-    vectors = NextStripVectors(right.transposed ? out.columns() - column : panel.columns(),
-                               sparse ? kSparseVectors : kDenseVectors);
     if (right.transposed) {
+      vectors = NextStripVectors(out.columns() - column, most_vectors);
       panel = {packed.data(), left.terms, vectors * kLanes};
-      right.values.Rows(column, out.columns()).ForEachPanel([&](size_t term, auto rows) HWY_ATTR {
-        PackTransposed(rows, panel.columns(), &packed[term * panel.columns()]);
-      });
+      right.values.Rows(column, out.columns())
+          .ForEachPanel([&](size_t term, MatrixView<const float> rows) HWY_ATTR {
+            PackTransposed(rows, panel.columns(), &packed[term * panel.columns()]);
+          });
+    } else {
+      panel = right.values.PanelFrom(column);
+      vectors = NextStripVectors(panel.columns(), most_vectors);
     }
-    const Strip strip{left,           panel.data(),
-                      panel.stride(), start.data() ? start.data() + column : nullptr,
-                      start.stride(), &out(0, column),
-                      out.stride()};
+    const Strip strip = {.left = left,
+                         .right = panel.data(),
+                         .right_stride = panel.stride(),
+                         .start = start.data() ? start.data() + column : nullptr,
+                         .start_stride = start.stride(),
+                         .out = &out(0, column),
+                         .out_stride = out.stride()};
     if (sparse) {
       MultiplySparse<kSparseVectors>(strip, vectors, non_zeros);
     } else {

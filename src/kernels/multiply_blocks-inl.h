@@ -14,13 +14,10 @@
 #include <cstdint>
 
 #include "kernels/multiply.h"
+#include "kernels/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::ScalableTag<float>;
-constexpr size_t kLanes = hn::MaxLanes(Floats());
 
 // A block of the left factor stays in the second-level cache, and the strip of the right factor
 // that meets it in the first.
@@ -55,7 +52,7 @@ HWY_INLINE uint64_t ZerosAlong(const float* values, size_t count) {
   for (size_t i = 0; i < kBlockTerms; i += kLanes) {
     if (i >= count) break;
     uint64_t bits = 0;
-    hn::StoreMaskBits(Floats(), hn::Eq(hn::LoadU(Floats(), values + i), hn::Zero(Floats())),
+    hn::StoreMaskBits(kFloats, hn::Eq(LoadFloats(values + i), All(0)),
                       reinterpret_cast<uint8_t*>(&bits));
     zeros |= bits << i;
   }
@@ -65,13 +62,13 @@ HWY_INLINE uint64_t ZerosAlong(const float* values, size_t count) {
 // For each lane: of up to 32 values `stride` apart, which are zero.
 HWY_INLINE std::array<uint32_t, kLanes> ZerosAcross(const float* values, size_t stride,
                                                     size_t count) {
-  const hn::RebindToUnsigned<Floats> words;
+  const hn::ScalableTag<uint32_t> words;
   auto bits = hn::Zero(words);
 #pragma GCC unroll 4
   for (size_t i = count; i-- > 0;) {
-    const auto is_zero = hn::Eq(hn::LoadU(Floats(), values + i * stride), hn::Zero(Floats()));
+    const auto is_zero = hn::Eq(LoadFloats(values + i * stride), All(0));
     // A true lane is -1, so this shifts a 1 in.
-    bits = hn::Sub(hn::Add(bits, bits), hn::BitCast(words, hn::VecFromMask(Floats(), is_zero)));
+    bits = hn::Sub(hn::Add(bits, bits), hn::BitCast(words, hn::VecFromMask(kFloats, is_zero)));
   }
   std::array<uint32_t, kLanes> zeros;
   hn::StoreU(bits, words, zeros.data());

@@ -7,24 +7,22 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/vectors-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<float> kFloats;
-using Vector = hn::Vec<hn::ScalableTag<float>>;
-
 HWY_INLINE void Descend(Descent descent, Vector direction, float* weights) {
-  const Vector kept = hn::Set(kFloats, descent.keep) * hn::LoadU(kFloats, weights);
-  hn::StoreU(hn::NegMulAdd(hn::Set(kFloats, descent.rate), direction, kept), kFloats, weights);
+  const Vector kept = All(descent.keep) * LoadFloats(weights);
+  StoreFloats(hn::NegMulAdd(All(descent.rate), direction, kept), weights);
 }
 
 // Moves a running average towards `target`, and returns it.
 HWY_INLINE Vector Approach(Vector target, float rate, float* average) {
-  const Vector old = hn::LoadU(kFloats, average);
-  const Vector moved = hn::MulAdd(hn::Set(kFloats, rate), target - old, old);
-  hn::StoreU(moved, kFloats, average);
+  const Vector old = LoadFloats(average);
+  const Vector moved = hn::MulAdd(All(rate), target - old, old);
+  StoreFloats(moved, average);
   return moved;
 }
 
@@ -33,8 +31,8 @@ HWY_INLINE Vector Approach(Vector target, float rate, float* average) {
 void UpdateSgd(const Descent descent, const MatrixView<const float> gradient,
                const MatrixView<float> weights) {
   for (size_t row = 0; row < weights.rows(); ++row) {
-    for (size_t i = 0; i < weights.columns(); i += hn::Lanes(kFloats)) {
-      Descend(descent, hn::LoadU(kFloats, &gradient(row, i)), &weights(row, i));
+    for (size_t i = 0; i < weights.columns(); i += kLanes) {
+      Descend(descent, LoadFloats(&gradient(row, i)), &weights(row, i));
     }
   }
 }
@@ -42,10 +40,10 @@ void UpdateSgd(const Descent descent, const MatrixView<const float> gradient,
 void UpdateMomentum(const Descent descent, float momentum, const MatrixView<const float> gradient,
                     const MatrixView<float> velocity, const MatrixView<float> weights) {
   for (size_t row = 0; row < weights.rows(); ++row) {
-    for (size_t i = 0; i < weights.columns(); i += hn::Lanes(kFloats)) {
-      const Vector v = hn::MulAdd(hn::Set(kFloats, momentum), hn::LoadU(kFloats, &velocity(row, i)),
-                                  hn::LoadU(kFloats, &gradient(row, i)));
-      hn::StoreU(v, kFloats, &velocity(row, i));
+    for (size_t i = 0; i < weights.columns(); i += kLanes) {
+      const Vector v =
+          hn::MulAdd(All(momentum), LoadFloats(&velocity(row, i)), LoadFloats(&gradient(row, i)));
+      StoreFloats(v, &velocity(row, i));
       Descend(descent, v, &weights(row, i));
     }
   }
@@ -55,11 +53,11 @@ void UpdateAdam(const Descent descent, const AdamRates rates,
                 const MatrixView<const float> gradient, const MatrixView<float> mean,
                 const MatrixView<float> square, const MatrixView<float> weights) {
   for (size_t row = 0; row < weights.rows(); ++row) {
-    for (size_t i = 0; i < weights.columns(); i += hn::Lanes(kFloats)) {
-      const Vector g = hn::LoadU(kFloats, &gradient(row, i));
+    for (size_t i = 0; i < weights.columns(); i += kLanes) {
+      const Vector g = LoadFloats(&gradient(row, i));
       const Vector m = Approach(g, rates.mean, &mean(row, i));
       const Vector v = Approach(g * g, rates.square, &square(row, i));
-      Descend(descent, m / (hn::Sqrt(v) + hn::Set(kFloats, rates.epsilon)), &weights(row, i));
+      Descend(descent, m / (hn::Sqrt(v) + All(rates.epsilon)), &weights(row, i));
     }
   }
 }
