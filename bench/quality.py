@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("--mnist", type=Path, default=ROOT / "data/mnist", help="MNIST's folder")
     arguments = parser.parse_args()
     rows = []
-    for activation in (name for name in ACTIVATIONS if arguments.only in name):
+    for activation in (name for name in ACTIVATIONS if name.startswith(arguments.only)):
         note(activation)
         runs = [train(arguments.build / "neural", arguments.mnist, activation, s) for s in SEEDS]
         accuracies, recalls, seconds = zip(*runs, strict=True)
