@@ -158,6 +158,9 @@ TEST(Evaluator, RefusesDamagedForeignAndNewerBytes) {
   std::string bytes = EvaluatorFixture("evaluator-v1.bin");
   for (size_t kept = 0; kept < bytes.size(); ++kept) {
     EXPECT_THROW(Evaluator::Deserialize(bytes.substr(0, kept)), Error);
+    std::string flipped = bytes;
+    flipped[kept] ^= 4;
+    EXPECT_THROW(Evaluator::Deserialize(flipped), Error);
   }
   EXPECT_TRUE(testing::FailsSaying("damaged", [&] { Evaluator::Deserialize(bytes + "x"); }));
   bytes.at(16) = 2;

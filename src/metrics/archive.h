@@ -25,7 +25,7 @@ class Archive {
   explicit Archive(std::string_view bytes) : unread_(bytes), reading_(true) {}
 
   bool reading() const { return reading_; }
-  bool exhausted() const { return unread_.empty(); }
+  std::string_view unread() const { return unread_; }
   std::string TakeBytes() { return std::move(written_); }
 
   static void Require(bool sound) {

@@ -15,6 +15,13 @@ constexpr std::string_view kEvaluatorMagic = "neural evaluator";
 constexpr uint32_t kEvaluatorFormatVersion = 1;
 constexpr int kMostCalibrationBins = 10'000;
 
+// FNV-1a. A flipped bit in a count would otherwise pass for another count.
+uint64_t EvaluatorChecksum(std::string_view bytes) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001B3;
+  return hash;
+}
+
 void CheckEvaluationOptions(const EvaluationOptions& options) {
   if (options.calibration_bins < 1 || options.calibration_bins > kMostCalibrationBins) {
     throw Error(fmt::format("Cannot make {} calibration bins.", options.calibration_bins),
@@ -131,11 +138,15 @@ Evaluation Evaluator::Compute(ThreadPool& pool) && {
 }
 
 std::string Evaluator::Serialize() const {
-  Archive archive;
+  Archive body;
+  state_->Transfer(body);
+  std::string bytes = body.TakeBytes();
   uint32_t version = kEvaluatorFormatVersion;
-  archive(version);
-  state_->Transfer(archive);
-  return archive.TakeBytes().insert(0, kEvaluatorMagic);
+  uint64_t checksum = EvaluatorChecksum(bytes);
+  Archive header;
+  header(version, checksum);
+  bytes.insert(0, std::string(kEvaluatorMagic) + header.TakeBytes());
+  return bytes;
 }
 
 Evaluator Evaluator::Deserialize(std::string_view bytes) {
@@ -148,9 +159,12 @@ Evaluator Evaluator::Deserialize(std::string_view bytes) {
                             version, kEvaluatorFormatVersion),
                 "Upgrade neural.");
   }
+  uint64_t checksum = 0;
+  archive(checksum);
+  Archive::Require(checksum == EvaluatorChecksum(archive.unread()));
   Evaluator evaluator;
   evaluator.state_->Transfer(archive);
-  Archive::Require(archive.exhausted());
+  Archive::Require(archive.unread().empty());
   return evaluator;
 }
 

@@ -68,7 +68,8 @@ std::vector<ThresholdFigures> ThresholdCounter::Describe(bool weighted) const {
 
 ThresholdFigures DescribeThreshold(double threshold, const WeightedOutcomes& outcomes,
                                    bool weighted) {
-  if (weighted) return {threshold, outcomes};
+  // Beyond 2^53 a count is no longer exact; only a forged saved evaluator gets there.
+  if (weighted || outcomes.rows() > 0x1p53) return {threshold, outcomes};
   const int64_t true_positives = std::llround(outcomes.true_positives);
   return {threshold, outcomes, ExactInterval(true_positives, std::llround(outcomes.accepted())),
           ExactInterval(true_positives, std::llround(outcomes.positives()))};
