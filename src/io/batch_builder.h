@@ -18,6 +18,7 @@ class BatchBuilder {
   BatchBuilder(Reading reading, const InputOptions& options);
 
   const Reading& reading() const { return reading_; }
+  const std::vector<std::string>& classes() const { return classes_.names(); }
 
   // The chunks are of one source. The batch is valid until the next call.
   PredictionBatch Build(std::span<const Chunk> chunks, ThreadPool& pool);

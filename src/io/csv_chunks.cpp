@@ -10,6 +10,7 @@
 #include "io/line_blocks.h"
 #include "io/quick_number.h"
 #include "io/score_list.h"
+#include "io/short_decimal.h"
 
 namespace neural::io {
 namespace {
@@ -56,17 +57,43 @@ class CsvPieceParser {
   size_t ParseRecord(std::span<Column> columns) {
     size_t cells = 0;
     do {
-      if (wanted_[cells] != 0) {
-        ParseCell(columns[cells]);
-      } else {
+      if (wanted_[cells] == 0) {
         tokenizer_.NextCell();
+        ++cells;
+      } else if (const size_t taken = ParseShortDecimals(columns.subspan(cells), &wanted_[cells])) {
+        cells += taken;
+      } else {
+        ParseCell(columns[cells++]);
       }
-    } while (++cells < columns.size() && tokenizer_.stop() == CsvTokenizer::Stop::kSeparator);
+    } while (cells < columns.size() && tokenizer_.stop() == CsvTokenizer::Stop::kSeparator);
     bool wrong = cells < columns.size();
     for (; tokenizer_.stop() == CsvTokenizer::Stop::kSeparator; ++cells) {
       wrong = !tokenizer_.NextCell().empty() || wrong;
     }
     return wrong ? cells : 0;
+  }
+
+  // Takes cells for as long as they are short decimals, and returns how many. It stands alone so
+  // that its place in the text stays in a register.
+  [[gnu::noinline]] size_t ParseShortDecimals(std::span<Column> columns, const uint8_t* wanted) {
+    const char separator = dialect_.separator;
+    const char decimal = decimal_;
+    const char* const end = tokenizer_.end();
+    const char* next = tokenizer_.position();
+    size_t taken = 0;
+    while (separator != ' ' && wanted[taken] != 0 && end - next >= short_decimal::kReach) {
+      const auto [value, after] = short_decimal::Parse(next, decimal);
+      if (after == nullptr) break;
+      if (*after != separator || taken + 1 == columns.size()) {
+        if (!tokenizer_.TakeCellEndingAt(after)) break;
+        columns[taken].AddNumber(value);
+        return taken + 1;
+      }
+      columns[taken++].AddNumber(value);
+      next = after + 1;
+    }
+    if (taken > 0) tokenizer_.TakeCellEndingAt(next - 1);
+    return taken;
   }
 
   void ParseCell(Column& column) {

@@ -22,7 +22,8 @@ struct ForeignFormat {
 constexpr std::string_view kUnpackFirst = "Unpack it into a pipe, and give - as the file.";
 constexpr std::string_view kSaveAsNumpy = "Save its arrays with numpy.save, or its table as CSV.";
 
-constexpr std::array<ForeignFormat, 12> kForeignFormats = {{
+constexpr std::array<ForeignFormat, 13> kForeignFormats = {{
+    {"```", "a Markdown code block", "Remove its first and last lines, those with the backticks."},
     {"PAR1\x15", "a Parquet file",
      "Give it to neural.evaluate in Python, or convert it to CSV: "
      "pandas.read_parquet(FILE).to_csv(\"out.csv\")."},
@@ -52,6 +53,15 @@ std::string VisibleStart(std::string_view start) {
     if (" \t\r\n"sv.find(letter) == std::string_view::npos) visible += letter;
   }
   return visible;
+}
+
+// JSON has no comments, but the error should say so of a JSON file rather than of a table.
+std::string_view AfterCommentLines(std::string_view start) {
+  while ((start.starts_with('#') || start.starts_with("//")) &&
+         start.find('\n') != std::string_view::npos) {
+    start.remove_prefix(start.find('\n') + 1);
+  }
+  return start;
 }
 
 bool BeginsAsJson(std::string_view visible) {
@@ -87,7 +97,8 @@ FileFormat DetectFormat(ByteSource& source) {
     throw Error(fmt::format("{} holds binary data of no known format.", source.name()),
                 "The formats are CSV, TSV, JSON, JSON Lines, NPY and NPZ, each plain or gzip.");
   }
-  return BeginsAsJson(visible) ? FileFormat::kJson : FileFormat::kTable;
+  return BeginsAsJson(VisibleStart(AfterCommentLines(start))) ? FileFormat::kJson
+                                                              : FileFormat::kTable;
 }
 
 }  // namespace neural::io

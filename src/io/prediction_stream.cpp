@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "io/lookalikes.h"
 #include "io/name_patterns.h"
 #include "neural/core/text.h"
 
@@ -154,6 +155,9 @@ void PredictionStream::Finish(std::string_view source) {
   if (!builder_ && held_.empty()) throw Error(fmt::format("{} has no rows.", source));
   if (label_file_) label_file_->Finish(pool_);
   if (!builder_) Begin(RecogniseLayout(held_, options_));
+  if (builder_->reading().other_labels == OtherLabels::kAdded) {
+    if (const auto warning = LookalikeWarning(builder_->classes())) progress_.Note(*warning);
+  }
   if (rows_ == 0) {
     throw Error(fmt::format("{} has no valid rows: all {} have a missing value.", source,
                             WithCommas(skipped_rows_)));

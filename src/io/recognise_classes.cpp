@@ -54,7 +54,27 @@ void KeepNeighbours(NamePattern& pattern, const Columns& candidates, bool probab
   members.erase(members.begin(), members.begin() + static_cast<ptrdiff_t>(first));
 }
 
-// Whether exchanging the classes of two columns would make more answers right.
+// The pattern less a few siblings at either end, the fewest first, and last of all without any.
+std::vector<NamePattern> SmallerPatterns(const NamePattern& pattern) {
+  constexpr size_t kMostDropped = 4;
+  const auto is_sibling = [](const NamePattern::Member& member) { return !member.is_label; };
+  const std::span<const NamePattern::Member> all = pattern.members;
+  std::vector<NamePattern> smaller;
+  for (size_t dropped = 1; dropped <= kMostDropped && dropped < all.size(); ++dropped) {
+    for (size_t front = 0; front <= dropped; ++front) {
+      if (!std::ranges::all_of(all.first(front), is_sibling) ||
+          !std::ranges::all_of(all.last(dropped - front), is_sibling)) {
+        continue;
+      }
+      const auto kept = all.subspan(front, all.size() - dropped);
+      smaller.emplace_back(pattern).members.assign(kept.begin(), kept.end());
+    }
+  }
+  std::erase_if(smaller.emplace_back(pattern).members, is_sibling);
+  return smaller;
+}
+
+// Whether exchanging the classes of columns would make clearly more answers right.
 bool SwapWouldGain(std::span<const int32_t> winners, std::span<const int32_t> labels,
                    std::span<const int32_t> column_of_label) {
   std::map<std::pair<int32_t, int32_t>, int64_t> confusion;
@@ -66,10 +86,18 @@ bool SwapWouldGain(std::span<const int32_t> winners, std::span<const int32_t> la
     const auto found = confusion.find({label, winner});
     return found == confusion.end() ? 0 : found->second;
   };
-  return std::ranges::any_of(confusion, [&](const auto& cell) {
-    const auto [a, b] = cell.first;
-    return count(a, b) + count(b, a) > count(a, a) + count(b, b);
-  });
+  int64_t all_right = 0;
+  int64_t gain = 0;
+  for (const auto& [cell, rows] : confusion) {
+    const auto [a, b] = cell;
+    if (a == b) all_right += rows;
+    const int64_t right = count(a, a) + count(b, b);
+    const int64_t swapped = count(a, b) + count(b, a);
+    const bool beyond_chance =
+        static_cast<double>(swapped - right) > 3 * std::sqrt(swapped + right);
+    if (swapped > 3 * right || beyond_chance) gain += rows;
+  }
+  return gain > 1 && 10 * gain > all_right;
 }
 
 }  // namespace
@@ -143,23 +171,20 @@ bool Recogniser::SelectSiblings(NamePattern& pattern, const Columns& candidates)
   const bool has_siblings = pattern.labels < pattern.members.size();
   if (!complete && has_siblings) {
     // A column such as p_value may look like a sibling, and spoil the sum.
-    NamePattern fewer = pattern;
-    std::erase_if(fewer.members,
-                  [](const NamePattern::Member& member) { return !member.is_label; });
-    complete = sums_to_one(fewer);
-    if (complete || (pattern.is_bare() && pattern.labels == 1 && labels_.classes.size() > 1)) {
-      pattern = std::move(fewer);
+    std::vector<NamePattern> smaller = SmallerPatterns(pattern);
+    const auto whole = std::ranges::find_if(smaller, sums_to_one);
+    complete = whole != smaller.end();
+    if (complete) {
+      pattern = std::move(*whole);
+    } else if (pattern.is_bare() && pattern.labels == 1 && labels_.classes.size() > 1) {
+      pattern = std::move(smaller.back());
     }
+    reading_.is_settled &= !probabilities;
   }
   const Columns columns = ColumnsOf(pattern, candidates);
   const bool scores = std::ranges::all_of(
       columns, [this](const ColumnFacts* column) { return CouldBeScore(*column); });
-  if (pattern.speaks_of_scores()) {
-    if (has_siblings && !(complete && pattern.labels < pattern.members.size()) && probabilities) {
-      reading_.is_settled = false;
-    }
-    return scores || pattern.hints.score;
-  }
+  if (pattern.speaks_of_scores()) return scores || pattern.hints.score;
   if (has_siblings || !complete) reading_.is_settled = false;
   if (pattern.is_bare()) return scores && (columns.size() > 1 || !ParseNumber(columns[0]->name()));
   // Names such as x0 and x1 may be those of features.

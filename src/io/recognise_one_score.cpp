@@ -10,6 +10,21 @@
 #include "neural/core/text.h"
 
 namespace neural::io {
+namespace {
+
+std::string RarestLabel(const Sample& sample, const ColumnFacts& truth, const LabelColumn& labels) {
+  std::vector<size_t> counts(labels.classes.size());
+  for (const int32_t label : labels.rows) {
+    if (label >= 0 && std::cmp_less(label, counts.size())) ++counts[label];
+  }
+  const auto rarest = static_cast<int32_t>(std::ranges::min_element(counts) - counts.begin());
+  if (counts[rarest] == 0) return {};
+  const size_t row = std::ranges::find(labels.rows, rarest) - labels.rows.begin();
+  return fmt::format(" (the rarest, {}, is in {})", Quoted(labels.classes.names()[rarest]),
+                     sample.Place(truth, row));
+}
+
+}  // namespace
 
 ScoreCut CutOf(std::span<const double> scores, std::span<const int32_t> classes, int32_t above) {
   ScoreCut cut;
@@ -43,8 +58,11 @@ void Recogniser::FindOneScoreOrNone() {
   } else if (const auto owner = options_.positive ? options_.positive : ConventionalPositive()) {
     ReadAsClassScore(*score, *owner);
   } else {
-    Stop(fmt::format("{} is the only score, and nothing says whose it is among {}",
-                     Describe({score}), ListOfNames(classes_.names())),
+    // A third label may be a mere slip in one row.
+    const std::string stray =
+        classes_.size() > 2 ? RarestLabel(sample_, *truth_.front(), labels_) : "";
+    Stop(fmt::format("{} is the only score, and nothing says whose it is among {}{}",
+                     Describe({score}), ListOfNames(classes_.names()), stray),
          "Name its class with --positive. If it is the confidence in a prediction, name that "
          "column with --prediction.");
   }
@@ -59,7 +77,8 @@ const ColumnFacts* Recogniser::FindPrediction() {
                                    }).empty();
   const auto could_be = [&](const ColumnFacts& column) {
     const bool is_the_score = any_number && !has_score && column.is_numeric();
-    return column.holds_classes() && column.numbers + column.texts > 0 && !is_the_score;
+    const bool has_values = column.numbers + column.texts > 0 || labels_.has_words;
+    return column.holds_classes() && has_values && !is_the_score;
   };
   Columns found = Free([&](const ColumnFacts& column) {
     return could_be(column) && column.hints.prediction &&
@@ -157,7 +176,9 @@ void Recogniser::JoinPredictedClasses(std::span<const std::string> predicted) {
     const std::string canonical = CanonicalLabel(label);
     classes_.Add(reading_.numbered_predictions ? WithoutLabelPrefix(canonical) : canonical);
   }
-  reading_.words_are_classes |= AreAllWords(classes_.names());
+  reading_.words_are_classes |= std::ranges::any_of(classes_.names(), [](const std::string& name) {
+    return !IsMissing(name) && !ParseBoolean(name) && !ParseNumber(name);
+  });
   if (!disjoint || classes_.size() < known + predicted.size() || !given_classes_.empty()) return;
   reading_.is_settled = false;
   if (classes_.size() > 2) {

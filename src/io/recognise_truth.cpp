@@ -153,7 +153,7 @@ void Recogniser::UseTruth(const Columns& truth) {
   if (truth.size() == 1 && !is_list) {
     labels_ = sample_.Labels(first);
     reading_.words_are_classes = labels_.has_words;
-    if (labels_.classes.size() == 0) reading_.is_settled = false;
+    if (std::ranges::all_of(labels_.classes.names(), IsMissing)) reading_.is_settled = false;
     clauses_.push_back(fmt::format("{} is the truth", Describe(truth)));
     return;
   }

@@ -39,9 +39,12 @@ void CountCells(const Column& column, ColumnFacts& facts) {
 // Where all other labels are numbers or booleans, NA and None are no classes either.
 void DropMissingLabels(LabelColumn& labels) {
   const std::vector<std::string> names = labels.classes.names();
-  labels.has_words = std::ranges::any_of(names, [](const std::string& name) {
-    return !IsMissing(name) && !ParseBoolean(name) && !ParseNumber(name);
-  });
+  labels.has_words =
+      std::ranges::any_of(names,
+                          [](const std::string& name) {
+                            return !IsMissing(name) && !ParseBoolean(name) && !ParseNumber(name);
+                          }) ||
+      std::ranges::all_of(names, IsMissing);
   labels.classes = {};
   std::vector<int32_t> kept;
   kept.reserve(names.size());
@@ -97,6 +100,12 @@ void Sample::Count(const Table& table, bool is_label_file, Dictionary& seen) {
     }
     counted[index] = true;
   }
+}
+
+std::string Sample::Place(const ColumnFacts& column, size_t row) const {
+  auto chunk = chunks_.begin();
+  for (; row >= chunk->rows(); ++chunk) row -= chunk->rows();
+  return column.ref.TableIn(*chunk).Place(row);
 }
 
 std::vector<double> Sample::Numbers(const ColumnFacts& column) const {

@@ -68,6 +68,9 @@ class Sample {
   const Chunk& first() const { return chunks_.front(); }
   const std::vector<ColumnFacts>& columns() const { return columns_; }
 
+  // As in "val.csv, line 12", in the file of that column.
+  std::string Place(const ColumnFacts& column, size_t row) const;
+
   std::vector<double> Numbers(const ColumnFacts& column) const;
   LabelColumn Labels(const ColumnFacts& column) const;
   std::vector<std::string> Keys(const ColumnFacts& list) const;  // In order of first sight.
