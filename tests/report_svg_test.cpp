@@ -1,17 +1,17 @@
 #include <gmock/gmock.h>
 
-#include "neural/core/error.h"
 #include "neural/report/svg.h"
+#include "support/error_message.h"
 #include "support/one_score.h"
 
 namespace neural::report {
 namespace {
 
 using ::neural::testing::EvaluationOf;
+using ::neural::testing::FailsSaying;
 using ::neural::testing::OneScoreRows;
 using ::testing::HasSubstr;
 using ::testing::Not;
-using ::testing::ThrowsMessage;
 
 // Recall runs from x = 76 to 610, and here precision from 100% at y = 78 to 50% at y = 322. The
 // points (recall, precision) are (1/2, 1), (1/2, 1/2), (1, 2/3) and (1, 1/2).
@@ -41,9 +41,9 @@ TEST(Svg, KeepsANameAsText) {
 TEST(Svg, SaysWhyThereIsNoCurve) {
   const Predictions answers = {
       .schema = {.layout = Layout::kNoScores, .classes = {"a"}}, .labels = {0}, .predicted = {0}};
-  EXPECT_THAT([&] { ToSvg(EvaluationOf(answers)); }, ThrowsMessage<Error>(HasSubstr("no scores")));
-  EXPECT_THAT([] { ToSvg(EvaluationOf(OneScoreRows({0}, {0.3}))); },
-              ThrowsMessage<Error>(HasSubstr("no row has the label \"yes\"")));
+  EXPECT_TRUE(FailsSaying("no scores", [&] { ToSvg(EvaluationOf(answers)); }));
+  EXPECT_TRUE(FailsSaying("no row has the label \"yes\"",
+                          [] { ToSvg(EvaluationOf(OneScoreRows({0}, {0.3}))); }));
 }
 
 }  // namespace

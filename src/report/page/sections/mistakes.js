@@ -51,6 +51,7 @@ function mistakesOf(model) {
     return (model.images?.length > 0 ? mistakeGallery : mistakeTable)(model, mistakes);
   }
   if (accuracy === 1) return note('None: every answer is right.');
+  if (model.hasScores && known(accuracy)) return note('Not listed: this evaluation kept none.');
   return note('Not listed: that takes an answer and a confidence for each row.');
 }
 
