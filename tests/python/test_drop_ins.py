@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 import scipy.sparse
 import sklearn.metrics
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from sklearn.exceptions import UndefinedMetricWarning
 
@@ -20,6 +20,7 @@ seeded = settings(
     derandomize=True,
     database=None,
     deadline=None,
+    phases=[Phase.generate],  # The cases are small as they are, and shrinking takes minutes.
     suppress_health_check=list(HealthCheck),
 )
 LABEL_SETS = [[0, 1], [-1, 1], [False, True], [0.0, 1.0], [1, 2], ["a", "b"], [0, 1, 2]]
