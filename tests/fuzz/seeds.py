@@ -1,0 +1,74 @@
+"""Small valid inputs for each harness to start from."""
+
+import gzip
+import io
+import struct
+from pathlib import Path
+
+import numpy as np
+
+FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
+
+TABLES = [
+    "label,p_cat,p_dog\ncat,0.9,0.1\ndog,0.25,0.75\n",
+    "Results\r\n\r\n;y_true;y_prob\r\n0;1,0;90%\r\n1;0;2,5%\r\n",
+    "true_label\tpred_label\tconfidence\tw\na\ta\t0.9\t2\né\ta\t6e-1\t1\n",
+    'label,scores,note\n0,"[0.7, 0.3]","two\nlines, ""quoted"""\n1,[0.4 0.6],\n',
+    "correct,confidence\nyes,0.9\nno,NA\n",
+    "label,prediction\n'=a,b\nb,b\n",
+    "1,0.8\n0,0.3",
+]
+JSON = [
+    '{"label": "a", "scores": {"a": 0.7, "b": 0.3}}\n{"label": "b", "scores": {"a": NaN, "b": 1}}',
+    '[{"target": 1, "out": [{"label": "0", "score": 0.2}, {"label": "1", "score": 0.8}]}]',
+    '{"y_true": [true, false], "y_score": [0.9, 0.2]}',
+    '{"label": [0, 1], "probs": [0.1, 0.9], "id": "\\u00e9"}\n',
+]
+GATES = ["ece<=0.05", "precision@0.9>=0.99", "per_class.cat.recall >= 1e-1", "top_k.2>=1"]
+
+
+def as_people_save(texts: list[str]) -> list[bytes]:
+    plain = [text.encode() for text in texts]
+    encoded = [texts[2].encode(name) for name in ("utf-8-sig", "utf-16", "latin-1")]
+    return [*plain, *encoded, gzip.compress(plain[0], mtime=0)]
+
+
+def arrays() -> list[bytes]:
+    scores = np.array([[0.9, 0.1], [0.3, 0.7], [0.5, 0.5]])
+    labels = np.array([0, 1, 1])
+    kinds = [scores.astype(dtype) for dtype in ("<f2", ">f4", "<f8")]
+    kinds += [labels.astype(dtype) for dtype in ("?", "u1", ">i8", "U3", "S2")]
+    files = []
+    for array in [*kinds, np.asfortranarray(scores)]:
+        files.append(io.BytesIO())
+        np.save(files[-1], array)
+    for save in (np.savez, np.savez_compressed):
+        files.append(io.BytesIO())
+        save(files[-1], labels=labels, scores=scores)
+    return [*(file.getvalue() for file in files), gzip.compress(files[0].getvalue(), mtime=0)]
+
+
+def idx_pairs() -> list[bytes]:
+    labels = struct.pack(">2I", 0x801, 2) + bytes([0, 1])
+    images = struct.pack(">4I", 0x803, 2, 2, 3) + bytes(range(12))
+    start = bytes([len(labels)]) + labels
+    return [start + images, start + gzip.compress(images, mtime=0)]
+
+
+def fixtures(pattern: str) -> list[bytes]:
+    return [path.read_bytes() for path in sorted(FIXTURES.rglob(pattern))]
+
+
+def seeds() -> dict[str, list[bytes]]:
+    """By the name of the harness."""
+    return {
+        "table": as_people_save(TABLES),
+        "arrays": arrays(),
+        "predictions": as_people_save(TABLES) + as_people_save(JSON) + arrays()[-3:-1],
+        "training_rows": as_people_save(TABLES) + arrays()[-3:-1],
+        "idx": idx_pairs(),
+        "model": fixtures("*model*.safetensors"),
+        "checkpoint": fixtures("*checkpoint*.safetensors"),
+        "evaluator": fixtures("evaluator*.bin"),
+        "gate": [gate.encode() for gate in GATES],
+    }
