@@ -10,13 +10,12 @@ ROWS = 10_000_000
 
 
 def comparisons(only: str) -> Iterator[Comparison]:
+    import neural.metrics
     import numpy as np
     import rapidstats
     import sklearn.metrics
     import torch
     from torchmetrics.functional.classification import binary_average_precision
-
-    import neural.metrics
 
     torch.set_num_threads(harness.THREADS)
     random = np.random.default_rng(0)

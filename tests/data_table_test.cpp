@@ -125,7 +125,8 @@ TEST(Fingerprint, GoesByContentAndNotByOrder) {
         Predictions{{.classes = std::move(classes)}, std::move(labels), std::move(scores), 2});
   };
   const uint64_t original = of({"a", "b"}, {0, 1}, {0.9, 0.1, 0.3, 0.7});
-  EXPECT_EQ(original, 9851581859761858462U) << "Model files hold such numbers, so it must never change.";
+  EXPECT_EQ(original, 9851581859761858462U)
+      << "Model files hold such numbers, so it must never change.";
   EXPECT_EQ(original, of({"b", "a"}, {0, 1}, {0.7, 0.3, 0.1, std::nextafter(0.9, 1)}));
   EXPECT_NE(original, of({"a", "b"}, {1, 0}, {0.9, 0.1, 0.3, 0.7}));
   EXPECT_NE(original, of({"a", "b"}, {0, 1}, {0.9, 0.1, 0.3001, 0.6999}));

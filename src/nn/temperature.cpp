@@ -51,7 +51,7 @@ double FitTemperature(MatrixView<const float> logits, std::span<const int32_t> l
 void TemperedSoftmax(std::span<const float> logits, double temperature,
                      std::span<double> probabilities) {
   for (size_t j = 0; j < logits.size(); ++j) probabilities[j] = logits[j] / temperature;
-  Softmax(probabilities, probabilities);
+  neural::Softmax(probabilities, probabilities);
 }
 
 }  // namespace neural::nn

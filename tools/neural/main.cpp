@@ -13,12 +13,8 @@ struct Command {
 };
 
 constexpr std::initializer_list<Command> kCommands = {
-    {"train", DefineTrain},
-    {"eval", DefineEval},
-    {"threshold", DefineThreshold},
-    {"compare", DefineCompare},
-    {"predict", DefinePredict},
-    {"export", DefineExport},
+    {"train", DefineTrain},     {"eval", DefineEval},       {"threshold", DefineThreshold},
+    {"compare", DefineCompare}, {"predict", DefinePredict}, {"export", DefineExport},
 };
 
 ExitStatus ParseAndRun(int argc, char** argv, Console& console) {

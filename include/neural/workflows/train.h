@@ -45,7 +45,7 @@ struct TrainingOptions {
 
 // What does not apply to a run is undefined.
 struct EpochSummary {
-  double loss = metrics::kUndefined;      // Running figures, over the epoch's batches.
+  double loss = metrics::kUndefined;  // Running figures, over the epoch's batches.
   double accuracy = metrics::kUndefined;
   double train_seconds = metrics::kUndefined;  // Wall time, without evaluation.
   double validation_loss = metrics::kUndefined;

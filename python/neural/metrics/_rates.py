@@ -133,9 +133,7 @@ def _labels_to_score(comparison: Comparison, labels: Any, pos_label: Any, averag
     check_pos_label(pos_label)
     if average != "binary":
         if pos_label not in (None, 1):
-            warn(
-                f"pos_label is ignored unless average='binary'. Use labels=[{pos_label!r}]."
-            )
+            warn(f"pos_label is ignored unless average='binary'. Use labels=[{pos_label!r}].")
         return labels
     if comparison.kind != BINARY:
         raise ValueError(
