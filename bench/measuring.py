@@ -1,7 +1,8 @@
 """Average precision and the precision-recall curve of 10 million scores, called from Python."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import harness
 from harness import Comparison, measure, require_agreement
@@ -28,7 +29,7 @@ def comparisons(only: str) -> Iterator[Comparison]:
         tensors = torch.from_numpy(scores), torch.from_numpy(labels)
         ours = measure(lambda: neural.metrics.average_precision_score(labels, scores), 11)
         answer = float(neural.metrics.average_precision_score(labels, scores))
-        for peer, target, tolerance, call in [
+        peers: list[tuple[str, float, float, Callable[[], Any]]] = [
             (
                 "scikit-learn",
                 50,
@@ -42,7 +43,8 @@ def comparisons(only: str) -> Iterator[Comparison]:
                 1e-4,
                 lambda: binary_average_precision(*tensors, validate_args=False),
             ),
-        ]:
+        ]
+        for peer, target, tolerance, call in peers:
             require_agreement(job, answer, float(call()), tolerance)
             yield Comparison(job, ours, peer, measure(call, 3, warm_ups=0), target)
 

@@ -143,7 +143,9 @@ def list_jobs(
         (small, SMALL, (2.0, 2.0)),
         (large, LARGE, (1.0, 1.0)),
     ]
-    jobs = {f"Epoch: {describe(*job[:2])}": partial(bench.against_peers, *job) for job in epochs}
+    jobs: dict[str, Callable[[], Iterator[Comparison]]] = {
+        f"Epoch: {describe(*job[:2])}": partial(bench.against_peers, *job) for job in epochs
+    }
     for data in digits or fashion:
         jobs[f"Threads: {data.name}"] = partial(bench.threads, data)
     return jobs

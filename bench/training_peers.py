@@ -50,7 +50,7 @@ def pytorch_epochs(recipe: Recipe, rows: Floats, labels: Labels) -> Iterator[flo
     x, y = torch.from_numpy(rows), torch.from_numpy(labels)
     while True:
         losses = []
-        for batch in torch.randperm(len(x)).split(recipe.batch):
+        for batch in torch.split(torch.randperm(len(x)), recipe.batch):
             values = x.index_select(0, batch)
             for i in range(0, len(parameters), 2):
                 values = values.relu_() if i else values

@@ -9,6 +9,8 @@ function(neural_set_build_options target)
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     # g++ 12 reports overlaps and overflows inside std::string and std::vector that cannot happen.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized>
+    # In a grouped build, g++ takes each source file for a header.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
     $<$<BOOL:${NEURAL_WARNINGS_AS_ERRORS}>:-Werror>)
   if(NEURAL_SANITIZE)
     target_compile_options(${target} PRIVATE

@@ -61,7 +61,7 @@ TEST(Network, StartsFromWeightsThatTheSeedDecides) {
 }
 
 TEST(Network, RefusesImpossibleShapes) {
-  const auto build = [](NetworkSpec spec) { return [spec] { return Network(spec); }; };
+  const auto build = [](const NetworkSpec& spec) { return [spec] { return Network(spec); }; };
   EXPECT_TRUE(FailsSaying("one input", build({.outputs = 2})));
   EXPECT_TRUE(FailsSaying("width of 0", build({.inputs = 2, .hidden = {0}, .outputs = 2})));
   EXPECT_TRUE(FailsSaying("limit", build({.inputs = 2, .hidden = {SIZE_MAX}, .outputs = 2})));

@@ -1,5 +1,6 @@
 """The options that `evaluate`, `Evaluator` and `dask.evaluate` share."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Literal, TypedDict
 
@@ -41,6 +42,8 @@ class Settings:
         self.classes: list[str] | None = None
         if (classes := options.get("classes")) is not None:
             self.classes = [name_of(value) for value in several("classes", classes)]
+            if repeated := [name for name, count in Counter(self.classes).items() if count > 1]:
+                raise ValueError(f"The class {repeated[0]!r} is named twice in classes=.")
         self.thresholds: list[float] | None = None
         if (thresholds := options.get("thresholds")) is not None:
             self.thresholds = [number("A threshold", t) for t in several("thresholds", thresholds)]

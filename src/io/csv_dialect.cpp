@@ -135,6 +135,7 @@ bool HasRowNames(std::span<const SampleRecord> rows, size_t names) {
 std::vector<std::string> NamesFromHeader(const SampleRecord& header,
                                          std::span<const SampleRecord> rows) {
   std::vector<std::string> names;
+  names.reserve(header.cells.size());
   for (const std::string& cell : header.cells) names.emplace_back(WithoutFormulaGuard(cell));
   // numpy.savetxt writes its header as a comment.
   if (names[0].starts_with("# ")) names[0].erase(0, 2);

@@ -69,7 +69,7 @@ bool BeginsAsJson(std::string_view visible) {
   if (!visible.starts_with('[') || visible.size() < 2) return false;
   // A title or a column's name may stand in brackets too.
   const std::string_view rest = visible.substr(1);
-  return "{[]\"-0123456789"sv.find(rest.front()) != std::string_view::npos ||
+  return R"({[]"-0123456789)"sv.find(rest.front()) != std::string_view::npos ||
          rest.starts_with("true") || rest.starts_with("false") || rest.starts_with("null") ||
          rest.starts_with("NaN");
 }

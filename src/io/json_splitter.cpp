@@ -62,7 +62,7 @@ void JsonSplitter::ReadMore() {
   }
   if (position_ > 0) std::copy_n(buffer_.data() + position_, held, buffer_.data());
   // A long record is searched from its start each time, so the text at hand doubles.
-  const size_t wanted = std::min<uint64_t>(
+  const auto wanted = std::min<uint64_t>(
       {std::max(kJsonBlockBytes, held), limit - held, text_.bytes_left().value_or(limit) + 1});
   buffer_.resize(std::max(buffer_.size(), held + wanted + kJsonPadding));
   const size_t count = text_.Read({buffer_.data() + held, wanted});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -119,8 +120,8 @@ std::vector<std::string> WithoutCommonAffixes(std::vector<std::string> names) {
   for (const size_t cut : cuts) {
     if (all_have(first.substr(0, cut), "")) prefix = first.substr(0, cut);
   }
-  for (auto cut = cuts.rbegin(); cut != cuts.rend(); ++cut) {
-    if (all_have(prefix, first.substr(*cut))) suffix = first.substr(*cut);
+  for (const size_t cut : std::views::reverse(cuts)) {
+    if (all_have(prefix, first.substr(cut))) suffix = first.substr(cut);
   }
   for (std::string& name : names)
     name = CanonicalLabel(Between(name, prefix, suffix).value_or(name));

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <ranges>
 #include <vector>
 
 #include "metrics/ranking.h"
@@ -16,7 +17,7 @@ constexpr int kMiddleOctave = kOctaves / 2;
 
 // A piecewise-linear log2, read off the bits: cheap, and sure never to fall as `value` rises.
 double RoughLog2(double value) {
-  const int64_t bits = std::bit_cast<int64_t>(value > 0 ? value : 0.0);
+  const auto bits = std::bit_cast<int64_t>(value > 0 ? value : 0.0);
   return static_cast<double>(bits - std::bit_cast<int64_t>(1.0)) * 0x1p-52;
 }
 
@@ -98,8 +99,8 @@ class BinnedRanking final : public Ranking {
 
   void VisitGroups(const GroupVisitor& visit) const override {
     GroupBuffer buffer(visit);
-    for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
-      if (!bin->empty()) buffer.Push({bin->lowest + 0.0, bin->positives, bin->negatives});
+    for (const Bin& bin : std::views::reverse(bins_)) {
+      if (!bin.empty()) buffer.Push({bin.lowest + 0.0, bin.positives, bin.negatives});
     }
     buffer.Finish();
   }
@@ -110,12 +111,12 @@ class BinnedRanking final : public Ranking {
     double wrong = 0;
     Interval precision_sum = {0, 0};
     Interval outranked_sum = {0, 0};
-    for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
-      if (bin->empty()) continue;
-      const double positives = bin->positives;
-      const double negatives = bin->negatives;
+    for (const Bin& bin : std::views::reverse(bins_)) {
+      if (bin.empty()) continue;
+      const double positives = bin.positives;
+      const double negatives = bin.negatives;
       const double after = right + positives;
-      if (bin->lowest == bin->highest) {
+      if (bin.lowest == bin.highest) {
         const double precision = positives * (after / (after + (wrong + negatives)));
         const double outranked = negatives * (right + positives / 2);
         precision_sum = {precision_sum.lower + precision, precision_sum.upper + precision};

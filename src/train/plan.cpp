@@ -102,7 +102,8 @@ Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most
 
   // The first layer that learns needs no gradient of its input.
   size_t lowest = 0;
-  while (lowest < layers && network.layer(lowest++).Parameters().empty()) continue;
+  while (lowest < layers && network.layer(lowest).Parameters().empty()) ++lowest;
+  lowest = std::min(lowest + 1, layers);
   // The way back into a wide layer is by its panels, where its outputs already are.
   narrow_backward_begin =
       std::max(forward.empty() ? 0 : std::min(narrow_begin + 1, layers), lowest);

@@ -80,7 +80,6 @@ def test_many_classes_are_paged_searched_and_shown_as_pairs(write_scores, open_e
         ("y_true,y_prob\n1,0.9\n0,0.6\n", ["--bounded"], ["only within bounds"]),
         ("y_true,y_prob\n0,0.9\n0,0.6\n", [], ["no row is positive", "takes both"]),
         ("label,p_a,p_b\na,0.9,0.1\n", [], ["at least 29 rows", "every answer is right"]),
-        ("label,p_a,p_b\na,0.9,0.1\nc,0.2,0.8\n", ["--open-set"], ["No curve for c"]),
     ],
 )
 def test_what_a_file_cannot_give_has_a_reason(neural, open_eval, report, rows, flags, reasons):
@@ -89,6 +88,13 @@ def test_what_a_file_cannot_give_has_a_reason(neural, open_eval, report, rows, f
     text = report.text("main")
     assert [reason for reason in reasons if reason not in text] == []
     assert not re.search(r"NaN|null|\[object|(?<!is )undefined", text)
+
+
+def test_a_class_with_no_score_says_why_it_has_no_curve(neural, open_eval, report):
+    (neural.folder / "rows.csv").write_text("label,p_a,p_b\na,0.9,0.1\nc,0.2,0.8\n")
+    page = open_eval("rows.csv", "--open-set")
+    page.locator("#classes").get_by_role("button", name="c", exact=True).click()
+    assert "No curve for c" in report.text("#classes")
 
 
 def test_it_follows_the_theme_fits_a_phone_and_prints_light(write_scores, open_eval, report):

@@ -55,6 +55,8 @@ def check(name, *arguments, **options):
     pairs = zip(ours, theirs, strict=True) if name in CURVES else [(ours, theirs)]
     for mine, expected in pairs:
         assert isinstance(mine, np.ndarray) == isinstance(expected, np.ndarray)
+        if isinstance(expected, np.ndarray):  # Ours are always in the machine's byte order.
+            expected = expected.astype(expected.dtype.newbyteorder("="))
         np.testing.assert_allclose(mine, expected, rtol=1e-9, atol=1e-12, strict=True)
     return theirs
 

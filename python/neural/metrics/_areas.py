@@ -114,7 +114,9 @@ def _roc_auc(rows: ScoredRows, max_fpr: float = 1) -> float:
     if max_fpr == 1 and (areas := rows.areas()) is not None and not math.isnan(areas[1]):
         return areas[1]
     fpr, tpr, _ = roc_of(rows, drop_intermediate=True)
-    if max_fpr < 1 and not math.isnan(fpr[-1]):
+    if max_fpr < 1:
+        if math.isnan(fpr[-1]):
+            raise ValueError("No negative row has any weight, so there is no partial area.")
         stop = int(np.searchsorted(fpr, max_fpr, side="right"))
         last = np.interp(max_fpr, fpr[stop - 1 : stop + 1], tpr[stop - 1 : stop + 1])
         fpr, tpr = np.append(fpr[:stop], max_fpr), np.append(tpr[:stop], last)
