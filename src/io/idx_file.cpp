@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/huge_pages.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
 #include "neural/core/text.h"
@@ -92,6 +93,8 @@ std::vector<uint8_t> ReadIdxValues(ByteSource& source, const IdxHeader& header, 
   for (; halvings >= 0; --halvings) {
     const size_t held = values.size();
     values.reserve(claimed >> halvings);
+    // Training reads the images in random order, and would miss the TLB for each.
+    PreferHugePages(values.data(), values.capacity());
     values.resize(claimed >> halvings);
     const size_t read = ReadIdxBytes(source, std::span(values).subspan(held));
     if (held + read < values.size()) throw refuse_short(held + read);

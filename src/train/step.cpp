@@ -120,6 +120,10 @@ nn::Signals Step::SignalsOf(size_t layer, size_t part) {
 }
 
 void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
+  // Finding a row misses the cache too. In a loop of their own, those misses overlap.
+  for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
+    __builtin_prefetch(rows_.Pixels(batch_[row]).data());
+  }
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
     if (row + kPrefetchedRows < tile.row_end) Prefetch(rows_.Pixels(batch_[row + kPrefetchedRows]));
     Random random(seed, batch_[row]);
