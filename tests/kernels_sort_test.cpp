@@ -65,7 +65,7 @@ void ExpectRadixSortSorts() {
         key = shapes[shape];
         checksum += key * key + (key >> 7U);
       }
-      RadixSort(keys);
+      RadixSort(keys, std::ranges::min(keys), std::ranges::max(keys));
       for (const Key key : keys) checksum -= key * key + (key >> 7U);
       EXPECT_TRUE(std::is_sorted(keys.data(), keys.data() + count)) << count << ' ' << shape;
       EXPECT_EQ(checksum, 0U);

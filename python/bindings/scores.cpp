@@ -42,14 +42,21 @@ auto WithBitsType(const Packed& array, const Visit& visit) {
   return visit(uint64_t{});
 }
 
+// Folded to 32 bits, the widest that SSE2 compares, so that a loop over it is vectorised.
+template <typename Bits>
+bool Differ(Bits left, Bits right) {
+  const uint64_t bits = left ^ right;
+  return static_cast<uint32_t>(bits | bits >> 32U) != 0;
+}
+
 // False when a label is neither `first` nor `second`.
 template <typename Bits>
 bool MarkRun(const void* labels, Bits first, Bits second, std::span<uint8_t> differs) {
   uint8_t third = 0;
   for (size_t row = 0; row < differs.size(); ++row) {
     const auto label = BitsAt<Bits>(labels, row);
-    differs[row] = label != first;
-    third |= (label != first) & (label != second);
+    differs[row] = Differ(label, first);
+    third |= Differ(label, first) & Differ(label, second);
   }
   return third == 0;
 }

@@ -116,15 +116,9 @@ class RadixSorter {
 };
 
 template <typename Key>
-void RadixSortKeys(std::span<Key> keys) {
+void RadixSortKeys(std::span<Key> keys, Key lowest, Key highest) {
   if (keys.size() <= kFewKeys || keys.size() > UINT32_MAX) {
     return hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
-  }
-  Key lowest = keys.front();
-  Key highest = lowest;
-  for (const Key key : keys) {
-    lowest = std::min(lowest, key);
-    highest = std::max(highest, key);
   }
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): left uninitialised.
   const std::unique_ptr<Key[]> spare(new Key[keys.size()]);
@@ -135,7 +129,12 @@ void RadixSortKeys(std::span<Key> keys) {
 
 }  // namespace
 
-void RadixSort(std::span<uint32_t> keys) { RadixSortKeys(keys); }
-void RadixSort(std::span<uint64_t> keys) { RadixSortKeys(keys); }
+void RadixSort(std::span<uint32_t> keys, uint32_t lowest, uint32_t highest) {
+  RadixSortKeys(keys, lowest, highest);
+}
+
+void RadixSort(std::span<uint64_t> keys, uint64_t lowest, uint64_t highest) {
+  RadixSortKeys(keys, lowest, highest);
+}
 
 }  // namespace neural::kernels

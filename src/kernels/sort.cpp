@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "kernels/radix_sort.h"
 #include "kernels/targets.h"
@@ -86,16 +87,18 @@ void Split(std::span<const Score> scores, const uint8_t* positive, Key lowest, K
 
 // Moves `at` past the keys below `limit`. A merge would mispredict a branch for nearly every key;
 // counting a vector of comparisons has none to mispredict.
-template <typename Key>
+template <size_t kVectors, typename Key>
 HWY_INLINE size_t SkipBelow(std::span<const Key> keys, size_t at, Key limit) {
   const hn::ScalableTag<Key> d;
-  const size_t lanes = hn::Lanes(d);
+  const size_t window = kVectors * hn::Lanes(d);
   const auto limits = hn::Set(d, limit);
-  while (at + 2 * lanes <= keys.size()) {
-    const size_t passed = hn::CountTrue(d, hn::Lt(hn::LoadU(d, &keys[at]), limits)) +
-                          hn::CountTrue(d, hn::Lt(hn::LoadU(d, &keys[at + lanes]), limits));
+  while (at + window <= keys.size()) {
+    size_t passed = 0;
+    for (size_t i = 0; i < window; i += hn::Lanes(d)) {
+      passed += hn::CountTrue(d, hn::Lt(hn::LoadU(d, &keys[at + i]), limits));
+    }
     at += passed;
-    if (passed < 2 * lanes) return at;
+    if (passed < window) return at;
   }
   while (at < keys.size() && keys[at] < limit) ++at;
   return at;
@@ -107,9 +110,9 @@ void Count(std::span<const Key> keys, std::span<const Key> others, size_t* below
   size_t lower = std::ranges::lower_bound(others, keys.front()) - others.begin();
   size_t upper = lower;
   for (size_t i = 0; i < keys.size(); ++i) {
-    below[i] = lower = SkipBelow(others, lower, keys[i]);
+    below[i] = lower = SkipBelow<2>(others, lower, keys[i]);
     // Only a NaN has the highest key, so this cannot wrap.
-    at_most[i] = upper = SkipBelow<Key>(others, upper, keys[i] + 1);
+    at_most[i] = upper = SkipBelow<1, Key>(others, std::max(lower, upper), keys[i] + 1);
   }
 }
 
@@ -119,7 +122,14 @@ void Sort(std::span<Key> keys) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
 #else
-  RadixSort(keys);
+  // Found here, where the compiler has the target's vectors for it.
+  Key lowest = std::numeric_limits<Key>::max();
+  Key highest = 0;
+  for (const Key key : keys) {
+    lowest = std::min(lowest, key);
+    highest = std::max(highest, key);
+  }
+  RadixSort(keys, lowest, highest);
 #endif
 }
 

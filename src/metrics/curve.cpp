@@ -76,16 +76,24 @@ Areas ExactAreas(const ScoredRows& rows, ThreadPool& pool) {
     positives_above.push_back(positives_above.back() + part.positives());
     negatives_above.push_back(negatives_above.back() + part.negatives());
   }
-  std::vector<typename ExactRanking<Score>::Sums> sums(parts.size());
-  pool.ParallelFor(parts.size(), [&](size_t i) {
-    sums[i] = parts[i].SumOverPositives(positives_above[i], negatives_above[i]);
+  // Most positives are in the highest part, so each part is shared out again.
+  constexpr size_t kShares = 8;
+  std::vector<typename ExactRanking<Score>::Sums> sums(parts.size() * kShares);
+  pool.ParallelFor(sums.size(), [&](size_t task) {
+    const size_t i = task / kShares;
+    const auto cut = [&](size_t share) { return parts[i].positives() * share / kShares; };
+    sums[task] = parts[i].SumOverPositives(cut(task % kShares), cut(task % kShares + 1),
+                                           positives_above[i], negatives_above[i]);
   });
   double precision = 0;
   double outranked = 0;
   for (size_t i = 0; i < parts.size(); ++i) {
     const double negatives_below = negatives_above.back() - negatives_above[i + 1];
-    precision += sums[i].precision;
-    outranked += sums[i].outranked + parts[i].positives() * negatives_below;
+    outranked += parts[i].positives() * negatives_below;
+  }
+  for (const auto& sum : sums) {
+    precision += sum.precision;
+    outranked += sum.outranked;
   }
   return AreasFromSums(precision, outranked, positives_above.back(), negatives_above.back());
 }

@@ -122,16 +122,17 @@ void ExactRanking<Score>::VisitGroups(const GroupVisitor& visit) const {
 
 template <typename Score>
 typename ExactRanking<Score>::Sums ExactRanking<Score>::SumOverPositives(
-    size_t positives_above, size_t negatives_above) const {
-  const std::span<const Key> keys = positives_.keys();
+    size_t from, size_t to, size_t positives_above, size_t negatives_above) const {
+  if (from == to) return {};
+  const std::span<const Key> keys = positives_.keys().first(to);
   const size_t all_positives = positives_above + positives();
   const size_t all_negatives = negatives_above + negatives();
   std::array<size_t, kKeyBlock> below;
   std::array<size_t, kKeyBlock> at_most;
   Sums sums;
-  size_t tie_start = 0;
-  Key previous = 0;
-  for (size_t begin = 0; begin < keys.size(); begin += kKeyBlock) {
+  Key previous = keys[from];
+  size_t tie_start = std::ranges::lower_bound(keys, previous) - keys.begin();
+  for (size_t begin = from; begin < keys.size(); begin += kKeyBlock) {
     const auto block = keys.subspan(begin, std::min(kKeyBlock, keys.size() - begin));
     kernels::CountBelow(block, negatives_.keys(), below.data(), at_most.data());
     double precision = 0;
@@ -154,7 +155,7 @@ typename ExactRanking<Score>::Sums ExactRanking<Score>::SumOverPositives(
 
 template <typename Score>
 AreaEstimate ExactRanking<Score>::ComputeAreas() const {
-  const Sums sums = SumOverPositives(0, 0);
+  const Sums sums = SumOverPositives(0, positives(), 0, 0);
   return {AreasFromSums(sums.precision, sums.outranked, positives(), negatives())};
 }
 

@@ -39,8 +39,10 @@ class ExactRanking final : public Ranking {
   // False when a NaN was added. Only after Sort().
   bool AllAreNumbers() const;
 
-  // The terms of AreasFromSums, given the rows that rank above all of these.
-  Sums SumOverPositives(size_t positives_above, size_t negatives_above) const;
+  // The terms of AreasFromSums for the positives [from, to), counted from the lowest, given the
+  // rows that rank above all of this ranking's.
+  Sums SumOverPositives(size_t from, size_t to, size_t positives_above,
+                        size_t negatives_above) const;
 
  private:
   void AddBlock(std::span<const Score> scores, const uint8_t* positive);
