@@ -36,7 +36,10 @@ def peak_bytes() -> int:
 def main() -> None:
     parser = harness.argument_parser(__doc__)
     parser.add_argument("--rows", type=lambda text: int(float(text)), default=10**9)
-    count = parser.parse_args().rows
+    arguments = parser.parse_args()
+    if arguments.only.lower() not in "dask billion":
+        return
+    count = arguments.rows
     harness.pin_to_cores()
 
     chunks = da.core.normalize_chunks(ROWS_IN_A_PART, (count,))

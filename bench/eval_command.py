@@ -10,30 +10,25 @@ from typing import Any
 
 import harness
 from eval_peers import KEYS
-from harness import Comparison, Timing
+from harness import Comparison
 
 ROWS, CLASSES = 1_000_000, 10
 JOB = "`eval` of a 1 million x 10 CSV"
 
 
-@dataclass(frozen=True)
-class Run:
-    timing: Timing
-    megabytes: float
-    answer: Any
+@dataclass
+class Command:
+    """A whole process. GNU time reads its peak memory, free of this process's own."""
 
+    words: list[Any]
+    megabytes: float = 0
+    answer: Any = None
 
-def run(command: list[Any], repeats: int) -> Run:
-    """Times a whole process. GNU time reads its peak memory, free of this process's own."""
-    outputs = []
-
-    def job() -> None:
-        timed = ["/usr/bin/time", "--format=%M", *command]
-        outputs.append(subprocess.run(timed, capture_output=True, check=True))
-
-    timing = harness.measure(job, repeats)
-    kilobytes = max(int(output.stderr.split()[-1]) for output in outputs)
-    return Run(timing, kilobytes * 1024 / 1e6, json.loads(outputs[-1].stdout))
+    def __call__(self) -> None:
+        timed = ["/usr/bin/time", "--format=%M", *self.words]
+        done = subprocess.run(timed, capture_output=True, check=True)
+        self.megabytes = max(self.megabytes, int(done.stderr.split()[-1]) * 1024 / 1e6)
+        self.answer = json.loads(done.stdout)
 
 
 def write_rows(path: Path) -> None:
@@ -67,37 +62,34 @@ def main(program: Path, folder: Path) -> None:
     write_tenfold(rows, tenfold)
     harness.note(f"The file has {rows.stat().st_size / 1e6:.0f} MB.")
 
-    def evaluate(path: Path, *flags: str) -> Run:
-        command = [program, "eval", path, "--json", f"--threads={harness.THREADS}", *flags]
-        return run(command, 7 if path == rows else 3)
+    def evaluate(path: Path, *flags: str) -> Command:
+        return Command([program, "eval", path, "--json", f"--threads={harness.THREADS}", *flags])
 
-    ours = evaluate(rows)
-    runs = {"neural": ours}
-    comparisons = []
     script = Path(__file__).with_name("eval_peers.py")
-    for peer, word, target in [
-        ("pandas, scikit-learn", "pandas", 25),
-        ("Polars, rapidstats", "polars", 2),
-    ]:
-        runs[peer] = theirs = run([sys.executable, script, word, rows], 3)
-        for found, expected in zip(
-            ours.answer["per_class"], theirs.answer["per_class"], strict=True
-        ):
+    commands = {
+        "neural": evaluate(rows),
+        "neural, 10 million rows": evaluate(tenfold),
+        "neural `--bounded`": evaluate(rows, "--bounded"),
+        "neural `--bounded`, 10 million rows": evaluate(tenfold, "--bounded"),
+        "pandas, scikit-learn": Command([sys.executable, script, "pandas", rows]),
+        "Polars, rapidstats": Command([sys.executable, script, "polars", rows]),
+    }
+    timings = harness.measure_in_turn(commands, 5)
+    comparisons = []
+    for peer, target in [("pandas, scikit-learn", 25), ("Polars, rapidstats", 2)]:
+        answers = (commands[name].answer["per_class"] for name in ("neural", peer))
+        for found, expected in zip(*answers, strict=True):
             for key in KEYS:
                 harness.require_agreement(f"{key} by {peer}", found[key], expected[key], 1e-6)
-        comparisons.append(Comparison(JOB, ours.timing, peer, theirs.timing, target))
+        comparisons.append(Comparison(JOB, timings["neural"], peer, timings[peer], target))
     print(harness.comparison_table(comparisons))
-
-    runs["neural, 10 million rows"] = evaluate(tenfold)
-    runs["neural `--bounded`"] = evaluate(rows, "--bounded")
-    runs["neural `--bounded`, 10 million rows"] = evaluate(tenfold, "--bounded")
-    cells = ([name, str(one.timing), f"{one.megabytes:.0f} MB"] for name, one in runs.items())
+    cells = ([name, str(timings[name]), f"{commands[name].megabytes:.0f} MB"] for name in commands)
     print(harness.markdown_table([JOB, "Time", "Peak memory"], cells))
 
 
 if __name__ == "__main__":
     arguments = harness.argument_parser(__doc__).parse_args()
     harness.pin_to_cores()
-    if arguments.only in JOB:
+    if arguments.only.lower() in JOB.lower():
         with tempfile.TemporaryDirectory() as scratch:
             main(arguments.build / "neural", Path(scratch))

@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -70,6 +70,19 @@ def measure(job: Callable[[], object], repeats: int = 5, warm_ups: int = 1) -> T
         job()
         samples.append(time.perf_counter() - start)
     return Timing(samples[warm_ups:])
+
+
+def measure_in_turn(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, Timing]:
+    """Runs each job once a round, so that all meet the same changes in the machine's speed.
+
+    A first round warms up and is not counted.
+    """
+    samples: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(1 + rounds):
+        for name, job in jobs.items():
+            time.sleep(0.2)  # Until the last job's threads stop spinning.
+            samples[name] += measure(job, 1, warm_ups=0).samples
+    return {name: Timing(seconds[1:]) for name, seconds in samples.items()}
 
 
 def require_agreement(what: str, ours: float, theirs: float, tolerance: float) -> None:

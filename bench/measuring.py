@@ -1,13 +1,13 @@
 """Average precision and the precision-recall curve of 10 million scores, called from Python."""
 
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import harness
-from harness import Comparison, measure, require_agreement
+from harness import Comparison, measure_in_turn, require_agreement
 
 ROWS = 10_000_000
+ROUNDS = 7
 
 
 def comparisons(only: str) -> Iterator[Comparison]:
@@ -24,39 +24,34 @@ def comparisons(only: str) -> Iterator[Comparison]:
     scores = (1 / (1 + np.exp(-random.normal(2.0 * labels - 1)))).astype(np.float32)
 
     job = "Average precision, 10 million float32 scores"
-    if only in job:
+    if only.lower() in job.lower():
         flags = labels.astype(bool)  # The form in which rapidstats is fastest.
         tensors = torch.from_numpy(scores), torch.from_numpy(labels)
-        ours = measure(lambda: neural.metrics.average_precision_score(labels, scores), 11)
-        answer = float(neural.metrics.average_precision_score(labels, scores))
-        peers: list[tuple[str, float, float, Callable[[], Any]]] = [
-            (
-                "scikit-learn",
-                50,
-                1e-9,
-                lambda: sklearn.metrics.average_precision_score(labels, scores),
-            ),
-            ("rapidstats", 3, 1e-6, lambda: rapidstats.metrics.average_precision(flags, scores)),
-            (
-                "torchmetrics",
-                3,
-                1e-4,
-                lambda: binary_average_precision(*tensors, validate_args=False),
-            ),
-        ]
-        for peer, target, tolerance, call in peers:
-            require_agreement(job, answer, float(call()), tolerance)
-            yield Comparison(job, ours, peer, measure(call, 3, warm_ups=0), target)
+        calls: dict[str, Callable[[], Any]] = {
+            "neural": lambda: neural.metrics.average_precision_score(labels, scores),
+            "scikit-learn": lambda: sklearn.metrics.average_precision_score(labels, scores),
+            "rapidstats": lambda: rapidstats.metrics.average_precision(flags, scores),
+            "torchmetrics": lambda: binary_average_precision(*tensors, validate_args=False),
+        }
+        timings = measure_in_turn(calls, ROUNDS)
+        for peer, target, tolerance in [
+            ("scikit-learn", 50, 1e-9),
+            ("rapidstats", 3, 1e-6),
+            ("torchmetrics", 3, 1e-4),  # It sums in float32.
+        ]:
+            require_agreement(job, calls["neural"](), float(calls[peer]()), tolerance)
+            yield Comparison(job, timings["neural"], peer, timings[peer], target)
 
     job = "Precision-recall curve, 10 million float32 scores"
-    if only in job:
-        calls = [
-            functools.partial(module.precision_recall_curve, labels, scores)
-            for module in (neural.metrics, sklearn.metrics)
-        ]
-        for found, expected in zip(*(call() for call in calls), strict=True):
+    if only.lower() in job.lower():
+        calls = {
+            "neural": lambda: neural.metrics.precision_recall_curve(labels, scores),
+            "scikit-learn": lambda: sklearn.metrics.precision_recall_curve(labels, scores),
+        }
+        for found, expected in zip(*(call() for call in calls.values()), strict=True):
             require_agreement(job, float(np.abs(found - expected).max()), 0, 1e-12)
-        yield Comparison(job, measure(calls[0], 7), "scikit-learn", measure(calls[1], 3, 0), 20)
+        timings = measure_in_turn(calls, ROUNDS)
+        yield Comparison(job, timings["neural"], "scikit-learn", timings["scikit-learn"], 20)
 
 
 if __name__ == "__main__":

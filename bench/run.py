@@ -35,6 +35,8 @@ def main() -> None:
         data = ["--mnist", arguments.mnist] if script == "training" and arguments.mnist else []
         path = Path(__file__).with_name(f"{script}.py")
         subprocess.run([sys.executable, path, *flags, *data], check=True)
+    if arguments.only.lower() in "kernels":
+        subprocess.run([arguments.build / "bench/bench_kernels"], check=True)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,16 @@
-// Times training for training.py, and prints the result as JSON.
+// Trains for training.py: prints the SIMD target, then for each line of standard input runs an
+// epoch and prints its loss. So epochs can take turns with a peer's.
 //
-//   bench_train DATA WIDTHS OPTIMIZER RATE BATCH EPOCHS THREADS
+//   bench_train DATA WIDTHS OPTIMIZER RATE BATCH THREADS
 //
 // DATA is an IDX folder, or a file of float32 rows that each end with their label. WIDTHS is like
 // 784-300-10.
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -48,20 +49,16 @@ void Run(const std::vector<std::string>& arguments) {
   const train::TrainerOptions options{.optimizer = train::ParseOptimizer(arguments.at(3)),
                                       .learning_rate = std::stod(arguments.at(4)),
                                       .schedule = train::Schedule::kConstant,
-                                      .epochs = std::stoul(arguments.at(6)),
+                                      .epochs = 1000,
                                       .batch_size = std::stoul(arguments.at(5))};
   const data::Dataset rows = LoadRows(arguments.at(1), spec);
-  ThreadPool pool(std::stoul(arguments.at(7)));
+  ThreadPool pool(std::stoul(arguments.at(6)));
   nn::Network network(spec);
   train::Trainer trainer(network, rows, options, pool);
-  std::vector<double> seconds;
-  std::vector<double> losses;
-  while (!trainer.finished()) {
-    const train::EpochResult epoch = trainer.TrainEpoch();
-    seconds.push_back(epoch.seconds);
-    losses.push_back(epoch.loss);
+  std::cout << nn::SimdTarget() << '\n';
+  for (std::string line; std::getline(std::cin, line);) {
+    std::cout << trainer.TrainEpoch().loss << '\n';
   }
-  fmt::print(R"({{"simd": "{}", "seconds": {}, "losses": {}}})", nn::SimdTarget(), seconds, losses);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 """Times training beside PyTorch, JAX and scikit-learn, and on different numbers of threads."""
 
 import gzip
+import signal
 import subprocess
 import sys
 import tempfile
@@ -9,7 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from subprocess import PIPE
+from typing import Any, Self
 
 import numpy as np
 import training_peers as peers
@@ -20,11 +22,10 @@ from harness import (
     Timing,
     argument_parser,
     comparison_table,
-    measure,
+    measure_in_turn,
     note,
     pin_to_cores,
     require_agreement,
-    run_json,
 )
 from training_peers import Floats, Labels, Recipe
 
@@ -33,7 +34,9 @@ SGD = Recipe((784, 300, 10), 100, "sgd", 0.1)
 ADAMW = Recipe((784, 300, 10), 100, "adamw", 0.001)
 SMALL = Recipe((100, 256, 256, 10), 32, "sgd", 0.02)
 LARGE = Recipe((784, 1024, 1024, 10), 256, "sgd", 0.02)
-EPOCHS = 4  # The first warms up and is not counted.
+ROUNDS = 7
+COMPARED_EPOCH = 3  # Later losses are so small that chance sets them apart.
+APART = "two separate runs of 1 at once"
 
 
 @dataclass(frozen=True)
@@ -68,64 +71,83 @@ def write_dense_rows(folder: Path, rows: int, features: int) -> Data:
     return Data(f"{rows:,} dense rows", path)
 
 
-def time_epochs(epochs: Iterator[float]) -> tuple[Timing, float]:
-    """Also gives the last epoch's loss."""
-    losses: list[float] = []
-    return measure(lambda: losses.append(next(epochs)), EPOCHS - 1), losses[-1]
-
-
 def describe(data: Data, recipe: Recipe) -> str:
     optimizer = "SGD" if recipe.optimizer == "sgd" else "AdamW"
     return f"{data.name}, {'-'.join(map(str, recipe.widths))}, batch {recipe.batch}, {optimizer}"
 
 
-@dataclass(frozen=True)
-class Benchmark:
-    program: Path
+class OurEpochs:
+    """Like a peer's trainer: `next` runs an epoch and gives its loss."""
 
-    def run(self, data: Data, recipe: Recipe, threads: int) -> Any:
+    def __init__(self, program: Path, data: Data, recipe: Recipe, threads: int) -> None:
         widths = "-".join(map(str, recipe.widths))
-        settings = (widths, recipe.optimizer, recipe.rate, recipe.batch, EPOCHS, threads)
-        return run_json(self.program, data.path, *settings)
+        command = [program, data.path, widths, recipe.optimizer, recipe.rate, recipe.batch, threads]
+        process = subprocess.Popen(list(map(str, command)), stdin=PIPE, stdout=PIPE, bufsize=0)
+        assert process.stdin and process.stdout
+        self._orders, self._answers = process.stdin, process.stdout
+        self.simd = self._answers.readline().decode().strip()
 
-    def epoch_time(self, data: Data, threads: int) -> Timing:
-        return Timing(self.run(data, SGD, threads)["seconds"][1:])
+    def __iter__(self) -> Self:
+        return self
 
-    def against_peers(
-        self, data: Data, recipe: Recipe, targets: tuple[float, float]
-    ) -> Iterator[Comparison]:
-        """`targets` are the ratios to PyTorch with AVX2 and with AVX-512."""
-        job = f"Epoch: {describe(data, recipe)}"
-        for peer, trainer in peers.TRAINERS.items():
-            # Again for each peer, so that both meet the machine in the same mood.
-            ours = self.run(data, recipe, THREADS)
-            theirs, their_loss = time_epochs(trainer(recipe, *load(data, recipe.widths[0])))
-            # First weights and the order of the rows are drawn alike, but are not the same.
-            loss = ours["losses"][-1]
-            require_agreement(f"{job}: loss against {peer}", loss, their_loss, 0.1 * loss)
-            target = targets[ours["simd"] == "AVX3"] if peer == "PyTorch" else 1
-            yield Comparison(job, Timing(ours["seconds"][1:]), peer, theirs, target)
+    def __next__(self) -> float:
+        self._orders.write(b"\n")
+        return float(self._answers.readline())
 
-    def threads(self, data: Data) -> Iterator[Comparison]:
-        job, peer = f"Threads: {data.name}", "neural, 1 thread"
-        one = self.epoch_time(data, 1)
-        yield Comparison(f"{job}, 2", self.epoch_time(data, THREADS), peer, one, 1.7)
-        # The most that two threads could gain, which is less than 2 where cores share hardware.
-        with ThreadPoolExecutor() as both:
-            runs = list(both.map(self.epoch_time, [data, data], [1, 1]))
-        halved = Timing([seconds / 2 for run in runs for seconds in run.samples])
-        yield Comparison(f"{job}, two separate runs of 1 at once", halved, peer, one)
-        yield Comparison(f"{job}, 8 on 2 cores", self.epoch_time(data, 8), peer, one, 1 / 1.5)
-        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as rival:
-            try:
-                crowded = self.epoch_time(data, THREADS)
-            finally:
-                rival.kill()
-        yield Comparison(f"{job}, 2 beside a busy process", crowded, peer, one, 1 / 1.5)
+
+def against_peers(
+    program: Path, data: Data, recipe: Recipe, targets: tuple[float, float]
+) -> Iterator[Comparison]:
+    """`targets` are the ratios to PyTorch with AVX2 and with AVX-512."""
+    ours = OurEpochs(program, data, recipe, THREADS)
+    rows = load(data, recipe.widths[0])
+    trainers = {"neural": ours} | {name: run(recipe, *rows) for name, run in peers.TRAINERS.items()}
+    losses: dict[str, list[float]] = {name: [] for name in trainers}
+
+    def train(name: str) -> None:
+        losses[name].append(next(trainers[name]))
+
+    timings = measure_in_turn({name: partial(train, name) for name in trainers}, ROUNDS)
+    job = f"Epoch: {describe(data, recipe)}"
+    for peer in peers.TRAINERS:
+        # First weights and the order of the rows are drawn alike, but are not the same.
+        loss, their_loss = (losses[name][COMPARED_EPOCH] for name in ("neural", peer))
+        require_agreement(f"{job}: loss against {peer}", loss, their_loss, 0.1 * loss)
+        target = targets[ours.simd == "AVX3"] if peer == "PyTorch" else 1
+        yield Comparison(job, timings["neural"], peer, timings[peer], target)
+
+
+def against_one_thread(program: Path, data: Data) -> Iterator[Comparison]:
+    one, other, two, eight = (OurEpochs(program, data, SGD, count) for count in (1, 1, THREADS, 8))
+    spin = [sys.executable, "-c", "while True: pass"]
+    with subprocess.Popen(spin) as rival, ThreadPoolExecutor() as both:
+
+        def crowded() -> None:
+            rival.send_signal(signal.SIGCONT)
+            next(two)
+            rival.send_signal(signal.SIGSTOP)
+
+        jobs: dict[str, Callable[[], object]] = {
+            "2 beside a busy process": crowded,
+            "1": partial(next, one),
+            "2": partial(next, two),
+            "8 on 2 cores": partial(next, eight),
+            "pair": lambda: list(both.map(next, [one, other])),
+        }
+        try:
+            timings = measure_in_turn(jobs, 2 * ROUNDS)
+        finally:
+            rival.kill()
+    # The most that two threads could gain, which is less than 2 where cores share hardware.
+    timings[APART] = Timing([seconds / 2 for seconds in timings["pair"].samples])
+    targets = {"2": 1.7, APART: None, "8 on 2 cores": 1 / 1.5, "2 beside a busy process": 1 / 1.5}
+    for name, target in targets.items():
+        job = f"Threads: {data.name}, {name}"
+        yield Comparison(job, timings[name], "neural, 1 thread", timings["1"], target)
 
 
 def list_jobs(
-    bench: Benchmark, mnist: Path, folder: Path
+    program: Path, mnist: Path, folder: Path
 ) -> dict[str, Callable[[], Iterator[Comparison]]]:
     def images(name: str, path: Path) -> list[Data]:
         if not any(path.glob("train-images*")):
@@ -144,10 +166,10 @@ def list_jobs(
         (large, LARGE, (1.0, 1.0)),
     ]
     jobs: dict[str, Callable[[], Iterator[Comparison]]] = {
-        f"Epoch: {describe(*job[:2])}": partial(bench.against_peers, *job) for job in epochs
+        f"Epoch: {describe(*job[:2])}": partial(against_peers, program, *job) for job in epochs
     }
     for data in digits or fashion:
-        jobs[f"Threads: {data.name}"] = partial(bench.threads, data)
+        jobs[f"Threads: {data.name}"] = partial(against_one_thread, program, data)
     return jobs
 
 
@@ -158,8 +180,8 @@ def main() -> None:
     pin_to_cores()
     comparisons: list[Comparison] = []
     with tempfile.TemporaryDirectory() as folder:
-        bench = Benchmark(arguments.build / "bench/bench_train")
-        for name, job in list_jobs(bench, arguments.mnist, Path(folder)).items():
+        program = arguments.build / "bench/bench_train"
+        for name, job in list_jobs(program, arguments.mnist, Path(folder)).items():
             if arguments.only.lower() in name.lower():
                 note(name)
                 comparisons += job()
