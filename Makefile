@@ -11,7 +11,7 @@ PYTHON := $(CURDIR)/.venv/bin/python
 WITH_PACKAGE := PYTHONPATH=$(CURDIR)/build/python $(PYTHON)
 CPP_FILES = $(shell find include src tools tests bench python -name '*.h' -o -name '*.cpp')
 
-.PHONY: build demo mnist example test lint sanitize test-all bench wheel clean packages everything
+.PHONY: build demo mnist example test lint sanitize test-all fuzz bench wheel clean packages everything
 .NOTPARALLEL:
 
 build: packages
@@ -59,6 +59,11 @@ test-all: test .venv/peers
 	$(WITH_PACKAGE) -m pytest -q -m slow
 	$(MAKE) sanitize SANITIZER=asan
 	$(MAKE) sanitize SANITIZER=tsan
+
+FUZZ_SECONDS ?= 600
+fuzz: packages .venv/tools
+	@$(INSTALL) clang-19 libclang-rt-19-dev
+	$(PYTHON) tests/fuzz/run.py $(FUZZ_SECONDS) $(ONLY) --jobs $(JOBS)
 
 # OPENBLAS_CORETYPE and OPENBLAS_L2_SIZE would slow the peers.
 bench: everything .venv/peers

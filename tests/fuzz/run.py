@@ -17,12 +17,20 @@ ROOT = Path(__file__).resolve().parent.parent.parent
 BUILD = ROOT / "build-fuzz"
 
 
+def program_of(name: str) -> str:
+    return "fuzz_" + name.partition("-")[0]
+
+
 def fuzz(name: str, starts: list[bytes], seconds: int) -> bool:
     corpus = BUILD / "corpus" / name
     corpus.mkdir(parents=True, exist_ok=True)
     for index, start in enumerate(starts):
         (corpus / f"seed-{index}").write_bytes(start)
-    command = [str(BUILD / f"tests/fuzz/fuzz_{name}"), str(corpus), f"-max_total_time={seconds}"]
+    command = [
+        str(BUILD / "tests/fuzz" / program_of(name)),
+        str(corpus),
+        f"-max_total_time={seconds}",
+    ]
     command += ["-timeout=10", "-rss_limit_mb=2048", f"-artifact_prefix={BUILD}/{name}-"]
     log = BUILD / f"{name}.log"
     with log.open("wb") as output:
@@ -46,7 +54,7 @@ def main() -> None:
             parser.error(f"there are no seeds for {name}")
 
     subprocess.run(["cmake", "--preset", "fuzz"], cwd=ROOT, check=True)
-    targets = [f"fuzz_{name}" for name in arguments.names]
+    targets = map(program_of, arguments.names)
     subprocess.run(["ninja", "-C", str(BUILD), f"-j{arguments.jobs}", *targets], check=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         runs = [

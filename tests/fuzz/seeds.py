@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
+EVALUATOR_HEADER_BYTES = 28
 
 TABLES = [
     "label,p_cat,p_dog\ncat,0.9,0.1\ndog,0.25,0.75\n",
@@ -60,15 +61,16 @@ def fixtures(pattern: str) -> list[bytes]:
 
 
 def seeds() -> dict[str, list[bytes]]:
-    """By the name of the harness."""
+    """By the name of the harness, and after a hyphen that of a second corpus for it."""
     return {
         "table": as_people_save(TABLES),
         "arrays": arrays(),
-        "predictions": as_people_save(TABLES) + as_people_save(JSON) + arrays()[-3:-1],
+        "predictions": as_people_save(TABLES) + arrays()[-3:-1],
+        "predictions-json": as_people_save(JSON),
         "training_rows": as_people_save(TABLES) + arrays()[-3:-1],
         "idx": idx_pairs(),
         "model": fixtures("*model*.safetensors"),
         "checkpoint": fixtures("*checkpoint*.safetensors"),
-        "evaluator": fixtures("evaluator*.bin"),
+        "evaluator": [saved[EVALUATOR_HEADER_BYTES:] for saved in fixtures("evaluator*.bin")],
         "gate": [gate.encode() for gate in GATES],
     }
