@@ -15,6 +15,8 @@ set_target_properties(neural_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(neural_python PRIVATE NEURAL_VERSION="${PROJECT_VERSION}")
+# For the few private headers that docs/architecture.md lists.
+target_include_directories(neural_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(neural_python PRIVATE neural::neural)
 # Other extensions in the process may hold other versions of the same header libraries.
 target_link_options(neural_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)

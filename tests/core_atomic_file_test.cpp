@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "neural/core/atomic_file.h"
+#include "core/atomic_file.h"
 #include "support/error_message.h"
 
 namespace neural {

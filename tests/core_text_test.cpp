@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/csv_cell.h"
-#include "neural/core/text.h"
+#include "core/text.h"
 
 namespace neural {
 namespace {

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "core/atomic_file.h"
 #include "io/idx_file.h"
-#include "neural/core/atomic_file.h"
+#include "io/idx_test_set.h"
 #include "neural/io/idx.h"
 #include "support/error_message.h"
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "io/frame_reader.h"
 #include "io/prediction_stream.h"
 #include "neural/core/random.h"
-#include "neural/io/frame_reader.h"
 
 namespace neural::io {
 namespace {

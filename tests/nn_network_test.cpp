@@ -7,6 +7,7 @@
 
 #include "neural/nn/loss.h"
 #include "neural/nn/network.h"
+#include "nn/cross_entropy.h"
 #include "support/error_message.h"
 #include "support/every_target.h"
 #include "support/random_matrix.h"

@@ -1,8 +1,8 @@
 #include <cstring>
 
-#include "neural/core/atomic_file.h"
+#include "core/atomic_file.h"
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 #include "support.h"
 
 namespace neural::python {

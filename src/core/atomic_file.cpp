@@ -1,4 +1,4 @@
-#include "neural/core/atomic_file.h"
+#include "core/atomic_file.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural {
 namespace {

@@ -7,8 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural {
 

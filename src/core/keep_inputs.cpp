@@ -1,9 +1,9 @@
-#include "neural/core/keep_inputs.h"
+#include "core/keep_inputs.h"
 
 #include <filesystem>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural {
 

@@ -1,4 +1,4 @@
-#include "neural/core/text.h"
+#include "core/text.h"
 
 #include <fmt/format.h>
 

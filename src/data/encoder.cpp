@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::data {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 
 namespace neural::data {
 namespace {

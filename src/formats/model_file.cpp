@@ -5,9 +5,9 @@
 #include <charconv>
 #include <utility>
 
+#include "core/atomic_file.h"
 #include "formats/model_json.h"
 #include "formats/stored_file.h"
-#include "neural/core/atomic_file.h"
 
 namespace neural::formats {
 namespace {

@@ -9,9 +9,9 @@
 #include <cstring>
 #include <utility>
 
+#include "core/text.h"
 #include "formats/stored_json.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::formats {
 namespace {

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text.h"
 #include "formats/safetensors.h"
 #include "neural/core/error.h"
 #include "neural/core/panel_view.h"
-#include "neural/core/text.h"
 
 // What model and checkpoint files share: a safetensors file whose metadata give its kind, the
 // version of that kind, and a description in JSON.

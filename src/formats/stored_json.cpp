@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 
 namespace neural::formats {
 namespace {

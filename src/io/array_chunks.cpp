@@ -4,12 +4,12 @@
 #include <numeric>
 #include <utility>
 
+#include "core/text.h"
 #include "io/array_reader.h"
 #include "io/chunk_source.h"
 #include "io/column_names.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -9,11 +9,11 @@
 #include <utility>
 
 #include "core/score_type.h"
+#include "core/text.h"
 #include "io/cell.h"
 #include "io/encoding.h"
 #include "io/npz_archive.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

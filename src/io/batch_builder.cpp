@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "core/score_type.h"
+#include "core/text.h"
 #include "io/input_limits.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

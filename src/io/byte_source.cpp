@@ -13,9 +13,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/text.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

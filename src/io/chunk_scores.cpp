@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "core/score_type.h"
+#include "core/text.h"
 #include "io/sample.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.h"
 #include "io/column_names.h"
 #include "io/encoding.h"
 #include "io/file_format.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <charconv>
 
+#include "core/text.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -7,12 +7,12 @@
 #include <span>
 
 #include "core/csv_cell.h"
+#include "core/text.h"
 #include "io/column_names.h"
 #include "io/csv_sample.h"
 #include "io/input_limits.h"
 #include "io/line_blocks.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

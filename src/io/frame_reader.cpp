@@ -1,4 +1,4 @@
-#include "neural/io/frame_reader.h"
+#include "io/frame_reader.h"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/text.h"
 #include "io/prediction_stream.h"
 #include "io/score_list.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

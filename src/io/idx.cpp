@@ -5,9 +5,10 @@
 #include <filesystem>
 #include <string_view>
 
+#include "core/text.h"
 #include "io/idx_file.h"
+#include "io/idx_test_set.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "core/huge_pages.h"
+#include "core/text.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/text.h"
 #include "io/column_names.h"
 #include "io/json_rows.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <optional>
 
+#include "core/text.h"
 #include "io/encoding.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

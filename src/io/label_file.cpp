@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.h"
 #include "io/column_names.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "core/text.h"
 #include "io/cell.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

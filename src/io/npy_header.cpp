@@ -6,11 +6,11 @@
 #include <charconv>
 #include <string>
 
+#include "core/text.h"
 #include "io/cell.h"
 #include "io/file_format.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -8,10 +8,10 @@
 #include <memory>
 #include <utility>
 
+#include "core/text.h"
 #include "io/file_format.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

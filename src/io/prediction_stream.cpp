@@ -7,9 +7,9 @@
 #include <new>
 #include <utility>
 
+#include "core/text.h"
 #include "io/lookalikes.h"
 #include "io/name_patterns.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -7,9 +7,9 @@
 #include <map>
 #include <utility>
 
+#include "core/text.h"
 #include "io/name_patterns.h"
 #include "io/recogniser.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/text.h"
 #include "io/recogniser.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -6,9 +6,9 @@
 #include <iterator>
 #include <map>
 
+#include "core/text.h"
 #include "io/name_patterns.h"
 #include "io/recogniser.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -6,8 +6,8 @@
 #include <functional>
 #include <utility>
 
+#include "core/text.h"
 #include "io/input_limits.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 

@@ -8,8 +8,8 @@
 #include <unordered_set>
 #include <vector>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::metrics {
 namespace {

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <utility>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::metrics {
 namespace {

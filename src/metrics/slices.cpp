@@ -1,7 +1,7 @@
 #include "metrics/slices.h"
 
+#include "core/text.h"
 #include "metrics/rankings.h"
-#include "neural/core/text.h"
 
 namespace neural::metrics {
 namespace {

@@ -1,8 +1,8 @@
 #include "metrics/tallies.h"
 
+#include "core/text.h"
 #include "metrics/class_averages.h"
 #include "metrics/warnings.h"
-#include "neural/core/text.h"
 
 namespace neural::metrics {
 

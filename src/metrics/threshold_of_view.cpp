@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "core/score_type.h"
+#include "core/text.h"
 #include "metrics/row_verdicts.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 #include "neural/metrics/threshold.h"
 
 namespace neural::metrics {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 
 namespace neural::metrics {
 namespace {

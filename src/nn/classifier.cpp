@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 #include "nn/temperature.h"
 
 namespace neural::nn {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "neural/core/error.h"
+#include "nn/cross_entropy.h"
 
 namespace neural::nn {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 #include "neural/report/comparison.h"
 #include "report/text_table.h"
 #include "report/threshold_words.h"

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <iterator>
 
+#include "core/atomic_file.h"
 #include "core/score_type.h"
-#include "neural/core/atomic_file.h"
 #include "neural/core/error.h"
 #include "neural/report/evaluation.h"
 

@@ -1,10 +1,12 @@
+#include "report/evaluation_text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 #include "neural/report/evaluation.h"
 #include "report/text_table.h"
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 #include "report/json.h"
 
 namespace neural::report {

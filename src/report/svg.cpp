@@ -6,8 +6,8 @@
 #include <cmath>
 #include <vector>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 #include "report/curve_sample.h"
 #include "report/text_table.h"
 

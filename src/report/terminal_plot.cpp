@@ -1,10 +1,10 @@
+#include "report/terminal_plot.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "neural/report/evaluation.h"
 
 namespace neural::report {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 
 namespace neural::report {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 #include "neural/report/threshold.h"
 #include "report/text_table.h"
 #include "report/threshold_words.h"

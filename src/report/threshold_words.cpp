@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "neural/core/text.h"
-#include "neural/report/threshold.h"
+#include "core/text.h"
 #include "report/text_table.h"
 
 namespace neural::report {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "data/augmenter.h"
-#include "neural/nn/loss.h"
 #include "neural/train/trainer.h"
+#include "nn/cross_entropy.h"
 #include "train/plan.h"
 #include "train/updater.h"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "neural/workflows/save_decision.h"
 #include "report/threshold_words.h"
+#include "workflows/save_decision.h"
 
 namespace neural::workflows {
 namespace {

@@ -1,8 +1,8 @@
 #include "neural/workflows/compare.h"
 
-#include "neural/core/atomic_file.h"
+#include "core/atomic_file.h"
+#include "core/keep_inputs.h"
 #include "neural/core/error.h"
-#include "neural/core/keep_inputs.h"
 #include "neural/report/html.h"
 
 namespace neural::workflows {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/csv_cell.h"
+#include "core/text.h"
 #include "io/data/model_rows.h"
-#include "neural/core/text.h"
 #include "neural/metrics/outcomes.h"
 #include "report/json.h"
 #include "report/text_table.h"

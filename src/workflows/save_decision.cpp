@@ -1,14 +1,14 @@
-#include "neural/workflows/save_decision.h"
+#include "workflows/save_decision.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "core/text.h"
 #include "data/fingerprint.h"
 #include "io/data/names.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 #include "neural/formats/model_file.h"
 
 namespace neural::workflows {

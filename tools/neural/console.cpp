@@ -10,8 +10,8 @@
 #include <cstring>
 #include <string>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::cli {
 namespace {

@@ -2,9 +2,9 @@
 #include <memory>
 
 #include "command.h"
+#include "core/atomic_file.h"
+#include "core/keep_inputs.h"
 #include "input_flags.h"
-#include "neural/core/atomic_file.h"
-#include "neural/core/keep_inputs.h"
 #include "neural/report/evaluation.h"
 #include "neural/report/gate.h"
 #include "neural/report/html.h"

@@ -1,8 +1,8 @@
 #include <memory>
 
 #include "command.h"
-#include "neural/core/atomic_file.h"
-#include "neural/core/keep_inputs.h"
+#include "core/atomic_file.h"
+#include "core/keep_inputs.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
 

@@ -6,10 +6,10 @@
 #include <optional>
 
 #include "command.h"
+#include "core/atomic_file.h"
+#include "core/keep_inputs.h"
+#include "core/text.h"
 #include "interrupt.h"
-#include "neural/core/atomic_file.h"
-#include "neural/core/keep_inputs.h"
-#include "neural/core/text.h"
 #include "neural/formats/model_file.h"
 
 namespace neural::cli {

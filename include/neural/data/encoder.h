@@ -31,7 +31,6 @@ struct InputColumn {
 
   // The index of `text` in `categories`, or kOtherText.
   float ValueOf(std::string_view text) const;
-  float Standardize(float number) const { return (number - center) * scale; }
 
   bool operator==(const InputColumn&) const = default;
 };

@@ -21,7 +21,4 @@ struct IdxFolder {
 // file, when one is missing, damaged or at odds with the others.
 IdxFolder ReadIdxFolder(const std::string& folder);
 
-// Reads only the two test files.
-data::Dataset ReadIdxTestSet(const std::string& folder);
-
 }  // namespace neural::io

@@ -119,7 +119,7 @@ struct Evaluation {
   std::vector<Mistake> mistakes;  // The most confident first.
   std::vector<std::string> warnings;
 
-  // The ranked rows behind the calls below. Copies of an Evaluation share them.
+  // Opaque: the ranked rows behind the calls below. Copies of an Evaluation share them.
   std::shared_ptr<const Rankings> rankings;
 
   bool has_scores() const;

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "neural/core/matrix_view.h"
 #include "neural/core/tensor.h"
 
@@ -11,20 +7,5 @@ namespace neural::nn {
 
 // Each row's exp(logit) / sum of exp(logit), without overflow for any finite logits.
 Tensor Softmax(MatrixView<const float> logits);
-
-// A row's loss is -weight[label] * log(softmax(logits)[label]).
-class SoftmaxCrossEntropy {
- public:
-  // One weight a class, or none for all 1. Throws Error for one that is negative or not finite.
-  explicit SoftmaxCrossEntropy(std::vector<float> class_weights = {});
-
-  // Returns one row's loss, and writes its probabilities and `scale` times the gradient of the
-  // loss by the logits. Sizes and the label are not checked.
-  float Evaluate(std::span<const float> logits, int32_t label, float scale,
-                 std::span<float> probabilities, std::span<float> gradient) const;
-
- private:
-  std::vector<float> class_weights_;
-};
 
 }  // namespace neural::nn

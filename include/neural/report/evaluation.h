@@ -12,12 +12,6 @@ std::string ToText(const metrics::Evaluation& evaluation);
 // The document of `neural eval --json`.
 std::string ToJson(const metrics::Evaluation& evaluation);
 
-// The counts and rates at each of the evaluation's thresholds, under a line that names the view.
-std::string ThresholdTable(const metrics::Evaluation& evaluation);
-
-// The view's precision-recall curve, drawn in characters.
-std::string TerminalPlot(const metrics::Evaluation& evaluation);
-
 // Writes the view's whole curve as CSV, a row for each distinct score.
 void WriteCurve(const metrics::Evaluation& evaluation, const std::string& path);
 

@@ -18,7 +18,9 @@ struct ThresholdJob {
   std::optional<std::string> save_to;  // A model file; left alone unless the target is met.
 };
 
-// Reads the predictions, chooses their threshold, and stores it as SaveDecision does.
+// Reads the predictions, chooses their threshold, and stores it in `save_to` in place of any
+// earlier one. Unless they are that model's own holdout, a warning goes to `progress`. Throws
+// Error, and leaves the model as it was, when they are not probabilities of its classes.
 metrics::ThresholdChoice ChooseThreshold(const ThresholdJob& job, ThreadPool& pool,
                                          const Progress& progress = {});
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/text.h"
 #include "data/fit_encoder.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

@@ -9,11 +9,19 @@
 #include <unordered_set>
 #include <utility>
 
+#include "core/text.h"
 #include "io/data/names.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
+namespace {
+
+// So far out, the sums in the network could overflow.
+bool IsFarOut(float number, const data::InputColumn& column) {
+  return std::abs((number - column.center) * column.scale) > 1e20F;
+}
+
+}  // namespace
 
 ModelRowReader::ModelRowReader(RowSource& source, const ModelInput& model, const Progress& progress)
     : source_(source),
@@ -134,8 +142,7 @@ float ModelRowReader::ReadValue(size_t input) {
     throw Error(fmt::format("{}: {} is not a pixel.", source_.Place(column), *number),
                 "The model takes whole numbers from 0 to 255, and scales them itself.");
   }
-  // So far out, the sums in the network could overflow.
-  if (!is_pixel && std::abs(encoder_.columns()[input].Standardize(*number)) > 1e20F) {
+  if (!is_pixel && IsFarOut(*number, encoder_.columns()[input])) {
     throw Error(fmt::format("{}: {} is far beyond anything seen in training.",
                             source_.Place(column), *number),
                 "Mend the value, or make it a missing one.");

@@ -6,8 +6,8 @@
 #include <array>
 #include <numeric>
 
+#include "core/text.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 
 namespace neural::io {
 namespace {

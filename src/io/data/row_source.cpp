@@ -7,12 +7,12 @@
 #include <limits>
 #include <utility>
 
+#include "core/text.h"
 #include "data/raw_rows.h"
 #include "io/data/names.h"
 #include "io/file_format.h"
+#include "io/idx_test_set.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
-#include "neural/io/idx.h"
 
 namespace neural::io {
 

@@ -8,11 +8,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/text.h"
 #include "io/data/column_reader.h"
 #include "io/data/names.h"
 #include "io/input_limits.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 #include "neural/io/idx.h"
 
 namespace neural::io {

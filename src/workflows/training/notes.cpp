@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "core/text.h"
 #include "data/leaks.h"
 #include "io/data/names.h"
-#include "neural/core/text.h"
 
 namespace neural::workflows {
 namespace {

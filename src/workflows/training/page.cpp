@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 #include "neural/metrics/evaluator.h"
 #include "neural/report/html.h"
 #include "workflows/training/notes.h"

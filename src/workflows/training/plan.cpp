@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.h"
 #include "data/fit_encoder.h"
 #include "io/data/names.h"
 #include "neural/core/error.h"
-#include "neural/core/text.h"
 #include "workflows/training/defaults.h"
 
 namespace neural::workflows {

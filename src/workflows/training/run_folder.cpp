@@ -13,11 +13,11 @@
 #include <utility>
 #include <vector>
 
+#include "core/atomic_file.h"
+#include "core/keep_inputs.h"
+#include "core/text.h"
 #include "formats/stored_file.h"
-#include "neural/core/atomic_file.h"
 #include "neural/core/error.h"
-#include "neural/core/keep_inputs.h"
-#include "neural/core/text.h"
 #include "neural/formats/model_file.h"
 #include "neural/nn/simd.h"
 #include "report/json.h"

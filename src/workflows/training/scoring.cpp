@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "neural/core/error.h"
-#include "neural/nn/loss.h"
+#include "nn/cross_entropy.h"
 #include "nn/temperature.h"
 
 namespace neural::workflows {

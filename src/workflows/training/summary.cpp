@@ -2,11 +2,12 @@
 
 #include <cmath>
 
-#include "neural/core/text.h"
+#include "core/text.h"
 #include "neural/nn/simd.h"
-#include "neural/report/evaluation.h"
 #include "neural/workflows/train.h"
+#include "report/evaluation_text.h"
 #include "report/json.h"
+#include "report/terminal_plot.h"
 #include "report/text_table.h"
 #include "workflows/training/run.h"
 
