@@ -24,7 +24,7 @@ neural_add_part(kernels PARTS core LIBRARIES hwy::hwy hwy::hwy_contrib)
 neural_add_part(metrics PARTS core kernels LIBRARIES fmt::fmt HEADERS Boost::headers)
 neural_add_part(data PARTS core kernels LIBRARIES fmt::fmt)
 neural_add_part(nn PARTS core kernels data LIBRARIES fmt::fmt)
-neural_add_part(train PARTS nn metrics LIBRARIES fmt::fmt)
+neural_add_part(train PARTS nn LIBRARIES fmt::fmt)
 neural_add_part(io PARTS core kernels data
   LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB PkgConfig::minizip
   HEADERS FastFloat::fast_float)

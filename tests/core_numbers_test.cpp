@@ -37,18 +37,12 @@ TEST(ScoreType, Float16ValuesWidenAndSurviveTheirShortestForm) {
   EXPECT_EQ(ShortestEquivalent(ScoreType::kFloat32, 0.7F), 0.7);
 }
 
-TEST(Random, NormalDrawsHaveMeanZeroAndVarianceOne) {
+TEST(Random, UniformDrawsHaveMeanAHalfAndStreamsDiffer) {
   Random random(1);
   constexpr int kDraws = 40'000;
   double sum = 0;
-  double squares = 0;
-  for (int i = 0; i < kDraws; ++i) {
-    const double draw = random.Normal();
-    sum += draw;
-    squares += draw * draw;
-  }
-  EXPECT_NEAR(sum / kDraws, 0, 0.02);
-  EXPECT_NEAR(squares / kDraws, 1, 0.03);
+  for (int i = 0; i < kDraws; ++i) sum += random.Uniform();
+  EXPECT_NEAR(sum / kDraws, 0.5, 0.006);  // Four deviations.
   EXPECT_NE(Random(1, 0).Next(), Random(1, 1).Next());
 }
 

@@ -9,6 +9,7 @@
 #include "kernels/sort.h"
 #include "neural/core/random.h"
 #include "support/every_target.h"
+#include "support/normal.h"
 
 namespace neural::kernels {
 namespace {
@@ -21,7 +22,7 @@ void ExpectSortLikeTheStandardLibrary(size_t count) {
   std::vector<uint8_t> positive;
   std::array<std::vector<Score>, 2> expected;  // Negatives, positives.
   for (size_t i = 0; i < count; ++i) {
-    const Score score = std::round(random.Normal() * 20) / 4;
+    const Score score = std::round(testing::Normal(random) * 20) / 4;
     scores.push_back(score < -9 ? -INFINITY : score);
     positive.push_back(random.Below(5) == 0 ? 1 : 0);
     if (scores.back() <= 6) expected[positive.back()].push_back(scores.back());

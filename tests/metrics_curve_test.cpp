@@ -8,6 +8,7 @@
 #include "neural/core/random.h"
 #include "neural/metrics/curve.h"
 #include "support/error_message.h"
+#include "support/normal.h"
 
 namespace neural::metrics {
 namespace {
@@ -22,9 +23,9 @@ struct RandomRows {
   RandomRows(size_t count, bool weighted, uint64_t seed) {
     Random random(seed);
     for (size_t i = 0; i < count; ++i) {
-      const double score = std::round(random.Normal() * 40) / 8;
+      const double score = std::round(testing::Normal(random) * 40) / 8;
       scores.push_back(std::abs(score) > 12 ? std::copysign(INFINITY, score) : score);
-      positive.push_back(random.Normal() * 8 < score ? 1 : 0);
+      positive.push_back(testing::Normal(random) * 8 < score ? 1 : 0);
       if (weighted) weights.push_back(random.Below(4) / 2.0);
     }
   }

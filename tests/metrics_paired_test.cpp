@@ -7,6 +7,7 @@
 
 #include "metrics/paired_tests.h"
 #include "neural/core/random.h"
+#include "support/normal.h"
 
 namespace neural::metrics {
 namespace {
@@ -43,7 +44,8 @@ ModelRows DrawModelRows(size_t rows, uint64_t label_seed, uint64_t score_seed, d
   ModelRows model;
   for (size_t row = 0; row < rows; ++row) {
     model.positive.push_back(labels.Uniform() < 0.4 ? 1 : 0);
-    model.scores.push_back(std::round(2 * (noise.Normal() + skill * model.positive.back())));
+    model.scores.push_back(
+        std::round(2 * (testing::Normal(noise) + skill * model.positive.back())));
   }
   return model;
 }

@@ -11,6 +11,7 @@
 #include "report/curve_sample.h"
 #include "report/json.h"
 #include "report/page.h"
+#include "support/normal.h"
 #include "support/one_score.h"
 
 namespace neural::report {
@@ -44,9 +45,9 @@ Predictions RowsPiledNearOne(size_t count, ScoreType type) {
   Predictions rows = OneScoreRows({}, {});
   rows.score_type = type;
   for (size_t row = 0; row < count; ++row) {
-    const double log_odds = 9 + 5 * random.Normal();
+    const double log_odds = 9 + 5 * testing::Normal(random);
     rows.scores.push_back(RoundTo(type, 1 / (1 + std::exp(-log_odds))));
-    rows.labels.push_back(log_odds + 3 * random.Normal() > 0 ? 1 : 0);
+    rows.labels.push_back(log_odds + 3 * testing::Normal(random) > 0 ? 1 : 0);
   }
   return rows;
 }

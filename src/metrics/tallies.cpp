@@ -81,7 +81,6 @@ std::vector<int32_t> Tallies::OrderClasses(Evaluation& out) const {
 void Tallies::Describe(ThreadPool& pool, Evaluation& out) && {
   if (!(totals_.weight() > 0)) throw Error("All weights are 0, so there is nothing to measure.");
   out.rows = rows_;
-  out.layout = reading_.layout;
   out.score_kind = reading_.score_kind;
   out.score_type = reading_.compared_type();
   out.weighted_rows = reading_.has_weights;

@@ -5,6 +5,7 @@
 
 #include "neural/core/random.h"
 #include "neural/core/tensor.h"
+#include "support/normal.h"
 
 namespace neural::testing {
 
@@ -16,7 +17,7 @@ class RandomMatrix {
       : values_({rows, (columns + 15) / 16 * 16}), columns_(columns) {
     std::ranges::fill(values_.values(), NAN);
     for (size_t row = 0; row < rows; ++row) {
-      for (float& value : view().Row(row)) value = random.Uniform() < density ? random.Normal() : 0;
+      for (float& value : view().Row(row)) value = random.Uniform() < density ? Normal(random) : 0;
     }
   }
 

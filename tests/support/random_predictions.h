@@ -7,6 +7,7 @@
 #include "core/softmax.h"
 #include "neural/core/predictions.h"
 #include "neural/core/random.h"
+#include "support/normal.h"
 
 namespace neural::testing {
 
@@ -20,7 +21,7 @@ inline Predictions MakeRandomPredictions(size_t rows, size_t classes, ScoreKind 
   for (size_t row = 0; row < rows; ++row) {
     const auto label = static_cast<int32_t>(random.Below(classes));
     std::vector<double> scores(classes);
-    for (double& score : scores) score = 2 * random.Normal();
+    for (double& score : scores) score = 2 * Normal(random);
     scores[label] += 3;
     if (kind == ScoreKind::kProbability) Softmax(scores, scores);
     predictions.labels.push_back(label);

@@ -25,9 +25,6 @@ class Random {
     return static_cast<uint64_t>((static_cast<__uint128_t>(Next()) * bound) >> 64U);
   }
 
-  // Mean 0, variance 1.
-  double Normal();
-
   template <typename T>
   void Shuffle(std::span<T> values) {
     for (size_t left = values.size(); left > 1; --left) {

@@ -84,7 +84,6 @@ struct Evaluation {
   int64_t rows = 0;
   int64_t skipped_rows = 0;
   std::vector<std::string> classes;
-  Layout layout = Layout::kScorePerClass;
   ScoreKind score_kind = ScoreKind::kProbability;
   ScoreType score_type = ScoreType::kFloat64;
   bool weighted_rows = false;
