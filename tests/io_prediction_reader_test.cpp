@@ -28,7 +28,7 @@ TEST(PredictionStream, SkipsInvalidRowsWithoutTheirClasses) {
   EXPECT_EQ(read.schema.layout, Layout::kConfidence);
   EXPECT_EQ(read.schema.classes, (std::vector<std::string>{"a", "b", "c"}));
   EXPECT_EQ(read.schema.slice_names, (std::vector<std::string>{"x", "(missing)"}));
-  EXPECT_EQ(read.predicted, (std::vector<int32_t>{0, 2}));
+  EXPECT_EQ(read.predictions, (std::vector<int32_t>{0, 2}));
   EXPECT_EQ(read.scores, (std::vector<double>{0.5, 0.25}));
   EXPECT_EQ(read.weights, (std::vector<double>{1, 2}));
   EXPECT_EQ(read.lines, (std::vector<int64_t>{2, 5}));

@@ -105,13 +105,13 @@ TEST(Evaluation, ThresholdsAreRoundedToTheScoresType) {
 
 TEST(Evaluation, SaysWhenAccuracyFlatters) {
   Predictions rows = {{Layout::kNoScores, {}, {"red", "blue"}}, std::vector<int32_t>(17, 0)};
-  rows.predicted = rows.labels;
+  rows.predictions = rows.labels;
   rows.labels.insert(rows.labels.end(), {1, 1, 1});
-  rows.predicted.insert(rows.predicted.end(), {1, 0, 0});
+  rows.predictions.insert(rows.predictions.end(), {1, 0, 0});
   EXPECT_EQ(EvaluateByHand(rows).warnings,
             std::vector<std::string>{
                 "Accuracy flatters: it is 90.0%, but class \"blue\" has 1 right of 3."});
-  rows.predicted = rows.labels;
+  rows.predictions = rows.labels;
   EXPECT_TRUE(EvaluateByHand(rows).warnings.empty());
 }
 

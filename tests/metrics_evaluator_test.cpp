@@ -104,8 +104,8 @@ TEST(Evaluator, MatchesClassesByNameAndSortsThemNaturally) {
   ThreadPool pool(1);
   Predictions first = {{Layout::kNoScores, {}, {"10", "2"}, false}, {0, 1}};
   Predictions second = {{Layout::kNoScores, {}, {"2", "1"}, false}, {0, 1}};
-  first.predicted = {0, 0};
-  second.predicted = {0, 1};
+  first.predictions = {0, 0};
+  second.predictions = {0, 1};
   Evaluator evaluator;
   evaluator.Add(first.Batch(), pool);
   evaluator.Add(second.Batch(), pool);

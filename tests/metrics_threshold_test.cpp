@@ -152,7 +152,7 @@ Curve SixRowCurve() {
 }
 
 ThresholdChoice ChooseByCost(const Curve& curve, double false_positive, double false_negative) {
-  return ChooseThreshold(curve, {.goal = Goal::kLeastCost,
+  return ChooseThreshold(curve, {.goal = Goal::kCost,
                                  .false_positive_cost = false_positive,
                                  .false_negative_cost = false_negative});
 }

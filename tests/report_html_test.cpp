@@ -163,7 +163,7 @@ TEST(HtmlPage, CarriesTheChartLibrarysLicence) {
 TEST(HtmlConfusion, ListsTheWorstPairsOfManyClasses) {
   Predictions rows = {.schema = {.layout = Layout::kNoScores},
                       .labels = {0, 0, 0, 3, 7, 7},
-                      .predicted = {0, 0, 0, 4, 20, 20}};
+                      .predictions = {0, 0, 0, 4, 20, 20}};
   for (int name = 0; name < 21; ++name) rows.schema.classes.push_back(std::to_string(name));
   EXPECT_EQ(PageModelOf(EvaluationOf(rows))["confusion"],
             Json::parse(R"({"whole": false, "cells": [[7, 20, 2], [3, 4, 1]]})"));

@@ -40,7 +40,7 @@ TEST(Svg, KeepsANameAsText) {
 
 TEST(Svg, SaysWhyThereIsNoCurve) {
   const Predictions answers = {
-      .schema = {.layout = Layout::kNoScores, .classes = {"a"}}, .labels = {0}, .predicted = {0}};
+      .schema = {.layout = Layout::kNoScores, .classes = {"a"}}, .labels = {0}, .predictions = {0}};
   EXPECT_TRUE(FailsSaying("no scores", [&] { ToSvg(EvaluationOf(answers)); }));
   EXPECT_TRUE(FailsSaying("no row has the label \"yes\"",
                           [] { ToSvg(EvaluationOf(OneScoreRows({0}, {0.3}))); }));

@@ -39,7 +39,7 @@ void BindEvaluation(nb::module_& module) {
       .value("PRECISION", metrics::Goal::kPrecision)
       .value("RECALL", metrics::Goal::kRecall)
       .value("BEST_F1", metrics::Goal::kBestF1)
-      .value("LEAST_COST", metrics::Goal::kLeastCost);
+      .value("COST", metrics::Goal::kCost);
 
   const auto to_json = [](const Evaluation& self) { return report::ToJson(self); };
   const auto to_text = [](const Evaluation& self) { return report::ToText(self); };

@@ -93,7 +93,7 @@ void BindOptions(nb::module_& module) {
       .def_rw("view", &EvaluationOptions::view)
       .def_rw("positive", &EvaluationOptions::positive)
       .def_rw("thresholds", &EvaluationOptions::thresholds)
-      .def_rw("calibration_bins", &EvaluationOptions::calibration_bins)
+      .def_rw("bins", &EvaluationOptions::bins)
       .def_rw("bounded", &EvaluationOptions::bounded);
   nb::class_<io::InputOptions>(module, "InputOptions")
       .def(nb::init())

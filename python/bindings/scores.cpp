@@ -152,7 +152,7 @@ auto CountConfusion(const Column<int32_t>& labels, const Column<int32_t>& predic
   std::vector<double> cell_rows;
   for (const metrics::ConfusionCell& cell : evaluation.confusion) {
     cell_labels.push_back(cell.label);
-    cell_predictions.push_back(cell.predicted);
+    cell_predictions.push_back(cell.prediction);
     cell_rows.push_back(cell.rows);
   }
   return std::tuple(ToArray(std::move(cell_labels)), ToArray(std::move(cell_predictions)),

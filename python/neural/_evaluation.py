@@ -77,7 +77,7 @@ class Evaluation(Document):
             _core.Goal.PRECISION: precision,
             _core.Goal.RECALL: recall,
             _core.Goal.BEST_F1: 0 if best_f1 else None,
-            _core.Goal.LEAST_COST: None if cost is None else 0,
+            _core.Goal.COST: None if cost is None else 0,
         }
         given = [(goal, value) for goal, value in goals.items() if value is not None]
         if len(given) != 1:

@@ -65,7 +65,7 @@ class Settings:
         if self.thresholds is not None:
             options.thresholds = self.thresholds
         if self.bins is not None:
-            options.calibration_bins = self.bins
+            options.bins = self.bins
         return _core.Evaluator(options)
 
     def input_options(self, **columns: str | list[str] | None) -> _core.InputOptions:

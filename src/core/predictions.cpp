@@ -56,7 +56,7 @@ PredictionBatch Predictions::Batch() const {
   ScoreMatrix matrix = ScoreMatrix::Of(scores, score_columns);
   matrix.type = score_type;
   matrix.widened = true;
-  return {&schema, labels, matrix, predicted, weights, slices, lines, source, skipped_rows};
+  return {&schema, labels, matrix, predictions, weights, slices, lines, source, skipped_rows};
 }
 
 void Predictions::Append(const PredictionBatch& batch) {
@@ -66,7 +66,7 @@ void Predictions::Append(const PredictionBatch& batch) {
   if (source.empty()) source = batch.source;
   skipped_rows += batch.skipped_rows;
   Extend(labels, batch.labels);
-  Extend(predicted, batch.predicted);
+  Extend(predictions, batch.predictions);
   Extend(weights, batch.weights);
   Extend(slices, batch.slices);
   Extend(lines, batch.lines);

@@ -205,7 +205,7 @@ class BatchBuilder::ChunkRows {
           "Or leave out --bounded, so that all rows decide.");
     }
     if (reading_.layout != Layout::kOneScore || kind == ScoreKind::kRaw)
-      batch_.predicted.push_back(predicted);
+      batch_.predictions.push_back(predicted);
   }
 
   BatchBuilder& builder_;
@@ -268,7 +268,7 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
   batch_.source = chunks.front().predictions.source;
   batch_.skipped_rows = 0;
   batch_.labels.clear();
-  batch_.predicted.clear();
+  batch_.predictions.clear();
   batch_.weights.clear();
   batch_.slices.clear();
   batch_.lines.clear();

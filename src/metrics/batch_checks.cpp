@@ -126,8 +126,8 @@ void CheckBatch(const PredictionBatch& batch, ThreadPool& pool) {
   const size_t classes = schema.layout == Layout::kCorrectness ? 2 : schema.classes.size();
   CheckIndices("label", batch.labels, rows, classes);
   if (schema.layout == Layout::kConfidence || schema.layout == Layout::kNoScores ||
-      !batch.predicted.empty()) {
-    CheckIndices("prediction", batch.predicted, rows, classes);
+      !batch.predictions.empty()) {
+    CheckIndices("prediction", batch.predictions, rows, classes);
   }
   if (!batch.slices.empty()) CheckIndices("slice", batch.slices, rows, schema.slice_names.size());
   if (!batch.weights.empty()) CheckWeights(batch.weights, rows);

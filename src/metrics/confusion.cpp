@@ -10,7 +10,7 @@ namespace {
 
 void SortCells(std::vector<ConfusionCell>& cells) {
   std::ranges::sort(
-      cells, {}, [](const ConfusionCell& cell) { return std::tuple(cell.label, cell.predicted); });
+      cells, {}, [](const ConfusionCell& cell) { return std::tuple(cell.label, cell.prediction); });
 }
 
 // Matthews correlation, for any number of classes.
@@ -49,7 +49,7 @@ std::vector<ConfusionCell> Confusion::Cells() const {
 void Confusion::Add(const JudgedRows& rows, std::span<const int32_t> numbers) {
   const size_t classes = numbers.size();
   // Rows without an answer stand in the first column, to be counted as support.
-  const auto answer = [&rows](size_t row) { return std::max(rows.predicted[row], 0); };
+  const auto answer = [&rows](size_t row) { return std::max(rows.predictions[row], 0); };
   if (classes * classes > rows.count) {
     for (size_t row = 0; row < rows.count; ++row) {
       AddCell(numbers[rows.labels[row]], numbers[answer(row)], rows.WeightOf(row));
@@ -68,7 +68,7 @@ void Confusion::Add(const JudgedRows& rows, std::span<const int32_t> numbers) {
 
 void Confusion::Merge(const Confusion& other, std::span<const int32_t> numbers) {
   for (const ConfusionCell& cell : other.Cells()) {
-    AddCell(numbers[cell.label], numbers[cell.predicted], cell.rows);
+    AddCell(numbers[cell.label], numbers[cell.prediction], cell.rows);
   }
 }
 
@@ -76,10 +76,10 @@ void Confusion::Transfer(Archive& archive, size_t classes) {
   std::vector<ConfusionCell> cells = Cells();
   cells.resize(archive.Count(cells.size(), sizeof(ConfusionCell)));
   for (ConfusionCell& cell : cells) {
-    archive(cell.label, cell.predicted, cell.rows);
+    archive(cell.label, cell.prediction, cell.rows);
     Archive::Require(static_cast<size_t>(cell.label) < classes &&
-                     static_cast<size_t>(cell.predicted) < classes);
-    if (archive.reading()) AddCell(cell.label, cell.predicted, cell.rows);
+                     static_cast<size_t>(cell.prediction) < classes);
+    if (archive.reading()) AddCell(cell.label, cell.prediction, cell.rows);
   }
 }
 
@@ -90,10 +90,10 @@ void Confusion::Describe(std::span<const int32_t> numbers, bool has_answers,
   std::vector<double> predicted(numbers.size());
   std::vector<double> right(numbers.size());
   for (ConfusionCell& cell : cells) {
-    cell = {numbers[cell.label], numbers[cell.predicted], cell.rows};
+    cell = {numbers[cell.label], numbers[cell.prediction], cell.rows};
     labelled[cell.label] += cell.rows;
-    predicted[cell.predicted] += cell.rows;
-    if (cell.label == cell.predicted) right[cell.label] = cell.rows;
+    predicted[cell.prediction] += cell.rows;
+    if (cell.label == cell.prediction) right[cell.label] = cell.rows;
   }
   out.per_class.resize(numbers.size());
   for (size_t i = 0; i < numbers.size(); ++i) out.per_class[i].support = labelled[i];

@@ -23,8 +23,8 @@ uint64_t EvaluatorChecksum(std::string_view bytes) {
 }
 
 void CheckEvaluationOptions(const EvaluationOptions& options) {
-  if (options.calibration_bins < 1 || options.calibration_bins > kMostCalibrationBins) {
-    throw Error(fmt::format("Cannot make {} calibration bins.", options.calibration_bins),
+  if (options.bins < 1 || options.bins > kMostCalibrationBins) {
+    throw Error(fmt::format("Cannot make {} calibration bins.", options.bins),
                 fmt::format("Give --bins a number from 1 to {}.", kMostCalibrationBins));
   }
   for (const double threshold : options.thresholds) {
@@ -40,8 +40,8 @@ void TransferOptions(Archive& archive, EvaluationOptions& options) {
   View view = options.view.value_or(View::kTop1);
   std::string positive = options.positive.value_or("");
   archive.Choice(view, View::kClass);
-  archive(has_view, has_positive, positive, options.thresholds, options.calibration_bins,
-          options.mistakes, options.bounded);
+  archive(has_view, has_positive, positive, options.thresholds, options.bins, options.mistakes,
+          options.bounded);
   if (has_view) options.view = view;
   if (has_positive) options.positive = positive;
 }

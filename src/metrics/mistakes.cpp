@@ -9,7 +9,7 @@ namespace {
 Mistake WithClassNumbers(Mistake mistake, std::span<const int32_t> numbers) {
   const bool has_classes = !numbers.empty();
   mistake.label = has_classes ? numbers[mistake.label] : -1;
-  mistake.predicted = has_classes ? numbers[mistake.predicted] : -1;
+  mistake.prediction = has_classes ? numbers[mistake.prediction] : -1;
   return mistake;
 }
 
@@ -34,8 +34,8 @@ void Mistakes::Add(const JudgedRows& rows, const PredictionBatch& batch, size_t 
     if (rows.correct[row] != 0 || rows.WeightOf(row) == 0) continue;
     const auto position = static_cast<int64_t>(begin + row);
     const int64_t line = batch.lines.empty() ? rows_before + position + 1 : batch.lines[position];
-    Offer(WithClassNumbers({batch.source, line, rows.labels[row], rows.predicted[row], confidence},
-                           numbers));
+    Offer(WithClassNumbers(
+        {batch.source, line, rows.labels[row], rows.predictions[row], confidence}, numbers));
   }
 }
 
@@ -46,9 +46,9 @@ void Mistakes::Merge(const Mistakes& other, std::span<const int32_t> numbers) {
 void Mistakes::Transfer(Archive& archive, size_t classes) {
   worst_.resize(archive.Count(worst_.size(), 4 * sizeof(uint64_t)));
   for (Mistake& mistake : worst_) {
-    archive(mistake.source, mistake.line, mistake.label, mistake.predicted, mistake.confidence);
+    archive(mistake.source, mistake.line, mistake.label, mistake.prediction, mistake.confidence);
     Archive::Require(classes == 0 || (static_cast<size_t>(mistake.label) < classes &&
-                                      static_cast<size_t>(mistake.predicted) < classes));
+                                      static_cast<size_t>(mistake.prediction) < classes));
   }
 }
 

@@ -81,7 +81,7 @@ Form Form::Of(const PredictionBatch& batch) {
   } else if (schema.layout == Layout::kOneScore) {
     form.scored_classes = schema.classes;
     form.scored_class = schema.scored_class;
-    form.has_answers = schema.score_kind != ScoreKind::kRaw || !batch.predicted.empty();
+    form.has_answers = schema.score_kind != ScoreKind::kRaw || !batch.predictions.empty();
   }
   form.classes_are_ordered = schema.classes_are_ordered;
   form.has_scores = batch.scores.columns > 0;

@@ -134,7 +134,7 @@ class RowJudge {
 
   void JudgeGivenAnswer(size_t row, std::span<const double> scores, int32_t given) {
     const bool has_classes = reading_.layout != Layout::kCorrectness;
-    out_.predicted[row] = has_classes ? given : -1;
+    out_.predictions[row] = has_classes ? given : -1;
     out_.positive[row] = static_cast<uint8_t>(out_.labels[row] == (has_classes ? given : 1));
     out_.correct[row] = out_.positive[row];
     if (scores.empty()) return;
@@ -167,7 +167,7 @@ class RowJudge {
     out_.ranks[row] = ranks[viewed];
     out_.positive[row] = static_cast<uint8_t>(label == viewed);
     for (size_t i = 0; i < ranks.size(); ++i) out_.class_ranks[i * out_.count + row] = ranks[i];
-    out_.predicted[row] = reading_.has_answers ? static_cast<int32_t>(top) : -1;
+    out_.predictions[row] = reading_.has_answers ? static_cast<int32_t>(top) : -1;
     if (!reading_.has_answers) return;
     out_.correct[row] = static_cast<uint8_t>(label == top);
     out_.confidence[row] = scores[top];
@@ -186,7 +186,7 @@ void MakeRoom(const Reading& reading, JudgedRows& out) {
   out.scores.resize(rows_if(reading.has_scores));
   out.ranks.resize(rows_if(reading.has_scores));
   out.positive.resize(out.count);
-  out.predicted.resize(out.count);
+  out.predictions.resize(out.count);
   out.correct.resize(rows_if(reading.has_answers));
   out.confidence.resize(rows_if(reading.has_scores && reading.has_answers));
   out.place.resize(rows_if(per_class));
@@ -214,7 +214,7 @@ void JudgeRange(const PredictionBatch& batch, size_t begin, size_t end, const Re
     RowJudge judge(reading, out);
     for (size_t i = 0; i < rows; ++i) {
       judge.Judge(first + i, std::span(scores).subspan(i * columns, columns),
-                  batch.predicted.empty() ? -1 : batch.predicted[begin + first + i]);
+                  batch.predictions.empty() ? -1 : batch.predictions[begin + first + i]);
     }
   });
 }

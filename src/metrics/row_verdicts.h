@@ -14,8 +14,8 @@ struct RowVerdicts {
   std::vector<double> scores;     // The view's score, which thresholds meet. Empty without scores.
   std::vector<double> ranks;      // What the areas rank by: the score, or with logits its log-odds.
   std::vector<uint8_t> positive;  // In the view.
-  std::vector<int32_t> predicted;  // Indices into the batch's classes; -1 where unknown.
-  std::vector<uint8_t> correct;    // Empty where the predictions give no accuracy.
+  std::vector<int32_t> predictions;  // Indices into the batch's classes; -1 where unknown.
+  std::vector<uint8_t> correct;      // Empty where the predictions give no accuracy.
 };
 
 // Checks the batch as Evaluator::Add does.

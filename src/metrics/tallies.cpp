@@ -8,7 +8,7 @@ namespace neural::metrics {
 
 Tallies::Tallies(const Form& form, const EvaluationOptions& options)
     : reading_(form, options),
-      totals_(options.calibration_bins),
+      totals_(options.bins),
       counter_(options.thresholds, form.compared_type()),
       // Beside one raw score, a given answer has no confidence.
       mistakes_(form.layout == Layout::kOneScore && !form.has_probabilities() ? 0

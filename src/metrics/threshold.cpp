@@ -91,7 +91,7 @@ void CheckTargetCosts(double false_positive, double false_negative) {
 
 void ThresholdTarget::Check() const {
   if (has_value()) CheckTargetShare(*this);
-  if (goal == Goal::kLeastCost) CheckTargetCosts(false_positive_cost, false_negative_cost);
+  if (goal == Goal::kCost) CheckTargetCosts(false_positive_cost, false_negative_cost);
   if (!(level > 0.5 && level < 1)) {
     throw Error(fmt::format("The level is {}, not between 0.5 and 1.", level),
                 "Give the share of samples in which the guarantee must hold, such as 0.95.");

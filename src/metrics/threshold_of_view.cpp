@@ -14,13 +14,15 @@ std::vector<AcceptedClass> CountAcceptedClasses(const PredictionBatch& predictio
   std::vector<AcceptedClass> classes;
   classes.reserve(predictions.schema->classes.size());
   for (const std::string& name : predictions.schema->classes) classes.push_back({name});
-  for (size_t row = 0; row < verdicts.predicted.size(); ++row) {
-    if (verdicts.predicted[row] < 0 || verdicts.scores[row] < threshold) continue;
-    AcceptedClass& answered = classes[verdicts.predicted[row]];
+  for (size_t row = 0; row < verdicts.predictions.size(); ++row) {
+    if (verdicts.predictions[row] < 0 || verdicts.scores[row] < threshold) continue;
+    AcceptedClass& answered = classes[verdicts.predictions[row]];
     const double weight = predictions.weights.empty() ? 1 : predictions.weights[row];
-    (verdicts.positive[row] != 0 ? answered.right : answered.wrong) += weight;
+    (verdicts.positive[row] != 0 ? answered.true_positives : answered.false_positives) += weight;
   }
-  std::erase_if(classes, [](const AcceptedClass& one) { return one.right + one.wrong == 0; });
+  std::erase_if(classes, [](const AcceptedClass& one) {
+    return one.true_positives + one.false_positives == 0;
+  });
   std::ranges::sort(classes, [](const AcceptedClass& left, const AcceptedClass& right) {
     if (left.precision() != right.precision()) return left.precision() < right.precision();
     return NaturalLess(left.name, right.name);

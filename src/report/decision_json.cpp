@@ -54,8 +54,8 @@ Json AcceptedClassesJson(const metrics::ThresholdChoice& choice) {
   Json classes;
   for (const metrics::AcceptedClass& one : choice.by_predicted_class) {
     classes.push_back({{"class", one.name},
-                       {"tp", RowsJson(one.right, choice.weighted_rows)},
-                       {"fp", RowsJson(one.wrong, choice.weighted_rows)},
+                       {"tp", RowsJson(one.true_positives, choice.weighted_rows)},
+                       {"fp", RowsJson(one.false_positives, choice.weighted_rows)},
                        {"precision", one.precision()}});
   }
   return classes;
@@ -79,7 +79,7 @@ Json AcceptanceJson(const metrics::ComparedModel& model) {
 
 std::string ToJson(const metrics::ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
-  const bool by_cost = target.goal == metrics::Goal::kLeastCost;
+  const bool by_cost = target.goal == metrics::Goal::kCost;
   Json document = {{"format_version", kJsonFormatVersion},
                    {"view", choice.view ? Json(ViewName(*choice.view)) : Json()},
                    {"positive", JsonOfOptional(choice.positive)},

@@ -128,7 +128,7 @@ std::string ConfusionLines(const Evaluation& evaluation) {
     std::vector<std::vector<std::string>> rows;
     for (const std::string& name : classes) rows.emplace_back(classes.size() + 1, "0")[0] = name;
     for (const auto& cell : evaluation.confusion) {
-      rows[cell.label][cell.predicted + 1] = Count(cell.rows);
+      rows[cell.label][cell.prediction + 1] = Count(cell.rows);
     }
     std::vector<std::string> headings = classes;
     headings.insert(headings.begin(), "label \\ predicted");
@@ -137,12 +137,12 @@ std::string ConfusionLines(const Evaluation& evaluation) {
     return '\n' + table.ToString();
   }
   std::vector<metrics::ConfusionCell> cells = evaluation.confusion;
-  std::erase_if(cells, [](const auto& cell) { return cell.label == cell.predicted; });
+  std::erase_if(cells, [](const auto& cell) { return cell.label == cell.prediction; });
   std::ranges::stable_sort(cells, std::greater(), &metrics::ConfusionCell::rows);
   std::string line;
   for (size_t i = 0; i < std::min(cells.size(), kMistakesOnScreen); ++i) {
     line += fmt::format("{} {} as {} ({})", i == 0 ? "  most confused:" : ",",
-                        Printable(classes[cells[i].label]), Printable(classes[cells[i].predicted]),
+                        Printable(classes[cells[i].label]), Printable(classes[cells[i].prediction]),
                         Count(cells[i].rows));
   }
   return line.empty() ? line : line + '\n';
@@ -189,7 +189,7 @@ std::string MistakeLines(const Evaluation& evaluation) {
                         has_lines ? "line" : "row", mistake.line);
     if (mistake.label >= 0) {
       text += fmt::format("{} taken for {}, ", Printable(evaluation.classes[mistake.label]),
-                          Printable(evaluation.classes[mistake.predicted]));
+                          Printable(evaluation.classes[mistake.prediction]));
     }
     text += fmt::format("confidence {:.6g}\n", mistake.confidence);
   }

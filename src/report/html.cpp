@@ -63,7 +63,7 @@ Json PageHistoryJson(const std::vector<HistoryEpoch>& history) {
   for (const HistoryEpoch& epoch : history) {
     epochs.push_back({{"loss", epoch.loss},
                       {"validation_loss", epoch.validation_loss},
-                      {"train_accuracy", epoch.train_accuracy},
+                      {"accuracy", epoch.accuracy},
                       {"test_accuracy", epoch.test_accuracy}});
   }
   return epochs;

@@ -48,7 +48,7 @@ void AddClassesJson(const Evaluation& evaluation, Json& object) {
   if (evaluation.confusion.empty() || classes > kMostMatrixClasses) return;
   Json matrix(classes, Json(classes, RowsJson(0, evaluation.weighted_rows)));
   for (const metrics::ConfusionCell& cell : evaluation.confusion) {
-    matrix[cell.label][cell.predicted] = RowsJson(cell.rows, evaluation.weighted_rows);
+    matrix[cell.label][cell.prediction] = RowsJson(cell.rows, evaluation.weighted_rows);
   }
   object["confusion_matrix"] = std::move(matrix);
 }
@@ -88,7 +88,7 @@ Json MistakesJson(const Evaluation& evaluation) {
     list.push_back({{"file", mistake.source.empty() ? Json() : Json(mistake.source)},
                     {"line", mistake.line},
                     {"label", name(mistake.label)},
-                    {"prediction", name(mistake.predicted)},
+                    {"prediction", name(mistake.prediction)},
                     {"confidence", ShortestEquivalent(evaluation.score_type, mistake.confidence)}});
   }
   return list;

@@ -93,7 +93,7 @@ Json ConfusionCellsJson(const metrics::Evaluation& evaluation) {
   std::vector<metrics::ConfusionCell> cells = evaluation.confusion;
   std::ranges::stable_sort(cells, std::greater(), &metrics::ConfusionCell::rows);
   if (!whole) {
-    std::erase_if(cells, [](const auto& cell) { return cell.label == cell.predicted; });
+    std::erase_if(cells, [](const auto& cell) { return cell.label == cell.prediction; });
     cells.resize(std::min(cells.size(), kWorstPairs));
   }
   Json list = Json::array();

@@ -15,7 +15,7 @@ std::string ChoiceHeadline(const metrics::ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
   std::string aim = fmt::format("{} {}", GivenPercent(target.value), GoalName(target.goal));
   if (target.goal == metrics::Goal::kBestF1) aim = "the best F1";
-  if (target.goal == metrics::Goal::kLeastCost) {
+  if (target.goal == metrics::Goal::kCost) {
     aim = fmt::format("the least cost, at {} an FP and {} an FN", target.false_positive_cost,
                       target.false_negative_cost);
   }
@@ -44,7 +44,7 @@ std::string ChoiceOutcomesTable(const metrics::ThresholdChoice& choice) {
   if (choice.target.goal == metrics::Goal::kBestF1) {
     headings.emplace_back("F1");
     cells.push_back(Percent(at.f1()));
-  } else if (choice.target.goal == metrics::Goal::kLeastCost) {
+  } else if (choice.target.goal == metrics::Goal::kCost) {
     headings.emplace_back("cost");
     cells.push_back(Count(choice.target.CostOf(at)));
   }
@@ -67,8 +67,8 @@ std::string AcceptedClassesTable(const metrics::ThresholdChoice& choice) {
   TextTable table({"predicted", "accepted", "wrong", "precision"});
   for (size_t i = 0; i < std::min(classes.size(), kMostShown); ++i) {
     const metrics::AcceptedClass& one = classes[i];
-    table.AddRow({one.name, Count(one.right + one.wrong), Count(one.wrong),
-                  Percent(one.precision()),
+    table.AddRow({one.name, Count(one.true_positives + one.false_positives),
+                  Count(one.false_positives), Percent(one.precision()),
                   has_target && one.precision() < choice.target.value ? "below the target" : ""});
   }
   std::string text = has_target ? "The target is for all accepted rows together. By class:\n"

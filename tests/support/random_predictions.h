@@ -38,7 +38,7 @@ inline PredictionBatch RowsOf(const Predictions& predictions, size_t begin, size
   };
   PredictionBatch batch = predictions.Batch();
   batch.labels = part(batch.labels);
-  batch.predicted = part(batch.predicted);
+  batch.predictions = part(batch.predictions);
   batch.weights = part(batch.weights);
   batch.slices = part(batch.slices);
   batch.lines = part(batch.lines);

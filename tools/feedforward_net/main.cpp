@@ -51,7 +51,7 @@ void Train(const char* folder) {
       accuracy.AddResults(batch.probabilities, batch.labels);
     });
     std::printf("Epoch %zu: loss %.4f, running %s %.2f%%, %.2f s\n", epoch.epoch, epoch.loss,
-                accuracy.GetName().c_str(), 100 * accuracy.Calculate(), epoch.seconds);
+                accuracy.GetName().c_str(), 100 * accuracy.Calculate(), epoch.train_seconds);
     if (test_set) RunOnTestSet(network, *test_set, pool);
   }
 }

@@ -76,8 +76,7 @@ Runner DefineEval(CLI::App& app) {
       ->type_name("A,B");
   app.add_option("--by", arguments->input.by, "Also measure each group of this column")
       ->type_name("COLUMN");
-  app.add_option("--bins", arguments->options.calibration_bins, "Calibration bins; default 15")
-      ->type_name("N");
+  app.add_option("--bins", arguments->options.bins, "Calibration bins; default 15")->type_name("N");
   app.add_flag("--bounded", arguments->options.bounded,
                "Use fixed memory for any number of rows; areas come with bounds");
   app.add_option("--curve", arguments->curve, "Write the counts at every distinct score")

@@ -28,7 +28,7 @@ void AddGoalFlags(CLI::App& app, metrics::ThresholdTarget& target) {
       "The highest F1 on these rows");
   const auto set_costs = [&target](const std::vector<double>& costs) {
     if (costs.size() != 2) throw CLI::ValidationError("--cost", "give two costs, such as 10,1");
-    target.goal = metrics::Goal::kLeastCost;
+    target.goal = metrics::Goal::kCost;
     target.false_positive_cost = costs[0];
     target.false_negative_cost = costs[1];
   };

@@ -73,7 +73,7 @@ struct PredictionBatch {
   ScoreMatrix scores;               // No columns where there are no scores.
   // Indices into schema->classes. Needed with kConfidence and kNoScores. Beside one raw score it
   // is optional and gives the accuracy; elsewhere the scores decide.
-  std::span<const int32_t> predicted;
+  std::span<const int32_t> predictions;
   std::span<const double> weights;
   std::span<const int32_t> slices;  // Indices into schema->slice_names.
   // Where each row stands, to point at mistakes: its line in `source`. If empty, rows are counted
@@ -92,7 +92,7 @@ struct Predictions {
   std::vector<double> scores;  // [rows][score_columns]
   size_t score_columns = 0;
   ScoreType score_type = ScoreType::kFloat64;
-  std::vector<int32_t> predicted;
+  std::vector<int32_t> predictions;
   std::vector<double> weights;
   std::vector<int32_t> slices;
   std::vector<int64_t> lines;

@@ -47,7 +47,7 @@ struct ClassFigures {
 
 struct ConfusionCell {
   int32_t label = 0;
-  int32_t predicted = 0;
+  int32_t prediction = 0;
   double rows = 0;
 };
 
@@ -73,7 +73,7 @@ struct Mistake {
   std::string source;
   int64_t line = 0;
   int32_t label = -1;  // Both are -1 where the predictions name no classes.
-  int32_t predicted = -1;
+  int32_t prediction = -1;
   double confidence = 0;
 };
 

@@ -21,8 +21,8 @@ struct EvaluationOptions {
   // Where to count the four outcomes. They keep their order.
   std::vector<double> thresholds = {0.1, 0.15, 0.25, 0.5, 0.75, 0.9, 0.99};
 
-  // More bins show finer miscalibration, and bias the ECE upward on few rows.
-  int calibration_bins = 15;
+  // For calibration. More show finer miscalibration, and bias the ECE upward on few rows.
+  int bins = 15;
 
   // How many of the most confident mistakes to keep.
   size_t mistakes = 20;

@@ -13,7 +13,7 @@ enum class Goal {
   kPrecision,  // The lowest threshold whose precision is at least `value`.
   kRecall,     // The highest threshold whose recall is at least `value`.
   kBestF1,     // Of equally good thresholds, this and the next take the highest.
-  kLeastCost,
+  kCost,
 };
 
 struct ThresholdTarget {
@@ -28,7 +28,7 @@ struct ThresholdTarget {
   // misses its target about half the time.
   bool empirical = false;
 
-  // For kLeastCost: what it costs to accept a negative row, and not to accept a positive one.
+  // For kCost: what it costs to accept a negative row, and not to accept a positive one.
   double false_positive_cost = 1;
   double false_negative_cost = 1;
 
@@ -78,10 +78,10 @@ struct Shortfall {
 // The accepted rows that were answered with one class.
 struct AcceptedClass {
   std::string name;
-  double right = 0;
-  double wrong = 0;
+  double true_positives = 0;
+  double false_positives = 0;
 
-  double precision() const { return Ratio(right, right + wrong); }
+  double precision() const { return Ratio(true_positives, true_positives + false_positives); }
 };
 
 struct ThresholdChoice {

@@ -14,7 +14,7 @@ namespace neural::report {
 struct HistoryEpoch {
   double loss = metrics::kUndefined;
   double validation_loss = metrics::kUndefined;
-  double train_accuracy = metrics::kUndefined;
+  double accuracy = metrics::kUndefined;  // On the training rows.
   double test_accuracy = metrics::kUndefined;
 };
 

@@ -28,7 +28,7 @@ struct EpochResult {
   size_t epoch = 0;  // Counted from 1.
   double loss = 0;
   double accuracy = 0;
-  double seconds = 0;  // Wall time, callbacks included.
+  double train_seconds = 0;  // Wall time, callbacks included.
 };
 
 // Fits a network to rows by minimising softmax cross-entropy. The same network, rows, options and

@@ -87,7 +87,8 @@ EpochReport TrainingRun::TrainEpoch(const Progress& progress) {
       [&](const train::BatchResult& batch) { progress.Advance(activity, batch.share_done); });
 
   EpochSummary& summary = report.summary;
-  summary = {.loss = trained.loss, .accuracy = trained.accuracy, .train_seconds = trained.seconds};
+  summary = {
+      .loss = trained.loss, .accuracy = trained.accuracy, .train_seconds = trained.train_seconds};
   if (plan_.validation.rows() > 0) {
     summary.validation_loss = MeanLoss(network_, plan_.validation, plan_.class_weights, pool_);
   }

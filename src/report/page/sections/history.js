@@ -32,6 +32,6 @@ function historySection(history) {
         title: 'Accuracy',
         caption: 'On the training rows it is a running figure.',
         format: percent,
-        lines: [['train_accuracy', 'Training rows'], ['test_accuracy', 'Test rows']],
+        lines: [['accuracy', 'Training rows'], ['test_accuracy', 'Test rows']],
       })));
 }
