@@ -98,7 +98,7 @@ void BindOptions(nb::module_& module) {
   nb::class_<io::InputOptions>(module, "InputOptions")
       .def(nb::init())
       .def_rw("label", &io::InputOptions::label)
-      .def_rw("labels", &io::InputOptions::labels)
+      .def_rw("labels_file", &io::InputOptions::labels_file)
       .def_rw("scores", &io::InputOptions::scores)
       .def_rw("prediction", &io::InputOptions::prediction)
       .def_rw("weight", &io::InputOptions::weight)

@@ -59,7 +59,7 @@ class EvaluationOptions:
 
 class InputOptions:
     label: str | None
-    labels: str | None
+    labels_file: str | None
     scores: list[str]
     prediction: str | None
     weight: str | None

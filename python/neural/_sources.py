@@ -60,7 +60,7 @@ class Source:
             return self._as_table().read(evaluator, settings, name)
         options = settings.input_options(
             label=self.label,
-            labels=None if self.labels_file is None else file_path(self.labels_file),
+            labels_file=None if self.labels_file is None else file_path(self.labels_file),
             scores=[self.scores] if isinstance(self.scores, str) else list(self.scores or []),
             prediction=self.prediction,
             weight=self.weight,

@@ -11,7 +11,7 @@ void ReadPredictions(const std::vector<std::string>& paths, const InputOptions& 
                      ThreadPool& pool, const Progress& progress,
                      const std::function<void(const PredictionBatch&)>& consume) {
   if (paths.empty()) throw Error("no file of predictions was given.");
-  if (std::ranges::count(paths, "-") + (options.labels == "-" ? 1 : 0) > 1) {
+  if (std::ranges::count(paths, "-") + (options.labels_file == "-" ? 1 : 0) > 1) {
     throw Error("standard input can be read only once.", "Give the other input as a file.");
   }
   PredictionStream stream(options, pool, progress, consume);

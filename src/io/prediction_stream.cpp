@@ -37,7 +37,7 @@ PredictionStream::PredictionStream(InputOptions options, ThreadPool& pool, Progr
       consume_(std::move(consume)),
       wanted_([this](std::string_view name) { return IsWanted(name); }),
       next_try_(kValuesForFirstTry) {
-  if (options_.labels) label_file_.emplace(ByteSource::Open(*options_.labels, memory()));
+  if (options_.labels_file) label_file_.emplace(ByteSource::Open(*options_.labels_file, memory()));
 }
 
 // A column that is new may be the score of a class that earlier rows lacked.

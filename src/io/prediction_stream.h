@@ -22,7 +22,7 @@ class PredictionStream {
  public:
   using Consumer = std::function<void(const PredictionBatch&)>;
 
-  // Opens options.labels. `pool` must outlive this.
+  // Opens options.labels_file. `pool` must outlive this.
   PredictionStream(InputOptions options, ThreadPool& pool, Progress progress, Consumer consume);
 
   Memory memory() const { return options_.bounded ? Memory::kBounded : Memory::kGrows; }

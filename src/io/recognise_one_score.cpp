@@ -86,7 +86,7 @@ const ColumnFacts* Recogniser::FindPrediction() {
   });
   if (found.empty()) {
     // Beside a truth that a flag names, a `label` with other values is the model's answer.
-    const bool flagged = options_.label || options_.labels;
+    const bool flagged = options_.label || options_.labels_file;
     found = Free([&](const ColumnFacts& column) {
       const std::string name = Lowercase(column.name());
       const bool named = has_names_ ? flagged && (name == "label" || name == "class") : true;

@@ -34,7 +34,7 @@ void DropUnlessAll(Columns& columns, const Test& test) {
 }  // namespace
 
 void Recogniser::FindTruth() {
-  const bool apart = options_.labels.has_value();
+  const bool apart = options_.labels_file.has_value();
   if (const ColumnFacts* flagged = Flagged(options_.label, "--label", apart)) {
     UseTruth({flagged});
     return;
@@ -90,7 +90,7 @@ Columns Recogniser::TruthByValues(Columns columns) {
   std::erase_if(columns, [](const ColumnFacts* column) {
     return !column->holds_classes() && !HoldsOnlyZeroAndOne(*column);
   });
-  if (columns.size() < 2 || (options_.labels && IsOneHot(columns))) return columns;
+  if (columns.size() < 2 || (options_.labels_file && IsOneHot(columns))) return columns;
   reading_.is_settled = false;
   DropUnlessAll(columns, [](const ColumnFacts* column) { return column->hints.other; });
   DropUnlessAll(columns, [](const ColumnFacts* column) {
@@ -102,7 +102,8 @@ Columns Recogniser::TruthByValues(Columns columns) {
   DropUnlessAll(columns, [this](const ColumnFacts* column) {
     return !column->is_list() && sample_.HasFewLabels(*column, 1);
   });
-  if (columns.size() != 2 || options_.labels || columns[0]->is_list() || columns[1]->is_list()) {
+  if (columns.size() != 2 || options_.labels_file || columns[0]->is_list() ||
+      columns[1]->is_list()) {
     return columns;
   }
   // Of two, the one that the scores give is the prediction.
@@ -142,7 +143,8 @@ bool Recogniser::IsOneHot(const Columns& columns) const {
   if (columns.size() < 2 || !std::ranges::all_of(columns, is_indicator)) return false;
   // Among the predictions, only names such as label_cat and label_dog tell them from two truths.
   const std::vector<std::string> names = NamesOf(columns);
-  return (options_.labels || WithoutCommonAffixes(names) != names) && sample_.SumsToOne(columns);
+  return (options_.labels_file || WithoutCommonAffixes(names) != names) &&
+         sample_.SumsToOne(columns);
 }
 
 void Recogniser::UseTruth(const Columns& truth) {

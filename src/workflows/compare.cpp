@@ -12,7 +12,7 @@ metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool, const Pr
     throw Error("Standard input can hold only one of the two.", "Give the other as a file.");
   }
   if (job.report)
-    RefuseToReplace(*job.report, {job.path_a, job.path_b, job.input.labels.value_or("")});
+    RefuseToReplace(*job.report, {job.path_a, job.path_b, job.input.labels_file.value_or("")});
   const Predictions a = io::ReadAllPredictions({job.path_a}, job.input, pool, progress);
   const Predictions b = io::ReadAllPredictions({job.path_b}, job.input, pool, progress);
   metrics::Comparison comparison =

@@ -57,8 +57,9 @@ data::RawTable TableOfExamples(const Examples& examples) {
 data::RawRows ReadTestSet(const TrainingFiles& files, bool data_has_test_part,
                           const TrainingPlan& plan, const Progress& progress) {
   if (!files.test && !data_has_test_part) return {};
-  io::RowSource source = io::OpenRows(
-      {.path = files.test.value_or(files.data), .labels = files.test_labels}, io::DataPart::kTest);
+  io::RowSource source =
+      io::OpenRows({.path = files.test.value_or(files.data), .labels_file = files.test_labels_file},
+                   io::DataPart::kTest);
   const data::RawTable& table = plan.table;
   return io::ReadTestRows(
       source, {plan.encoder, table.classes, table.label_column, table.table_width}, progress);
@@ -95,7 +96,7 @@ TrainingResult Fit(const Examples& examples, const TrainingOptions& options, Thr
 TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options, ThreadPool& pool,
                      const Progress& progress, const EpochCallback& on_epoch) {
   auto [table, has_test_part] = io::ReadTrainingData(
-      {files.data, files.label, files.labels, files.ignore}, files.categorical, progress);
+      {files.data, files.label, files.labels_file, files.ignore}, files.categorical, progress);
   NoteTable(table, progress);
   const uint64_t rows_fingerprint = data::Fingerprint(table);
   const TrainingPlan plan = PlanTraining(table, options, progress);

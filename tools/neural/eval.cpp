@@ -37,7 +37,8 @@ void WriteEvalFiles(const EvalArguments& arguments, const metrics::Evaluation& e
 ExitStatus RunEval(EvalArguments arguments, Context& context) {
   for (const auto& output : {arguments.curve, arguments.plot, arguments.report}) {
     if (output) RefuseToReplace(*output, arguments.paths);
-    if (output && arguments.input.labels) RefuseToReplace(*output, {*arguments.input.labels});
+    if (output && arguments.input.labels_file)
+      RefuseToReplace(*output, {*arguments.input.labels_file});
   }
   const std::vector<report::Gate> gates(arguments.gates.begin(), arguments.gates.end());
   std::vector<double>& thresholds = arguments.options.thresholds;

@@ -8,7 +8,7 @@ void AddInputFlags(CLI::App& app, io::InputOptions& input, metrics::EvaluationOp
     return flag->group("Input");
   };
   describe(app.add_option("--label", input.label, "The column of the truth"), "COLUMN");
-  describe(app.add_option("--labels", input.labels, "The truth, in another file"), "FILE");
+  describe(app.add_option("--labels", input.labels_file, "The truth, in another file"), "FILE");
   describe(AddListFlag(app, "--scores", input.scores, "The score columns"), "A,B");
   describe(app.add_option("--prediction", input.prediction, "The predicted class"), "COLUMN");
   describe(app.add_option("--weight", input.weight, "Each row's weight"), "COLUMN");

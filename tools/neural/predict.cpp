@@ -17,7 +17,7 @@ namespace {
 
 struct PredictArguments {
   std::string model;
-  workflows::PredictionFiles files;
+  workflows::DataFiles files;
   std::optional<double> threshold;
   std::optional<std::string> out;
   bool json = false;
@@ -38,8 +38,8 @@ ExitStatus RunPredict(const PredictArguments& arguments, Context& context) {
   Console& console = context.console;
   workflows::PredictionCounts counts;
   if (arguments.out) {
-    RefuseToReplace(*arguments.out,
-                    {arguments.model, arguments.files.data, arguments.files.labels.value_or("")});
+    RefuseToReplace(*arguments.out, {arguments.model, arguments.files.data,
+                                     arguments.files.labels_file.value_or("")});
     RunInterruptibly(console, "Stopped; nothing was written.", [&](const Progress& progress) {
       AtomicFile file(*arguments.out);
       const auto write = [&file](std::string_view text) { file.Write(text); };
@@ -69,7 +69,7 @@ Runner DefinePredict(CLI::App& app) {
       ->type_name("T");
   app.add_option("--label", arguments->files.label, "The column of the truth, if newly named")
       ->type_name("COLUMN");
-  app.add_option("--labels", arguments->files.labels, "The truth, in another file")
+  app.add_option("--labels", arguments->files.labels_file, "The truth, in another file")
       ->type_name("FILE");
   app.add_option("--out", arguments->out, "Default: standard output")->type_name("FILE.csv");
   app.add_flag("--json", arguments->json, "Print the counts as one JSON document")->needs("--out");

@@ -42,12 +42,12 @@ void AddTrainingFileFlags(CLI::App& app, workflows::TrainingFiles& files) {
       ->type_name("")
       ->required();
   flag(app.add_option("--label", files.label, "The column of the classes"), "COLUMN");
-  flag(app.add_option("--labels", files.labels, "The classes, in another file"), "FILE");
+  flag(app.add_option("--labels", files.labels_file, "The classes, in another file"), "FILE");
   flag(AddListFlag(app, "--ignore", files.ignore, "Columns to leave out"), "A,B");
   flag(AddListFlag(app, "--categorical", files.categorical, "Columns whose numbers are codes"),
        "A,B");
   flag(app.add_option("--test", files.test, "Rows to measure on after each epoch"), "DATA");
-  flag(app.add_option("--test-labels", files.test_labels, "Their classes, in another file")
+  flag(app.add_option("--test-labels", files.test_labels_file, "Their classes, in another file")
            ->needs("--test"),
        "FILE");
   app.add_option("--out", files.out, "The folder for the model and its results (run)")

@@ -14,8 +14,8 @@ namespace neural::io {
 // What to read as what. Each field is the command-line flag of the same name; where one is unset,
 // the rules of docs/input.md decide.
 struct InputOptions {
-  std::optional<std::string> label;   // The column of the truth.
-  std::optional<std::string> labels;  // The file of the truth, where that is another.
+  std::optional<std::string> label;        // The column of the truth.
+  std::optional<std::string> labels_file;  // --labels: the truth, in another file.
   std::vector<std::string> scores;
   std::optional<std::string> prediction;
   std::optional<std::string> weight;

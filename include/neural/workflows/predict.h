@@ -13,10 +13,10 @@
 namespace neural::workflows {
 
 // The arguments of `neural predict` that say what to read.
-struct PredictionFiles {
-  std::string data;                   // An IDX folder, a CSV file, NumPy arrays, or "-".
-  std::optional<std::string> label;   // The column of the labels, if not named as in training,
-  std::optional<std::string> labels;  // or their file.
+struct DataFiles {
+  std::string data;                        // An IDX folder, a CSV file, NumPy arrays, or "-".
+  std::optional<std::string> label;        // The column of the labels, if not named as in training,
+  std::optional<std::string> labels_file;  // or their file.
 };
 
 struct PredictionCounts {
@@ -30,7 +30,7 @@ struct PredictionCounts {
 // Streams the rows through the classifier, in memory that does not grow with a table or an array,
 // and hands the CSV text of `neural predict` to `write`, in whole rows. Throws Error, with the
 // line, for missing columns and bad values.
-PredictionCounts PredictFile(const nn::Classifier& classifier, const PredictionFiles& files,
+PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& files,
                              const std::function<void(std::string_view)>& write, ThreadPool& pool,
                              const Progress& progress = {});
 

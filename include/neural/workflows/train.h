@@ -84,9 +84,9 @@ TrainingResult Fit(const Examples& examples, const TrainingOptions& options, Thr
 struct TrainingFiles {
   std::string data;  // An IDX folder, a CSV file, or NumPy arrays.
   std::optional<std::string> test;
-  std::optional<std::string> label;   // The column of the labels,
-  std::optional<std::string> labels;  // or their file.
-  std::optional<std::string> test_labels;
+  std::optional<std::string> label;        // The column of the labels,
+  std::optional<std::string> labels_file;  // or their file.
+  std::optional<std::string> test_labels_file;
   std::vector<std::string> ignore;
   std::vector<std::string> categorical;  // Columns to read as text, though they hold numbers.
   std::string out = "run";

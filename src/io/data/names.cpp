@@ -95,7 +95,7 @@ std::vector<std::string> ArrayKeys(const std::vector<ArrayReader>& arrays) {
 
 ArrayRoles AssignArrayRoles(const std::vector<ArrayReader>& arrays, const DataLocation& location,
                             DataPart part, const std::string& source) {
-  const bool label_is_here = location.label && !location.labels;
+  const bool label_is_here = location.label && !location.labels_file;
   if (arrays.size() == 1 && (label_is_here || !location.ignore.empty())) {
     throw Error(source + ": an array has no column names for --label or --ignore.",
                 "Give its labels with --labels FILE.");

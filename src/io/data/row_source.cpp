@@ -18,7 +18,7 @@ namespace neural::io {
 
 RowSource::RowSource(ByteSource bytes, const DataLocation& location, DataPart part)
     : name_(bytes.name()) {
-  if (location.labels) labels_ = OpenLabelFile(*location.labels, location.label);
+  if (location.labels_file) labels_ = OpenLabelFile(*location.labels_file, location.label);
   const FileFormat format = DetectFormat(bytes);
   if (format == FileFormat::kJson) {
     throw Error(name_ + ": JSON is read for predictions, but not as a model's input.",

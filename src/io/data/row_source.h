@@ -18,9 +18,9 @@ namespace neural::io {
 // Where the rows to train on or to predict are, as the flags of those commands say it.
 struct DataLocation {
   std::string path;
-  std::optional<std::string> label;   // A column, or an array of an NPZ file.
-  std::optional<std::string> labels;  // A file.
-  std::vector<std::string> ignore;    // Columns, or arrays of an NPZ file.
+  std::optional<std::string> label;        // A column, or an array of an NPZ file.
+  std::optional<std::string> labels_file;  // A file.
+  std::vector<std::string> ignore;         // Columns, or arrays of an NPZ file.
 };
 
 // Of an NPZ file that holds both. Any other file is the same for either.

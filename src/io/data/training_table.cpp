@@ -190,7 +190,7 @@ TrainingData ReadTrainingData(const DataLocation& location,
     return {ReadTrainingRows(source, location.ignore, categorical, progress),
             source.has_test_part()};
   }
-  if (location.label || location.labels || !location.ignore.empty() || !categorical.empty()) {
+  if (location.label || location.labels_file || !location.ignore.empty() || !categorical.empty()) {
     throw Error(Printable(location.path) + ": an IDX folder has its own labels, and no columns.",
                 "Leave out --label, --labels, --ignore and --categorical.");
   }

@@ -82,8 +82,9 @@ RunFolder::RunFolder(const TrainingFiles& files, std::map<std::string, std::stri
   RemovePartialFiles(folder_);
   // What would fail after the last epoch should fail now.
   for (const char* name : {kModelFile, kHoldout, kPredictions, kHistoryFile, kReportFile}) {
-    RefuseToReplace(PathOf(name), {files.data, files.test.value_or(""), files.labels.value_or(""),
-                                   files.test_labels.value_or("")});
+    RefuseToReplace(PathOf(name),
+                    {files.data, files.test.value_or(""), files.labels_file.value_or(""),
+                     files.test_labels_file.value_or("")});
     const AtomicFile discarded(PathOf(name));
   }
 }
