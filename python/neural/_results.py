@@ -100,7 +100,11 @@ class ThresholdChoice(Document):
     recall = Key[float | None]()
     f1 = Key[float | None]()
     coverage = Key[float | None]()
-    promise = Key[str | None]()
+    decision_accuracy = Key[float | None]()
+    cost = Key[float | None]()
+    by_predicted_class = Key[list[dict[str, Any]] | None]()
+    shortfall = Key[dict[str, Any] | None]()
+    explanation = Key[str | None]()
     reason = Key[str | None]()
 
     def __init__(self, document: str, text: str, rows: int) -> None:
@@ -114,7 +118,7 @@ class ThresholdChoice(Document):
     def __repr__(self) -> str:
         if not self.met:
             return f"<ThresholdChoice: not met. {self.reason}>"
-        return f"<ThresholdChoice: {self.threshold}. {self.promise}>"
+        return f"<ThresholdChoice: {self.threshold}. {self.explanation}>"
 
 
 def _rate(part: Floats, whole: Floats) -> Floats:

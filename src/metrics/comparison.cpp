@@ -36,10 +36,10 @@ ComparedModel MeasureModel(const PredictionBatch& batch, const ComparisonOptions
                            ThreadPool& pool) {
   ComparedModel model{batch.source, Evaluate(batch, options.evaluation, pool)};
   if (!model.evaluation.has_scores()) return model;
-  model.observed =
+  model.empirical =
       ChooseThreshold(model.evaluation, {.value = options.precision, .empirical = true});
   if (!model.evaluation.weighted_rows) {
-    model.certified =
+    model.guaranteed =
         ChooseThreshold(model.evaluation, {.value = options.precision, .advise = false});
   }
   return model;

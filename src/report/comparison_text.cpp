@@ -69,11 +69,11 @@ std::string AcceptanceTable(const metrics::Comparison& comparison) {
   const auto add = [&](const char* name, const Choice& a, const Choice& b) {
     table.AddRow({name, cell(a), cell(b), a && b ? WhoAcceptsMore(*a, *b) : ""});
   };
-  add("observed", comparison.a.observed, comparison.b.observed);
-  add("certified", comparison.a.certified, comparison.b.certified);
+  add("empirical", comparison.a.empirical, comparison.b.empirical);
+  add("guaranteed", comparison.a.guaranteed, comparison.b.guaranteed);
   std::string text = fmt::format("Rows accepted at {} precision:\n{}",
                                  GivenPercent(comparison.precision), table.ToString());
-  if (comparison.a.certified && comparison.b.certified) {
+  if (comparison.a.guaranteed && comparison.b.guaranteed) {
     text += "Each is certified with 95% confidence on its own, not jointly.\n";
   }
   return text;
@@ -83,7 +83,7 @@ std::string AcceptanceTable(const metrics::Comparison& comparison) {
 
 std::string ToText(const metrics::Comparison& comparison) {
   std::string text = ComparisonHeader(comparison) + '\n' + DifferencesTable(comparison);
-  if (comparison.a.observed || comparison.b.observed) text += '\n' + AcceptanceTable(comparison);
+  if (comparison.a.empirical || comparison.b.empirical) text += '\n' + AcceptanceTable(comparison);
   if (!comparison.warnings.empty()) text += '\n';
   for (const std::string& warning : comparison.warnings) text += Paragraph(warning);
   return text;

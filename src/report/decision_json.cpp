@@ -72,7 +72,7 @@ Json AcceptanceJson(const metrics::ComparedModel& model) {
   const auto point = [](const std::optional<metrics::ThresholdChoice>& choice) {
     return choice && choice->met() ? ChosenPointJson(*choice) : Json();
   };
-  return {{"observed", point(model.observed)}, {"certified", point(model.certified)}};
+  return {{"empirical", point(model.empirical)}, {"guaranteed", point(model.guaranteed)}};
 }
 
 }  // namespace
@@ -91,7 +91,7 @@ std::string ToJson(const metrics::ThresholdChoice& choice) {
   document.update(ChosenPointJson(choice));
   document["cost"] = JsonIf(by_cost && choice.met(), target.CostOf(choice.outcomes));
   document["by_predicted_class"] = AcceptedClassesJson(choice);
-  document["promise"] = JsonIf(choice.met(), Explanation(choice));
+  document["explanation"] = JsonIf(choice.met(), Explanation(choice));
   document["reason"] = JsonIf(!choice.met(), Explanation(choice));
   document["shortfall"] =
       choice.met() ? Json() : ShortfallJson(*choice.shortfall, choice.weighted_rows);

@@ -91,10 +91,10 @@ def test_says_which_accepts_more(neural, models):
     flags = ["compare", "a.csv", "b.csv", "--precision", 0.9]
     found = neural.json(*flags)["at_precision"]
     for model in "ab":
-        for reading, extra in (("certified", []), ("observed", ["--empirical"])):
+        for reading, extra in (("guaranteed", []), ("empirical", ["--empirical"])):
             alone = neural.json("threshold", f"{model}.csv", "--precision", 0.9, *extra)
             assert found[model][reading].items() <= alone.items()
-    a, b = (found[model]["certified"]["tp"] + found[model]["certified"]["fp"] for model in "ab")
+    a, b = (found[model]["guaranteed"]["tp"] + found[model]["guaranteed"]["fp"] for model in "ab")
     assert f"A accepts {a - b} more" in neural(*flags).stdout
     assert neural.json("compare", "a.csv", "b.csv")["at_precision"]["precision"] == 0.99
 
@@ -129,7 +129,7 @@ def test_weights_leave_the_tests_undefined(neural, tmp_path, models):
     found = neural.json("compare", "a.csv", "b.csv", "--weight", "w")
     assert {(one["interval"], one["p_value"]) for one in found["differences"]} == {(None, None)}
     assert differences(found)["accuracy"]["difference"] > 0
-    assert found["at_precision"]["a"]["certified"] is None
+    assert found["at_precision"]["a"]["guaranteed"] is None
     assert "weights" in found["warnings"][0]
 
 

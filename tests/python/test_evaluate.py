@@ -233,3 +233,13 @@ def test_bad_input(arguments, options, error, words):
 def test_bad_questions(call, error, words):
     with pytest.raises(error, match=words):
         call(neural.evaluate(LABELS, SCORES))
+
+
+def test_a_choice_has_each_key_of_the_json():
+    choice = neural.evaluate(LABELS, SCORES).threshold(cost=(1, 1))
+    # Both right answers are more confident than both wrong ones.
+    assert (choice.cost, choice.decision_accuracy, choice.shortfall) == (0, 1, None)
+    assert choice.explanation.startswith("Nothing is promised")
+    document = choice.to_dict()
+    del document["format_version"]
+    assert {key: getattr(choice, key) for key in document} == document

@@ -40,8 +40,8 @@ struct ComparedModel {
 
   // Its threshold for the comparison's precision: read off the curve, and guaranteed at level 0.95.
   // Neither is there without scores, nor the second with weights.
-  std::optional<ThresholdChoice> observed;
-  std::optional<ThresholdChoice> certified;
+  std::optional<ThresholdChoice> empirical;
+  std::optional<ThresholdChoice> guaranteed;
 };
 
 struct Comparison {

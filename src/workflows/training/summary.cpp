@@ -27,7 +27,7 @@ report::Json TrainingOptionsJson(const TrainingOptions& options) {
           {"activation", nn::Name(options.activation)},
           {"dropout", *options.dropout},
           {"optimizer", train::Name(options.optimizer)},
-          {"lr", *options.learning_rate},
+          {"learning_rate", *options.learning_rate},
           {"weight_decay", *options.weight_decay},
           {"schedule", train::Name(options.schedule)},
           {"epochs", *options.epochs},
