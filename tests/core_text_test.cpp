@@ -24,6 +24,12 @@ TEST(Text, GroupsThousands) {
   EXPECT_EQ(WithCommas(1234567), "1,234,567");
 }
 
+TEST(Text, ListsTheFirstFewNames) {
+  const std::vector<std::string> names = {"a", "b", "c", "d", "e"};
+  EXPECT_EQ(ListOfNames(std::span(names).first(3)), R"("a", "b" and "c")");
+  EXPECT_EQ(ListOfNames(names, 4), R"("a", "b" and 3 more)");
+}
+
 TEST(Text, SortsAsPeopleDo) {
   const std::vector<std::string> sorted = {"-2", "-1", "0.5", "2", "10", "a02", "a2", "a10", "b"};
   std::vector<std::string> names(sorted.rbegin(), sorted.rend());

@@ -38,15 +38,19 @@ double RoundTo(ScoreType type, double value) {
   return type == ScoreType::kFloat32 ? static_cast<float>(value) : value;
 }
 
+double WithDigits(double value, int digits) {
+  std::array<char, 32> text{};
+  const char* end =
+      std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr;
+  std::from_chars(text.data(), end, value);
+  return value;
+}
+
 double ShortestEquivalent(ScoreType type, double value) {
   if (type == ScoreType::kFloat64 || !std::isfinite(value)) return value;
   const double target = RoundTo(type, value);
-  std::array<char, 32> text{};
   for (int digits = type == ScoreType::kFloat16 ? 1 : 6; digits <= 9; ++digits) {
-    const char* end =
-        std::to_chars(text.begin(), text.end(), target, std::chars_format::general, digits).ptr;
-    double candidate = 0;
-    std::from_chars(text.data(), end, candidate);
+    const double candidate = WithDigits(target, digits);
     if (RoundTo(type, candidate) == target) return candidate;
   }
   return target;

@@ -12,6 +12,9 @@ double WidenFloat16(uint16_t bits);
 // The nearest value of `type`, ties to even.
 double RoundTo(ScoreType type, double value);
 
+// Rounded to so many significant decimal digits.
+double WithDigits(double value, int digits);
+
 // The number with the fewest digits that rounds to the same value of `type`: 0.7 for the float32
 // 0.699999988. Thresholds are shown so, and typed back in they accept the same rows.
 double ShortestEquivalent(ScoreType type, double value);

@@ -51,13 +51,6 @@ size_t CodePointWidth(char32_t value) {
   return combining ? 0 : (wide ? 2 : 1);
 }
 
-std::optional<double> WholeTextAsNumber(std::string_view text) {
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  if (failure != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
-  return value;
-}
-
 // Removes the leading run of digits from `text` and returns it without its leading zeros.
 std::string_view TakeDigits(std::string_view& text) {
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
@@ -124,6 +117,45 @@ std::string WithCommas(int64_t number) {
   const size_t sign = number < 0 ? 1 : 0;
   for (size_t end = digits.size(); end > sign + 3; end -= 3) digits.insert(end - 3, 1, ',');
   return digits;
+}
+
+std::string ListOfNames(std::span<const std::string> names, size_t most) {
+  const size_t shown = names.size() <= most ? names.size() : most - 2;
+  std::string list;
+  for (size_t i = 0; i < shown; ++i) {
+    list += i == 0 ? "" : (i + 1 == names.size() ? " and " : ", ");
+    list += Quoted(names[i]);
+  }
+  if (shown == names.size()) return list;
+  return fmt::format("{} and {} more", list,
+                     WithCommas(static_cast<int64_t>(names.size() - shown)));
+}
+
+std::string Lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string_view Trimmed(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  const auto is_space = [](char letter) { return letter == ' ' || letter == '\t'; };
+  while (!text.empty() && (is_space(text.front()) || text.starts_with(kNoBreakSpace))) {
+    text.remove_prefix(is_space(text.front()) ? 1 : kNoBreakSpace.size());
+  }
+  while (!text.empty() && (is_space(text.back()) || text.ends_with(kNoBreakSpace))) {
+    text.remove_suffix(is_space(text.back()) ? 1 : kNoBreakSpace.size());
+  }
+  return text;
+}
+
+std::optional<double> WholeTextAsNumber(std::string_view text) {
+  double value = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
+  if (failure != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
+  return value;
 }
 
 bool NaturalLess(std::string_view left, std::string_view right) {

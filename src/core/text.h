@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,6 +21,18 @@ size_t DisplayWidth(std::string_view text);
 
 // 1234567 as "1,234,567".
 std::string WithCommas(int64_t number);
+
+// Quoted, for a message: `"cat" and "dog"`, or of over `most` names `"cat", "dog" and 7 more`.
+std::string ListOfNames(std::span<const std::string> names, size_t most = 12);
+
+// With A to Z in lower case. Column names are compared so.
+std::string Lowercase(std::string_view text);
+
+// Without the spaces, tabs and no-break spaces around it.
+std::string_view Trimmed(std::string_view text);
+
+// The finite number that all of the text spells, as a program would write it.
+std::optional<double> WholeTextAsNumber(std::string_view text);
 
 // The order in which people sort names: numbers by value (-1, 2, 10), and "a2" before "a10".
 bool NaturalLess(std::string_view left, std::string_view right);

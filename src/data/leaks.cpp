@@ -1,9 +1,9 @@
 #include "data/leaks.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
+#include "core/text.h"
 #include "data/fingerprint.h"
 
 namespace neural::data {
@@ -13,10 +13,9 @@ namespace {
 constexpr size_t kFewestRowsForAnId = 20;
 
 // Such as "id", "user_id", "PassengerId" or "row_index", but not "acid".
-bool IsNamedLikeAnId(std::string name) {
+bool IsNamedLikeAnId(std::string_view name) {
   if (name.ends_with("Id") || name.ends_with("ID")) return true;
-  for (char& letter : name) letter = std::tolower(static_cast<unsigned char>(letter));
-  const std::string last_word = name.substr(name.find_last_of(" _-.") + 1);
+  const std::string last_word = Lowercase(name.substr(name.find_last_of(" _-.") + 1));
   return last_word == "id" || last_word == "index" || last_word == "key";
 }
 

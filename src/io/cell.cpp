@@ -137,24 +137,4 @@ std::string LabelKey(std::string_view label) {
   return ParseBoolean(label) ? Lowercase(label) : std::string(label);
 }
 
-std::string Lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
-}
-
-std::string_view Trimmed(std::string_view text) {
-  constexpr std::string_view kNoBreakSpace = "\u00a0";
-  const auto is_space = [](char letter) { return letter == ' ' || letter == '\t'; };
-  while (!text.empty() && (is_space(text.front()) || text.starts_with(kNoBreakSpace))) {
-    text.remove_prefix(is_space(text.front()) ? 1 : kNoBreakSpace.size());
-  }
-  while (!text.empty() && (is_space(text.back()) || text.ends_with(kNoBreakSpace))) {
-    text.remove_suffix(is_space(text.back()) ? 1 : kNoBreakSpace.size());
-  }
-  return text;
-}
-
 }  // namespace neural::io

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/text.h"
+
 // What the text of one cell means, in any format.
 namespace neural::io {
 
@@ -32,12 +34,6 @@ std::string CanonicalLabel(double number);
 // Two canonical labels are one class when their keys are equal. Letter case matters, except in
 // true, false, yes and no.
 std::string LabelKey(std::string_view label);
-
-// With A to Z in lower case. Column names are compared so.
-std::string Lowercase(std::string_view text);
-
-// Without the spaces, tabs and no-break spaces around it.
-std::string_view Trimmed(std::string_view text);
 
 constexpr bool IsDigit(char letter) { return letter >= '0' && letter <= '9'; }
 

@@ -85,18 +85,6 @@ std::string_view WithoutLabelPrefix(std::string_view prediction) {
   return has_prefix ? prediction.substr(kPrefix.size()) : prediction;
 }
 
-std::string ListOfNames(std::span<const std::string> names, size_t most) {
-  const size_t shown = names.size() <= most ? names.size() : most - 2;
-  std::string list;
-  for (size_t i = 0; i < shown; ++i) {
-    list += i == 0 ? "" : (i + 1 == names.size() ? " and " : ", ");
-    list += Quoted(names[i]);
-  }
-  if (shown == names.size()) return list;
-  return fmt::format("{} and {} more", list,
-                     WithCommas(static_cast<int64_t>(names.size() - shown)));
-}
-
 void FailTooManyClasses(std::string_view place) {
   throw Error(
       fmt::format("{}: over {} different classes or groups, which is the limit.", place,

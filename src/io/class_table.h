@@ -87,9 +87,6 @@ std::string OppositeOf(std::string_view boolean);
 // "3" for "LABEL_3", which is how Hugging Face models call a class that has only a number.
 std::string_view WithoutLabelPrefix(std::string_view prediction);
 
-// The first few, for a message: "cat, dog, fox and 7 more".
-std::string ListOfNames(std::span<const std::string> names, size_t most = 5);
-
 [[noreturn]] void FailTooManyClasses(std::string_view place);
 
 }  // namespace neural::io

@@ -303,7 +303,8 @@ void Recogniser::NameClasses(std::vector<std::string> classes, const Columns& sc
     Stop(fmt::format("two of {} name the same class", Describe(scores)), kNameTheClasses);
   }
   clauses_.push_back(fmt::format("{} {} the classes {}", Describe(scores),
-                                 scores.size() == 1 ? "scores" : "score", ListOfNames(classes)));
+                                 scores.size() == 1 ? "scores" : "score",
+                                 ListOfNames(classes, kMostNamesInNote)));
   reading_.layout = Layout::kScorePerClass;
   reading_.classes_are_ordered = true;
   reading_.other_labels = options_.open_set ? OtherLabels::kAdded : OtherLabels::kRefused;

@@ -152,7 +152,8 @@ std::string Recogniser::Describe(const Columns& columns) const {
   if (!table.has_names && table.columns.size() == 1)
     return elsewhere ? table.source : "its content";
   return fmt::format("{} {}{}", columns.size() == 1 ? "column" : "columns",
-                     ListOfNames(NamesOf(columns)), elsewhere ? " of " + table.source : "");
+                     ListOfNames(NamesOf(columns), kMostNamesInNote),
+                     elsewhere ? " of " + table.source : "");
 }
 
 void Recogniser::Stop(std::string_view cause, const std::string& remedy) const {

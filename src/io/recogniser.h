@@ -10,6 +10,9 @@
 
 namespace neural::io {
 
+// The note of what was read as what should fit a line, however many classes there are.
+inline constexpr size_t kMostNamesInNote = 5;
+
 struct NamePattern;
 
 // How the scores fall on the rows whose class is `above` and on the others. Missing rows do not

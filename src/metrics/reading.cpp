@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <utility>
 
 #include "core/text.h"
@@ -14,17 +12,12 @@ namespace neural::metrics {
 namespace {
 
 bool SameButForCase(std::string_view left, std::string_view right) {
-  return std::ranges::equal(left, right, [](unsigned char first, unsigned char second) {
-    return std::tolower(first) == std::tolower(second);
-  });
+  return Lowercase(left) == Lowercase(right);
 }
 
 bool SameNumber(std::string_view left, std::string_view right) {
-  const auto parse = [](std::string_view text) {
-    double value = kUndefined;
-    return std::from_chars(text.begin(), text.end(), value).ptr == text.end() ? value : kUndefined;
-  };
-  return parse(left) == parse(right);
+  const std::optional<double> number = WholeTextAsNumber(left);
+  return number && number == WholeTextAsNumber(right);
 }
 
 // The index of the class that a user means by `name`, or -1.
@@ -40,15 +33,6 @@ int32_t FindScoredClass(const std::vector<std::string>& classes, std::string_vie
   return -1;
 }
 
-std::string ListOfClasses(const std::vector<std::string>& classes) {
-  constexpr size_t kListed = 12;
-  std::string list;
-  for (size_t i = 0; i < std::min(classes.size(), kListed); ++i) {
-    list += (i > 0 ? ", " : "") + Quoted(classes[i]);
-  }
-  return classes.size() > kListed ? list + ", ..." : list;
-}
-
 int32_t PositiveClassOf(const Form& form, const EvaluationOptions& options) {
   const std::vector<std::string>& classes = form.scored_classes;
   if (classes.empty()) {
@@ -59,7 +43,7 @@ int32_t PositiveClassOf(const Form& form, const EvaluationOptions& options) {
     const int32_t index = FindScoredClass(classes, *options.positive);
     if (index >= 0) return index;
     throw Error(fmt::format("No class with a score is called {}.", Quoted(*options.positive)),
-                fmt::format("Give --positive one of {}.", ListOfClasses(classes)));
+                fmt::format("Give --positive one of {}.", ListOfNames(classes)));
   }
   if (form.layout == Layout::kOneScore) return form.scored_class;
   for (const std::string_view name : {"1", "true", "yes"}) {
@@ -67,7 +51,7 @@ int32_t PositiveClassOf(const Form& form, const EvaluationOptions& options) {
     if (classes.size() == 2 && index >= 0) return index;
   }
   throw Error("The class view needs a class to measure against the rest.",
-              fmt::format("Give --positive one of {}.", ListOfClasses(classes)));
+              fmt::format("Give --positive one of {}.", ListOfNames(classes)));
 }
 
 }  // namespace

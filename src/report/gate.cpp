@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "core/text.h"
@@ -11,19 +10,6 @@
 
 namespace neural::report {
 namespace {
-
-std::string_view WithoutSpaces(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
-std::optional<double> GateNumber(std::string_view text) {
-  text = WithoutSpaces(text);
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  if (failure != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
-  return value;
-}
 
 // What follows "name." in `path`, or "" if `path` is the name.
 std::optional<std::string_view> PathAfter(std::string_view name, std::string_view path) {
@@ -64,7 +50,7 @@ Gate::Gate(std::string_view text) : text_(text) {
   const char sign = equals == std::string_view::npos || equals == 0 ? '=' : text[equals - 1];
   if (sign != '>' && sign != '<') throw refuse("there is no >= or <=");
   at_least_ = sign == '>';
-  const std::optional<double> limit = GateNumber(text.substr(equals + 1));
+  const std::optional<double> limit = WholeTextAsNumber(Trimmed(text.substr(equals + 1)));
   if (!limit) throw refuse("the limit is not a number");
   limit_ = *limit;
 
@@ -72,11 +58,11 @@ Gate::Gate(std::string_view text) : text_(text) {
   // A class's name may hold an @ of its own.
   const size_t at = key.rfind('@');
   if (at != std::string_view::npos) {
-    threshold_ = GateNumber(key.substr(at + 1));
+    threshold_ = WholeTextAsNumber(Trimmed(key.substr(at + 1)));
     if (!threshold_ && key.find('.') > at) throw refuse("the threshold is not a number");
     if (threshold_) key = key.substr(0, at);
   }
-  key_ = WithoutSpaces(key);
+  key_ = Trimmed(key);
   if (key_.empty()) throw refuse("there is no key");
 }
 

@@ -1,7 +1,5 @@
 #include "report/stops.h"
 
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -13,14 +11,6 @@ namespace neural::report {
 namespace {
 
 constexpr size_t kSpreadStops = 2000;
-
-double WithDigits(double value, int digits) {
-  std::array<char, 32> text{};
-  const char* end =
-      std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr;
-  std::from_chars(text.data(), end, value);
-  return value;
-}
 
 // Any threshold above the next lower score accepts the same rows, so take one that is easy to read.
 double RoundestThreshold(const metrics::Curve& curve, size_t point, ScoreType type) {

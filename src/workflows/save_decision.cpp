@@ -7,7 +7,6 @@
 
 #include "core/text.h"
 #include "data/fingerprint.h"
-#include "io/data/names.h"
 #include "neural/core/error.h"
 #include "neural/formats/model_file.h"
 
@@ -27,10 +26,9 @@ void CheckClassesOfModel(const Predictions& predictions, const nn::Classifier& m
                                               : std::ranges::includes(ours, theirs)) {
     return;
   }
-  throw Error(
-      fmt::format("{}: the model's classes are {}, but those of the predictions are {}.",
-                  Printable(model_path), io::QuotedNames(model.classes()), io::QuotedNames(scored)),
-      "Choose the threshold on this model's own predictions, such as its holdout.csv.");
+  throw Error(fmt::format("{}: the model's classes are {}, but those of the predictions are {}.",
+                          Printable(model_path), ListOfNames(model.classes()), ListOfNames(scored)),
+              "Choose the threshold on this model's own predictions, such as its holdout.csv.");
 }
 
 bool IsHoldoutOf(const nn::Origin& origin, const Predictions& predictions) {

@@ -82,7 +82,7 @@ def test_class_names_cannot_drive_the_terminal(neural, tmp_path):
         (["--thresholds", "high"], "--thresholds"),
         (["--thresholds", "nan"], "finite"),
         (["--thresholds", "90"], "0 to 1"),
-        (["--positive", "z"], '"a", "b", "c"'),
+        (["--positive", "z"], '"a", "b" and "c"'),
         (["--view", "class"], "--positive"),
         (["--logits", "--raw"], "excludes"),
         (["--threads", "0"], "--threads"),

@@ -113,7 +113,7 @@ def test_bad_rows_are_named_and_nothing_is_written(neural, train_pets, pets, tmp
     train_pets()
     (tmp_path / "answers.csv").write_text("old")
     for frame, words in [
-        (pets[["ears", "kind"]], 'columns that the model needs: "grams", "coat"'),
+        (pets[["ears", "kind"]], 'columns that the model needs: "grams" and "coat"'),
         (pets.assign(grams=["1"] * 599 + ["heavy"]), 'line 601, column "grams": "heavy"'),
         (pets.assign(ears=1e37), 'line 2, column "ears"'),
     ]:
@@ -178,7 +178,7 @@ def test_a_refused_or_failed_save_leaves_the_model(neural, train_pets, contents,
     train_pets()
     before = contents("run")
     (neural.folder / "birds.csv").write_text("label,p_owl,p_hen\nowl,0.9,0.1\nhen,0.2,0.8\n")
-    assert '"owl", "hen"' in neural.error(*SAVE, "birds.csv")
+    assert '"owl" and "hen"' in neural.error(*SAVE, "birds.csv")
     done = neural(*SAVE, "run/holdout.csv", status=2, **disk_full_after(500))
     assert "cannot write" in done.stderr
     assert contents("run") == before

@@ -115,8 +115,8 @@ MANY = "".join(f"{i}.5,{i % 2}\n" for i in range(150))
 @pytest.mark.parametrize(
     ("text", "flags", "words"),
     [
-        ("a,b\n1,x\n2,y\n", "", ["--label", '"a", "b"']),
-        ("a,b\n1,x\n2,y\n", "--label c", ['"c"', '"a", "b"']),
+        ("a,b\n1,x\n2,y\n", "", ["--label", '"a" and "b"']),
+        ("a,b\n1,x\n2,y\n", "--label c", ['"c"', '"a" and "b"']),
         ("a,y\n1,0\n2,1\n", "--ignore c", ["--ignore", '"c"']),
         ("a,y\n1,0\n2,1\n", "--ignore a", ["no column"]),
         ("a,a,y\n1,1,0\n2,2,1\n", "", ["two columns"]),
@@ -149,7 +149,7 @@ def test_bad_arrays_are_refused(neural, tmp_path):
         np.save(tmp_path / "y.npy", labels)
         assert words in neural.error("train", "x.npy", "--labels", "y.npy")
     np.savez(tmp_path / "three.npz", a=np.ones((5, 2)), b=np.ones((5, 2)), c=np.arange(5))
-    assert '"a", "b", "c"' in neural.error("train", "three.npz")
+    assert '"a", "b" and "c"' in neural.error("train", "three.npz")
 
 
 def test_a_test_set_must_fit_the_training_rows(neural, pets, tmp_path):

@@ -81,8 +81,8 @@ void ModelRowReader::MatchByName() {
   }
   if (missing.empty()) return;
   throw Error(fmt::format("{}: missing {} that the model needs: {}.", source_.name(),
-                          missing.size() == 1 ? "a column" : "columns", QuotedNames(missing)),
-              "The file has " + QuotedNames(names) + ".");
+                          missing.size() == 1 ? "a column" : "columns", ListOfNames(missing)),
+              "The file has " + ListOfNames(names) + ".");
 }
 
 void ModelRowReader::MatchByPosition() {

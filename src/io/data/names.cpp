@@ -43,16 +43,6 @@ std::vector<size_t> AllIndices(size_t count) {
 
 }  // namespace
 
-std::string QuotedNames(const std::vector<std::string>& names) {
-  constexpr size_t kMostShown = 12;
-  std::string text;
-  for (size_t i = 0; i < std::min(names.size(), kMostShown); ++i) {
-    text += (i == 0 ? "" : ", ") + Quoted(names[i]);
-  }
-  if (names.size() > kMostShown) text += fmt::format(" and {} more", names.size() - kMostShown);
-  return text;
-}
-
 std::optional<size_t> FindName(const std::vector<std::string>& names, std::string_view wanted,
                                const std::string& source) {
   std::vector<size_t> exact;
@@ -75,7 +65,7 @@ size_t RequireName(const std::vector<std::string>& names, std::string_view wante
                    const std::string& source, std::string_view flag) {
   if (const auto found = FindName(names, wanted, source)) return *found;
   throw Error(fmt::format("{}: {} names {}, which is not there.", source, flag, Quoted(wanted)),
-              "It has " + QuotedNames(names) + ".");
+              "It has " + ListOfNames(names) + ".");
 }
 
 size_t GuessLabelColumn(const std::vector<std::string>& names, const std::string& source) {
@@ -83,7 +73,7 @@ size_t GuessLabelColumn(const std::vector<std::string>& names, const std::string
       IndicesWhere(AllIndices(names.size()), [&](size_t i) { return IsUsualLabelName(names[i]); });
   if (found.size() == 1) return found.front();
   throw Error(source + ": cannot tell which column holds the labels.",
-              "Name it with --label. The columns are " + QuotedNames(names) + ".");
+              "Name it with --label. The columns are " + ListOfNames(names) + ".");
 }
 
 std::vector<std::string> ArrayKeys(const std::vector<ArrayReader>& arrays) {
@@ -128,7 +118,7 @@ ArrayRoles AssignArrayRoles(const std::vector<ArrayReader>& arrays, const DataLo
   }
   if (chosen.size() != 1 || labels.size() > 1) {
     throw Error(fmt::format("{}: cannot tell the rows and the labels among the arrays {}.", source,
-                            QuotedNames(keys)),
+                            ListOfNames(keys)),
                 "Save two arrays, named x and y.");
   }
   return {chosen.front(), labels.empty() ? std::nullopt : std::optional(labels.front()),

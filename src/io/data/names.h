@@ -11,9 +11,6 @@
 // Which column or array of a model's input is which. `source` names the file in messages.
 namespace neural::io {
 
-// The first few, quoted, for a message.
-std::string QuotedNames(const std::vector<std::string>& names);
-
 // Letter case counts only where it tells two names apart. Throws Error if that leaves several.
 std::optional<size_t> FindName(const std::vector<std::string>& names, std::string_view wanted,
                                const std::string& source);

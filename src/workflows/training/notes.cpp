@@ -9,7 +9,6 @@
 
 #include "core/text.h"
 #include "data/leaks.h"
-#include "io/data/names.h"
 
 namespace neural::workflows {
 namespace {
@@ -23,7 +22,7 @@ std::string DescribeColumns(const data::RawTable& table) {
     if (column.is_text) texts.push_back(column.name);
   }
   std::string text = "numeric columns: " + WithCommas(table.columns.size() - texts.size());
-  return texts.empty() ? text : text + "; text columns: " + io::QuotedNames(texts);
+  return texts.empty() ? text : text + "; text columns: " + ListOfNames(texts);
 }
 
 void WarnOfTwins(size_t twins, size_t rows, std::string_view part, const Progress& progress) {

@@ -7,7 +7,6 @@
 
 #include "core/text.h"
 #include "data/fit_encoder.h"
-#include "io/data/names.h"
 #include "neural/core/error.h"
 #include "workflows/training/defaults.h"
 
@@ -46,7 +45,7 @@ void WarnOfUntrainedClasses(const std::vector<std::string>& classes,
     if (counts[i] == 0) untrained.push_back(classes[i]);
   }
   if (untrained.empty()) return;
-  progress.Note("Warning: no training row has the label " + io::QuotedNames(untrained) +
+  progress.Note("Warning: no training row has the label " + ListOfNames(untrained) +
                 ", so the model cannot learn it.");
 }
 
