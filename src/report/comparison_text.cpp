@@ -4,8 +4,9 @@
 
 #include "core/text.h"
 #include "neural/report/comparison.h"
+#include "report/number_text.h"
+#include "report/paragraph.h"
 #include "report/text_table.h"
-#include "report/threshold_words.h"
 
 namespace neural::report {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "neural/report/evaluation.h"
+#include "report/number_text.h"
 #include "report/text_table.h"
 
 namespace neural::report {

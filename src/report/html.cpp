@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "neural/core/error.h"
+#include "report/comparison_json.h"
 #include "report/json.h"
 #include "report/page.h"
 #include "report/page_model.h"
@@ -69,20 +70,6 @@ Json PageHistoryJson(const std::vector<HistoryEpoch>& history) {
   return epochs;
 }
 
-Json PageDifferencesJson(const std::vector<metrics::Difference>& differences) {
-  Json rows = Json::array();
-  for (const metrics::Difference& row : differences) {
-    rows.push_back({{"metric", row.metric},
-                    {"higher_is_better", row.higher_is_better},
-                    {"a", row.a},
-                    {"b", row.b},
-                    {"difference", row.difference()},
-                    {"interval", IntervalJson(row.interval)},
-                    {"p_value", row.p_value}});
-  }
-  return rows;
-}
-
 // With no "<" left in the data, no name can end the script element that holds it.
 std::string PageAround(const Json& data) {
   std::string page(kPageBeforeData);
@@ -118,7 +105,7 @@ std::string ToHtml(const metrics::Comparison& comparison) {
   }
   return PageAround({{"title", comparison.a.name + " and " + comparison.b.name},
                      {"models", std::move(models)},
-                     {"differences", PageDifferencesJson(comparison.differences)},
+                     {"differences", DifferencesJson(comparison)},
                      {"warnings", comparison.warnings}});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 
 #include "neural/metrics/evaluation.h"
@@ -14,6 +15,11 @@ using Json = nlohmann::ordered_json;
 inline constexpr int kJsonFormatVersion = 1;
 
 const char* ViewName(metrics::View view);
+
+template <typename T>
+Json JsonOfOptional(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
 
 // A whole number, unless it is a sum of weights.
 Json RowsJson(double rows, bool weighted);

@@ -9,7 +9,7 @@
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "report/curve_sample.h"
-#include "report/text_table.h"
+#include "report/number_text.h"
 
 namespace neural::report {
 namespace {

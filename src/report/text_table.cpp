@@ -1,9 +1,6 @@
 #include "report/text_table.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "core/text.h"
@@ -37,22 +34,6 @@ std::string TextTable::ToString() const {
     if (!line.empty()) text += line + '\n';
   }
   return text;
-}
-
-std::string Percent(double share) {
-  if (std::isnan(share)) return "n/a";
-  if (share > 0.9999 && share < 1) return ">99.99%";
-  if (share > 0 && share < 0.0001) return "<0.01%";
-  return fmt::format("{:.2f}%", 100 * share);
-}
-
-std::string Decimal(double value) {
-  return std::isnan(value) ? "n/a" : fmt::format("{:.4f}", value);
-}
-
-std::string Count(double rows) {
-  const bool whole = rows == std::floor(rows) && std::abs(rows) < 0x1p53;
-  return whole ? WithCommas(static_cast<int64_t>(rows)) : fmt::format("{:.6g}", rows);
 }
 
 }  // namespace neural::report

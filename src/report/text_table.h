@@ -21,13 +21,4 @@ class TextTable {
   size_t left_aligned_;
 };
 
-// 0.98765 as "98.77%", or "n/a". A share short of 0 or 1 never rounds to it.
-std::string Percent(double share);
-
-// Four decimals, or "n/a".
-std::string Decimal(double value);
-
-// "1,234", or with decimals where weights make it a fraction.
-std::string Count(double rows);
-
 }  // namespace neural::report

@@ -5,6 +5,8 @@
 
 #include "core/text.h"
 #include "neural/report/threshold.h"
+#include "report/number_text.h"
+#include "report/paragraph.h"
 #include "report/text_table.h"
 #include "report/threshold_words.h"
 

@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/text.h"
-#include "report/text_table.h"
+#include "report/number_text.h"
 
 namespace neural::report {
 namespace {
@@ -94,8 +92,6 @@ std::string NothingIsCheaperReason(const ThresholdChoice& choice) {
 
 }  // namespace
 
-std::string GivenPercent(double share) { return fmt::format("{:.14g}%", 100 * share); }
-
 const char* GoalName(Goal goal) {
   if (goal == Goal::kPrecision) return "precision";
   if (goal == Goal::kRecall) return "recall";
@@ -139,18 +135,6 @@ std::string Advice(const ThresholdChoice& choice) {
                       "The best that these rows would certify is --{} {}; a target picked after "
                       "seeing the rows is best confirmed on fresh ones.",
                       goal, *shortfall.certifiable_target);
-}
-
-std::string Paragraph(std::string_view words) {
-  constexpr size_t kColumns = 80;
-  std::string text;
-  while (!words.empty()) {
-    size_t end = words.size() <= kColumns ? words.size() : words.rfind(' ', kColumns);
-    if (end == std::string_view::npos) end = std::min(words.find(' '), words.size());
-    text.append(words.substr(0, end)).push_back('\n');
-    words.remove_prefix(std::min(end + 1, words.size()));
-  }
-  return text;
 }
 
 }  // namespace neural::report

@@ -1,16 +1,10 @@
 #include "neural/workflows/predict.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "core/csv_cell.h"
-#include "core/text.h"
 #include "io/data/model_rows.h"
-#include "neural/metrics/outcomes.h"
-#include "report/json.h"
-#include "report/text_table.h"
 #include "workflows/probability_csv.h"
 
 namespace neural::workflows {
@@ -117,40 +111,6 @@ PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& 
     progress.Advance("Predicting", source.share());
   }
   return counts;
-}
-
-std::string ToText(const PredictionCounts& counts) {
-  using metrics::Ratio;
-  std::string text;
-  if (const auto& decision = counts.decision) {
-    text = fmt::format(
-        "Accepted {} of {} rows ({}) at threshold {}, in the {}.", WithCommas(counts.accepted),
-        WithCommas(counts.rows), report::Percent(Ratio(counts.accepted, counts.rows)),
-        decision->threshold,
-        decision->positive ? "class view of " + Quoted(*decision->positive) : "top1 view");
-  } else {
-    text =
-        fmt::format("Accepted all {} rows: the model has no threshold.", WithCommas(counts.rows));
-  }
-  if (counts.accepted_with_label == 0) return text;
-  return text +
-         fmt::format("\nOf the {} accepted rows with a label, {} are right ({}).",
-                     WithCommas(counts.accepted_with_label), WithCommas(counts.accepted_and_right),
-                     report::Percent(Ratio(counts.accepted_and_right, counts.accepted_with_label)));
-}
-
-std::string ToJson(const PredictionCounts& counts) {
-  const auto& decision = counts.decision;
-  const bool by_class = decision && decision->positive;
-  return report::Dump(
-      {{"format_version", report::kJsonFormatVersion},
-       {"view", report::ViewName(by_class ? metrics::View::kClass : metrics::View::kTop1)},
-       {"positive", by_class ? report::Json(*decision->positive) : report::Json()},
-       {"threshold", decision ? decision->threshold : metrics::kUndefined},
-       {"rows", counts.rows},
-       {"accepted", counts.accepted},
-       {"coverage", metrics::Ratio(counts.accepted, counts.rows)},
-       {"precision", metrics::Ratio(counts.accepted_and_right, counts.accepted_with_label)}});
 }
 
 }  // namespace neural::workflows

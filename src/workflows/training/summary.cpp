@@ -7,8 +7,8 @@
 #include "neural/workflows/train.h"
 #include "report/evaluation_text.h"
 #include "report/json.h"
+#include "report/number_text.h"
 #include "report/terminal_plot.h"
-#include "report/text_table.h"
 #include "workflows/training/run.h"
 
 namespace neural::workflows {

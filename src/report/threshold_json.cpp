@@ -1,6 +1,5 @@
-// The JSON of `threshold` and of `compare`, which holds choices of a threshold.
+#include "report/threshold_json.h"
 
-#include "neural/report/comparison.h"
 #include "neural/report/threshold.h"
 #include "report/json.h"
 #include "report/threshold_words.h"
@@ -11,11 +10,6 @@ namespace {
 template <typename T>
 Json JsonIf(bool known, const T& value) {
   return known ? Json(value) : Json();
-}
-
-template <typename T>
-Json JsonOfOptional(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
 }
 
 const char* CauseName(metrics::Shortfall::Cause cause) {
@@ -40,16 +34,6 @@ Json ShortfallJson(const metrics::Shortfall& shortfall, bool weighted) {
           {"rows_needed", JsonOfOptional(shortfall.rows_needed)}};
 }
 
-// The threshold and the figures at it: the same keys, all null, where there is none.
-Json ChosenPointJson(const metrics::ThresholdChoice& choice) {
-  Json point = {{"threshold", choice.threshold}};
-  AddOutcomes(choice.outcomes, choice.weighted_rows, point);
-  if (!choice.met()) {
-    for (Json& value : point) value = nullptr;
-  }
-  return point;
-}
-
 Json AcceptedClassesJson(const metrics::ThresholdChoice& choice) {
   Json classes;
   for (const metrics::AcceptedClass& one : choice.by_predicted_class) {
@@ -61,21 +45,16 @@ Json AcceptedClassesJson(const metrics::ThresholdChoice& choice) {
   return classes;
 }
 
-Json PairedTestJson(metrics::PairedTest test) {
-  using enum metrics::PairedTest;
-  if (test == kNone) return nullptr;
-  if (test == kMcNemar) return "mcnemar";
-  return test == kDeLong ? "delong" : "bootstrap";
-}
-
-Json AcceptanceJson(const metrics::ComparedModel& model) {
-  const auto point = [](const std::optional<metrics::ThresholdChoice>& choice) {
-    return choice && choice->met() ? ChosenPointJson(*choice) : Json();
-  };
-  return {{"empirical", point(model.empirical)}, {"guaranteed", point(model.guaranteed)}};
-}
-
 }  // namespace
+
+Json ChosenPointJson(const metrics::ThresholdChoice& choice) {
+  Json point = {{"threshold", choice.threshold}};
+  AddOutcomes(choice.outcomes, choice.weighted_rows, point);
+  if (!choice.met()) {
+    for (Json& value : point) value = nullptr;
+  }
+  return point;
+}
 
 std::string ToJson(const metrics::ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
@@ -96,30 +75,6 @@ std::string ToJson(const metrics::ThresholdChoice& choice) {
   document["shortfall"] =
       choice.met() ? Json() : ShortfallJson(*choice.shortfall, choice.weighted_rows);
   return Dump(document);
-}
-
-std::string ToJson(const metrics::Comparison& comparison) {
-  Json differences = Json::array();
-  for (const metrics::Difference& one : comparison.differences) {
-    differences.push_back({{"metric", one.metric},
-                           {"a", one.a},
-                           {"b", one.b},
-                           {"difference", one.difference()},
-                           {"interval", IntervalJson(one.interval)},
-                           {"p_value", one.p_value},
-                           {"test", PairedTestJson(one.test)}});
-  }
-  return Dump({{"format_version", kJsonFormatVersion},
-               {"a", EvaluationJson(comparison.a.evaluation)},
-               {"b", EvaluationJson(comparison.b.evaluation)},
-               {"differences", differences},
-               {"only_a_right", JsonOfOptional(comparison.a.only_right)},
-               {"only_b_right", JsonOfOptional(comparison.b.only_right)},
-               {"at_precision",
-                {{"precision", comparison.precision},
-                 {"a", AcceptanceJson(comparison.a)},
-                 {"b", AcceptanceJson(comparison.b)}}},
-               {"warnings", comparison.warnings}});
 }
 
 }  // namespace neural::report

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "neural/metrics/comparison.h"
+#include "report/json.h"
+
+namespace neural::report {
+
+// For `neural compare --json` and for the page.
+Json DifferencesJson(const metrics::Comparison& comparison);
+
+}  // namespace neural::report
