@@ -10,10 +10,10 @@
 #include "io/data/model_rows.h"
 #include "io/data/training_table.h"
 #include "neural/core/error.h"
-#include "workflows/training/defaults.h"
 #include "workflows/training/notes.h"
 #include "workflows/training/page.h"
 #include "workflows/training/run_folder.h"
+#include "workflows/training/settings.h"
 
 namespace neural::workflows {
 namespace {

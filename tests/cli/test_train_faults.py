@@ -69,6 +69,8 @@ def test_resume_names_what_differs(neural, pets, stop, contents, tmp_path):
     message = neural.error(*TRAIN, "--resume", "--seed", 2, "--balance")
     assert "--seed was 1 and is now 2" in message and "--balance was off" in message
     assert "data differ" not in message
+    message = neural.error(*TRAIN, "--resume", "--lr", 1e-5, "--batch-size", 7)
+    assert "--batch-size was 32 and is now 7; --lr was 0.003 and is now 1e-05" in message
     pets.loc[7, "grams"] += 1
     pets.to_csv(tmp_path / "pets.csv", index=False)
     assert "the training data differ" in neural.error(*TRAIN, "--resume")

@@ -1,8 +1,5 @@
 #include "workflows/training/defaults.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -67,25 +64,6 @@ TrainingOptions WithDefaults(TrainingOptions options, size_t rows, bool images) 
 size_t ValidationRows(const TrainingOptions& options, size_t rows) {
   if (*options.patience == 0 && !*options.calibrate) return 0;
   return std::min(data::ShareOfRows(0.1, rows), kMostValidationRows);
-}
-
-std::map<std::string, std::string> SettingsOf(const TrainingOptions& options) {
-  const auto on_or_off = [](bool on) { return on ? "on" : "off"; };
-  return {{"--hidden", fmt::format("{}", fmt::join(options.hidden, ","))},
-          {"--activation", std::string(nn::Name(options.activation))},
-          {"--dropout", fmt::to_string(*options.dropout)},
-          {"--optimizer", std::string(train::Name(options.optimizer))},
-          {"--lr", fmt::to_string(*options.learning_rate)},
-          {"--weight-decay", fmt::to_string(*options.weight_decay)},
-          {"--schedule", std::string(train::Name(options.schedule))},
-          {"--epochs", fmt::to_string(*options.epochs)},
-          {"--batch-size", fmt::to_string(*options.batch_size)},
-          {"--balance", on_or_off(options.balance)},
-          {"--augment", on_or_off(options.augment)},
-          {"--patience", fmt::to_string(*options.patience)},
-          {"--calibrate", on_or_off(*options.calibrate)},
-          {"--holdout", fmt::to_string(options.holdout)},
-          {"--seed", fmt::to_string(options.seed)}};
 }
 
 }  // namespace neural::workflows

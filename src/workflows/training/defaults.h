@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
-#include <string>
 
 #include "neural/workflows/train.h"
 
@@ -13,8 +11,5 @@ TrainingOptions WithDefaults(TrainingOptions options, size_t rows, bool images);
 
 // How many of those rows to set aside for validation. `options` has its defaults.
 size_t ValidationRows(const TrainingOptions& options, size_t rows);
-
-// The options that shape the model, by flag, each as it would be typed. They have their defaults.
-std::map<std::string, std::string> SettingsOf(const TrainingOptions& options);
 
 }  // namespace neural::workflows

@@ -10,6 +10,7 @@
 #include "report/number_text.h"
 #include "report/terminal_plot.h"
 #include "workflows/training/run.h"
+#include "workflows/training/settings.h"
 
 namespace neural::workflows {
 namespace {
@@ -20,24 +21,6 @@ std::string AccuracyLine(std::string_view part, const metrics::Evaluation& evalu
   return fmt::format("{}: accuracy {} on {} rows (the commonest class alone: {})\n", part,
                      Percent(evaluation.accuracy), WithCommas(evaluation.rows),
                      Percent(evaluation.baseline_accuracy));
-}
-
-report::Json TrainingOptionsJson(const TrainingOptions& options) {
-  return {{"hidden", options.hidden},
-          {"activation", nn::Name(options.activation)},
-          {"dropout", *options.dropout},
-          {"optimizer", train::Name(options.optimizer)},
-          {"learning_rate", *options.learning_rate},
-          {"weight_decay", *options.weight_decay},
-          {"schedule", train::Name(options.schedule)},
-          {"epochs", *options.epochs},
-          {"batch_size", *options.batch_size},
-          {"balance", options.balance},
-          {"augment", options.augment},
-          {"patience", *options.patience},
-          {"calibrate", *options.calibrate},
-          {"holdout", options.holdout},
-          {"seed", options.seed}};
 }
 
 }  // namespace

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "neural/workflows/train.h"
+#include "report/json.h"
+
+namespace neural::workflows {
+
+// The options that shape the model, which must have their defaults, as `train --json` gives them.
+report::Json TrainingOptionsJson(const TrainingOptions& options);
+
+// The same by flag, each as it would be typed. A checkpoint holds these.
+std::map<std::string, std::string> SettingsOf(const TrainingOptions& options);
+
+}  // namespace neural::workflows
