@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "report/threshold_words.h"
+#include "workflows/input_options.h"
 #include "workflows/save_decision.h"
 
 namespace neural::workflows {
@@ -23,7 +24,8 @@ nn::Decision DecisionOfChoice(const metrics::ThresholdChoice& choice, size_t row
 metrics::ThresholdChoice ChooseThreshold(const ThresholdJob& job, ThreadPool& pool,
                                          const Progress& progress) {
   job.target.Check();
-  const Predictions predictions = io::ReadAllPredictions(job.paths, job.input, pool, progress);
+  const Predictions predictions =
+      io::ReadAllPredictions(job.paths, InputFor(job.evaluation, job.input), pool, progress);
   metrics::ThresholdChoice choice =
       metrics::ChooseThreshold(predictions.Batch(), job.evaluation, job.target, pool);
   if (!job.save_to) return choice;

@@ -4,6 +4,7 @@
 #include "core/keep_inputs.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"
+#include "workflows/input_options.h"
 
 namespace neural::workflows {
 
@@ -13,8 +14,9 @@ metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool, const Pr
   }
   if (job.report)
     RefuseToReplace(*job.report, {job.path_a, job.path_b, job.input.labels_file.value_or("")});
-  const Predictions a = io::ReadAllPredictions({job.path_a}, job.input, pool, progress);
-  const Predictions b = io::ReadAllPredictions({job.path_b}, job.input, pool, progress);
+  const io::InputOptions input = InputFor(job.comparison.evaluation, job.input);
+  const Predictions a = io::ReadAllPredictions({job.path_a}, input, pool, progress);
+  const Predictions b = io::ReadAllPredictions({job.path_b}, input, pool, progress);
   metrics::Comparison comparison =
       metrics::Compare(a.Batch(), b.Batch(), job.comparison, pool, progress);
   if (job.report) {

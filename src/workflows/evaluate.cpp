@@ -1,19 +1,58 @@
 #include "neural/workflows/evaluate.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <utility>
 
-namespace neural::workflows {
+#include "core/atomic_file.h"
+#include "core/keep_inputs.h"
+#include "neural/report/evaluation.h"
+#include "neural/report/html.h"
+#include "neural/report/svg.h"
+#include "workflows/input_options.h"
 
-metrics::Evaluation EvaluateFiles(const std::vector<std::string>& paths, io::InputOptions input,
-                                  const metrics::EvaluationOptions& options, ThreadPool& pool,
-                                  const Progress& progress) {
-  if (options.positive) input.positive = options.positive;
-  input.bounded = options.bounded;
-  metrics::Evaluator evaluator(options);
-  io::ReadPredictions(paths, input, pool, progress,
+namespace neural::workflows {
+namespace {
+
+// A bounded evaluation counts only at the thresholds that it knows in advance.
+metrics::EvaluationOptions WithThresholdsOf(const std::vector<report::Gate>& gates,
+                                            metrics::EvaluationOptions options) {
+  for (const report::Gate& gate : gates) {
+    if (options.bounded && gate.threshold() &&
+        std::ranges::count(options.thresholds, *gate.threshold()) == 0) {
+      options.thresholds.push_back(*gate.threshold());
+    }
+  }
+  return options;
+}
+
+void WriteEvaluationFiles(const EvaluationJob& job, const metrics::Evaluation& evaluation) {
+  if (job.curve) report::WriteCurve(evaluation, *job.curve);
+  if (job.plot) WriteFileAtomically(*job.plot, report::ToSvg(evaluation));
+  if (job.report) {
+    const std::string title = fmt::format("{}", fmt::join(job.paths, ", "));
+    WriteFileAtomically(*job.report, report::ToHtml(evaluation, {.title = title}));
+  }
+}
+
+}  // namespace
+
+EvaluationResult Evaluate(const EvaluationJob& job, ThreadPool& pool, const Progress& progress) {
+  std::vector<std::string> inputs = job.paths;
+  if (job.input.labels_file) inputs.push_back(*job.input.labels_file);
+  for (const auto& output : {job.curve, job.plot, job.report}) {
+    if (output) RefuseToReplace(*output, inputs);
+  }
+  const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
+  metrics::Evaluator evaluator(WithThresholdsOf(gates, job.evaluation));
+  io::ReadPredictions(job.paths, InputFor(job.evaluation, job.input), pool, progress,
                       [&](const PredictionBatch& batch) { evaluator.Add(batch, pool); });
   progress.Advance("sorting", -1);
-  return std::move(evaluator).Compute(pool);
+  EvaluationResult result{std::move(evaluator).Compute(pool)};
+  for (const report::Gate& gate : gates) result.verdicts.push_back(gate.Check(result.evaluation));
+  WriteEvaluationFiles(job, result.evaluation);
+  return result;
 }
 
 }  // namespace neural::workflows

@@ -20,10 +20,7 @@ void AddInputFlags(CLI::App& app, io::InputOptions& input, metrics::EvaluationOp
                "--raw", [&input] { input.score_kind = ScoreKind::kRaw; },
                "Scores are any numbers that rank rows"))
       ->excludes(logits);
-  describe(app.add_option_function<std::string>(
-               "--positive",
-               [&](const std::string& name) { input.positive = evaluation.positive = name; },
-               "Measure this class against the rest"),
+  describe(app.add_option("--positive", evaluation.positive, "Measure this class against the rest"),
            "CLASS");
   describe(app.add_option_function<std::string>(
                "--view",

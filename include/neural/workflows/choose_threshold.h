@@ -13,7 +13,7 @@ namespace neural::workflows {
 struct ThresholdJob {
   std::vector<std::string> paths;  // Predictions on held-out rows.
   io::InputOptions input;
-  metrics::EvaluationOptions evaluation;
+  metrics::EvaluationOptions evaluation;  // Its `positive` and `bounded` apply to the reading too.
   metrics::ThresholdTarget target;
   std::optional<std::string> save_to;  // A model file; left alone unless the target is met.
 };

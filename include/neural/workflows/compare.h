@@ -12,9 +12,9 @@ namespace neural::workflows {
 struct ComparisonJob {
   std::string path_a;
   std::string path_b;
-  io::InputOptions input;  // For both files.
-  metrics::ComparisonOptions comparison;
-  std::optional<std::string> report;  // Where to write the HTML page.
+  io::InputOptions input;                 // For both files.
+  metrics::ComparisonOptions comparison;  // `positive` and `bounded` apply to the reading too.
+  std::optional<std::string> report;      // Where to write the HTML page.
 };
 
 metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool,

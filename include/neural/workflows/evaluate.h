@@ -1,18 +1,38 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "neural/core/progress.h"
 #include "neural/io/prediction_reader.h"
 #include "neural/metrics/evaluator.h"
+#include "neural/report/gate.h"
 
 namespace neural::workflows {
 
-// Streams prediction files through an Evaluator: the work of `neural eval`. `options.positive` and
-// `options.bounded` apply to the reading too.
-metrics::Evaluation EvaluateFiles(const std::vector<std::string>& paths, io::InputOptions input,
-                                  const metrics::EvaluationOptions& options, ThreadPool& pool,
-                                  const Progress& progress = {});
+// All that `neural eval` is told.
+struct EvaluationJob {
+  std::vector<std::string> paths;
+  io::InputOptions input;
+  metrics::EvaluationOptions evaluation;  // Its `positive` and `bounded` apply to the reading too.
+  std::vector<std::string> gates;         // Each as report::Gate reads it.
+  std::optional<std::string> curve;       // Where to write the CSV of the curve,
+  std::optional<std::string> plot;        // its SVG,
+  std::optional<std::string> report;      // and the HTML page.
+};
+
+struct EvaluationResult {
+  metrics::Evaluation evaluation;
+  std::vector<report::Gate::Verdict> verdicts;  // One a gate.
+
+  bool gates_hold() const { return std::ranges::all_of(verdicts, &report::Gate::Verdict::holds); }
+};
+
+// Streams the files through an Evaluator, checks the gates and writes the outputs. A gate that
+// fails is a normal answer; one that names no figure is an Error, and nothing is then written.
+EvaluationResult Evaluate(const EvaluationJob& job, ThreadPool& pool,
+                          const Progress& progress = {});
 
 }  // namespace neural::workflows

@@ -5,6 +5,6 @@
 
 int main() {
   neural::ThreadPool pool;
-  const auto evaluation = neural::workflows::EvaluateFiles({"-"}, {}, {}, pool);
+  const auto evaluation = neural::workflows::Evaluate({.paths = {"-"}}, pool).evaluation;
   std::puts(neural::report::ToJson(evaluation).c_str());
 }
