@@ -87,3 +87,11 @@ def test_nothing_is_lost_when_it_fails(neural, train_pets, tmp_path, disk_full_a
     assert "not a safetensors" in neural.error("export", "pets.csv", "--onnx", "model.onnx")
     assert (tmp_path / "model.onnx").read_text() == "old"
     assert "is an input" in neural.error("export", MODEL, "--onnx", MODEL)
+
+
+def test_json_names_the_file_and_its_threshold(neural, train_pets, pytestconfig):
+    train_pets()
+    with_threshold = pytestconfig.rootpath / "tests/fixtures/model-v1.safetensors"
+    for model, threshold in ((MODEL, None), (with_threshold, 0.1 + 0.2)):
+        found = neural.json("export", model, "--onnx", "m.onnx")
+        assert found == {"format_version": 1, "onnx": "m.onnx", "threshold": threshold}

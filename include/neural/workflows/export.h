@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "neural/nn/decision.h"
+
+namespace neural::workflows {
+
+// All that `neural export` is told.
+struct ExportJob {
+  std::string model;
+  std::string onnx;  // Where to write.
+};
+
+struct ExportResult {
+  std::string onnx;
+  std::optional<nn::Decision> decision;  // That the graph applies.
+};
+
+ExportResult Export(const ExportJob& job);
+
+// In a sentence or two, and as the document of `neural export --json`.
+std::string ToText(const ExportResult& result);
+std::string ToJson(const ExportResult& result);
+
+}  // namespace neural::workflows
