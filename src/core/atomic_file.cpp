@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <cstring>
 #include <filesystem>
 #include <utility>
@@ -33,13 +34,33 @@ const char* WriteRemedy(int error_number) {
   }
 }
 
+// The descriptor by which the shell has handed us this file to write to, or -1.
+int InheritedDescriptor(const std::filesystem::path& path, const struct stat& file) {
+  int named = -1;
+  if (path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd") {
+    const std::string digits = path.filename();
+    std::from_chars(digits.data(), digits.data() + digits.size(), named);
+  }
+  for (const int descriptor : {named, STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat held{};
+    if (descriptor >= 0 && fstat(descriptor, &held) == 0 && held.st_dev == file.st_dev &&
+        held.st_ino == file.st_ino && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+      return descriptor;
+    }
+  }
+  return -1;
+}
+
 }  // namespace
 
 AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(path_) {
   struct stat old{};
   const bool exists = stat(path_.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  const int inherited = exists ? InheritedDescriptor(path_, old) : -1;
+  if (inherited >= 0 || (exists && !S_ISREG(old.st_mode))) {
+    // A duplicate shares the offset, and appends after `>>`.
+    descriptor_ = inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0)
+                                 : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
     if (descriptor_ < 0) Fail();
     return;
   }

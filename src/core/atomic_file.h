@@ -7,7 +7,8 @@ namespace neural {
 
 // Writes a file so that its path holds either the old content or all of the new, even after a
 // kill, a crash or a full disk. Every failure is an Error that names the path and the cause.
-// A path that is a device or a pipe, such as /dev/stdout, is written directly.
+// A device or a pipe is written directly, and so is the file behind /dev/stdout, /dev/stderr or
+// /dev/fd/N.
 class AtomicFile {
  public:
   explicit AtomicFile(std::string path);

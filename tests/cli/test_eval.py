@@ -111,3 +111,14 @@ def test_a_full_disk_is_an_error_and_a_closed_pipe_is_quiet(neural, example, tmp
 @pytest.mark.parametrize("command", ["train", "eval", "threshold", "compare", "predict", "export"])
 def test_help_ends_with_an_example(neural, command):
     assert f"neural {command} " in neural(command, "--help").stdout.split("Example")[1]
+
+
+@pytest.mark.parametrize(
+    ("path", "number"), [("/dev/stdout", 1), ("/dev/stderr", 2), ("/dev/fd/3", 3)]
+)
+def test_a_redirected_stream_is_appended_to(neural, example, tmp_path, path, number):
+    (tmp_path / "all.txt").write_text("earlier\n")
+    script = f'"$0" eval {example} --curve {path} {number}>> all.txt'
+    subprocess.run(["sh", "-c", script, neural.path], cwd=tmp_path, check=True)
+    text = (tmp_path / "all.txt").read_text()
+    assert text.startswith("earlier\n") and "\n0.55,2,0,2,0,1,1,1,0.5,0,0\n" in text
