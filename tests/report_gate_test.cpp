@@ -20,7 +20,7 @@ TEST(Gate, ComparesAnyFigureOfTheJson) {
   for (const char* text :
        {"precision@0.8>=1", " coverage @ 0.6 <= 1 ", "fp@0.6>=1", "top_k.2>=1",
         "macro.recall>=0.75", "per_class.v1.0.precision<=0.5", "per_class.a@b.recall>=0.5",
-        "per_class.1.support>=2", "precision_interval.0@0.8>=0.02"}) {
+        "confusion_matrix.1.0>=1", "precision_interval.0@0.8>=0.02"}) {
     EXPECT_TRUE(Gate(text).Check(evaluation).holds) << text;
   }
   for (const char* text : {"accuracy>=0.67", "rows<=2", "precision@0.95>=0", "precision@0.95<=1"}) {
@@ -37,8 +37,9 @@ TEST(Gate, JudgesABoundedAreaByItsWorseBound) {
 
 TEST(Gate, RefusesWhatItCannotRead) {
   const metrics::Evaluation evaluation = GatedEvaluation();
-  for (const char* text : {"", "ece", "=1", ">=1", "ece>0.1", "ece>=", "ece>=nan", "precision@x>=1",
-                           "acuracy>=1", "precision>=1", "macro>=1", "view>=1", "ece@0.5<=1"}) {
+  for (const char* text :
+       {"", "ece", "=1", ">=1", "ece>0.1", "ece>=", "ece>=nan", "precision@x>=1", "acuracy>=1",
+        "precision>=1", "macro>=1", "view>=1", "ece@0.5<=1", "per_class.1.support>=2"}) {
     EXPECT_TRUE(testing::FailsSaying("--require", [&] { Gate(text).Check(evaluation); })) << text;
   }
 }

@@ -18,22 +18,20 @@ std::optional<std::string_view> PathAfter(std::string_view name, std::string_vie
   return std::nullopt;
 }
 
-// Entries of a list go by the name of their class or slice, or failing that by position.
+// An entry of a class or a slice goes by that name alone: its position could be another's name.
+std::string NameInPath(const Json& parent, const std::string& key, const Json& child) {
+  for (const char* naming : {"class", "slice"}) {
+    if (parent.is_array() && child.contains(naming)) return child[naming].get<std::string>();
+  }
+  return key;
+}
+
 const Json* FindFigure(const Json& node, std::string_view path) {
   if (path.empty() || node.is_null()) return &node;
   if (node.is_primitive()) return nullptr;
-  const auto descend = [path](std::string_view name, const Json& child) {
-    const auto rest = PathAfter(name, path);
-    return rest ? FindFigure(child, *rest) : nullptr;
-  };
-  for (const Json& child : node) {
-    for (const char* key : {"class", "slice"}) {
-      if (!node.is_array() || !child.contains(key)) continue;
-      if (const Json* found = descend(child[key].get<std::string>(), child)) return found;
-    }
-  }
   for (const auto& item : node.items()) {
-    if (const Json* found = descend(item.key(), item.value())) return found;
+    const auto rest = PathAfter(NameInPath(node, item.key(), item.value()), path);
+    if (const Json* found = rest ? FindFigure(item.value(), *rest) : nullptr) return found;
   }
   return nullptr;
 }

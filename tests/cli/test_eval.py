@@ -122,3 +122,11 @@ def test_a_redirected_stream_is_appended_to(neural, example, tmp_path, path, num
     subprocess.run(["sh", "-c", script, neural.path], cwd=tmp_path, check=True)
     text = (tmp_path / "all.txt").read_text()
     assert text.startswith("earlier\n") and "\n0.55,2,0,2,0,1,1,1,0.5,0,0\n" in text
+
+
+def test_a_gate_on_an_absent_class_or_slice_is_refused(neural, tmp_path):
+    (tmp_path / "in.csv").write_text("label,prediction,site\n1,1,1\n2,1,2\n")
+    for key in ("per_class.{}.recall", "slices.{}.accuracy"):
+        gate = ["eval", "in.csv", "--by", "site", "--require"]
+        neural(*gate, f"{key.format(1)}>=1")
+        assert "no figure" in neural.error(*gate, f"{key.format(0)}>=1")
