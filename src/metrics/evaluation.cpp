@@ -6,6 +6,7 @@
 
 #include "core/score_type.h"
 #include "metrics/rankings.h"
+#include "metrics/reading.h"
 #include "metrics/threshold_counter.h"
 
 namespace neural::metrics {
@@ -15,6 +16,7 @@ bool Evaluation::has_scores() const { return rankings && rankings->size() > 0; }
 ThresholdFigures Evaluation::At(double threshold) const {
   if (!has_scores()) throw Error("These predictions have no scores, so no threshold applies.");
   if (std::isnan(threshold)) throw Error("The threshold is NaN.");
+  CheckThreshold(threshold, score_kind);
   for (const ThresholdFigures& counted : thresholds) {
     if (counted.threshold == threshold) return counted;
   }

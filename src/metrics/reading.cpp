@@ -92,13 +92,17 @@ void Form::RequireSame(const Form& other) const {
   require(has_slices == other.has_slices, "having slices");
 }
 
+void CheckThreshold(double threshold, ScoreKind kind) {
+  // A little over 1 is a way to accept nothing; more is a percentage, or a logit.
+  if (kind != ScoreKind::kRaw && (threshold <= -1 || threshold >= 2)) {
+    throw Error(fmt::format("The threshold {} is not a probability.", threshold),
+                "Give thresholds from 0 to 1, also for logits and percentages.");
+  }
+}
+
 Reading::Reading(Form form, const EvaluationOptions& options) : Form(std::move(form)) {
   for (const double threshold : options.thresholds) {
-    // A little over 1 is a way to accept nothing; more is a percentage, or a logit.
-    if (has_probabilities() && (threshold <= -1 || threshold >= 2)) {
-      throw Error(fmt::format("The threshold {} is not a probability.", threshold),
-                  "Give thresholds from 0 to 1, also for logits and percentages.");
-    }
+    if (has_scores) CheckThreshold(threshold, score_kind);
   }
   const bool names_a_class = options.positive || layout == Layout::kOneScore;
   view = options.view.value_or(names_a_class ? View::kClass : View::kTop1);

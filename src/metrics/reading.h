@@ -34,6 +34,9 @@ struct Form {
   void RequireSame(const Form& other) const;
 };
 
+// Throws Error for a threshold that cannot be meant for scores of this kind.
+void CheckThreshold(double threshold, ScoreKind kind);
+
 // A form, and the view that the options take of it.
 struct Reading : Form {
   // Throws Error where the form cannot give that view.

@@ -82,6 +82,8 @@ def test_class_names_cannot_drive_the_terminal(neural, tmp_path):
         (["--thresholds", "high"], "--thresholds"),
         (["--thresholds", "nan"], "finite"),
         (["--thresholds", "90"], "0 to 1"),
+        (["--require", "fp@90<=0"], "0 to 1"),
+        (["--logits", "--require", "fp@-3<=0"], "0 to 1"),
         (["--positive", "z"], '"a", "b" and "c"'),
         (["--view", "class"], "--positive"),
         (["--logits", "--raw"], "excludes"),
@@ -130,3 +132,9 @@ def test_a_gate_on_an_absent_class_or_slice_is_refused(neural, tmp_path):
         gate = ["eval", "in.csv", "--by", "site", "--require"]
         neural(*gate, f"{key.format(1)}>=1")
         assert "no figure" in neural.error(*gate, f"{key.format(0)}>=1")
+
+
+def test_raw_scores_take_any_threshold(neural):
+    rows = "label,score\n1,95\n0,91\n0,12\n"
+    done = neural("eval", "-", "--raw", "--require", "fp@90<=0", input=rows, status=1)
+    assert "FAILS: it is 1" in done.stderr

@@ -123,8 +123,8 @@ struct Evaluation {
 
   bool has_scores() const;
 
-  // The view at any threshold. Throws Error without scores, and when bounded unless the threshold
-  // is one of `thresholds`.
+  // The view at any threshold. Throws Error without scores, for a threshold far outside 0..1 unless
+  // scores are raw, and when bounded unless the threshold is one of `thresholds`.
   ThresholdFigures At(double threshold) const;
 
   // The curve of the view; empty without scores. When bounded it has a point a bin, each exact.
