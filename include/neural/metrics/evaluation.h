@@ -130,7 +130,11 @@ struct Evaluation {
   // The curve of the view; empty without scores. When bounded it has a point a bin, each exact.
   Curve ViewCurve() const;
 
-  // The curve of classes[index] against the rest; empty where that class has no score.
+  // The curve of classes[index] against the rest; empty where that class has no score. With
+  // logits its points are log-odds, shown through the sigmoid, so a threshold may differ in its
+  // last bits from the row's probability and accept other rows. The same goes for the class
+  // opposite a lone score. For a threshold to apply, take that class as `positive` and use
+  // ViewCurve().
   Curve ClassCurve(size_t index) const;
 };
 
