@@ -226,6 +226,7 @@ BatchBuilder::BatchBuilder(Reading reading, const InputOptions& options)
   for (const std::string& key : reading_.score_keys) score_keys_.Intern(key);
   batch_.schema = {
       reading_.layout, options.score_kind, {}, reading_.classes_are_ordered, reading_.scored_class};
+  batch_.schema.pools_other_classes = reading_.other_labels == OtherLabels::kFirstClass;
   batch_.score_columns = reading_.score_count;
   batch_.score_type = reading_.score_type;
 }

@@ -4,10 +4,12 @@
 #include <array>
 #include <cmath>
 
+#include "core/text.h"
 #include "metrics/batch_checks.h"
 #include "metrics/paired_tests.h"
 #include "metrics/row_verdicts.h"
 #include "metrics/same_rows.h"
+#include "neural/core/error.h"
 
 namespace neural::metrics {
 namespace {
@@ -61,6 +63,28 @@ std::vector<Difference> ListDifferences(const Evaluation& a, const Evaluation& b
   std::erase_if(differences,
                 [](const Difference& one) { return std::isnan(one.a) && std::isnan(one.b); });
   return differences;
+}
+
+// Leaves out the figures that mean one thing for A and another for B.
+void DropUnlikeFigures(const PredictionSchema& a, const PredictionSchema& b,
+                       Comparison& comparison) {
+  if (const std::string* shared = OnlySharedClass(a, b)) {
+    constexpr std::array<std::string_view, 4> kOfTheView = {"average_precision", "roc_auc", "aurc",
+                                                            "augrc"};
+    std::erase_if(comparison.differences, [&](const Difference& one) {
+      return std::ranges::count(kOfTheView, one.metric) == 0;
+    });
+    comparison.warnings.push_back(
+        "One model tells only " + Quoted(*shared) +
+        " from the rest, so accuracy and the other figures over all classes are not compared.");
+  } else if (a.layout != b.layout &&
+             !std::isnan(comparison.a.evaluation.brier - comparison.b.evaluation.brier)) {
+    std::erase_if(comparison.differences,
+                  [](const Difference& one) { return one.metric == "brier"; });
+    comparison.warnings.emplace_back(
+        "Brier scores are not compared: that of one score runs to 1, and that of a score a class "
+        "to 2.");
+  }
 }
 
 // Attaches a test to the named figure, if both models have that.
@@ -122,9 +146,16 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
   CheckSameRows(a, b);
   const ComparisonOptions shared{OptionsForOneView(*a.schema, *b.schema, options.evaluation),
                                  options.precision};
+  const std::string* only_class = OnlySharedClass(*a.schema, *b.schema);
+  if (only_class != nullptr && shared.evaluation.view == View::kTop1) {
+    throw Error("One model tells only " + Quoted(*only_class) +
+                    " from the rest, so the two share no top1 view.",
+                "Leave out --view, and give both a score for that class.");
+  }
   Comparison comparison{MeasureModel(a, shared, pool), MeasureModel(b, shared, pool),
                         options.precision};
   comparison.differences = ListDifferences(comparison.a.evaluation, comparison.b.evaluation);
+  DropUnlikeFigures(*a.schema, *b.schema, comparison);
   if (!HasTrueClasses(a) || !HasTrueClasses(b)) {
     comparison.warnings.emplace_back(
         "Without true classes in both, nothing shows that the rows are in the same order.");
@@ -134,7 +165,7 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
     return comparison;
   }
   const std::array verdicts = {JudgeRows(a, shared.evaluation), JudgeRows(b, shared.evaluation)};
-  TestAccuracies(verdicts[0].correct, verdicts[1].correct, comparison);
+  if (only_class == nullptr) TestAccuracies(verdicts[0].correct, verdicts[1].correct, comparison);
   TestAreas(verdicts, comparison, pool, progress);
   return comparison;
 }

@@ -26,6 +26,13 @@ struct PairedSide {
   std::string Rows() const { return WithCommas(static_cast<int64_t>(batch.rows())); }
 };
 
+bool LabelsAgree(const PairedSide& a, const PairedSide& b, size_t row) {
+  if (!HasTrueClasses(a.batch) || !HasTrueClasses(b.batch)) return true;
+  const std::string* shared = OnlySharedClass(*a.batch.schema, *b.batch.schema);
+  if (shared == nullptr) return a.Label(row) == b.Label(row);
+  return (a.Label(row) == *shared) == (b.Label(row) == *shared);
+}
+
 // How a row differs between the two; empty if it does not.
 std::string RowMismatch(const PairedSide& a, const PairedSide& b, size_t row) {
   const bool skipped = a.batch.skipped_rows + b.batch.skipped_rows > 0;
@@ -33,7 +40,7 @@ std::string RowMismatch(const PairedSide& a, const PairedSide& b, size_t row) {
     return fmt::format("{} would be paired with {}: different rows were skipped.", a.Place(row),
                        b.Place(row));
   }
-  if (HasTrueClasses(a.batch) && HasTrueClasses(b.batch) && a.Label(row) != b.Label(row)) {
+  if (!LabelsAgree(a, b, row)) {
     return fmt::format("The labels differ: {} has {}, but {} has {}.", a.Place(row),
                        Quoted(a.Label(row)), b.Place(row), Quoted(b.Label(row)));
   }
@@ -45,6 +52,15 @@ std::string RowMismatch(const PairedSide& a, const PairedSide& b, size_t row) {
 }
 
 }  // namespace
+
+const std::string* OnlySharedClass(const PredictionSchema& a, const PredictionSchema& b) {
+  const auto pools = [](const PredictionSchema& schema) {
+    return schema.layout == Layout::kOneScore && schema.pools_other_classes;
+  };
+  if (pools(a) == pools(b)) return nullptr;
+  const PredictionSchema& pooled = pools(a) ? a : b;
+  return &pooled.classes[pooled.scored_class];
+}
 
 void CheckSameRows(const PredictionBatch& a, const PredictionBatch& b) {
   const PairedSide first{a, a.source.empty() ? "A" : a.source};

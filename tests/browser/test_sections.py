@@ -183,3 +183,13 @@ def test_the_file_stays_small(neural, open_eval, report, rows, classes, most_byt
     size = (neural.folder / "report.html").stat().st_size
     print(f"{rows:,} rows of {classes:,} classes: {size:,} bytes")
     assert size < most_bytes
+
+
+def test_accuracies_over_different_classes_are_not_set_side_by_side(neural, write_scores, report):
+    labels, scores = write_scores("all.csv")
+    names = np.array(["cat", "dog", "eel"])[labels]
+    rows = "".join(f"{name},{score}\n" for name, score in zip(names, scores[:, 0], strict=True))
+    (neural.folder / "one.csv").write_text("label,p_cat\n" + rows)
+    neural("compare", "one.csv", "all.csv", "--positive", "cat", "--report", "both.html")
+    report.open(neural.folder / "both.html")
+    assert "No accuracy to compare" in report.text("#summary")

@@ -158,3 +158,33 @@ def test_writes_the_report(neural, tmp_path, models):
 
 def test_help_ends_with_an_example(neural):
     assert neural("compare", "--help").stdout.strip().splitlines()[-1].startswith("  neural comp")
+
+
+def test_brier_scores_of_two_scales_are_not_compared(neural, tmp_path):
+    (tmp_path / "one.csv").write_text("label,score\n1,0.5\n0,0.5\n")
+    (tmp_path / "two.csv").write_text("label,p_0,p_1\n1,0.5,0.5\n0,0.5,0.5\n")
+    found = neural.json("compare", "one.csv", "two.csv")
+    assert (found["a"]["brier"], found["b"]["brier"]) == (0.25, 0.5)
+    assert "brier" not in differences(found) and "Brier" in found["warnings"][0]
+    assert differences(found)["log_loss"]["difference"] == 0
+    assert differences(neural.json("compare", "one.csv", "one.csv"))["brier"]["a"] == 0.25
+
+
+def test_one_score_among_three_classes_pairs_with_a_score_a_class(neural, tmp_path):
+    (tmp_path / "one.csv").write_text("label,p_a\na,.9\nb,.2\nc,.6\na,.7\n")
+    (tmp_path / "all.csv").write_text(
+        "label,p_a,p_b,p_c\na,.8,.1,.1\nb,.2,.5,.3\nc,.4,.1,.5\na,.3,.3,.4\n"
+    )
+    # Of the four pairs of an "a" and another row, one.csv orders all rightly and all.csv three.
+    for files, gap in ((["one.csv", "all.csv"], 0.25), (["all.csv", "one.csv"], -0.25)):
+        found = neural.json("compare", *files, "--positive", "a")
+        assert list(differences(found)) == ["average_precision", "roc_auc", "aurc", "augrc"]
+        assert differences(found)["roc_auc"]["difference"] == gap
+        assert found["only_a_right"] is None and "accuracy" in found["warnings"][0]
+    alike = neural.json("compare", "one.csv", "one.csv", "--positive", "a")
+    assert differences(alike)["accuracy"]["a"] == 0.75
+
+    both = ["compare", "one.csv", "all.csv", "--positive", "a"]
+    assert "no top1 view" in neural.error(*both, "--view", "top1")
+    (tmp_path / "one.csv").write_text("label,p_a\na,.9\nb,.2\na,.6\nc,.7\n")
+    assert "labels differ: one.csv, line 4" in neural.error(*both)

@@ -63,6 +63,9 @@ struct PredictionSchema {
 
   // The names of the groups that `slices` points into, such as the values of a column.
   std::vector<std::string> slice_names;
+
+  // With kOneScore: the unscored class is no label of its own, but stands for all the others.
+  bool pools_other_classes = false;
 };
 
 // A classifier's answers for some rows, beside the truth, in memory that someone else owns. Each

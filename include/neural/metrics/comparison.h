@@ -35,7 +35,8 @@ struct Difference {
 struct ComparedModel {
   std::string name;  // The source of its predictions.
   Evaluation evaluation;
-  // Rows that it answers rightly and the other wrongly. Unset with weights or without accuracies.
+  // Rows that it answers rightly and the other wrongly. Unset with weights, and unless accuracies
+  // are compared.
   std::optional<int64_t> only_right;
 
   // Its threshold for the comparison's precision: read off the curve, and guaranteed at level 0.95.
@@ -48,7 +49,7 @@ struct Comparison {
   ComparedModel a;
   ComparedModel b;
   double precision = kUndefined;
-  std::vector<Difference> differences;  // The figures that at least one model has.
+  std::vector<Difference> differences;  // Those that either has, unless their meanings differ.
   std::vector<std::string> warnings;    // What was left out or could not be checked, and why.
 };
 

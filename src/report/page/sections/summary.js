@@ -58,9 +58,12 @@ function accuracySentence(models) {
   ];
 }
 
-function accuracyCard(models) {
+function accuracyCard({differences}, models) {
   if (!models.every(({evaluation}) => known(evaluation.accuracy))) {
     return note('No accuracy: a raw score ranks the rows, but names no class as its answer.');
+  }
+  if (differences?.every(({metric}) => metric !== 'accuracy')) {
+    return note('No accuracy to compare: the two models choose among different classes.');
   }
   const baseline = models[0].evaluation.baseline_accuracy;
   const bar = (label, share, look) => el('div.bar',
@@ -83,7 +86,7 @@ function warningList(report, models) {
 
 function summarySection(report, models) {
   return withAttributes(
-      el('div', accuracyCard(models), warningList(report, models)), {id: 'summary'});
+      el('div', accuracyCard(report, models), warningList(report, models)), {id: 'summary'});
 }
 
 function figuresSection([model]) {
