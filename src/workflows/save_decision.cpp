@@ -20,6 +20,9 @@ void CheckClassesOfModel(const Predictions& predictions, const nn::Classifier& m
   if (schema.layout == Layout::kCorrectness) return;
   std::vector<std::string> scored = schema.classes;
   if (schema.layout == Layout::kScorePerClass) scored.resize(predictions.score_columns);
+  if (schema.layout == Layout::kOneScore && schema.pools_other_classes) {
+    scored = {schema.classes[schema.scored_class]};
+  }
   const std::set<std::string> theirs(scored.begin(), scored.end());
   const std::set<std::string> ours(model.classes().begin(), model.classes().end());
   if (schema.layout == Layout::kScorePerClass ? theirs == ours
@@ -48,6 +51,12 @@ void SaveDecision(const std::string& model_path, const nn::Decision& decision,
                 "Choose it on the model's holdout.csv, without --raw.");
   }
   CheckClassesOfModel(chosen_on, model, model_path);
+  if (chosen_on.schema.layout == Layout::kOneScore && !decision.positive &&
+      model.classes().size() > 2) {
+    throw Error(
+        "One class's score does not give the highest score of a model with more than two classes.",
+        "Leave out --view, or choose the threshold on the model's holdout.csv.");
+  }
   model.set_decision(decision);
   formats::SaveModel(model, model_path);
   if (IsHoldoutOf(model.origin(), chosen_on)) return;

@@ -191,3 +191,14 @@ def test_letter_case_counts_where_it_tells_columns_apart(neural, train_pets, pet
     assert predict(cased[["X", "coat", "x", "kind"]]).equals(predict(cased))
     cased.drop(columns="x").to_csv(neural.folder / "new.csv", index=False)
     assert 'needs: "x"' in neural.error("predict", MODEL, "new.csv")
+
+
+def test_a_threshold_on_one_score_among_three_classes_is_saved(neural, train_pets, tmp_path):
+    train_pets()
+    (tmp_path / "dog.csv").write_text("label,p_dog\ndog,0.9\ndog,0.6\ncat,0.5\nhare,0.1\n")
+    neural(*SAVE, "dog.csv", "--positive", "dog")
+    saved = neural.json("predict", MODEL, "pets.csv", "--out", "answers.csv")
+    assert (saved["positive"], saved["threshold"]) == ("dog", 0.6)
+    assert "--view" in neural.error(*SAVE, "dog.csv", "--positive", "dog", "--view", "top1")
+    (tmp_path / "owl.csv").write_text("label,p_owl\nowl,0.9\ncat,0.5\nhare,0.1\n")
+    assert 'predictions are "owl"' in neural.error(*SAVE, "owl.csv", "--positive", "owl")
