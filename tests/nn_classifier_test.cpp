@@ -52,7 +52,7 @@ TEST(Classifier, AnswersOnlyItsClassInTheClassView) {
 
 TEST(Classifier, ScoresARowTheSameAloneAndAmongOthers) {
   const NetworkSpec spec{.inputs = 70, .hidden = {50}, .outputs = 3};
-  const Classifier classifier(data::Encoder({7, 10}, {}), spec, Network(spec), {"a", "b", "c"});
+  const Classifier classifier(data::Encoder({7, 10}, {}), Network(spec), {"a", "b", "c"});
   Random random(1);
   Tensor rows({250, 70});
   for (size_t i = 0; i < rows.size(); ++i) {  // From nearly empty rows to full ones.
@@ -73,10 +73,24 @@ TEST(Classifier, RefusesWhatDoesNotFit) {
   EXPECT_TRUE(FailsSaying("\"owl\"", [&] { tiny.set_decision(Decision{0.5, "owl"}); }));
   EXPECT_TRUE(FailsSaying("above 0", [&] { tiny.set_temperature(0); }));
   const auto with_classes = [&](const std::vector<std::string>& classes) {
-    return Classifier(tiny.encoder(), tiny.spec(), Network(tiny.spec()), classes);
+    return Classifier(tiny.encoder(), Network(tiny.spec()), classes);
   };
   EXPECT_TRUE(FailsSaying("1 classes", [&] { with_classes({"a"}); }));
   EXPECT_TRUE(FailsSaying("Two classes", [&] { with_classes({"a", "a"}); }));
+}
+
+TEST(Classifier, DescribesOnlyTheNetworkThatItHolds) {
+  const data::Encoder encoder({1, 2}, {});
+  const NetworkSpec spec{2, {3}, 2, Activation::kTanh};
+  EXPECT_EQ(Classifier(encoder, Network(spec), {"a", "b"}).spec(), spec);
+
+  // The widths of that spec, with no activation between them.
+  std::vector<std::unique_ptr<Layer>> layers;
+  layers.push_back(std::make_unique<Linear>(3));
+  layers.push_back(std::make_unique<Linear>(2));
+  EXPECT_TRUE(FailsSaying("NetworkSpec", [&] {
+    return Classifier(encoder, Network(std::move(layers), 2), {"a", "b"});
+  }));
 }
 
 TEST(FitTemperature, MakesConfidenceMatchAccuracy) {

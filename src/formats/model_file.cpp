@@ -75,7 +75,7 @@ nn::Classifier DeserializeModel(std::string_view bytes) {
     const nn::NetworkSpec spec = ReadNetworkSpec(stored, file, encoder.features(), classes.size());
     nn::Network network(spec);
     for (const auto& [name, values] : network.Parameters()) ReadMatrix(file, name, values);
-    classifier.emplace(std::move(encoder), spec, std::move(network), std::move(classes));
+    classifier.emplace(std::move(encoder), std::move(network), std::move(classes));
     classifier->set_temperature(stored.at("temperature").get<double>());
     classifier->set_decision(ReadDecision(stored.at("decision")));
     classifier->set_origin(ReadOrigin(stored.at("origin")));

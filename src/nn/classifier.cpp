@@ -14,15 +14,6 @@
 namespace neural::nn {
 namespace {
 
-bool HasLayersOf(const NetworkSpec& spec, const Network& network) {
-  const auto parameters = network.Parameters();
-  if (parameters.size() != 2 * (spec.hidden.size() + 1)) return false;
-  for (size_t layer = 0; layer < spec.hidden.size(); ++layer) {
-    if (parameters[2 * layer].values.columns() != spec.hidden[layer]) return false;
-  }
-  return network.inputs() == spec.inputs && network.outputs() == spec.outputs;
-}
-
 // With no early exit, so that the loop is vectorised.
 bool FeaturesAreFinite(std::span<const float> features) {
   int faults = 0;
@@ -32,17 +23,18 @@ bool FeaturesAreFinite(std::span<const float> features) {
 
 }  // namespace
 
-Classifier::Classifier(data::Encoder encoder, NetworkSpec spec, Network network,
-                       std::vector<std::string> classes)
+Classifier::Classifier(data::Encoder encoder, Network network, std::vector<std::string> classes)
     : encoder_(std::move(encoder)),
-      spec_(std::move(spec)),
       network_(std::make_shared<const Network>(std::move(network))),
       classes_(std::move(classes)) {
-  if (!HasLayersOf(spec_, *network_)) throw Error("The network was not built from this spec.");
-  if (encoder_.features() != spec_.inputs || classes_.size() != spec_.outputs) {
+  if (!network_->spec()) {
+    throw Error("A classifier cannot hold a network that was built from a list of layers.",
+                "Build it from a NetworkSpec, or predict with Network::Logits.");
+  }
+  if (encoder_.features() != network_->inputs() || classes_.size() != network_->outputs()) {
     throw Error(fmt::format(
         "A network of {} inputs and {} outputs does not fit {} features and {} classes.",
-        spec_.inputs, spec_.outputs, encoder_.features(), classes_.size()));
+        network_->inputs(), network_->outputs(), encoder_.features(), classes_.size()));
   }
   std::set<std::string_view> seen;
   for (const std::string& name : classes_) {
@@ -130,7 +122,8 @@ std::vector<double> Classifier::Score(MatrixView<const float> rows, ThreadPool* 
     }
     const Tensor logits = network_->Logits(features);
     for (size_t i = 0; i < features.rows(); ++i) {
-      const auto out = std::span(probabilities).subspan((first + i) * spec_.outputs, spec_.outputs);
+      const auto out =
+          std::span(probabilities).subspan((first + i) * classes_.size(), classes_.size());
       TemperedSoftmax(logits.view().Row(i), temperature_, out);
       if (!FeaturesAreFinite(features.view().Row(i)) || std::isnan(out.front())) {
         throw Error(

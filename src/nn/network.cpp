@@ -100,7 +100,9 @@ Tensor PredictMatrix(const Network& network, MatrixView<const float> rows, Threa
 }  // namespace
 
 Network::Network(const NetworkSpec& spec, uint64_t seed)
-    : Network(LayersOf(spec), spec.inputs, seed) {}
+    : Network(LayersOf(spec), spec.inputs, seed) {
+  spec_ = spec;
+}
 
 Network::Network(std::vector<std::unique_ptr<Layer>> layers, size_t inputs, uint64_t seed)
     : layers_(std::move(layers)), widths_{inputs} {

@@ -20,7 +20,7 @@ inline nn::Classifier TinyClassifier() {
   for (const auto& [name, matrix] : network.Parameters()) {
     matrix.Assign({next++->data(), matrix.rows(), matrix.columns()});
   }
-  return {encoder, spec, std::move(network), {"cat", "dog"}};
+  return {encoder, std::move(network), {"cat", "dog"}};
 }
 
 }  // namespace neural::testing

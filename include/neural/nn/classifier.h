@@ -40,13 +40,12 @@ struct Origin {
 // one, see neural/formats/model_file.h.
 class Classifier {
  public:
-  // `network` must have been built from `spec`. Throws Error unless the parts fit each other and
-  // the classes are distinct.
-  Classifier(data::Encoder encoder, NetworkSpec spec, Network network,
-             std::vector<std::string> classes);
+  // Throws Error unless the network was built from a NetworkSpec, which is all that a model file
+  // can describe, the parts fit each other and the classes are distinct.
+  Classifier(data::Encoder encoder, Network network, std::vector<std::string> classes);
 
   const data::Encoder& encoder() const { return encoder_; }
-  const NetworkSpec& spec() const { return spec_; }
+  const NetworkSpec& spec() const { return *network_->spec(); }
   const Network& network() const { return *network_; }
   const std::vector<std::string>& classes() const { return classes_; }
 
@@ -80,7 +79,6 @@ class Classifier {
   std::vector<Answer> DecideEach(std::span<const double> probabilities) const;
 
   data::Encoder encoder_;
-  NetworkSpec spec_;
   std::shared_ptr<const Network> network_;
   std::vector<std::string> classes_;
   double temperature_ = 1;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,9 @@ class Network {
   Network(Network&&) = default;
   Network& operator=(Network&&) = default;
 
+  // What it was built from; unset if that was a list of layers.
+  const std::optional<NetworkSpec>& spec() const { return spec_; }
+
   size_t inputs() const { return widths_.front(); }
   size_t outputs() const { return widths_.back(); }
 
@@ -65,6 +69,7 @@ class Network {
  private:
   std::vector<std::unique_ptr<Layer>> layers_;
   std::vector<size_t> widths_;
+  std::optional<NetworkSpec> spec_;
 };
 
 }  // namespace neural::nn

@@ -69,10 +69,9 @@ TrainingRun::TrainingRun(const TrainingPlan& plan, data::Dataset test, ThreadPoo
       test_(std::move(test)),
       pool_(pool),
       evaluation_options_(EvaluationOptionsOf(plan.options)),
-      spec_(NetworkSpecOf(plan)),
-      network_(spec_, plan.options.seed),
+      network_(NetworkSpecOf(plan), plan.options.seed),
       trainer_(network_, plan.training, TrainerOptionsOf(plan), pool) {
-  if (stops_early()) best_.emplace(spec_);
+  if (stops_early()) best_.emplace(*network_.spec());
 }
 
 bool TrainingRun::finished() const {
@@ -142,7 +141,7 @@ FinishedRun TrainingRun::Finish(const std::string& holdout_name, const std::stri
   PlaceInFile(holdout, holdout_name);
   PlaceInFile(test, test_name);
 
-  TrainingResult result{.classifier = {plan_.encoder, spec_, std::move(kept), plan_.table.classes},
+  TrainingResult result{.classifier = {plan_.encoder, std::move(kept), plan_.table.classes},
                         .options = plan_.options,
                         .threads = pool_.threads(),
                         .train_rows = plan_.training.rows(),

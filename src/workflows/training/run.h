@@ -62,7 +62,6 @@ class TrainingRun {
   data::Dataset test_;
   ThreadPool& pool_;
   metrics::EvaluationOptions evaluation_options_;
-  nn::NetworkSpec spec_;
   nn::Network network_;
   std::optional<nn::Network> best_;  // At the best epoch so far, when stopping early.
   train::Trainer trainer_;
