@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "core/csv_cell.h"
+#include "core/missing.h"
 #include "core/text.h"
 
 namespace neural {
@@ -35,6 +37,14 @@ TEST(Text, SortsAsPeopleDo) {
   std::vector<std::string> names(sorted.rbegin(), sorted.rend());
   std::ranges::sort(names, NaturalLess);
   EXPECT_EQ(names, sorted);
+}
+
+TEST(MissingTexts, AreListedInEveryLetterCase) {
+  const std::vector<std::string> texts = AllMissingTexts();
+  // Two spellings have no letter, four have 2, five have 3, two have 4 and one has 5.
+  EXPECT_EQ(texts.size(), 2U + 4 * 4 + 5 * 8 + 2 * 16 + 32);
+  EXPECT_EQ(std::set(texts.begin(), texts.end()).size(), texts.size());
+  EXPECT_TRUE(std::ranges::all_of(texts, IsMissing));
 }
 
 TEST(CsvCell, QuotesAndKeepsFormulasFromRunning) {

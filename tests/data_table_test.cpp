@@ -75,6 +75,15 @@ TEST(FitEncoder, ALargeMeanDoesNotHideTheSpread) {
   EXPECT_NE(note.find("float32"), std::string::npos);
 }
 
+TEST(InputColumn, TellsMissingTextFromOtherText) {
+  const InputColumn column{.is_text = true, .categories = {"None", "grey"}};
+  for (const char* text : {"", "NA", " n/a ", "none", "#REF!"}) {
+    EXPECT_TRUE(std::isnan(column.ValueOf(text))) << text;
+  }
+  EXPECT_EQ(column.ValueOf("None"), 0);
+  EXPECT_EQ(column.ValueOf("nab"), InputColumn::kOtherText);
+}
+
 TEST(Encoder, RefusesColumnsThatContradictThemselves) {
   using Columns = std::vector<InputColumn>;
   EXPECT_TRUE(FailsSaying("Two columns", [] { return Encoder(Columns{{"a"}, {"a"}}); }));

@@ -2,7 +2,6 @@
 
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
-#include "neural/io/text_value.h"
 #include "neural/workflows/train.h"
 #include "support.h"
 
@@ -108,7 +107,7 @@ void BindClassifier(nb::module_& module) {
       .def_ro("name", &data::InputColumn::name)
       .def_ro("is_text", &data::InputColumn::is_text)
       .def("value_of", [](const data::InputColumn& self, const std::string& text) {
-        return io::ValueOfCell(self, text);
+        return self.ValueOf(text);
       });
   nb::class_<Classifier>(module, "Classifier")
       .def_prop_ro("classes", &Classifier::classes)

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <set>
 #include <utility>
 
+#include "core/missing.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 
@@ -35,8 +37,10 @@ void CheckInputColumns(const std::vector<InputColumn>& columns) {
 
 float InputColumn::ValueOf(std::string_view text) const {
   const auto found = std::lower_bound(categories.begin(), categories.end(), text);
-  if (found == categories.end() || *found != text) return kOtherText;
-  return static_cast<float>(found - categories.begin());
+  if (found != categories.end() && *found == text) {
+    return static_cast<float>(found - categories.begin());
+  }
+  return IsMissing(text) ? std::numeric_limits<float>::quiet_NaN() : kOtherText;
 }
 
 Encoder::Encoder(std::vector<InputColumn> columns)

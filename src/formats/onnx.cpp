@@ -5,6 +5,7 @@
 #include <numeric>
 #include <vector>
 
+#include "core/missing.h"
 #include "formats/model_json.h"
 #include "formats/onnx_graph.h"
 
@@ -57,6 +58,7 @@ void EncodeNumberColumns(OnnxGraph& graph, const Columns& columns,
 
 // Each text becomes the place of its feature, or -1, which is then compared with every place.
 void EncodeTextColumns(OnnxGraph& graph, const Columns& columns, std::vector<std::string>& parts) {
+  const std::vector<std::string> missing_texts = AllMissingTexts();
   const std::string texts = graph.AddInput("texts", OnnxGraph::kString, {std::ssize(columns)});
   for (int64_t index = 0; index < std::ssize(columns); ++index) {
     const data::InputColumn& column = *columns[index];
@@ -65,7 +67,7 @@ void EncodeTextColumns(OnnxGraph& graph, const Columns& columns, std::vector<std
     std::iota(places.begin(), places.end(), 0);
     std::vector<std::string> keys = column.categories;
     std::vector<int64_t> values(places.begin(), places.begin() + std::ssize(keys));
-    for (const char* missing : {"", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "?"}) {
+    for (const std::string& missing : missing_texts) {
       if (!column.marks_missing || column.ValueOf(missing) >= 0) continue;
       keys.emplace_back(missing);
       values.push_back(places.back());

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace neural::io {
@@ -96,14 +95,6 @@ DecimalMark DecimalMarkOf(std::string_view cell) {
   const bool with_point = NumberWithMark(text, '.').has_value();
   if (with_point == NumberWithMark(text, ',').has_value()) return DecimalMark::kUnknown;
   return with_point ? DecimalMark::kPoint : DecimalMark::kComma;
-}
-
-bool IsMissing(std::string_view cell) {
-  static constexpr std::array<std::string_view, 14> kSpellings = {
-      "",     "?",    "na",   "n/a",   "#n/a",    "<na>",    "nan",
-      "-nan", "null", "none", "#num!", "#div/0!", "#value!", "#ref!"};
-  cell = Trimmed(cell);
-  return cell.size() <= 7 && std::ranges::find(kSpellings, Lowercase(cell)) != kSpellings.end();
 }
 
 std::optional<bool> ParseBoolean(std::string_view cell) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/missing.h"
 #include "core/text.h"
 
 // What the text of one cell means, in any format.
@@ -18,10 +19,6 @@ std::optional<double> ParseNumber(std::string_view cell, DecimalMark mark = Deci
 
 // The mark that this cell proves its file to use, if any.
 DecimalMark DecimalMarkOf(std::string_view cell);
-
-// Whether the cell stands for a missing number: empty, NaN, NA, N/A, null, None, ? and the like.
-// Among labels only an empty cell is sure to be missing, since a class may be called None or NA.
-bool IsMissing(std::string_view cell);
 
 // 1, true and yes, or 0, false and no, in any letter case.
 std::optional<bool> ParseBoolean(std::string_view cell);

@@ -59,7 +59,7 @@ def test_temperature_and_threshold(neural, train_pets, pets, check_export, view)
     assert 0.1 < check_export("pets.csv", table_inputs(pets)).mean() < 0.9
 
 
-@pytest.mark.parametrize("missing", ["NA", "N/A", "NaN", "nan", "null", "NULL", "None", "?"])
+@pytest.mark.parametrize("missing", ["NA", "n/a", "NaN", "<NA>", "nUlL", "#DIV/0!", "None", "?"])
 def test_missing_and_unseen_values(train_pets, pets, check_export, tmp_path, missing):
     train_pets()
     pets.loc[:50, "coat"] = "bald"

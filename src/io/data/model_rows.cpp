@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <unordered_set>
 #include <utility>
 
@@ -127,9 +126,7 @@ float ModelRowReader::ReadValue(size_t input) {
   if (!is_pixel && encoder_.columns()[input].is_text) {
     const std::string_view text = source_.table()->cells()[column];
     const float value = encoder_.columns()[input].ValueOf(text);
-    if (value != data::InputColumn::kOtherText) return value;
-    if (IsMissing(text)) return std::numeric_limits<float>::quiet_NaN();
-    ++other_texts_[input];
+    if (value == data::InputColumn::kOtherText) ++other_texts_[input];
     return value;
   }
   const std::optional<float> number = source_.NumberAt(column);

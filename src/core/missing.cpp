@@ -1,0 +1,39 @@
+#include "core/missing.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.h"
+
+namespace neural {
+namespace {
+
+constexpr std::array<std::string_view, 14> kMissingSpellings = {
+    "",     "?",    "na",   "n/a",   "#n/a",    "<na>",    "nan",
+    "-nan", "null", "none", "#num!", "#div/0!", "#value!", "#ref!"};
+constexpr size_t kLongestMissingSpelling =
+    std::ranges::max(kMissingSpellings, {}, &std::string_view::size).size();
+
+}  // namespace
+
+bool IsMissing(std::string_view cell) {
+  cell = Trimmed(cell);
+  return cell.size() <= kLongestMissingSpelling &&
+         std::ranges::find(kMissingSpellings, Lowercase(cell)) != kMissingSpellings.end();
+}
+
+std::vector<std::string> AllMissingTexts() {
+  std::vector<std::string> texts(kMissingSpellings.begin(), kMissingSpellings.end());
+  // Each pass doubles the texts that have a letter at this place.
+  for (size_t place = 0; place < kLongestMissingSpelling; ++place) {
+    for (size_t i = 0, known = texts.size(); i < known; ++i) {
+      std::string text = texts[i];
+      if (place >= text.size() || text[place] < 'a' || text[place] > 'z') continue;
+      text[place] = static_cast<char>(text[place] - 'a' + 'A');
+      texts.push_back(text);
+    }
+  }
+  return texts;
+}
+
+}  // namespace neural
