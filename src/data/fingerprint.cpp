@@ -32,15 +32,18 @@ uint64_t HashRow(const RawRows& rows, size_t row) {
                            : HashValues(rows.values().Row(row));
 }
 
+uint64_t Fingerprint(const RawRows& rows) {
+  uint64_t hash = HashValues<int32_t>(rows.labels);
+  for (size_t row = 0; row < rows.rows(); ++row) hash = HashPair(hash, HashRow(rows, row));
+  return hash;
+}
+
 uint64_t Fingerprint(const RawTable& table) {
-  uint64_t hash = HashValues<int32_t>(table.rows.labels);
+  uint64_t hash = Fingerprint(table.rows);
   for (const std::string& name : table.classes) hash = HashBytes(name, hash);
   for (const RawColumn& column : table.columns) {
     hash = HashBytes(column.name, hash);
     for (const std::string& text : column.texts) hash = HashBytes(text, hash);
-  }
-  for (size_t row = 0; row < table.rows.rows(); ++row) {
-    hash = HashPair(hash, HashRow(table.rows, row));
   }
   return hash;
 }

@@ -21,7 +21,8 @@ uint64_t HashValues(std::span<const T> values, uint64_t seed = 0) {
 // Of a row's inputs, without its label.
 uint64_t HashRow(const RawRows& rows, size_t row);
 
-// Of all that a table holds, in its order.
+// Of all that they hold, in its order.
+uint64_t Fingerprint(const RawRows& rows);
 uint64_t Fingerprint(const RawTable& table);
 
 // Of the labels and scores of predictions with a score a class. It survives what a round trip

@@ -109,7 +109,7 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
 
   std::map<std::string, std::string> settings = SettingsOf(plan.options);
   settings["training data"] = fmt::format("{:016x}", rows_fingerprint);
-  settings["test data"] = fmt::format("{:016x}", data::HashValues<int32_t>(test.labels));
+  settings["test data"] = fmt::format("{:016x}", data::Fingerprint(test));
   RunFolder folder(files, std::move(settings));
   if (files.resume) {
     folder.Resume(run, progress);

@@ -81,6 +81,15 @@ def test_resume_names_what_differs(neural, pets, stop, contents, tmp_path):
     assert "truncated" in neural.error(*TRAIN, "--resume")
 
 
+def test_resume_notices_other_test_rows_with_the_same_labels(neural, pets, stop, tmp_path):
+    train = [*TRAIN, "--test", "test.csv"]
+    pets.to_csv(tmp_path / "test.csv", index=False)
+    stop(train, signal.SIGINT)
+    pets.loc[7, "grams"] += 1
+    pets.to_csv(tmp_path / "test.csv", index=False)
+    assert "another run: the test data differ." in neural.error(*train, "--resume")
+
+
 def test_resume_without_a_checkpoint(neural, pets):
     assert "from the beginning" in neural(*TRAIN, "--resume").stderr
     assert "only a finished run" in neural.error(*TRAIN, "--resume")
