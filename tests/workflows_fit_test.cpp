@@ -31,6 +31,19 @@ class FitTest : public ::testing::Test {
 
   Examples Rows() const { return {rows_, labels_, {"even", "odd"}, {"a", "b", "c"}}; }
 
+  // Makes a folder that holds the same rows as rows.csv.
+  std::string FolderWithRows() const {
+    std::string folder = ::testing::TempDir() + "neural-fit-" + std::to_string(getpid());
+    std::filesystem::create_directory(folder);
+    std::string text = "a,b,c,label\n";
+    for (size_t row = 0; row < rows_.rows(); ++row) {
+      for (const float value : rows_.view().Row(row)) text += std::to_string(value) + ",";
+      text += labels_[row] == 0 ? "even\n" : "odd\n";
+    }
+    WriteFileAtomically(folder + "/rows.csv", text);
+    return folder;
+  }
+
   Tensor rows_{{200, 3}};
   std::vector<int32_t> labels_;
   TrainingOptions options_{.hidden = {16}, .learning_rate = 0.03, .epochs = 15};
@@ -45,14 +58,7 @@ TEST_F(FitTest, LearnsUnscaledRows) {
 }
 
 TEST_F(FitTest, GivesTheModelThatAFileOfTheSameRowsGives) {
-  const std::string folder = ::testing::TempDir() + "neural-fit-" + std::to_string(getpid());
-  std::filesystem::create_directory(folder);
-  std::string text = "a,b,c,label\n";
-  for (size_t row = 0; row < rows_.rows(); ++row) {
-    for (const float value : rows_.view().Row(row)) text += std::to_string(value) + ",";
-    text += labels_[row] == 0 ? "even\n" : "odd\n";
-  }
-  WriteFileAtomically(folder + "/rows.csv", text);
+  const std::string folder = FolderWithRows();
   Train({.data = folder + "/rows.csv", .out = folder}, options_, pool_);
   const nn::Classifier loaded = formats::LoadModel(folder + "/model.safetensors");
   const PredictionCounts counts =
@@ -77,6 +83,24 @@ TEST_F(FitTest, StopsWhenProgressThrows) {
   const Progress stop{
       [](std::string_view /*activity*/, double /*share*/) { throw std::domain_error("stop"); }};
   EXPECT_THROW(Fit(Rows(), options_, pool_, stop), std::domain_error);
+}
+
+TEST_F(FitTest, KeepsTheCheckpointUnlessTrainingDiverges) {
+  const std::string folder = FolderWithRows();
+  const auto train_with = [&](const Progress& progress) {
+    Train({.data = folder + "/rows.csv", .out = folder}, options_, pool_, progress);
+  };
+  const Progress stop{[](std::string_view activity, double /*share*/) {
+    if (activity.starts_with("Epoch 2")) throw Error("cancelled");
+  }};
+  EXPECT_TRUE(FailsSaying("cancelled", [&] { train_with(stop); }));
+  EXPECT_TRUE(std::filesystem::remove(folder + "/checkpoint.safetensors"));
+
+  options_.optimizer = train::Optimizer::kSgd;
+  options_.learning_rate = 1e30;
+  EXPECT_TRUE(FailsSaying("diverged", [&] { train_with({}); }));
+  EXPECT_FALSE(std::filesystem::exists(folder + "/checkpoint.safetensors"));
+  std::filesystem::remove_all(folder);
 }
 
 TEST_F(FitTest, RefusesBadRows) {

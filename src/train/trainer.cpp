@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "neural/core/error.h"
+#include "train/diverged.h"
 #include "train/schedule.h"
 #include "train/step.h"
 
@@ -124,8 +125,8 @@ class Trainer::Run {
   }
 
   [[noreturn]] void Diverge(size_t epoch, const std::string& sign) const {
-    throw Error(fmt::format("Training diverged in epoch {}: {}.", epoch, sign),
-                fmt::format("Try a learning rate below {} with --lr.", *options_.learning_rate));
+    throw Diverged(fmt::format("Training diverged in epoch {}: {}.", epoch, sign),
+                   fmt::format("Try a learning rate below {} with --lr.", *options_.learning_rate));
   }
 
   nn::Network& network_;

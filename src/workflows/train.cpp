@@ -10,6 +10,7 @@
 #include "io/data/model_rows.h"
 #include "io/data/training_table.h"
 #include "neural/core/error.h"
+#include "train/diverged.h"
 #include "workflows/training/notes.h"
 #include "workflows/training/page.h"
 #include "workflows/training/run_folder.h"
@@ -71,7 +72,7 @@ void TrainWithCheckpoints(TrainingRun& run, RunFolder& folder, const Progress& p
     EpochReport report;
     try {
       report = run.TrainEpoch(progress);
-    } catch (const Error&) {
+    } catch (const train::Diverged&) {
       folder.DiscardCheckpoint();
       throw;
     }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "neural/core/error.h"
 #include "nn/cross_entropy.h"
 #include "nn/temperature.h"
+#include "train/diverged.h"
 
 namespace neural::workflows {
 namespace {
@@ -13,8 +13,9 @@ namespace {
 Tensor FiniteLogits(const nn::Network& network, const data::Dataset& rows, ThreadPool& pool) {
   Tensor logits = network.Logits(rows, pool);
   if (!std::ranges::all_of(logits.values(), [](float logit) { return std::isfinite(logit); })) {
-    throw Error("The network's outputs are NaN or infinite on held-out rows.",
-                "Either training has diverged, so lower --lr, or a row holds an enormous value.");
+    throw train::Diverged(
+        "The network's outputs are NaN or infinite on held-out rows.",
+        "Either training has diverged, so lower --lr, or a row holds an enormous value.");
   }
   return logits;
 }
