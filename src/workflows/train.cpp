@@ -119,8 +119,9 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
   }
   TrainWithCheckpoints(run, folder, progress, on_epoch);
 
-  FinishedRun finished = std::move(run).Finish(folder.PathOf(RunFolder::kHoldout),
-                                               folder.PathOf(RunFolder::kPredictions), progress);
+  // Bare names: the report is sent on, and should not tell where the folder lies.
+  FinishedRun finished =
+      std::move(run).Finish(RunFolder::kHoldout, RunFolder::kPredictions, progress);
   folder.Publish(finished, TrainingPage(files.data, plan, test, finished.result, pool));
   return std::move(finished.result);
 }

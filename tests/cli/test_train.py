@@ -43,8 +43,9 @@ def test_json_holds_what_eval_gives_for_the_two_files(neural, stripes, tmp_path)
     assert [epoch["epoch"] for epoch in result["epochs"]] == list(range(1, 9))
     assert result["epochs"][-1]["loss"] < result["epochs"][0]["loss"]
     assert result["epochs"][-1]["test_accuracy"] == result["test"]["accuracy"] > 0.9
-    assert result["holdout"] == neural.json("eval", "run/holdout.csv")
-    assert result["test"] == neural.json("eval", "run/predictions.csv")
+    neural.folder /= "run"
+    assert result["holdout"] == neural.json("eval", "holdout.csv")
+    assert result["test"] == neural.json("eval", "predictions.csv")
     assert result == json.loads((tmp_path / "run/history.json").read_text())
 
 
@@ -165,3 +166,10 @@ def test_help_ends_with_an_example(neural, command):
         "neural",
         command,
     ]
+
+
+def test_the_results_do_not_tell_where_they_lie(train_pets, contents):
+    found = train_pets("--test", "pets.csv", "--out", "private-place")
+    assert found["holdout"]["mistakes"][0]["file"] == "holdout.csv"
+    assert found["test"]["mistakes"][0]["file"] == "predictions.csv"
+    assert not any(b"private-place" in file for file in contents("private-place").values())

@@ -22,8 +22,6 @@ class RunFolder {
   // use or cannot be written, or if a result would replace one of the run's inputs.
   RunFolder(const TrainingFiles& files, std::map<std::string, std::string> settings);
 
-  std::string PathOf(std::string_view name) const { return folder_ / name; }
-
   // Puts `run` in the state of the checkpoint. Throws Error, naming them, if settings differ.
   void Resume(TrainingRun& run, const Progress& progress);
   void Start(TrainingRun& run, const Progress& progress);
@@ -52,6 +50,7 @@ class RunFolder {
     int descriptor_;
   };
 
+  std::string PathOf(std::string_view name) const { return folder_ / name; }
   bool Holds(std::string_view name) const;
   void RemoveEarlierResults() const;
   void CheckSettings(const formats::RunRecord& record) const;
