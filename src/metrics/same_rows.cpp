@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/row_unit.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 
@@ -19,7 +20,7 @@ struct PairedSide {
     return batch.lines.empty() ? static_cast<int64_t>(row) + 1 : batch.lines[row];
   }
   std::string Place(size_t row) const {
-    return fmt::format("{}, {} {}", name, batch.lines.empty() ? "row" : "line", Line(row));
+    return fmt::format("{}, {} {}", name, batch.lines.empty() ? "row" : RowUnit(name), Line(row));
   }
   const std::string& Label(size_t row) const { return batch.schema->classes[batch.labels[row]]; }
   double Weight(size_t row) const { return batch.weights.empty() ? 1 : batch.weights[row]; }

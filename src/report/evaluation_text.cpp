@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/row_unit.h"
 #include "core/text.h"
 #include "neural/report/evaluation.h"
 #include "report/number_text.h"
@@ -155,7 +156,8 @@ std::string SliceTable(const Evaluation& evaluation) {
   size_t chosen = 0;
   const auto& all = evaluation.thresholds;
   for (size_t i = 0; i < all.size(); ++i) {
-    if (all[i].threshold <= 0.9 && all[i].threshold > all[chosen].threshold) chosen = i;
+    const double best = all[chosen].threshold;
+    if (all[i].threshold <= 0.9 && (best > 0.9 || all[i].threshold > best)) chosen = i;
   }
   std::vector<std::string> headings = {"slice", "rows", "accuracy"};
   if (!all.empty()) {
@@ -184,10 +186,8 @@ std::string MistakeLines(const Evaluation& evaluation) {
   std::string text = "\nMost confident mistakes:\n";
   for (size_t i = 0; i < std::min(evaluation.mistakes.size(), kMistakesOnScreen); ++i) {
     const metrics::Mistake& mistake = evaluation.mistakes[i];
-    const bool has_lines =
-        !mistake.source.empty() && mistake.source.find(".np") == std::string::npos;
     text += fmt::format("  {}{} {}: ", one_file ? "" : Printable(mistake.source) + ", ",
-                        has_lines ? "line" : "row", mistake.line);
+                        RowUnit(mistake.source), mistake.line);
     if (mistake.label >= 0) {
       text += fmt::format("{} taken for {}, ", Printable(evaluation.classes[mistake.label]),
                           Printable(evaluation.classes[mistake.prediction]));

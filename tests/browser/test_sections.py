@@ -193,3 +193,12 @@ def test_accuracies_over_different_classes_are_not_set_side_by_side(neural, writ
     neural("compare", "one.csv", "all.csv", "--positive", "cat", "--report", "both.html")
     report.open(neural.folder / "both.html")
     assert "No accuracy to compare" in report.text("#summary")
+
+
+@pytest.mark.parametrize(
+    ("classes", "shown"), [("ab", []), ("abcde", ["2"]), ("abcdef", ["2", "5"])]
+)
+def test_top_k_is_shown_only_beyond_k_classes(write_scores, open_eval, report, classes, shown):
+    write_scores("scores.csv", classes=classes)
+    open_eval("scores.csv")
+    assert re.findall(r"(?i)top-(\d) accuracy", report.text("#figures")) == shown

@@ -2,6 +2,7 @@ import csv
 import os
 import subprocess
 
+import numpy as np
 import pytest
 
 WORKED_EXAMPLE = """label,p_a,p_b,p_c,site
@@ -138,3 +139,21 @@ def test_raw_scores_take_any_threshold(neural):
     rows = "label,score\n1,95\n0,91\n0,12\n"
     done = neural("eval", "-", "--raw", "--require", "fp@90<=0", input=rows, status=1)
     assert "FAILS: it is 1" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("thresholds", "shown"),
+    [("0.99,0.5", "0.5"), ("0.99,0.5,0.8,0.6", "0.8"), ("0.99,0.95", "0.99")],
+)
+def test_slices_show_the_highest_threshold_up_to_ninety(neural, example, thresholds, shown):
+    screen = neural("eval", example, "--by", "site", "--thresholds", thresholds).stdout
+    assert f"precision@{shown} " in screen
+
+
+def test_arrays_have_rows_and_text_has_lines(neural, tmp_path):
+    (tmp_path / "run.npy.csv").write_text(WORKED_EXAMPLE)
+    assert "  line 4: c taken for a" in neural("eval", "run.npy.csv").stdout
+    np.savez(tmp_path / "a.npz", label=[0, 1], score=[0.1, 0.2])
+    np.savez(tmp_path / "b.npz", label=[1, 0], score=[0.1, 0.2])
+    assert "  row 2: 1 taken for 0" in neural("eval", "a.npz").stdout
+    assert "a.npz, row 1 has" in neural.error("compare", "a.npz", "b.npz")

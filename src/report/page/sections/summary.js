@@ -25,7 +25,10 @@ function figureText(evaluation, key) {
 }
 
 function otherFigures({evaluation}) {
-  const figures = [...FIGURES].filter(([key]) => key !== 'accuracy')
+  // Of k classes or fewer, the label is always among the top k.
+  const tells = (key) =>
+      !key.startsWith('top_k.') || evaluation.classes?.length > Number(key.split('.')[1]);
+  const figures = [...FIGURES].filter(([key]) => key !== 'accuracy' && tells(key))
       .map(([key, [label]]) => [label, figureText(evaluation, key)])
       .filter(([, text]) => text !== 'n/a');
   return figures.length > 0 && figureList('dl.figures', figures);
