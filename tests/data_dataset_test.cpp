@@ -23,7 +23,7 @@ TEST(Dataset, ASubsetOfASubsetKeepsRowsWithTheirLabels) {
   const Dataset some = all.Subset(std::vector<size_t>{2, 0}).Subset(std::vector<size_t>{1, 0, 0});
   EXPECT_TRUE(std::ranges::equal(some.labels(), std::vector{0, 2, 2}));
   EXPECT_EQ(FeaturesOf(some, 2), (std::vector<float>{5, 6}));
-  EXPECT_TRUE(FailsSaying("no row 3", [&] { all.Subset(std::vector<size_t>{3}); }));
+  EXPECT_TRUE(FailsSaying("index 3", [&] { all.Subset(std::vector<size_t>{3}); }));
 }
 
 TEST(Dataset, SharesPixelsAndScalesThemAsTheyAreRead) {
@@ -35,9 +35,9 @@ TEST(Dataset, SharesPixelsAndScalesThemAsTheyAreRead) {
 
 TEST(Dataset, RefusesRowsAndLabelsThatDoNotMatch) {
   EXPECT_TRUE(FailsSaying("2 rows but 1 labels", [] { return Dataset(Tensor({2, 1}), {0}, 2); }));
-  EXPECT_TRUE(FailsSaying("label 2", [] { return Dataset(Tensor({1, 1}), {2}, 2); }));
+  EXPECT_TRUE(FailsSaying("Row 1 has the label 2", [] { return Dataset(Tensor({1, 1}), {2}, 2); }));
   EXPECT_TRUE(FailsSaying("label -1", [] { return Dataset(Tensor({1, 1}), {-1}, 2); }));
-  EXPECT_TRUE(FailsSaying("Feature 0 of row 1 is NaN",
+  EXPECT_TRUE(FailsSaying("Feature 1 of row 2 is NaN",
                           [] { return Dataset(Tensor({2, 1}, {0, NAN}), {0, 0}, 2); }));
   EXPECT_TRUE(FailsSaying("2 x 2 images", [] { return Dataset({1, 2, 3}, {2, 2}, {0}, 2); }));
 }

@@ -18,10 +18,9 @@ Dataset::RowWriter FiniteRowsOf(Tensor features) {
   const auto bad = std::ranges::find_if_not(values, [](float x) { return std::isfinite(x); });
   if (bad != values.end()) {
     const size_t index = bad - values.begin();
-    throw Error(
-        fmt::format("Feature {} of row {} is {} (both counted from 0).", index % features.columns(),
-                    index / features.columns(), std::isnan(*bad) ? "NaN" : "infinite"),
-        "Replace it with a finite number, or leave the row out.");
+    throw Error(fmt::format("Feature {} of row {} is {}.", index % features.columns() + 1,
+                            index / features.columns() + 1, std::isnan(*bad) ? "NaN" : "infinite"),
+                "Replace it with a finite number, or leave the row out.");
   }
   return [features = std::move(features)](size_t row, std::span<float> out) {
     std::ranges::copy(features.view().Row(row), out.begin());
@@ -64,10 +63,8 @@ void Dataset::AdoptLabels(std::vector<int32_t> labels, size_t rows) {
   }
   for (size_t row = 0; row < rows; ++row) {
     if (labels[row] < 0 || std::cmp_greater_equal(labels[row], classes_)) {
-      throw Error(
-          fmt::format("Row {} has the label {}, but there are {} classes (both counted "
-                      "from 0).",
-                      row, labels[row], classes_));
+      throw Error(fmt::format("Row {} has the label {}, but there are {} classes, counted from 0.",
+                              row + 1, labels[row], classes_));
     }
   }
   labels_ = std::move(labels);
@@ -92,7 +89,7 @@ Dataset Dataset::Subset(std::span<const size_t> rows) const {
   subset.labels_ = std::vector<int32_t>(rows.size());
   for (size_t i = 0; i < rows.size(); ++i) {
     if (rows[i] >= this->rows()) {
-      throw Error(fmt::format("There is no row {} among {} rows.", rows[i], this->rows()));
+      throw Error(fmt::format("The index {} lies beyond the {} rows.", rows[i], this->rows()));
     }
     subset.stored_rows_[i] = stored_rows_[rows[i]];
     subset.labels_[i] = labels_[rows[i]];

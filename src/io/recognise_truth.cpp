@@ -156,7 +156,8 @@ void Recogniser::UseTruth(const Columns& truth) {
     labels_ = sample_.Labels(first);
     reading_.words_are_classes = labels_.has_words;
     if (std::ranges::all_of(labels_.classes.names(), IsMissing)) reading_.is_settled = false;
-    clauses_.push_back(fmt::format("{} is the truth", Describe(truth)));
+    clauses_.push_back(truth.front()->ref.in_label_file() ? "the truth is in " + Describe(truth)
+                                                          : Describe(truth) + " is the truth");
     return;
   }
   std::vector<std::string>& classes = reading_.one_hot_classes;

@@ -149,8 +149,7 @@ Columns Recogniser::PreferScoreKind(Columns columns) const {
 std::string Recogniser::Describe(const Columns& columns) const {
   const Table& table = columns.front()->ref.TableIn(sample_.first());
   const bool elsewhere = columns.front()->ref.in_label_file();
-  if (!table.has_names && table.columns.size() == 1)
-    return elsewhere ? table.source : "its content";
+  if (!table.has_names && table.columns.size() == 1) return elsewhere ? table.source : "each row";
   return fmt::format("{} {}{}", columns.size() == 1 ? "column" : "columns",
                      ListOfNames(NamesOf(columns), kMostNamesInNote),
                      elsewhere ? " of " + table.source : "");

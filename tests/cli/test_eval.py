@@ -157,3 +157,10 @@ def test_arrays_have_rows_and_text_has_lines(neural, tmp_path):
     np.savez(tmp_path / "b.npz", label=[1, 0], score=[0.1, 0.2])
     assert "  row 2: 1 taken for 0" in neural("eval", "a.npz").stdout
     assert "a.npz, row 1 has" in neural.error("compare", "a.npz", "b.npz")
+
+
+def test_the_note_on_an_array_with_labels_apart(neural, tmp_path):
+    np.save(tmp_path / "p.npy", [0.2, 0.9])
+    np.save(tmp_path / "y.npy", [0, 1])
+    note = 'p.npy: the truth is in y.npy; each row is the score of class "1".'
+    assert note in neural("eval", "p.npy", "--labels", "y.npy").stderr

@@ -227,3 +227,8 @@ def test_a_saved_threshold_accepts_the_rows_that_were_counted(neural, tmp_path, 
     answers = neural("predict", "run/model.safetensors", "in.csv").stdout.splitlines()[1:]
     accepted = sum(line.split(",")[2] == "1" for line in answers)
     assert 0 < accepted == chosen["tp"] + chosen["fp"] < len(answers)
+
+
+def test_help_lists_the_targets_before_the_input_flags(neural):
+    text = neural("threshold", "--help").stdout
+    assert text.index("  --precision P") < text.index("  --cost FP") < text.index("  --label ")

@@ -1,5 +1,7 @@
 #include "neural/report/threshold.h"
 
+#include <algorithm>
+#include <array>
 #include <memory>
 
 #include "command.h"
@@ -10,20 +12,20 @@ namespace neural::cli {
 namespace {
 
 void AddGoalFlags(CLI::App& app, metrics::ThresholdTarget& target) {
-  CLI::App* goals = app.add_option_group("Target");
-  goals->require_option(1);
   const auto add_share = [&](const char* flag, metrics::Goal goal, const char* description) {
     const auto set = [&target, goal](double value) {
       target.goal = goal;
       target.value = value;
     };
-    return goals->add_option_function<double>(flag, set, description);
+    return app.add_option_function<double>(flag, set, description);
   };
-  add_share("--precision", metrics::Goal::kPrecision, "Accept all that this precision allows")
-      ->type_name("P");
-  add_share("--recall", metrics::Goal::kRecall, "Accept no more than this recall needs")
-      ->type_name("R");
-  CLI::Option* best_f1 = goals->add_flag_callback(
+  CLI::Option* precision =
+      add_share("--precision", metrics::Goal::kPrecision, "Accept all that this precision allows")
+          ->type_name("P");
+  CLI::Option* recall =
+      add_share("--recall", metrics::Goal::kRecall, "Accept no more than this recall needs")
+          ->type_name("R");
+  CLI::Option* best_f1 = app.add_flag_callback(
       "--best-f1", [&target] { target.goal = metrics::Goal::kBestF1; },
       "The highest F1 on these rows");
   const auto set_costs = [&target](const std::vector<double>& costs) {
@@ -32,12 +34,22 @@ void AddGoalFlags(CLI::App& app, metrics::ThresholdTarget& target) {
     target.false_positive_cost = costs[0];
     target.false_negative_cost = costs[1];
   };
-  CLI::Option* cost = goals
-                          ->add_option_function<std::vector<double>>(
-                              "--cost", set_costs, "The least cost on these rows, at these prices")
+  CLI::Option* cost = app.add_option_function<std::vector<double>>(
+                             "--cost", set_costs, "The least cost on these rows, at these prices")
                           ->delimiter(',')
                           ->allow_extra_args(false)
                           ->type_name("FP,FN");
+
+  // Not one of CLI11's option groups, which its help lists after all else.
+  const std::array goals = {precision, recall, best_f1, cost};
+  for (CLI::Option* goal : goals) goal->group("Target (give exactly one)");
+  app.callback([goals] {
+    if (std::ranges::count_if(goals, [](const CLI::Option* goal) { return goal->count() > 0; }) !=
+        1) {
+      throw CLI::ValidationError(
+          "Give exactly one of --precision, --recall, --best-f1 and --cost.");
+    }
+  });
 
   CLI::Option* empirical =
       app.add_flag("--empirical", target.empirical, "Read it off the curve, with no guarantee");
