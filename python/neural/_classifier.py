@@ -107,13 +107,14 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return None if self._model.decision is None else self._model.decision.threshold
 
     def set_threshold(self, threshold: ThresholdChoice | float | None) -> Self:
-        """Keeps a choice with its view and promise, or a number for the top1 view, or none."""
+        """Keeps a choice with its view and promise, or a number in the current view, or none."""
         check_is_fitted(self)
         decision = None
         if isinstance(threshold, ThresholdChoice):
             decision = _decision_of(threshold)
         elif threshold is not None:
-            decision = _core.Decision(number("threshold", threshold), None, None)
+            positive = None if self._model.decision is None else self._model.decision.positive
+            decision = _core.Decision(number("threshold", threshold), positive, None)
         self._model = self._model.with_decision(decision)
         return self
 

@@ -120,3 +120,13 @@ def test_bad_thresholds_and_files(table, tmp_path):
     (tmp_path / "cut").write_bytes((tmp_path / "model").read_bytes()[:-1])
     with pytest.raises(ValueError, match="cut"):
         neural.MLPClassifier.load(tmp_path / "cut")
+
+
+# The probabilities of "dog" are sigmoid(-1) = 0.27 and sigmoid(1.5) = 0.82.
+PETS = {"size": [16.0, np.nan], "coat": ["grey", "white"]}
+
+
+def test_a_number_keeps_the_view(pytestconfig):
+    model = neural.MLPClassifier.load(pytestconfig.rootpath / "tests/fixtures/model-v1.safetensors")
+    assert model.set_threshold(0.5).accepts(PETS).tolist() == [False, True]
+    assert model.set_threshold(None).set_threshold(0.5).accepts(PETS).tolist() == [True, True]
