@@ -125,6 +125,7 @@ void BindEvaluator(nb::module_& module) {
   nb::class_<Evaluator>(module, "Evaluator")
       .def(nb::init<EvaluationOptions>())
       .def_prop_ro("rows", &Evaluator::rows)
+      .def_prop_ro("skipped_rows", &Evaluator::skipped_rows)
       .def("add_arrays", AddArrays, nb::arg("schema"), nb::arg("labels"),
            nb::arg("scores").noconvert(), nb::arg("weights").none(), nb::arg("slices").none(),
            nb::arg("lines").none(), nb::arg("skipped_rows"), nb::arg("threads"))

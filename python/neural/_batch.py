@@ -49,9 +49,11 @@ def add_arrays(
         schema.slice_names = list(index)
         slices = np.array([index[name] for name in names], np.int32)[groups.codes]
 
-    lines, rows = None, len(codes)
+    # The engine numbers only the rows that reach it, so after any skipped row it must be told.
+    rows, first = len(codes), evaluator.rows + evaluator.skipped_rows + 1
+    lines = np.arange(first, first + rows) if evaluator.skipped_rows else None
     if settings.skip_invalid and len(kept := _valid_rows(codes, matrix, weights)) < rows:
-        lines, codes, matrix = kept + 1, codes[kept], matrix[kept]
+        lines, codes, matrix = first + kept, codes[kept], matrix[kept]
         weights = None if weights is None else weights[kept]
         slices = None if slices is None else slices[kept]
     skipped = rows - len(codes)

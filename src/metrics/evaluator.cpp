@@ -95,6 +95,8 @@ const EvaluationOptions& Evaluator::options() const { return state_->options; }
 
 int64_t Evaluator::rows() const { return state_->tallies ? state_->tallies->rows() : 0; }
 
+int64_t Evaluator::skipped_rows() const { return state_->skipped_rows; }
+
 void Evaluator::Add(const PredictionBatch& batch, ThreadPool& pool) {
   if (batch.rows() > 0 || batch.scores.rows > 0) {
     CheckBatch(batch, pool);

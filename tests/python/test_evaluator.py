@@ -74,3 +74,11 @@ def test_threads_may_share_one(predictions):
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda _: evaluator.update(*predictions), range(40)))
     assert evaluator.compute().at(0.7).tp == 40 * neural.evaluate(*predictions).at(0.7).tp
+
+
+def test_mistakes_are_numbered_among_all_rows_seen():
+    evaluator = neural.Evaluator(skip_invalid=True)
+    evaluator.update([0, 1], [0.1, 0.9])
+    evaluator.update([0, 0], [np.nan, 0.9])
+    evaluator.update([1, 0], [0.9, 0.8])
+    assert [mistake["line"] for mistake in evaluator.compute().mistakes] == [4, 6]

@@ -47,6 +47,7 @@ class Evaluator {
 
   const EvaluationOptions& options() const;
   int64_t rows() const;
+  int64_t skipped_rows() const;
 
   // Keeps no pointer into the batch. Throws Error, and adds nothing, for a NaN score, a probability
   // outside 0..1, a bad label or weight, or a layout other than that of earlier batches.
