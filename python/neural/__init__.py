@@ -8,11 +8,11 @@ from ._evaluator import Evaluator, evaluate
 from ._results import Curve, ThresholdChoice, ThresholdFigures
 
 __version__ = _core.VERSION
+# Without MLPClassifier, so that `import *` does not need scikit-learn.
 __all__ = [
     "Curve",
     "Evaluation",
     "Evaluator",
-    "MLPClassifier",
     "ThresholdChoice",
     "ThresholdFigures",
     "dask",
@@ -21,7 +21,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ._classifier import MLPClassifier
+    from ._classifier import MLPClassifier as MLPClassifier
 else:
 
     def __getattr__(name: str) -> type:

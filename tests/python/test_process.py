@@ -8,7 +8,8 @@ def test_numpy_is_the_only_import(run_python):
         import sys
         sys.modules.update(dict.fromkeys("dask pandas polars pyarrow scipy sklearn torch".split()))
         import neural
-        print(neural.evaluate([0, 1], [0.2, 0.9]).roc_auc, neural.metrics.f1_score([0], [0]))
+        from neural import *
+        print(evaluate([0, 1], [0.2, 0.9]).roc_auc, neural.metrics.f1_score([0], [0]))
         try:
             neural.MLPClassifier
         except ImportError as error:
