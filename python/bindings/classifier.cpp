@@ -121,10 +121,10 @@ void BindClassifier(nb::module_& module) {
       .def("probabilities", ProbabilitiesOfRows)
       .def("accepted", AcceptedRows)
       .def("to_onnx", [](const Classifier& self) { return BytesOf(formats::ToOnnx(self)); })
-      .def("__getstate__",
+      .def("to_bytes",
            [](const Classifier& self) { return BytesOf(formats::SerializeModel(self)); })
-      .def("__setstate__", [](Classifier* self, const nb::bytes& state) {
-        new (self) Classifier(formats::DeserializeModel({state.c_str(), state.size()}));
+      .def_static("from_bytes", [](const nb::bytes& file) {
+        return formats::DeserializeModel({file.c_str(), file.size()});
       });
   module.def(
       "load_model", [](const std::filesystem::path& path) { return formats::LoadModel(path); },

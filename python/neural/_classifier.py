@@ -11,6 +11,7 @@ from ._arrays import Array, Flags, Floats, as_array, library_of
 from ._categories import name_of
 from ._messages import from_engine, optional_import
 from ._model_rows import rows_by_name, values_of_classes
+from ._pickling import check_version, public, versioned
 from ._results import ThresholdChoice
 from ._tables import columns_of
 
@@ -22,6 +23,7 @@ with optional_import("MLPClassifier", "sklearn"):
 _ROW_FORM = {"dtype": np.float32, "order": "C", "ensure_all_finite": "allow-nan"}
 
 
+@public
 class MLPClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A fully connected network that standardises its inputs and takes NaN as a missing value.
 
@@ -121,7 +123,7 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def save(self, path: PathLike) -> None:
         """Writes the model file of the command, with the threshold, atomically."""
         check_is_fitted(self)
-        _core.write_file(file_path(path), self._model.__getstate__())
+        _core.write_file(file_path(path), self._model.to_bytes())
 
     def export_onnx(self, path: PathLike) -> None:
         """Writes what `neural export --onnx` does."""
@@ -141,6 +143,23 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if any(names):
             estimator.feature_names_in_ = np.array(names, dtype=object)
         return estimator
+
+    def __getstate__(self) -> dict[str, Any]:
+        attributes = dict(vars(self))
+        model = attributes.pop("_model", None)
+        finds_columns = attributes.pop("_finds_columns", False)
+        return versioned(
+            attributes=attributes,
+            model=None if model is None else model.to_bytes(),
+            finds_columns=finds_columns,
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_version(state)
+        self.__dict__.update(state["attributes"])
+        if state["model"] is not None:
+            self._model = _core.Classifier.from_bytes(state["model"])
+            self._finds_columns = state["finds_columns"]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")

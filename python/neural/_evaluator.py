@@ -8,9 +8,11 @@ from ._arguments import PathLike
 from ._batch import add_arrays
 from ._evaluation import Evaluation
 from ._options import Options, Settings
+from ._pickling import check_version, public, versioned
 from ._sources import Source
 
 
+@public
 class Evaluator:
     """Gathers predictions batch by batch. It pickles, and threads may share it.
 
@@ -91,12 +93,18 @@ class Evaluator:
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
-            state = {key: value for key, value in vars(self).items() if key != "_lock"}
-            return state | {"_evaluator": self._evaluator.to_bytes()}
+            return versioned(
+                options=self._settings.to_options(),
+                classes=self._classes,
+                notes=self._notes,
+                evaluator=self._evaluator.to_bytes(),
+            )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.Lock())
-        self._evaluator = _core.Evaluator.from_bytes(state["_evaluator"])
+        check_version(state)
+        self._settings, self._lock = Settings(state["options"]), threading.Lock()
+        self._classes, self._notes = state["classes"], state["notes"]
+        self._evaluator = _core.Evaluator.from_bytes(state["evaluator"])
 
     def _empty_copy(self) -> "Evaluator":
         empty = Evaluator()

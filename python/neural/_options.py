@@ -26,7 +26,7 @@ class Options(TypedDict, total=False):
 
 
 class Settings:
-    """Options, checked. Plain values only, so that it pickles."""
+    """Options, checked."""
 
     def __init__(self, options: Options) -> None:
         if unknown := sorted(options.keys() - Options.__optional_keys__):
@@ -54,6 +54,24 @@ class Settings:
         self.skip_invalid = bool(options.get("skip_invalid"))
         self.bounded = bool(options.get("bounded"))
         self.threads = thread_count(options.get("threads"))
+
+    def to_options(self) -> Options:
+        """Plain values that give these settings again."""
+        options: Options = {
+            "classes": self.classes,
+            "positive": self.positive,
+            "view": self.view,
+            "logits": self.score_kind == _core.ScoreKind.LOGIT,
+            "raw": self.score_kind == _core.ScoreKind.RAW,
+            "open_set": self.open_set,
+            "skip_invalid": self.skip_invalid,
+            "thresholds": self.thresholds,
+            "bounded": self.bounded,
+            "threads": self.threads or None,
+        }
+        if self.bins is not None:
+            options["bins"] = self.bins
+        return options
 
     def new_evaluator(self) -> _core.Evaluator:
         options = _core.EvaluationOptions()

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from ._arrays import Floats
+from ._pickling import check_version, public, versioned
 
 T = TypeVar("T")
 
@@ -39,6 +40,7 @@ class Key(Generic[T]):
         return self if result is None else result._document.get(self._name)  # type: ignore[return-value]
 
 
+@public
 @dataclass(frozen=True)
 class ThresholdFigures:
     """How the rows fall at one threshold. Counts are integers unless rows have weights."""
@@ -57,6 +59,7 @@ class ThresholdFigures:
     recall_interval: list[float] | None
 
 
+@public
 class Curve(NamedTuple):
     """One point for each distinct score, from the highest down. A rate of 0/0 is NaN."""
 
@@ -81,6 +84,7 @@ class Curve(NamedTuple):
         return _rate(self.tp + self.fp, self.tp[-1:] + self.fp[-1:])
 
 
+@public
 class ThresholdChoice(Document):
     """The answer of `neural threshold`. Unless `met`, figures are None and `reason` says why."""
 
@@ -119,6 +123,13 @@ class ThresholdChoice(Document):
         if not self.met:
             return f"<ThresholdChoice: not met. {self.reason}>"
         return f"<ThresholdChoice: {self.threshold}. {self.explanation}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return versioned(json=self._to_json(), text=self._text, rows=self._rows)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_version(state)
+        ThresholdChoice.__init__(self, state["json"], state["text"], state["rows"])
 
 
 def _rate(part: Floats, whole: Floats) -> Floats:

@@ -66,7 +66,7 @@ def test_only_like_parts_merge():
 def test_a_damaged_state_is_refused():
     state = neural.Evaluator().__getstate__()
     with pytest.raises(ValueError):
-        neural.Evaluator().__setstate__(state | {"_evaluator": state["_evaluator"][:-3]})
+        neural.Evaluator().__setstate__(state | {"evaluator": state["evaluator"][:-3]})
 
 
 def test_threads_may_share_one(predictions):
