@@ -11,6 +11,8 @@ function(neural_set_build_options target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized>
     # In a grouped build, g++ takes each source file for a header.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+    # clang objects to the inside of g++ 12's std::stable_sort.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${NEURAL_WARNINGS_AS_ERRORS}>:-Werror>)
   if(NEURAL_SANITIZE)
     target_compile_options(${target} PRIVATE
