@@ -2,14 +2,17 @@
 
 #include <charconv>
 
+#include "core/text.h"
+
 namespace neural {
 namespace {
 
-// Apostrophes already in front count too, or the guard could not be told from the text.
+// Apostrophes already in front count too, or the guard could not be told from the text. So do
+// spaces, which a spreadsheet may trim.
 bool NeedsFormulaGuard(std::string_view text) {
-  const size_t start = text.find_first_not_of('\'');
+  const size_t start = text.find_first_not_of("' ");
   if (start == std::string_view::npos) return false;
-  if (std::string_view("=+-@\t\r").find(text[start]) == std::string_view::npos) return false;
+  if (std::string_view("=+-@\t\r\n").find(text[start]) == std::string_view::npos) return false;
   // A signed number, such as the label -1, is no formula.
   const std::string_view rest = text.substr(start + 1);
   const bool has_sign = text[start] == '-' || text[start] == '+';
@@ -22,7 +25,7 @@ bool NeedsFormulaGuard(std::string_view text) {
 
 std::string CsvCell(std::string_view text) {
   std::string cell = NeedsFormulaGuard(text) ? "'" : "";
-  const bool padded = text.starts_with(' ') || text.ends_with(' ');
+  const bool padded = Trimmed(text) != text;
   // Semicolons, tabs and bars are quoted too, since readers guess the separator.
   if (!padded && text.find_first_of(",;|\"\t\r\n") == std::string_view::npos) {
     return cell.append(text);

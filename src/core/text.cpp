@@ -41,6 +41,10 @@ bool Within(char32_t value, char32_t first, char32_t last) {
   return value >= first && value <= last;
 }
 
+bool ReordersText(char32_t value) {
+  return Within(value, 0x2028, 0x202E) || Within(value, 0x2066, 0x2069);
+}
+
 size_t CodePointWidth(char32_t value) {
   const bool combining =
       Within(value, 0x300, 0x36F) || Within(value, 0x200B, 0x200F) || Within(value, 0xFE00, 0xFE0F);
@@ -49,6 +53,12 @@ size_t CodePointWidth(char32_t value) {
                     Within(value, 0xFF00, 0xFF60) || Within(value, 0x1F300, 0x1FAFF) ||
                     Within(value, 0x20000, 0x3FFFD);
   return combining ? 0 : (wide ? 2 : 1);
+}
+
+char32_t LowercaseOfTwoBytes(char32_t value) {
+  const bool latin = Within(value, 0xC0, 0xDE) && value != 0xD7;
+  if (latin || Within(value, 0x391, 0x3AB) || Within(value, 0x410, 0x42F)) return value + 0x20;
+  return Within(value, 0x400, 0x40F) ? value + 0x50 : value;
 }
 
 // Removes the leading run of digits from `text` and returns it without its leading zeros.
@@ -79,13 +89,27 @@ std::strong_ordering CompareByRuns(std::string_view left, std::string_view right
 
 }  // namespace
 
+std::string PrintableJson(std::string_view json) {
+  std::string safe;
+  while (!json.empty()) {
+    const auto [value, bytes, valid] = FirstCodePoint(json);
+    if (Within(value, 0x7F, 0x9F) || ReordersText(value)) {
+      safe += fmt::format("\\u{:04x}", static_cast<uint32_t>(value));
+    } else {
+      safe += json.substr(0, bytes);
+    }
+    json.remove_prefix(bytes);
+  }
+  return safe;
+}
+
 std::string Printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
     const auto [value, bytes, valid] = FirstCodePoint(text);
     if (!valid || value < 0x20 || Within(value, 0x7F, 0x9F)) {
       safe += fmt::format("\\x{:02x}", static_cast<uint32_t>(value));
-    } else if (Within(value, 0x2028, 0x202E) || Within(value, 0x2066, 0x2069)) {
+    } else if (ReordersText(value)) {
       safe += fmt::format("\\u{:04x}", static_cast<uint32_t>(value));
     } else {
       safe += text.substr(0, bytes);
@@ -133,8 +157,14 @@ std::string ListOfNames(std::span<const std::string> names, size_t most) {
 
 std::string Lowercase(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  for (size_t at = 0; at < lower.size(); ++at) {
+    if (lower[at] >= 'A' && lower[at] <= 'Z') lower[at] = static_cast<char>(lower[at] - 'A' + 'a');
+    if (static_cast<unsigned char>(lower[at]) < 0xC3) continue;
+    const CodePoint letter = FirstCodePoint(text.substr(at));
+    if (letter.bytes != 2) continue;
+    const char32_t small = LowercaseOfTwoBytes(letter.value);
+    lower[at] = static_cast<char>(0xC0U | small >> 6U);
+    lower[++at] = static_cast<char>(0x80U | (small & 0x3FU));
   }
   return lower;
 }

@@ -13,6 +13,9 @@ namespace neural {
 // are not UTF-8 are spelled out, as in \x1b.
 std::string Printable(std::string_view text);
 
+// The same document, with escapes for the characters that JSON allows and a terminal would act on.
+std::string PrintableJson(std::string_view json);
+
 // Printable(text) in double quotes, cut short if long, for a message.
 std::string Quoted(std::string_view text);
 
@@ -25,7 +28,8 @@ std::string WithCommas(int64_t number);
 // Quoted, for a message: `"cat" and "dog"`, or of over `most` names `"cat", "dog" and 7 more`.
 std::string ListOfNames(std::span<const std::string> names, size_t most = 12);
 
-// With A to Z in lower case. Column names are compared so.
+// With the capitals of ASCII, Latin-1, Greek and Cyrillic in lower case, in as many bytes. Column
+// names are compared so.
 std::string Lowercase(std::string_view text);
 
 // Without the spaces, tabs and no-break spaces around it.

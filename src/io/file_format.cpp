@@ -91,8 +91,9 @@ FileFormat DetectFormat(ByteSource& source) {
   if (visible.empty() && start.size() < kLookedAt) {
     throw Error(fmt::format("{} is empty.", source.name()));
   }
-  // Text may hold the odd escape or NUL. In random bytes one in nine is such a control.
-  const size_t controls = std::ranges::count_if(visible, [](char letter) { return letter < ' '; });
+  // Text may hold colour codes and the odd NUL. In random bytes one in nine is another control.
+  const size_t controls =
+      std::ranges::count_if(visible, [](char letter) { return letter < ' ' && letter != '\x1B'; });
   if (controls > 4 && controls > visible.size() / 16) {
     throw Error(fmt::format("{} holds binary data of no known format.", source.name()),
                 "The formats are CSV, TSV, JSON, JSON Lines, NPY and NPZ, each plain or gzip.");

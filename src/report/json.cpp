@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/score_type.h"
+#include "core/text.h"
 #include "neural/report/evaluation.h"
 
 namespace neural::report {
@@ -185,7 +186,7 @@ Json EvaluationJson(const Evaluation& evaluation) {
 std::string Dump(const Json& document) {
   std::string text;
   DumpIndented(document, 0, text);
-  return text + '\n';
+  return PrintableJson(text) + '\n';
 }
 
 std::string ToJson(const Evaluation& evaluation) { return Dump(EvaluationJson(evaluation)); }
