@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <deque>
 #include <limits>
 #include <system_error>
 #include <utility>
@@ -113,6 +114,35 @@ class GzipStream final : public ByteStream {
   GzipStream& operator=(const GzipStream&) = delete;
 
   size_t ReadSome(std::span<char> out) override {
+    if (ahead_.empty()) UnpackAheadWhileSuspect();
+    if (ahead_.empty()) return Unpack(out);
+    const size_t count = ahead_.front().copy(out.data(), out.size(), ahead_taken_);
+    ahead_taken_ += count;
+    if (ahead_taken_ == ahead_.front().size()) {
+      ahead_.pop_front();
+      ahead_taken_ = 0;
+    }
+    return count;
+  }
+
+  double share() const override { return packed_.share(); }
+  std::optional<uint64_t> packed_bytes() const override { return packed_bytes_; }
+
+ private:
+  // Unpacking is far quicker than parsing, so a file that is heading for the limit meets it here
+  // first.
+  void UnpackAheadWhileSuspect() {
+    while (packed_.memory() == Memory::kGrows && unpacked_bytes_ <= kFreelyUnpacked &&
+           unpacked_bytes_ / kHighestPackingRatio > packed_bytes_ - state_.avail_in) {
+      std::string piece(size_t{64} << 10U, '\0');
+      piece.resize(Unpack(piece));
+      if (piece.empty()) return;
+      piece.shrink_to_fit();
+      ahead_.push_back(std::move(piece));
+    }
+  }
+
+  size_t Unpack(std::span<char> out) {
     const auto room = static_cast<uInt>(std::min(out.size(), kMebibyte));
     state_.next_out = reinterpret_cast<Bytef*>(out.data());
     state_.avail_out = room;
@@ -131,9 +161,6 @@ class GzipStream final : public ByteStream {
     return room - state_.avail_out;
   }
 
-  double share() const override { return packed_.share(); }
-
- private:
   bool FindInput() {
     for (;;) {
       // Tape and tar pad the last member with zeros.
@@ -158,6 +185,8 @@ class GzipStream final : public ByteStream {
 
   ByteSource packed_;
   std::vector<char> input_ = std::vector<char>(size_t{64} << 10U);
+  std::deque<std::string> ahead_;
+  size_t ahead_taken_ = 0;  // Of its first piece.
   z_stream state_ = {};
   bool within_member_ = false;
   uint64_t packed_bytes_ = 0;
@@ -259,7 +288,9 @@ ByteSource ByteSource::WithRandomAccess(std::string_view what) && {
     throw Error(fmt::format("{}: {} cannot be streamed from a pipe or a packed file.", name_, what),
                 "Save it as a plain file, or leave out --bounded.");
   }
-  return {std::make_unique<MemoryStream<std::string>>(std::move(bytes)), name_, memory_};
+  ByteSource copy(std::make_unique<MemoryStream<std::string>>(std::move(bytes)), name_, memory_);
+  copy.packed_bytes_ = stream_->packed_bytes();
+  return copy;
 }
 
 }  // namespace neural::io

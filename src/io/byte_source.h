@@ -21,6 +21,9 @@ class ByteStream {
   // The share that has been read: 0..1, or negative when unknown.
   virtual double share() const = 0;
 
+  // For a stream that unpacks another, the bytes of that one which it has read.
+  virtual std::optional<uint64_t> packed_bytes() const { return std::nullopt; }
+
   // A stream that knows its size can also be read at any offset.
   virtual std::optional<uint64_t> size() const { return std::nullopt; }
   virtual size_t ReadAt(uint64_t /*offset*/, std::span<char> /*out*/) const { return 0; }
@@ -51,6 +54,11 @@ class ByteSource {
   // Known for plain files and memory; not for pipes and gzip.
   std::optional<uint64_t> bytes_left() const;
 
+  // Of a copy that WithRandomAccess made of packed bytes, their size. Else as bytes_left().
+  std::optional<uint64_t> stored_bytes() const {
+    return packed_bytes_ ? packed_bytes_ : bytes_left();
+  }
+
   // The next `count` bytes, or all that are left, without taking them. Valid until the next call.
   std::string_view Peek(size_t count);
 
@@ -76,6 +84,7 @@ class ByteSource {
   Memory memory_;
   std::string peeked_;
   uint64_t taken_ = 0;
+  std::optional<uint64_t> packed_bytes_;
 };
 
 // Throws Error where `packed` bytes have grown to more than the limits allow.

@@ -35,7 +35,8 @@ class NpyDictionary {
     if (length > kLongestNpyHeader) Fail("its header is longer than the limit of 64 KiB");
     text_ = Take(source, length);
     std::ranges::replace(text_, '"', '\'');
-    std::erase(text_, ' ');
+    std::erase_if(text_,
+                  [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); });
   }
 
   // The text from the key's value on.

@@ -1,107 +1,85 @@
 #include "io/npz_archive.h"
 
 #include <fmt/format.h>
-#include <unzip.h>
+#include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <utility>
 
-#include "core/text.h"
 #include "io/file_format.h"
 #include "io/input_limits.h"
+#include "io/zip_directory.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
 
-// minizip reads one member at a time, so each member has its own handle on the shared bytes.
-class ZipHandle {
- public:
-  explicit ZipHandle(std::shared_ptr<const ByteSource> archive) : archive_(std::move(archive)) {
-    zlib_filefunc64_def calls = {};
-    calls.opaque = this;
-    calls.zopen64_file = [](void* self, const void*, int) { return self; };
-    calls.zread_file = [](void* self, void*, void* out, uLong size) -> uLong {
-      return static_cast<ZipHandle*>(self)->Read({static_cast<char*>(out), size});
-    };
-    calls.ztell64_file = [](void* self, void*) -> ZPOS64_T {
-      return static_cast<ZipHandle*>(self)->position_;
-    };
-    calls.zseek64_file = [](void* self, void*, ZPOS64_T offset, int origin) -> long {
-      static_cast<ZipHandle*>(self)->Seek(offset, origin);
-      return 0;
-    };
-    calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
-    file_ = unzOpen2_64("", &calls);
-    if (file_ == nullptr) Fail();
-  }
-  ~ZipHandle() { unzClose(file_); }
-  ZipHandle(const ZipHandle&) = delete;
-  ZipHandle& operator=(const ZipHandle&) = delete;
-
-  unzFile get() const { return file_; }
-
-  void Check(int status) const {
-    if (status < 0) Fail();
-  }
-
-  [[noreturn]] void Fail() const {
-    throw Error(
-        fmt::format("{} is a ZIP or NPZ file that is cut off or damaged.", archive_->name()),
-        "Copy or write the file again.");
-  }
-
- private:
-  // No exception may pass through C. A short read makes minizip fail instead.
-  size_t Read(std::span<char> out) noexcept {
-    try {
-      const size_t count = archive_->ReadAhead(position_, out);
-      position_ += count;
-      return count;
-    } catch (...) {
-      return 0;
-    }
-  }
-
-  void Seek(uint64_t offset, int origin) {
-    if (origin == ZLIB_FILEFUNC_SEEK_SET) position_ = 0;
-    if (origin == ZLIB_FILEFUNC_SEEK_END) position_ = *archive_->bytes_left();
-    position_ += offset;
-  }
-
-  std::shared_ptr<const ByteSource> archive_;
-  uint64_t position_ = 0;
-  unzFile file_ = nullptr;
-};
-
 class ZipMemberStream final : public ByteStream {
  public:
-  ZipMemberStream(std::shared_ptr<const ByteSource> archive, unz64_file_pos place, uint64_t size)
-      : zip_(std::move(archive)), size_(size) {
-    zip_.Check(unzGoToFilePos64(zip_.get(), &place));
-    zip_.Check(unzOpenCurrentFile(zip_.get()));
+  ZipMemberStream(std::shared_ptr<const ByteSource> archive, ZipEntry entry)
+      : archive_(std::move(archive)), entry_(std::move(entry)) {
+    if (inflateInit2(&state_, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
   }
+  ~ZipMemberStream() override { inflateEnd(&state_); }
+  ZipMemberStream(const ZipMemberStream&) = delete;
+  ZipMemberStream& operator=(const ZipMemberStream&) = delete;
 
   size_t ReadSome(std::span<char> out) override {
-    if (done_ == size_) return 0;
-    const int count = unzReadCurrentFile(zip_.get(), out.data(), std::min(out.size(), kMebibyte));
-    if (count <= 0) zip_.Fail();
+    out = out.first(std::min<uint64_t>({out.size(), kMebibyte, entry_.unpacked_bytes - done_}));
+    if (out.empty()) return 0;
+    const size_t count = entry_.method == ZipEntry::kStored ? ReadPacked(out) : Inflate(out);
+    checksum_ = crc32(checksum_, reinterpret_cast<const Bytef*>(out.data()), count);
     done_ += count;
-    // Closing compares the checksum.
-    if (done_ == size_) zip_.Check(unzCloseCurrentFile(zip_.get()));
+    if (count == 0 || (done_ == entry_.unpacked_bytes && checksum_ != entry_.checksum)) {
+      FailDamagedZip(*archive_);
+    }
     return count;
   }
 
   double share() const override {
-    return size_ == 0 ? 1 : static_cast<double>(done_) / static_cast<double>(size_);
+    const auto size = static_cast<double>(entry_.unpacked_bytes);
+    return size == 0 ? 1 : static_cast<double>(done_) / size;
   }
 
  private:
-  ZipHandle zip_;
-  uint64_t size_;
+  // Through a buffer, since rows are asked for one at a time.
+  std::span<char> Input() {
+    if (input_.empty()) {
+      buffer_.resize(std::min<uint64_t>(size_t{64} << 10U, entry_.packed_bytes - fetched_));
+      input_ = std::span(buffer_).first(archive_->ReadAhead(entry_.offset + fetched_, buffer_));
+      fetched_ += input_.size();
+    }
+    return input_;
+  }
+
+  size_t ReadPacked(std::span<char> out) {
+    const size_t count = std::min(out.size(), Input().size());
+    std::copy_n(input_.begin(), count, out.begin());
+    input_ = input_.subspan(count);
+    return count;
+  }
+
+  size_t Inflate(std::span<char> out) {
+    state_.next_out = reinterpret_cast<Bytef*>(out.data());
+    state_.avail_out = out.size();
+    for (int status = Z_OK; status == Z_OK && state_.avail_out == out.size();) {
+      state_.next_in = reinterpret_cast<Bytef*>(Input().data());
+      state_.avail_in = input_.size();
+      status = inflate(&state_, Z_NO_FLUSH);
+      input_ = input_.last(state_.avail_in);
+    }
+    return out.size() - state_.avail_out;
+  }
+
+  std::shared_ptr<const ByteSource> archive_;
+  ZipEntry entry_;
+  std::string buffer_;
+  std::span<char> input_;  // The unused end of the buffer.
+  z_stream state_ = {};
+  uint64_t fetched_ = 0;
   uint64_t done_ = 0;
+  uLong checksum_ = 0;
 };
 
 void RefuseForeignMember(std::string_view member, const std::string& archive) {
@@ -121,32 +99,25 @@ void RefuseForeignMember(std::string_view member, const std::string& archive) {
 std::vector<NpzMember> OpenNpzMembers(ByteSource archive) {
   const auto bytes =
       std::make_shared<const ByteSource>(std::move(archive).WithRandomAccess("an NPZ archive"));
-  const ZipHandle directory(bytes);
   std::vector<NpzMember> members;
   uint64_t unpacked = 0;
-  int status = unzGoToFirstFile(directory.get());
-  for (size_t seen = 0; status == UNZ_OK; status = unzGoToNextFile(directory.get())) {
-    if (++seen > kMostArrays) {
-      throw Error(fmt::format("{} holds over {} files, which is the limit.", bytes->name(),
-                              WithCommas(kMostArrays)));
+  for (const ZipEntry& entry : ReadZipDirectory(*bytes)) {
+    RefuseForeignMember(entry.name, bytes->name());
+    // macOS adds a file of attributes under each file's name.
+    if (!entry.name.ends_with(".npy") || entry.name.starts_with("__MACOSX/")) continue;
+    if (entry.encrypted ||
+        (entry.method != ZipEntry::kStored && entry.method != ZipEntry::kDeflated)) {
+      throw Error(
+          fmt::format("{} is encrypted, or packed by another method than deflate.", bytes->name()),
+          "Write it again with numpy.savez or numpy.savez_compressed.");
     }
-    unz_file_info64 about = {};
-    std::array<char, 512> letters = {};
-    directory.Check(unzGetCurrentFileInfo64(directory.get(), &about, letters.data(),
-                                            letters.size() - 1, nullptr, 0, nullptr, 0));
-    const std::string_view name = letters.data();
-    RefuseForeignMember(name, bytes->name());
-    if (!name.ends_with(".npy")) continue;
-    unpacked += std::min<uint64_t>(about.uncompressed_size, uint64_t{1} << 50U);
-    CheckUnpackedSize(bytes->name(), *bytes->bytes_left(), unpacked, bytes->memory());
-    unz64_file_pos place = {};
-    directory.Check(unzGetFilePos64(directory.get(), &place));
-    const std::string key(name.substr(0, name.size() - 4));
+    unpacked += std::min<uint64_t>(entry.unpacked_bytes, uint64_t{1} << 50U);
+    CheckUnpackedSize(bytes->name(), *bytes->stored_bytes(), unpacked, bytes->memory());
+    const std::string key = entry.name.substr(0, entry.name.size() - 4);
     members.push_back({key,
-                       {std::make_unique<ZipMemberStream>(bytes, place, about.uncompressed_size),
+                       {std::make_unique<ZipMemberStream>(bytes, entry),
                         fmt::format("{}[{}]", bytes->name(), key), bytes->memory()}});
   }
-  if (status != UNZ_END_OF_LIST_OF_FILE) directory.Fail();
   if (members.empty()) {
     throw Error(fmt::format("{} is a ZIP archive with no NumPy arrays in it.", bytes->name()),
                 "Unpack it, and give the file that it holds.");

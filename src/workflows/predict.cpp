@@ -95,8 +95,8 @@ class PredictionBlock {
 PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& files,
                              const std::function<void(std::string_view)>& write, ThreadPool& pool,
                              const Progress& progress) {
-  io::RowSource source = io::OpenRows({files.data, files.label, files.labels_file},
-                                      io::DataPart::kTest, io::Memory::kBounded);
+  io::RowSource source =
+      io::OpenRows({files.data, files.label, files.labels_file}, io::DataPart::kTest);
   const nn::Origin& origin = classifier.origin();
   io::ModelRowReader reader(
       source, {classifier.encoder(), classifier.classes(), origin.label_column, origin.table_width},
