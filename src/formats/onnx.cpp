@@ -5,6 +5,7 @@
 #include <numeric>
 #include <vector>
 
+#include "core/boolean_aliases.h"
 #include "core/missing.h"
 #include "formats/model_json.h"
 #include "formats/onnx_graph.h"
@@ -67,6 +68,10 @@ void EncodeTextColumns(OnnxGraph& graph, const Columns& columns, std::vector<std
     std::iota(places.begin(), places.end(), 0);
     std::vector<std::string> keys = column.categories;
     std::vector<int64_t> values(places.begin(), places.begin() + std::ssize(keys));
+    for (const auto& [alias, category] : BooleanAliases(column.categories)) {
+      keys.push_back(alias);
+      values.push_back(places[category]);
+    }
     for (const std::string& missing : missing_texts) {
       if (!column.marks_missing || column.ValueOf(missing) >= 0) continue;
       keys.emplace_back(missing);

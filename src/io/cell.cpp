@@ -89,6 +89,28 @@ std::optional<double> ParseNumber(std::string_view cell, DecimalMark mark) {
   return mark == DecimalMark::kComma ? with_comma : with_point;
 }
 
+std::optional<double> ParseAmount(std::string_view cell, DecimalMark mark) {
+  if (const std::optional<double> number = ParseNumber(cell, mark)) return number;
+  if (cell.size() < 2 || cell.size() > kLongestNumber) return std::nullopt;
+  std::string text(cell);
+  if (cell.starts_with('(') && cell.ends_with(')')) {
+    text = fmt::format("-{}", cell.substr(1, cell.size() - 2));
+  } else if (cell.ends_with('-')) {
+    text = fmt::format("-{}", cell.substr(0, cell.size() - 1));
+  }
+  for (const std::string_view gap : {"\u00a0", "\u202f", "\u2009", "'", "\u2019"}) {
+    for (size_t at = 0; (at = text.find(gap, at)) != std::string::npos;) {
+      text.replace(at, gap.size(), " ");
+    }
+  }
+  const size_t decimal = std::min(text.find_first_of(".,"), text.size());
+  if (IsGrouped(std::string_view(text).substr(0, decimal), ' ') &&
+      text.find(' ', decimal) == std::string::npos) {
+    std::erase(text, ' ');
+  }
+  return ParseNumber(text, mark);
+}
+
 DecimalMark DecimalMarkOf(std::string_view cell) {
   if (cell.size() > kLongestNumber) return DecimalMark::kUnknown;
   const std::string text = BareNumber(cell);

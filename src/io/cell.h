@@ -17,6 +17,10 @@ enum class DecimalMark { kUnknown, kPoint, kComma };
 // for 1,234 under kUnknown.
 std::optional<double> ParseNumber(std::string_view cell, DecimalMark mark = DecimalMark::kPoint);
 
+// As ParseNumber, and also as ledgers write amounts: 1 234,5 and 1'234.5, and (12.5) and 12.5- for
+// negatives. No score or label is written so.
+std::optional<double> ParseAmount(std::string_view cell, DecimalMark mark);
+
 // The mark that this cell proves its file to use, if any.
 DecimalMark DecimalMarkOf(std::string_view cell);
 

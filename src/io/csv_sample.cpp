@@ -29,6 +29,14 @@ size_t CountHintedCells(const SampleRecord& record) {
   });
 }
 
+// As a row of units does, with its "-" and "cm".
+bool RepeatsACell(const SampleRecord& record) {
+  std::set<std::string_view> seen;
+  return std::ranges::any_of(record.cells, [&seen](const std::string& cell) {
+    return !cell.empty() && !seen.insert(cell).second;
+  });
+}
+
 size_t CountFilledCells(const SampleRecord& record) {
   return record.cells.size() - std::ranges::count(record.cells, std::string_view());
 }
@@ -176,7 +184,7 @@ TableStart FindTableStart(const CsvSample& sample) {
   const size_t last = std::min(sample.size(), kMostTitleRecords);
   size_t data = 0;
   while (data < last && !body.IsData(data)) ++data;
-  std::tuple<bool, size_t, size_t> best = {false, 0, 0};
+  std::tuple<bool, size_t, bool, size_t> best = {false, 0, false, 0};
   bool found = false;
   for (size_t i = 0; i < last; ++i) {
     if (i >= data && (body.IsData(i) || std::ranges::any_of(sample[i].cells, IsNumericCell))) {
@@ -187,10 +195,10 @@ TableStart FindTableStart(const CsvSample& sample) {
     if (i >= data && (hinted < 2 || hinted <= std::get<1>(best))) continue;
     if (!spans && CountFilledCells(sample[i]) < 2) continue;
     if (hinted == 0 && body.Recurs(i)) continue;
-    best = std::max(best, {spans, hinted, i});
+    best = std::max(best, {spans, hinted, !RepeatsACell(sample[i]), i});
     found = true;
   }
-  if (found) return {std::get<2>(best), true};
+  if (found) return {std::get<3>(best), true};
   // A faulty first row must not be passed over as a title.
   size_t start = 0;
   while (start < data && start + 1 < sample.size() && CountFilledCells(sample[start]) == 1 &&

@@ -20,6 +20,9 @@ std::string Silhouette(std::string_view name) {
     if (byte(0) == 0xEF && (byte(1) == 0xBC || byte(1) == 0xBD)) {  // U+FF00 on is wide ASCII.
       shape += static_cast<char>(' ' + (byte(1) - 0xBC) * 64 + (byte(2) & 63));
       at += 3;
+    } else if (byte(0) == 0xC2 && byte(1) == 0xA0) {  // A no-break space.
+      shape += ' ';
+      at += 2;
     } else if (byte(0) >= 0xC3 && byte(0) <= 0xC5) {  // U+00C0 to U+017F.
       shape += '*';
       at += 2;

@@ -74,6 +74,17 @@ def test_tables_of_one_kind_of_column(train_pets, pets, check_export, ignored):
     check_export("pets.csv", table_inputs(pets))
 
 
+def test_booleans_as_a_spreadsheet_saves_them(neural, train_pets, pets, check_export, tmp_path):
+    pets["tame"] = np.where(pets.kind == "hare", "False", "True")
+    pets.to_csv(tmp_path / "pets.csv", index=False)
+    train_pets()
+    pets["tame"] = pets.tame.str.upper()
+    pets.to_csv(tmp_path / "saved.csv", index=False)
+    answers = [neural("predict", MODEL, name).stdout for name in ("pets.csv", "saved.csv")]
+    assert answers[0] == answers[1]
+    check_export("saved.csv", table_inputs(pets))
+
+
 def test_images(neural, stripes, check_export):
     neural("train", "stripes", "--epochs", 3)
     pixels = stripes["x_test"].reshape(200, -1).astype(np.float32)

@@ -1,6 +1,8 @@
+import gzip
 import io
 import json
 import subprocess
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -91,6 +93,16 @@ def test_images_from_any_source(neural, stripes, tmp_path, read):
     ]:
         np.save(tmp_path / "x.npy", array)
         assert words in neural.error("predict", MODEL, "x.npy")
+
+
+def test_a_large_archive_in_gzip(neural, tmp_path):
+    rows = np.random.default_rng(0).random((40, 2))
+    np.savez(tmp_path / "plain.npz", x=rows, y=np.arange(40) % 2)
+    neural("train", "plain.npz", "--epochs", 1, "--hidden", 2)
+    with zipfile.ZipFile(tmp_path / "plain.npz", "a") as archive:
+        archive.writestr("other", bytes(17 * 2**20))
+    (tmp_path / "packed").write_bytes(gzip.compress((tmp_path / "plain.npz").read_bytes(), 1))
+    assert neural("predict", MODEL, "packed").stdout == neural("predict", MODEL, "plain.npz").stdout
 
 
 def test_memory_does_not_grow_with_the_rows(neural, train_pets, pets):

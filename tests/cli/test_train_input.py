@@ -41,6 +41,32 @@ def test_files_as_people_save_them(neural, holdout, pets, tmp_path, way):
     assert answers[0].stdout == answers[1].stdout
 
 
+@pytest.mark.parametrize(
+    ("negative", "gap", "mark"),
+    [("({})", ",", "."), ("{}-", ".", ","), ("-{}", "\u202f", ","), ("-{}", "'", ".")],
+)
+def test_amounts_as_ledgers_write_them(holdout, pets, tmp_path, negative, gap, mark):
+    def write(amount):
+        digits = f"{abs(amount):,.1f}".translate({ord(","): gap, ord("."): mark})
+        return negative.format(digits) if amount < 0 else digits
+
+    rows = pets[["kind"]].assign(owed=(pets.grams - 5000).round(1))
+    rows.to_csv(tmp_path / "plain.csv", index=False)
+    rows.assign(owed=rows.owed.map(write)).to_csv(tmp_path / "ledger.csv", index=False, sep=";")
+    assert holdout("ledger.csv", "--label", "kind") == holdout("plain.csv", "--label", "kind")
+
+
+def test_a_row_of_units_is_not_taken_for_the_header(neural, pets, tmp_path):
+    (tmp_path / "in.csv").write_text(pets.to_csv(index=False).replace("\n", "\ng,-,-,m\n", 1))
+    assert 'line 2, column "grams": "g"' in neural.error("train", "in.csv", "--label", "kind")
+
+
+@pytest.mark.parametrize("spelling", ["Wild cat", "wild\xa0cat"])
+def test_classes_that_look_alike_are_warned_of(neural, pets, tmp_path, spelling):
+    pets.replace({"cat": "wild cat", "dog": spelling}).to_csv(tmp_path / "in.csv")
+    assert "look alike" in neural("train", "in.csv", "--label", "kind", *QUICK).stderr
+
+
 def test_arrays_and_tables_of_the_same_numbers_train_alike(holdout, pets, tmp_path):
     x, y = pets[["grams", "ears"]].to_numpy(), pets.kind.factorize(sort=True)[0]
     np.save(tmp_path / "x.npy", np.asfortranarray(x))
@@ -97,15 +123,25 @@ def test_row_ids_and_twins_are_warned_of(neural, pets, tmp_path):
     assert "540 of the 600 test rows have an exact twin" in notes(pets, "--test", "pets.csv")
 
 
-def test_class_names_stay_text_and_read_back(neural, pets, tmp_path):
-    names = {"cat": "=1+1", "dog": '@a, "b"', "hare": "\x1b[31mNone"}
-    pets.assign(kind=pets.kind.map(names)).to_csv(tmp_path / "odd.csv", index=False)
-    done = neural("train", "odd.csv", "--label", "kind", *QUICK)
-    assert "\x1b" not in done.stdout + done.stderr
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["=1+1", '@a, "b"', "\x1b[31mNone"],
+        [" =1", "\n=1", "\x9b2J\u202e"],
+        ["a\xa0", "\xa0b", "\x1b[1m\x1b[31mc\x1b[0m"],
+    ],
+    ids=["formulas", "hidden formulas", "padding"],
+)
+def test_class_names_stay_text_and_read_back(neural, pets, tmp_path, spellings):
+    names = dict(zip(["cat", "dog", "hare"], spellings, strict=True))
+    pets.assign(kind=pets.kind.map(names)).to_csv(tmp_path / "odd.csv", index=False, quoting=1)
+    for flags in ([], ["--json"]):
+        done = neural("train", "odd.csv", "--label", "kind", *QUICK, *flags)
+        assert not set("\x1b\x9b\u202e") & set(done.stdout + done.stderr)
     neural("predict", "run/model.safetensors", "odd.csv", "--out", "answers.csv")
     for name in ("run/holdout.csv", "answers.csv"):
         cells = pd.read_csv(tmp_path / name, header=None, dtype=str).stack()
-        assert not cells.str.startswith(("=", "@")).any()
+        assert not cells.str.lstrip().str.startswith(("=", "@")).any()
         assert sorted(neural.json("eval", name)["classes"]) == sorted(names.values())
 
 

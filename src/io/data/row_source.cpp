@@ -105,7 +105,7 @@ std::string RowSource::Place(size_t column) const {
 std::optional<float> RowSource::NumberAt(size_t column) const {
   constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
   const std::optional<double> number =
-      table_ ? ParseNumber(table_->cells()[column], table_->decimal_mark()) : numbers_[column];
+      table_ ? ParseAmount(table_->cells()[column], table_->decimal_mark()) : numbers_[column];
   if (!number) return IsMissing(table_->cells()[column]) ? std::optional(kMissing) : std::nullopt;
   if (std::isnan(*number)) return kMissing;
   if (std::abs(*number) > data::kLargestRawValue) {
@@ -115,12 +115,12 @@ std::optional<float> RowSource::NumberAt(size_t column) const {
   return static_cast<float>(*number);
 }
 
-RowSource OpenRows(const DataLocation& location, DataPart part, Memory memory) {
+RowSource OpenRows(const DataLocation& location, DataPart part) {
   std::error_code ignored;
   if (std::filesystem::is_directory(location.path, ignored)) {
     return RowSource(ReadIdxTestSet(location.path), location.path);
   }
-  return RowSource(ByteSource::Open(location.path, memory), location, part);
+  return RowSource(ByteSource::Open(location.path), location, part);
 }
 
 }  // namespace neural::io

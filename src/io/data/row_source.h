@@ -79,6 +79,6 @@ class RowSource {
 };
 
 // Opens `location`; of an IDX folder, the test set.
-RowSource OpenRows(const DataLocation& location, DataPart part, Memory memory = Memory::kGrows);
+RowSource OpenRows(const DataLocation& location, DataPart part);
 
 }  // namespace neural::io

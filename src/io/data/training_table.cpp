@@ -12,11 +12,15 @@
 #include "io/data/column_reader.h"
 #include "io/data/names.h"
 #include "io/input_limits.h"
+#include "io/lookalikes.h"
 #include "neural/core/error.h"
 #include "neural/io/idx.h"
 
 namespace neural::io {
 namespace {
+
+constexpr const char* kChooseFewerClasses =
+    "Name the column of classes with --label, or group a measurement into ranges.";
 
 // Steps through the rows, and numbers their labels as they come.
 class TrainingLabels {
@@ -55,7 +59,11 @@ class TrainingLabels {
 
   void AddClass(const std::string& label) {
     if (label.empty()) throw MissingLabel(source_.Place());
-    if (classes_.size() == kMostClasses) throw TooManyClasses();
+    if (classes_.size() == kMostClasses) {
+      throw Error(fmt::format("{}: over {} different classes, which is the limit.", source_.Place(),
+                              WithCommas(kMostClasses)),
+                  kChooseFewerClasses);
+    }
     if (IsMissing(label)) {
       if (!doubtful_) doubtful_ = {source_.Place(), label};
     } else if (!ParseNumber(label) && !ParseBoolean(label)) {
@@ -67,12 +75,13 @@ class TrainingLabels {
   Error TooManyClasses() const {
     return Error(fmt::format("{}: {} rows have {} different labels, too many to be classes.",
                              source_.name(), WithCommas(rows()), WithCommas(classes_.size())),
-                 "Name the column of classes with --label, or group a measurement into ranges.");
+                 kChooseFewerClasses);
   }
 
   void CheckClasses() const {
     if (labels_.empty()) throw Error(source_.name() + ": there are no rows.");
     if (classes_.size() > 20 && 2 * classes_.size() > rows()) throw TooManyClasses();
+    if (const auto warning = LookalikeWarning(classes_)) progress_.Note(*warning);
     if (!doubtful_) return;
     // Among words, None or NA may well be a class; among numbers it is a gap.
     if (!has_words_) throw MissingLabel(doubtful_->first);
@@ -172,6 +181,13 @@ void ReadTrainingNumbers(RowSource& source, data::RawTable& table, const Progres
 
 TrainingData ReadTrainingFolder(const std::string& folder) {
   const IdxFolder sets = ReadIdxFolder(folder);
+  // Every number up to the highest label is a class, so one stray label could make thousands.
+  if (sets.train.classes() > std::max<size_t>(256, sets.train.rows())) {
+    throw Error(fmt::format("{}: the labels of {} images run up to {}, too many to be classes.",
+                            Printable(folder), WithCommas(sets.train.rows()),
+                            WithCommas(sets.train.classes() - 1)),
+                "Number the classes 0, 1, 2 and so on.");
+  }
   TrainingData read{.has_test_part = sets.test.has_value()};
   read.table.rows.images = sets.train;
   read.table.rows.labels.assign(sets.train.labels().begin(), sets.train.labels().end());
