@@ -63,10 +63,15 @@ bool BeginsLikeSafetensors(std::string_view bytes) {
          HeaderLength(bytes) <= kLongestHeader;
 }
 
-SafetensorsReader::SafetensorsReader(std::string_view bytes) {
+size_t SafetensorsHeaderEnd(std::string_view bytes) { return kLengthBytes + HeaderLength(bytes); }
+
+SafetensorsReader::SafetensorsReader(std::string_view bytes, size_t file_bytes) {
   if (bytes.size() <= kLengthBytes) {
     throw Error(fmt::format("the file is truncated or not a safetensors file: it has {} bytes.",
                             bytes.size()));
+  }
+  if (bytes.substr(kLengthBytes).starts_with("{\"") && HeaderLength(bytes) > kLongestHeader) {
+    throw Error("its header claims over 100 MB, which is the limit.");
   }
   if (!BeginsLikeSafetensors(bytes)) throw Error("not a safetensors file.");
   const uint64_t length = HeaderLength(bytes);
@@ -74,7 +79,7 @@ SafetensorsReader::SafetensorsReader(std::string_view bytes) {
   if (length > bytes.size()) throw CutShort(length, bytes.size(), "its header takes");
   data_ = bytes.substr(length);
   ParseHeader(bytes.substr(0, length));
-  CheckEntriesFillData();
+  CheckEntriesFill(file_bytes - kLengthBytes - length);
 }
 
 void SafetensorsReader::ParseHeader(std::string_view header) {
@@ -96,7 +101,7 @@ void SafetensorsReader::ParseHeader(std::string_view header) {
 }
 
 // The format allows no gap and no overlap, so that a file cannot be something else as well.
-void SafetensorsReader::CheckEntriesFillData() const {
+void SafetensorsReader::CheckEntriesFill(size_t data_bytes) const {
   std::vector<std::pair<size_t, size_t>> ranges;
   ranges.reserve(entries_.size());
   for (const auto& [name, entry] : entries_) ranges.emplace_back(entry.begin, entry.end);
@@ -106,8 +111,8 @@ void SafetensorsReader::CheckEntriesFillData() const {
     if (begin != filled || end < begin) throw Damaged("its tensors overlap or leave a gap");
     filled = end;
   }
-  if (filled > data_.size()) throw CutShort(filled, data_.size(), "its tensors take");
-  if (filled < data_.size()) throw Damaged("bytes follow its last tensor");
+  if (filled > data_bytes) throw CutShort(filled, data_bytes, "its tensors take");
+  if (filled < data_bytes) throw Damaged("bytes follow its last tensor");
 }
 
 void SafetensorsReader::Check(const std::string& name, const Tensor::Shape& shape) const {

@@ -25,10 +25,18 @@ std::string WriteSafetensors(const Metadata& metadata, std::span<const NamedTens
 // Goes by the first 9 bytes.
 bool BeginsLikeSafetensors(std::string_view bytes);
 
+// Where the tensors begin, in a file that begins like safetensors.
+size_t SafetensorsHeaderEnd(std::string_view bytes);
+
 // A checked view of a file's bytes, which must outlive it. Errors give the cause but not the file.
 class SafetensorsReader {
  public:
-  explicit SafetensorsReader(std::string_view bytes);
+  explicit SafetensorsReader(std::string_view bytes) : SafetensorsReader(bytes, bytes.size()) {}
+
+  // Checks a file of `file_bytes` by its start, which holds all that it has of the header.
+  static Metadata CheckHeader(std::string_view start, size_t file_bytes) {
+    return SafetensorsReader(start, file_bytes).metadata_;
+  }
 
   const Metadata& metadata() const { return metadata_; }
 
@@ -46,8 +54,10 @@ class SafetensorsReader {
     size_t end = 0;
   };
 
+  SafetensorsReader(std::string_view bytes, size_t file_bytes);
+
   void ParseHeader(std::string_view header);
-  void CheckEntriesFillData() const;
+  void CheckEntriesFill(size_t data_bytes) const;
 
   Metadata metadata_;
   std::map<std::string, Entry> entries_;

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 #include <utility>
 
@@ -29,6 +30,14 @@ const std::string& MetadataAt(const SafetensorsReader& file, const std::string& 
   return found->second;
 }
 
+std::string KindName(const Metadata& metadata) {
+  const auto format = metadata.find("format");
+  if (format == metadata.end() || !format->second.starts_with(kKindPrefix)) {
+    throw Error("a safetensors file from another program, not one of neural.");
+  }
+  return format->second.substr(kKindPrefix.size());
+}
+
 }  // namespace
 
 void StoredFileWriter::Add(std::string name, PanelView<const float> values) {
@@ -45,12 +54,7 @@ std::string StoredFileWriter::Finish(FileKind kind, const std::string& descripti
 }
 
 const std::string& DescriptionOf(const SafetensorsReader& file, FileKind kind) {
-  const auto format = file.metadata().find("format");
-  if (format == file.metadata().end() || !format->second.starts_with(kKindPrefix)) {
-    throw Error(
-        fmt::format("a safetensors file from another program, not a {} of neural.", kind.name));
-  }
-  if (const std::string found = format->second.substr(kKindPrefix.size()); found != kind.name) {
+  if (const std::string found = KindName(file.metadata()); found != kind.name) {
     throw Error(fmt::format("this is a {}, not a {}.", Printable(found.substr(0, 20)), kind.name));
   }
   const std::string& text = MetadataAt(file, "format_version");
@@ -79,12 +83,25 @@ std::string ReadStoredBytes(const std::string& path) {
   if (!file) throw fail();
   constexpr size_t kPiece = size_t{1} << 18U;
   std::string bytes;
-  do {
-    const size_t held = bytes.size();
-    bytes.resize(held + kPiece);
-    bytes.resize(held + std::fread(bytes.data() + held, 1, kPiece, file.get()));
-    if (std::ferror(file.get()) != 0) throw fail();
-  } while (std::feof(file.get()) == 0 && BeginsLikeSafetensors(bytes));
+  const auto read_up_to = [&](size_t size) {
+    while (bytes.size() < size && std::feof(file.get()) == 0) {
+      const size_t held = bytes.size();
+      bytes.resize(held + kPiece);
+      bytes.resize(held + std::fread(bytes.data() + held, 1, kPiece, file.get()));
+      if (std::ferror(file.get()) != 0) throw fail();
+    }
+  };
+  read_up_to(kPiece);
+  if (!BeginsLikeSafetensors(bytes)) return bytes;
+  read_up_to(SafetensorsHeaderEnd(bytes));
+  // Another program's model may be larger than our memory, so its header has to tell.
+  std::error_code no_size;
+  const size_t size = std::filesystem::file_size(path, no_size);
+  if (!no_size && size > bytes.size()) {
+    KindName(SafetensorsReader::CheckHeader(bytes, size));
+    bytes.reserve(size + kPiece);
+  }
+  read_up_to(bytes.max_size());
   return bytes;
 }
 

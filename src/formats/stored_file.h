@@ -36,7 +36,7 @@ const std::string& DescriptionOf(const SafetensorsReader& file, FileKind kind);
 // Fills `out` from the tensor that StoredFileWriter::Add made of a matrix of its size.
 void ReadMatrix(const SafetensorsReader& file, const std::string& name, PanelView<float> out);
 
-// Throws Error, without the path. A file that cannot be safetensors is read only in part.
+// Throws Error, without the path. A file that cannot be one of ours is read only in part.
 std::string ReadStoredBytes(const std::string& path);
 
 // Calls `load`, and puts the path and a remedy to any Error of it.
