@@ -10,6 +10,7 @@
 #include <charconv>
 #include <cstring>
 #include <filesystem>
+#include <tuple>
 #include <utility>
 
 #include "core/text.h"
@@ -64,6 +65,8 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(path_
     if (descriptor_ < 0) Fail();
     return;
   }
+  // A rename asks only the folder, and would replace a file that its owner has protected.
+  if (exists && faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) != 0) Fail();
   if (exists) target_ = std::filesystem::canonical(path_);
   // Beside the target, because a rename is atomic only within one file system.
   static std::atomic<unsigned> serial = 0;
@@ -73,7 +76,10 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(path_
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   } while (descriptor_ < 0 && errno == EEXIST);
   if (descriptor_ < 0) Fail();
-  if (exists) fchmod(descriptor_, old.st_mode & ALLPERMS);
+  if (!exists) return;
+  // Where we may not give the file to its old owner, it is ours.
+  std::ignore = fchown(descriptor_, old.st_uid, old.st_gid);
+  fchmod(descriptor_, old.st_mode & ALLPERMS);
 }
 
 AtomicFile::~AtomicFile() {

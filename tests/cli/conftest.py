@@ -1,5 +1,5 @@
+import ctypes
 import resource
-import signal
 import struct
 
 import numpy as np
@@ -72,12 +72,26 @@ def contents(tmp_path):
 
 
 @pytest.fixture
+def unprivileged():
+    """Options for `neural` under which even root must heed permissions."""
+    pr_capbset_drop, cap_dac_override = 24, 1
+    return {
+        "preexec_fn": lambda: ctypes.CDLL(None).prctl(pr_capbset_drop, cap_dac_override, 0, 0, 0)
+    }
+
+
+@pytest.fixture
+def memory_cap():
+    """Options for `neural` under which it has 2 GB of memory."""
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))}
+
+
+@pytest.fixture
 def disk_full_after():
     """Gives options for `neural` under which no file can grow beyond a size."""
 
     def options(size):
         def limit():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
         return {"preexec_fn": limit}

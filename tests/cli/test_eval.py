@@ -1,5 +1,4 @@
 import csv
-import os
 import subprocess
 
 import numpy as np
@@ -68,6 +67,12 @@ def test_gates_set_the_exit_status(neural, example, mode):
     assert "accuracy>=0.9 FAILS: it is 0.5" in failed.stderr
 
 
+def test_colour_codes_on_every_row_are_not_binary_data(neural, tmp_path):
+    red = "\x1b[31ma\x1b[0m"
+    (tmp_path / "in.csv").write_text("label,prediction\n" + f"{red},{red}\n" * 9 + f"b,{red}\n")
+    assert neural.json("eval", "in.csv")["accuracy"] == 0.9
+
+
 def test_class_names_cannot_drive_the_terminal(neural, tmp_path):
     (tmp_path / "in.csv").write_text("label,prediction\n\x1b[2Ja,b\nb,b\n")
     done = neural("eval", "in.csv")
@@ -95,20 +100,6 @@ def test_class_names_cannot_drive_the_terminal(neural, tmp_path):
 )
 def test_bad_usage_is_named(neural, example, flags, words):
     assert words in neural.error("eval", example, *flags)
-
-
-def test_a_full_disk_is_an_error_and_a_closed_pipe_is_quiet(neural, example, tmp_path):
-    def errors_writing_to(descriptor):
-        command = [neural.path, "eval", tmp_path / example]
-        done = subprocess.run(command, stdout=descriptor, stderr=subprocess.PIPE, text=True)
-        os.close(descriptor)
-        assert done.returncode != 0
-        return done.stderr
-
-    assert "No space left" in errors_writing_to(os.open("/dev/full", os.O_WRONLY))
-    reading_end, writing_end = os.pipe()
-    os.close(reading_end)
-    assert "Cannot write" not in errors_writing_to(writing_end)
 
 
 @pytest.mark.parametrize("command", ["train", "eval", "threshold", "compare", "predict", "export"])

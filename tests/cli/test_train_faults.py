@@ -1,6 +1,5 @@
 """Whatever stops a run, it can go on with the same bits, and earlier results stay whole."""
 
-import ctypes
 import fcntl
 import json
 import os
@@ -122,15 +121,11 @@ def test_the_users_own_files_are_kept(neural, train_pets, tmp_path):
     assert "is an input" in neural.error(*TRAIN, "--test", "holdout.csv", "--out", ".")
 
 
-def give_up_overriding_permissions():
-    """Root may otherwise write to any folder."""
-    pr_capbset_drop, cap_dac_override = 24, 1
-    ctypes.CDLL(None).prctl(pr_capbset_drop, cap_dac_override, 0, 0, 0)
-
-
-def test_a_folder_that_cannot_be_used_is_refused_before_training(neural, pets, tmp_path):
+def test_a_folder_that_cannot_be_used_is_refused_before_training(
+    neural, pets, tmp_path, unprivileged
+):
     (tmp_path / "run").mkdir(mode=0o555)
-    done = neural(*TRAIN, status=2, preexec_fn=give_up_overriding_permissions)
+    done = neural(*TRAIN, status=2, **unprivileged)
     assert "Permission denied" in done.stderr and not done.stdout
     assert "cannot make the folder" in neural.error(*TRAIN, "--out", "pets.csv")
 

@@ -1,5 +1,10 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
 #include <map>
 #include <new>
+#include <sstream>
 #include <string>
 
 #include "command.h"
@@ -16,6 +21,16 @@ constexpr std::initializer_list<Command> kCommands = {
     {"train", DefineTrain},     {"eval", DefineEval},       {"threshold", DefineThreshold},
     {"compare", DefineCompare}, {"predict", DefinePredict}, {"export", DefineExport},
 };
+
+// Makes failed writes end alike, whatever state the parent process has left us in.
+void PrepareForWriting() {
+  std::signal(SIGPIPE, SIG_DFL);  // A closed pipe ends us quietly.
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is an error, as a full disk is.
+  // A result file would take the number of a closed stream, and with it our notes.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
 
 ExitStatus ParseAndRun(int argc, char** argv, Console& console) {
   CLI::App app(
@@ -39,7 +54,9 @@ ExitStatus ParseAndRun(int argc, char** argv, Console& console) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    console.Print(text.str());
     return ExitStatus::kDone;
   } catch (const CLI::ParseError& misuse) {
     const auto chosen = app.get_subcommands();
@@ -61,6 +78,7 @@ ExitStatus ParseAndRun(int argc, char** argv, Console& console) {
 }  // namespace neural::cli
 
 int main(int argc, char** argv) {
+  neural::cli::PrepareForWriting();
   neural::cli::Console console;
   try {
     return static_cast<int>(neural::cli::ParseAndRun(argc, argv, console));
