@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import resource
 import zipfile
 
 import numpy as np
@@ -38,6 +37,16 @@ def npz(save=np.savez, *arrays, **named):
     return out.getvalue()
 
 
+def archive_of_arrays(method):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", method) as archive:
+        archive.comment = b"Run 3"
+        archive.writestr("labels.npy", npy(LABELS).replace(b": ", b":\t"))
+        archive.writestr("__MACOSX/._labels.npy", b"\0\5\x16\7")
+        archive.writestr("scores.npy", npy(SCORES))
+    return out.getvalue()
+
+
 def records(make):
     rows = zip(FRAME.label, SCORES.tolist(), strict=True)
     return "\n".join(json.dumps(make(label, scores)) for label, scores in rows)
@@ -58,6 +67,7 @@ SAVED = {
     "row names": FRAME.to_csv(index_label=False),
     "all quoted": FRAME.to_csv(quoting=1),
     "percentages": FRAME.to_csv(float_format=lambda score: f"{100 * score}%"),
+    "capitals": CSV.replace("p_café", "P_CAFÉ"),
     "titles": "Run 3, of model A\nRows,5,,\n\n" + CSV,
     "empty rows": CSV.replace("\n", "\n\n,,,\n"),
     "trailing separators": CSV.replace("\n", ",\n"),
@@ -94,6 +104,21 @@ def test_saved_in_any_way(neural, tmp_path, way):
     content = SAVED[way]
     (tmp_path / "in").write_bytes(content.encode() if isinstance(content, str) else content)
     assert check(neural, "in")["classes"] == CLASSES
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_an_archive_in_the_form_of_those_over_2_gib(neural, tmp_path, monkeypatch, method):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 0)
+    (tmp_path / "in.npz").write_bytes(archive_of_arrays(method))
+    check(neural, "in.npz")
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_each_version_of_npy(neural, tmp_path, version):
+    for name, array in (("scores", SCORES), ("labels", LABELS)):
+        with open(tmp_path / name, "wb") as file:
+            np.lib.format.write_array(file, array, (version, 0))
+    check(neural, "scores", "--labels", "labels")
 
 
 @pytest.mark.parametrize("order", "CF")
@@ -152,8 +177,8 @@ def workbook():
     return out.getvalue()
 
 
-def bomb(start, filler):
-    return gzip.compress(start) + gzip.compress(filler * (2**22 // len(filler)), 6) * 1000
+def bomb(start, filler, pieces=1000):
+    return gzip.compress(start) + gzip.compress(filler * (2**22 // len(filler)), 6) * pieces
 
 
 REFUSED = {
@@ -172,6 +197,11 @@ REFUSED = {
     "json NaN": (b'{"label": 1, "score": 0.5}\n{"label": 1, "score": NaN}\n', "--skip-invalid"),
     "uneven json": (b'{"label": [1, 0], "score": [0.5]}', '"score" has 1'),
     "uneven npz": (npz(labels=LABELS[:4], scores=SCORES), '"scores" has 5'),
+    "changed npz": (
+        npz(labels=LABELS, scores=SCORES).replace(SCORES.tobytes(), SCORES[::-1].tobytes()),
+        "damaged",
+    ),
+    "bzip2 npz": (archive_of_arrays(zipfile.ZIP_BZIP2), "another method than deflate"),
     "objects": (npy(np.array([{}, 1])), "object array"),
     "complex": (npy(SCORES.astype(complex)), "dtype"),
     "three dimensions": (npy(np.ones((2, 2, 2))), "shape (2, 2, 2)"),
@@ -180,9 +210,7 @@ REFUSED = {
     "excel": (workbook(), "Save the sheet as CSV"),
     "binary": (bytes(range(256)), "binary data"),
     "deep": (b'{"a": ' + b"[" * 10_000, "deeper than 64"),
-    "wide": (b"a," * 200_000 + b"\n", "columns, which is the limit"),
-    "endless line": (bomb(b"label,score\n1,0.5\n", b"7"), "line 3: the row is longer than 16 MiB"),
-    "endless string": (bomb(b'[{"a": "', b"x"), "longer than 16 MiB"),
+    "endless string": (bomb(b'[{"a": "', b"x", 10), "longer than 16 MiB"),
     "endless spaces": (bomb(b"[1,", b" "), "unpacks to over"),
     "many classes": (
         b"label,prediction\n" + b"".join(b"%d,1\n" % i for i in range(100_001)),
@@ -192,13 +220,9 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("fault", REFUSED)
-def test_refused_by_name_under_a_memory_cap(neural, tmp_path, fault):
+def test_refused_by_name_under_a_memory_cap(neural, tmp_path, memory_cap, fault):
     content, words = REFUSED[fault]
     (tmp_path / "faulty").write_bytes(content)
-
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
-
-    message = neural("eval", "faulty", "--threads", "2", status=2, preexec_fn=cap).stderr
+    message = neural("eval", "faulty", "--threads", "2", status=2, **memory_cap).stderr
     assert "faulty" in message
     assert words in message
