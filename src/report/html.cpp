@@ -8,6 +8,7 @@
 
 #include "neural/core/error.h"
 #include "report/comparison_json.h"
+#include "report/file_names.h"
 #include "report/json.h"
 #include "report/page.h"
 #include "report/page_model.h"
@@ -98,12 +99,13 @@ std::string ToHtml(const metrics::Comparison& comparison) {
   std::vector<double> precisions;
   std::ranges::set_union(kHeadlinePrecisions, std::array{comparison.precision},
                          std::back_inserter(precisions));
+  const auto names = WithoutCommonFolder({comparison.a.name, comparison.b.name});
   Json models = Json::array();
   for (const metrics::ComparedModel* model : {&comparison.a, &comparison.b}) {
     models.push_back(PageModelJson(model->evaluation, precisions));
-    models.back()["name"] = model->name;
+    models.back()["name"] = names[models.size() - 1];
   }
-  return PageAround({{"title", comparison.a.name + " and " + comparison.b.name},
+  return PageAround({{"title", names[0] + " and " + names[1]},
                      {"models", std::move(models)},
                      {"differences", DifferencesJson(comparison)},
                      {"warnings", comparison.warnings}});

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "report/curve_sample.h"
+#include "report/file_names.h"
 #include "report/score_axis.h"
 #include "report/stops.h"
 
@@ -101,10 +102,22 @@ Json ConfusionCellsJson(const metrics::Evaluation& evaluation) {
   return {{"whole", whole}, {"cells", list}};
 }
 
+Json EvaluationJsonWithoutFolders(const metrics::Evaluation& evaluation) {
+  Json figures = EvaluationJson(evaluation);
+  std::vector<std::string> files;
+  files.reserve(evaluation.mistakes.size());
+  for (const metrics::Mistake& mistake : evaluation.mistakes) files.push_back(mistake.source);
+  files = WithoutCommonFolder(std::move(files));
+  for (size_t i = 0; i < figures["mistakes"].size(); ++i) {
+    if (!files[i].empty()) figures["mistakes"][i]["file"] = files[i];
+  }
+  return figures;
+}
+
 }  // namespace
 
 Json PageModelJson(const metrics::Evaluation& evaluation, std::span<const double> precisions) {
-  Json model = {{"evaluation", EvaluationJson(evaluation)},
+  Json model = {{"evaluation", EvaluationJsonWithoutFolders(evaluation)},
                 {"raw", evaluation.score_kind == ScoreKind::kRaw},
                 {"weighted", evaluation.weighted_rows},
                 {"bounded", evaluation.bounded},

@@ -10,6 +10,7 @@
 #include "neural/report/evaluation.h"
 #include "neural/report/html.h"
 #include "neural/report/svg.h"
+#include "report/file_names.h"
 #include "workflows/input_options.h"
 
 namespace neural::workflows {
@@ -31,7 +32,8 @@ void WriteEvaluationFiles(const EvaluationJob& job, const metrics::Evaluation& e
   if (job.curve) report::WriteCurve(evaluation, *job.curve);
   if (job.plot) WriteFileAtomically(*job.plot, report::ToSvg(evaluation));
   if (job.report) {
-    const std::string title = fmt::format("{}", fmt::join(job.paths, ", "));
+    const std::string title =
+        fmt::format("{}", fmt::join(report::WithoutCommonFolder(job.paths), ", "));
     WriteFileAtomically(*job.report, report::ToHtml(evaluation, {.title = title}));
   }
 }

@@ -29,6 +29,18 @@ def test_names_stay_text(neural, write_scores, open_eval, report):
     assert page.evaluate("window.ran") is None
 
 
+def test_the_page_names_files_but_not_where_they_lie(neural, write_scores, open_eval, report):
+    paths = [neural.folder / "private" / run / "scores.csv" for run in ("new", "newer")]
+    for path in paths:
+        path.parent.mkdir(parents=True)
+        write_scores(path)
+    open_eval(*paths)
+    assert report.text("h1") == "new/scores.csv, newer/scores.csv"
+    assert "private" not in (neural.folder / "report.html").read_text()
+    neural("compare", *paths, "--report", "report.html")
+    assert "private" not in (neural.folder / "report.html").read_text()
+
+
 def test_tables_hold_the_figures_of_eval(neural, write_scores, open_eval, report):
     labels, scores = write_scores("scores.csv")
     expected = neural.json("eval", "scores.csv")
