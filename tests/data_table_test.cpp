@@ -84,6 +84,14 @@ TEST(InputColumn, TellsMissingTextFromOtherText) {
   EXPECT_EQ(column.ValueOf("nab"), InputColumn::kOtherText);
 }
 
+TEST(InputColumn, KnowsABooleanAsASpreadsheetSavesIt) {
+  const InputColumn column{.is_text = true, .categories = {"False", "True", "maybe"}};
+  EXPECT_EQ(column.ValueOf("TRUE"), 1);
+  EXPECT_EQ(column.ValueOf("false"), 0);
+  EXPECT_EQ(column.ValueOf("MAYBE"), InputColumn::kOtherText);
+  EXPECT_EQ(column.ValueOf("YES"), InputColumn::kOtherText);
+}
+
 TEST(Encoder, RefusesColumnsThatContradictThemselves) {
   using Columns = std::vector<InputColumn>;
   EXPECT_TRUE(FailsSaying("Two columns", [] { return Encoder(Columns{{"a"}, {"a"}}); }));

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
-#include <map>
-#include <span>
-#include <string>
+#include <array>
+#include <string_view>
 
-namespace neural {
+namespace neural::data {
 
-// A spelling that is no category, and the index of the category that it stands for.
-using Aliases = std::map<std::string, size_t, std::less<>>;
+// A spreadsheet saves Python's True as TRUE, and a model should know it still.
+inline constexpr std::array<std::array<std::string_view, 3>, 4> kBooleanWords = {
+    {{"true", "True", "TRUE"},
+     {"false", "False", "FALSE"},
+     {"yes", "Yes", "YES"},
+     {"no", "No", "NO"}}};
 
-// A spreadsheet saves Python's True as TRUE, and a model should know it still. So do false, yes
-// and no.
-Aliases BooleanAliases(std::span<const std::string> categories);
-
-}  // namespace neural
+}  // namespace neural::data

@@ -9,6 +9,7 @@
 
 #include "core/missing.h"
 #include "core/text.h"
+#include "data/boolean_words.h"
 #include "neural/core/error.h"
 
 namespace neural::data {
@@ -39,6 +40,11 @@ float InputColumn::ValueOf(std::string_view text) const {
   const auto found = std::lower_bound(categories.begin(), categories.end(), text);
   if (found != categories.end() && *found == text) {
     return static_cast<float>(found - categories.begin());
+  }
+  for (const auto& spellings : kBooleanWords) {
+    if (std::ranges::find(spellings, text) == spellings.end()) continue;
+    const auto known = std::ranges::find_first_of(categories, spellings);
+    if (known != categories.end()) return static_cast<float>(known - categories.begin());
   }
   return IsMissing(text) ? std::numeric_limits<float>::quiet_NaN() : kOtherText;
 }

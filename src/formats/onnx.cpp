@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 #include <vector>
 
-#include "core/boolean_aliases.h"
 #include "core/missing.h"
+#include "data/boolean_words.h"
 #include "formats/model_json.h"
 #include "formats/onnx_graph.h"
 
@@ -68,9 +69,11 @@ void EncodeTextColumns(OnnxGraph& graph, const Columns& columns, std::vector<std
     std::iota(places.begin(), places.end(), 0);
     std::vector<std::string> keys = column.categories;
     std::vector<int64_t> values(places.begin(), places.begin() + std::ssize(keys));
-    for (const auto& [alias, category] : BooleanAliases(column.categories)) {
-      keys.push_back(alias);
-      values.push_back(places[category]);
+    for (const std::string_view spelling : std::views::join(data::kBooleanWords)) {
+      const float category = column.ValueOf(spelling);
+      if (category < 0 || std::ranges::binary_search(column.categories, spelling)) continue;
+      keys.emplace_back(spelling);
+      values.push_back(places[static_cast<size_t>(category)]);
     }
     for (const std::string& missing : missing_texts) {
       if (!column.marks_missing || column.ValueOf(missing) >= 0) continue;

@@ -29,8 +29,9 @@ struct InputColumn {
   // Whether there is one more feature, which is 1 where the value is missing.
   bool marks_missing = false;
 
-  // The index of `text` in `categories`. Failing that, NaN if it spells a missing value, as "" and
-  // "NA" do, and else kOtherText.
+  // The index of `text` in `categories`, where TRUE stands for True or true, and likewise for
+  // false, yes and no. Failing that, NaN if it spells a missing value, as "" and "NA" do, and else
+  // kOtherText.
   float ValueOf(std::string_view text) const;
 
   bool operator==(const InputColumn&) const = default;

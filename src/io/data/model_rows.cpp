@@ -28,9 +28,6 @@ ModelRowReader::ModelRowReader(RowSource& source, const ModelInput& model, const
       progress_(progress),
       other_texts_(model.encoder.columns().size()) {
   for (const std::string& name : model.classes) classes_.emplace(LabelKey(name), classes_.size());
-  for (const data::InputColumn& column : encoder_.columns()) {
-    aliases_.push_back(BooleanAliases(column.categories));
-  }
   const TableReader* table = source.table();
   // The columns of a table with no header are named by number, which holds for one width only.
   const bool has_names =
@@ -129,10 +126,7 @@ float ModelRowReader::ReadValue(size_t input) {
   if (!is_pixel && encoder_.columns()[input].is_text) {
     const std::string_view text = source_.table()->cells()[column];
     const float value = encoder_.columns()[input].ValueOf(text);
-    if (value != data::InputColumn::kOtherText) return value;
-    const auto alias = aliases_[input].find(text);
-    if (alias != aliases_[input].end()) return static_cast<float>(alias->second);
-    ++other_texts_[input];
+    if (value == data::InputColumn::kOtherText) ++other_texts_[input];
     return value;
   }
   const std::optional<float> number = source_.NumberAt(column);

@@ -7,7 +7,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/boolean_aliases.h"
 #include "data/raw_rows.h"
 #include "io/data/row_source.h"
 #include "neural/core/progress.h"
@@ -49,7 +48,6 @@ class ModelRowReader {
   std::unordered_map<std::string, int32_t> classes_;  // By LabelKey.
   std::vector<size_t> columns_;                       // Of the source, for each input.
   std::vector<int64_t> other_texts_;                  // How many, for each input.
-  std::vector<Aliases> aliases_;                      // Of each input.
 };
 
 // All of the rows, each of which must have one of the model's classes as its label.
