@@ -26,7 +26,7 @@ neural_add_part(data PARTS core kernels LIBRARIES fmt::fmt)
 neural_add_part(nn PARTS core kernels data LIBRARIES fmt::fmt)
 neural_add_part(train PARTS nn LIBRARIES fmt::fmt)
 neural_add_part(io PARTS core kernels data
-  LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB PkgConfig::minizip
+  LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB
   HEADERS FastFloat::fast_float)
 neural_add_part(formats PARTS nn LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
 neural_add_part(report PARTS metrics LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)

@@ -21,12 +21,6 @@ neural_find(libsimdjson-dev simdjson)
 neural_find(nlohmann-json3-dev nlohmann_json)
 neural_find(zlib1g-dev ZLIB)
 
-neural_find(pkg-config PkgConfig)
-if(PkgConfig_FOUND)
-  pkg_check_modules(minizip QUIET IMPORTED_TARGET minizip)
-endif()
-neural_require(minizip_FOUND libminizip-dev)
-
 find_path(NEURAL_PROTOZERO protozero/pbf_writer.hpp DOC "The folder of protozero's headers")
 neural_require(NEURAL_PROTOZERO libprotozero-dev)
 find_file(NEURAL_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js
