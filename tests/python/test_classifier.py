@@ -24,7 +24,7 @@ def table():
 def predicted_by(command, tmp_path, model, table):
     table.to_csv(tmp_path / "new.csv", index=False)
     command("predict", model, "new.csv", "--out", "answers.csv")
-    return pd.read_csv(tmp_path / "answers.csv", float_precision="round_trip")
+    return pd.read_csv(tmp_path / "answers.csv")
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
