@@ -14,3 +14,8 @@ foreach(part core kernels metrics data nn train io formats report workflows)
   add_dependencies(cpp_tests ${target})
   add_test(NAME ${part} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+# ctest hides what a passing program prints, so the one test that may skip gets a line of its own.
+add_test(NAME "io on ../shared" COMMAND io_tests --gtest_filter=*CsvSpectrum
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties("io on ../shared" PROPERTIES SKIP_REGULAR_EXPRESSION "needs the outside data")
