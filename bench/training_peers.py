@@ -86,7 +86,6 @@ def jax_epochs(recipe: Recipe, rows: Floats, labels: Labels) -> Iterator[float]:
         parameters = jax.tree.map(lambda p, g: p - recipe.rate * g, parameters, gradient)
         return parameters, mean, square, step
 
-    @jax.jit
     def epoch(state: Any, x: Any, y: Any, batches: Any) -> Any:
         def step(state: Any, batch: Any) -> Any:
             loss, gradient = jax.value_and_grad(batch_loss)(state[0], x[batch], y[batch])
@@ -99,8 +98,9 @@ def jax_epochs(recipe: Recipe, rows: Floats, labels: Labels) -> Iterator[float]:
     state = (parameters, zeros, zeros, jnp.float32(0))
     x, y = jnp.asarray(rows), jnp.asarray(labels)
     random = np.random.default_rng(1)
+    compiled = jax.jit(epoch)
     while True:
-        state, losses = epoch(state, x, y, random.permutation(len(x)).reshape(-1, recipe.batch))
+        state, losses = compiled(state, x, y, random.permutation(len(x)).reshape(-1, recipe.batch))
         yield float(np.mean(np.asarray(losses)))
 
 
