@@ -17,9 +17,10 @@ HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {
 namespace {
 
-// exp(-x) for x >= 0. Highway's Exp is right only within a range.
+// exp(-x) for x >= 0. Highway's Exp is right only within a range, and undefined for NaN, which
+// the callers carry past it.
 HWY_INLINE Vector Decay(Vector x) {
-  return hn::Exp(kFloats, hn::Neg(hn::IfThenElse(hn::Gt(x, All(87)), All(87), x)));
+  return hn::Exp(kFloats, hn::Neg(hn::IfThenElse(hn::Lt(x, All(87)), x, All(87))));
 }
 
 HWY_INLINE Vector Logistic(Vector x) {
