@@ -12,9 +12,6 @@
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 
-// After targets.h, like all of Highway.
-#include <hwy/contrib/sort/vqsort.h>
-
 HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -30,6 +27,8 @@ hn::Mask<D> LoadFlags(D d, const uint8_t* flags) {
   }
 }
 
+using Words = hn::ScalableTag<uint32_t>;
+
 #if HWY_TARGET == HWY_AVX2
 // For each mask of eight lanes, the lanes that it keeps. Built with g++, Highway 1.0's own
 // CompressStore copies its table to the stack on every call, which makes it ten times slower.
@@ -42,18 +41,26 @@ constexpr auto kKeptLanes = [] {
   }
   return table;
 }();
+
+HWY_INLINE hn::Vec<Words> KeptWords(hn::Vec<Words> words, hn::Mask<Words> keep) {
+  std::array<uint8_t, 8> bits;
+  hn::StoreMaskBits(Words(), keep, bits.data());
+  return hn::TableLookupLanes(words, hn::SetTableIndices(Words(), kKeptLanes[bits[0]].data()));
+}
+#elif HWY_TARGET == HWY_AVX3
+// In a register: CompressStore would compress into memory, which AMD's Zen 4 does in microcode.
+HWY_INLINE hn::Vec<Words> KeptWords(hn::Vec<Words> words, hn::Mask<Words> keep) {
+  return hn::Compress(words, keep);
+}
 #endif
 
 // Writes the kept lanes side by side, and returns their number.
 template <typename D>
 HWY_INLINE size_t StoreKept(hn::Vec<D> keys, hn::Mask<D> keep, D d, hn::TFromD<D>* to) {
-#if HWY_TARGET == HWY_AVX2
-  const hn::Repartition<uint32_t, D> words;
-  std::array<uint8_t, 8> bits;
-  hn::StoreMaskBits(words, hn::MaskFromVec(hn::BitCast(words, hn::VecFromMask(d, keep))),
-                    bits.data());
-  const auto lanes = hn::SetTableIndices(words, kKeptLanes[bits[0]].data());
-  hn::StoreU(hn::BitCast(d, hn::TableLookupLanes(hn::BitCast(words, keys), lanes)), d, to);
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  const Words words;
+  const auto kept_words = hn::MaskFromVec(hn::BitCast(words, hn::VecFromMask(d, keep)));
+  hn::StoreU(hn::BitCast(d, KeptWords(hn::BitCast(words, keys), kept_words)), d, to);
   return hn::CountTrue(d, keep);
 #else
   return hn::CompressStore(keys, keep, d, to);
@@ -116,12 +123,9 @@ void Count(std::span<const Key> keys, std::span<const Key> others, size_t* below
   }
 }
 
-// Highway's quicksort is built on compress instructions; without AVX-512's, dealing is faster.
+// Highway's quicksort is built on CompressStore, so dealing is faster for all but a few keys.
 template <typename Key>
 void Sort(std::span<Key> keys) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
-#else
   // Found here, where the compiler has the target's vectors for it.
   Key lowest = std::numeric_limits<Key>::max();
   Key highest = 0;
@@ -130,7 +134,6 @@ void Sort(std::span<Key> keys) {
     highest = std::max(highest, key);
   }
   RadixSort(keys, lowest, highest);
-#endif
 }
 
 // Highway dispatches to plain functions only.
