@@ -4,7 +4,9 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <memory>
+#include <set>
 #include <thread>
 #include <vector>
 
@@ -27,7 +29,20 @@ TEST(ThreadPool, RunsEachTaskOnce) {
   }
 }
 
+TEST(ThreadPool, StartsNoMoreThreadsThanThereAreCores) {
+  const size_t cores = ThreadPool().threads();
+  ThreadPool pool(cores + 6);
+  EXPECT_EQ(pool.threads(), cores + 6);
+  std::vector<std::thread::id> runners(4 * pool.threads());
+  pool.ParallelFor(runners.size(), [&](size_t task) {
+    runners[task] = std::this_thread::get_id();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));  // Lets any other thread claim one.
+  });
+  EXPECT_LE(std::set(runners.begin(), runners.end()).size(), cores);
+}
+
 TEST(ThreadPool, RunsTasksAtTheSameTime) {
+  if (ThreadPool().threads() < 2) GTEST_SKIP() << "This process may use only one core.";
   ThreadPool pool(2);
   std::array<std::thread::id, 2> runners;
   std::atomic<int> arrived = 0;

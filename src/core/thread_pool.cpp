@@ -188,7 +188,8 @@ ThreadPool::ThreadPool(size_t threads) {
     throw Error("Cannot start " + std::to_string(threads) + " threads.",
                 "Ask for at most " + std::to_string(kMostThreads) + ".");
   }
-  workers_ = std::make_unique<Workers>(threads == 0 ? UsableCores() : threads);
+  threads_ = threads == 0 ? UsableCores() : threads;
+  workers_ = std::make_unique<Workers>(std::min(threads_, UsableCores()));
 }
 
 ThreadPool::~ThreadPool() {
@@ -196,10 +197,9 @@ ThreadPool::~ThreadPool() {
   if (workers_->forked()) std::ignore = workers_.release();
 }
 
-size_t ThreadPool::threads() const { return workers_->count(); }
-
 void ThreadPool::Run(size_t count, const void* task, Call call) {
-  const bool shareable = count > 1 && count <= UINT32_MAX && threads() > 1 && !workers_->forked();
+  const bool shareable =
+      count > 1 && count <= UINT32_MAX && workers_->count() > 1 && !workers_->forked();
   if (shareable && workers_->TryRun(count, task, call)) return;
   for (size_t index = 0; index < count; ++index) call(task, index);
 }

@@ -10,12 +10,13 @@ namespace neural {
 class ThreadPool {
  public:
   // `threads` counts the calling thread; 0 means one for each core that the process may use.
+  // Work is divided for that many, but no more are started than there are such cores.
   explicit ThreadPool(size_t threads = 0);
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 
-  size_t threads() const;
+  size_t threads() const { return threads_; }
 
   // Calls task(i) for each i in [0, count) and returns when all are done. Allocates nothing.
   //
@@ -35,6 +36,7 @@ class ThreadPool {
 
   void Run(size_t count, const void* task, Call call);
 
+  size_t threads_;
   std::unique_ptr<Workers> workers_;
 };
 
