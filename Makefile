@@ -56,6 +56,7 @@ sanitize: packages
 	ctest --test-dir build-$(SANITIZER) -j $(JOBS) --output-on-failure
 
 test-all: test .venv/peers
+	@$(INSTALL) g++-aarch64-linux-gnu
 	$(WITH_PACKAGE) -m pytest -q -m slow
 	$(MAKE) sanitize SANITIZER=asan
 	$(MAKE) sanitize SANITIZER=tsan

@@ -30,7 +30,7 @@ namespace neural::HWY_NAMESPACE {
 float MultiplyAdd(size_t count, float factor) {
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::ScalableTag<float> floats;
-  std::array<hn::Vec<decltype(floats)>, 12> sums;
+  std::array<hn::Vec<decltype(floats)>, 12> sums{};
   for (size_t i = 0; i < sums.size(); ++i) sums[i] = hn::Set(floats, i);
   const auto factors = hn::Set(floats, factor);
   for (size_t done = 0; done < count; done += sums.size() * hn::Lanes(floats)) {

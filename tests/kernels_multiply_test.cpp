@@ -120,9 +120,11 @@ TEST(Multiply, DoesNotTakeNanForZero) {
 TEST(Multiply, RunsOnTheTargetThatATestChooses) {
   std::set<std::string_view> names;
   OnEveryTarget([&] { names.insert(TargetName()); });
-  // One for each target of the machine that the kernels are compiled for, and the fallback.
+  // One for each target of the machine that the kernels are compiled for, and the fallback
+  // unless every processor has one of those, as on 64-bit Arm.
   const int64_t compiled = HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_NEON;
-  EXPECT_EQ(names.size(), hwy::PopCount(hwy::SupportedTargets() & compiled) + 1);
+  const size_t fallbacks = (HWY_STATIC_TARGET & compiled) == 0 ? 1 : 0;
+  EXPECT_EQ(names.size(), hwy::PopCount(hwy::SupportedTargets() & compiled) + fallbacks);
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ HWY_INLINE Vector Sample(const ByteImage& image, const int32_t* squares, Vector 
 // Follows each row of knots to `position`, which counts knots from the left.
 HWY_INLINE std::array<Vector, kKnots> FollowKnots(const WarpGrid::Coordinates& knots,
                                                   Vector position) {
-  std::array<Vector, kKnots> points;
+  std::array<Vector, kKnots> points{};
   points.fill(All(0));
   for (size_t across = 0; across < kKnots; ++across) {
     const Vector weight = hn::Max(All(1) - hn::Abs(position - All(across)), All(0));

@@ -75,7 +75,8 @@ class Sums {
  private:
   const Strip& strip_;
   size_t row_;
-  std::array<Vector, kRows * kVectors> sums_;
+  // Without the braces g++ calls the array's own constructor, which lacks the NEON target.
+  std::array<Vector, kRows * kVectors> sums_{};
 };
 
 // Each kernel steps down to the instance that fits what is left. They take the strip by value so

@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+ARM_COMPILER = "aarch64-linux-gnu-g++"
+
 
 def check_outside_project(run, root, *options):
     project = root / "tests/packaging/outside_project"
@@ -47,3 +49,11 @@ def test_with_the_newest_highway(run, root, tmp_path):
     run("cmake", "--build", "build", "--target", "kernels_tests", "metrics_tests")
     assert f"{prefix}/lib/libhwy.so" in run("ldd", "build/tests/kernels_tests")
     run("ctest", "--test-dir", "build", "-R", "kernels|metrics", "--no-tests=error", "-V")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which(ARM_COMPILER), reason=f"needs {ARM_COMPILER}")
+def test_kernels_compile_for_arm(run, root, tmp_path):
+    sources = list(root.glob("src/kernels/*.cpp"))
+    run(ARM_COMPILER, "-std=c++20", "-O2", f"-I{root}/include", f"-I{root}/src", "-c", *sources)
+    assert b"N_NEON" in (tmp_path / "multiply.o").read_bytes()
