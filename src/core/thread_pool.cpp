@@ -188,8 +188,10 @@ ThreadPool::ThreadPool(size_t threads) {
     throw Error("Cannot start " + std::to_string(threads) + " threads.",
                 "Ask for at most " + std::to_string(kMostThreads) + ".");
   }
-  threads_ = threads == 0 ? UsableCores() : threads;
-  workers_ = std::make_unique<Workers>(std::min(threads_, UsableCores()));
+  // Small jobs make a pool of one for each call, which needs no system call.
+  const size_t cores = threads == 1 ? 1 : UsableCores();
+  threads_ = threads == 0 ? cores : threads;
+  workers_ = std::make_unique<Workers>(std::min(threads_, cores));
 }
 
 ThreadPool::~ThreadPool() {
