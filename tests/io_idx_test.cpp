@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/atomic_file.h"
-#include "io/idx_file.h"
-#include "io/idx_test_set.h"
+#include "io/images/idx_file.h"
+#include "io/images/idx_test_set.h"
 #include "neural/io/idx.h"
 #include "support/error_message.h"
 

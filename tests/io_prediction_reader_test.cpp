@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "io/frame_reader.h"
-#include "io/prediction_stream.h"
+#include "io/predictions/frame_reader.h"
+#include "io/predictions/prediction_stream.h"
 #include "neural/core/random.h"
 
 namespace neural::io {

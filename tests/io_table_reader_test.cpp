@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "io/cell.h"
-#include "io/chunk_source.h"
-#include "io/table_reader.h"
+#include "io/csv/table_reader.h"
+#include "io/table/cell.h"
+#include "io/table/table_source.h"
 #include "neural/core/random.h"
 
 namespace neural::io {
@@ -56,7 +56,7 @@ TEST(TableReader, FindsTheHeaderBelowATitle) {
 }
 
 // Megabytes of quoted cells that look like rows, so that blocks and pieces are cut inside them.
-TEST(CsvChunks, StaysRightWithQuotedLineEndsOnSeveralThreads) {
+TEST(CsvTable, StaysRightWithQuotedLineEndsOnSeveralThreads) {
   Random random(1);
   std::string text = "id,note\n";
   std::vector<std::string> notes;
@@ -70,14 +70,14 @@ TEST(CsvChunks, StaysRightWithQuotedLineEndsOnSeveralThreads) {
   }
 
   ThreadPool pool(3);
-  const auto source = OpenChunkSource(ByteSource::OfBytes(text));
+  const auto source = OpenTable(ByteSource::OfBytes(text));
   const ColumnFilter all = [](std::string_view) { return true; };
   size_t seen = 0;
-  for (std::span<Chunk> chunks; !(chunks = source->Next(pool, all)).empty();) {
-    for (const Chunk& chunk : chunks) {
+  for (std::span<Table> chunks; !(chunks = source->Next(pool, all)).empty();) {
+    for (const Table& chunk : chunks) {
       for (size_t row = 0; row < chunk.rows(); ++row, ++seen) {
-        ASSERT_EQ(chunk.predictions.columns[1].Text(row), notes.at(seen));
-        ASSERT_EQ(chunk.predictions.lines[row], lines[seen]);
+        ASSERT_EQ(chunk.columns[1].Text(row), notes.at(seen));
+        ASSERT_EQ(chunk.lines[row], lines[seen]);
       }
     }
   }
@@ -97,9 +97,9 @@ TEST(TableReader, GivesTheRecordsOfCsvSpectrum) {
   ThreadPool pool(1);
   for (const auto& entry : std::filesystem::directory_iterator(folder / "csvs")) {
     SCOPED_TRACE(entry.path());
-    const auto json = OpenChunkSource(
-        ByteSource::Open((folder / "json" / entry.path().stem()).string() + ".json"));
-    const Table& records = json->Next(pool, [](std::string_view) { return true; })[0].predictions;
+    const auto json =
+        OpenTable(ByteSource::Open((folder / "json" / entry.path().stem()).string() + ".json"));
+    const Table& records = json->Next(pool, [](std::string_view) { return true; })[0];
     std::vector<std::string> names;
     TextRows expected(records.rows());
     for (const Column& column : records.columns) {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "metrics/paired_tests.h"
+#include "metrics/compare/paired_tests.h"
 #include "neural/core/random.h"
 #include "support/normal.h"
 

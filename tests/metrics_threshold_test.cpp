@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "metrics/binomial.h"
-#include "metrics/certify.h"
+#include "metrics/threshold/certify.h"
 #include "neural/core/error.h"
 #include "neural/core/random.h"
 #include "neural/metrics/threshold.h"

@@ -2,7 +2,7 @@
 
 #include "neural/metrics/evaluator.h"
 
-#include "io/frame_reader.h"
+#include "io/predictions/frame_reader.h"
 #include "support.h"
 
 namespace neural::python {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/csv_cell.h"
-#include "io/data/model_rows.h"
+#include "io/features/model_rows.h"
 #include "workflows/probability_csv.h"
 
 namespace neural::workflows {

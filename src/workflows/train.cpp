@@ -7,13 +7,13 @@
 
 #include "data/fingerprint.h"
 #include "data/fit_encoder.h"
-#include "io/data/model_rows.h"
-#include "io/data/training_table.h"
+#include "io/features/model_rows.h"
+#include "io/features/training_table.h"
 #include "neural/core/error.h"
 #include "train/diverged.h"
 #include "workflows/training/notes.h"
-#include "workflows/training/page.h"
 #include "workflows/training/run_folder.h"
+#include "workflows/training/run_report.h"
 #include "workflows/training/settings.h"
 
 namespace neural::workflows {
@@ -56,14 +56,14 @@ data::RawTable TableOfExamples(const Examples& examples) {
 
 // No rows where there is no test set.
 data::RawRows ReadTestSet(const TrainingFiles& files, bool data_has_test_part,
-                          const TrainingPlan& plan, const Progress& progress) {
+                          const TrainingSetup& setup, const Progress& progress) {
   if (!files.test && !data_has_test_part) return {};
   io::RowSource source =
       io::OpenRows({.path = files.test.value_or(files.data), .labels_file = files.test_labels_file},
                    io::DataPart::kTest);
-  const data::RawTable& table = plan.table;
+  const data::RawTable& table = setup.table;
   return io::ReadTestRows(
-      source, {plan.encoder, table.classes, table.label_column, table.table_width}, progress);
+      source, {setup.encoder, table.classes, table.label_column, table.table_width}, progress);
 }
 
 void TrainWithCheckpoints(TrainingRun& run, RunFolder& folder, const Progress& progress,
@@ -87,9 +87,9 @@ TrainingResult Fit(const Examples& examples, const TrainingOptions& options, Thr
                    const Progress& progress) {
   data::RawTable table = TableOfExamples(examples);
   NoteTable(table, progress);
-  const TrainingPlan plan = PlanTraining(table, options, progress);
-  TrainingRun run(plan, {}, pool);
-  NotePlan(plan, {}, progress);
+  const TrainingSetup setup = SetUpTraining(table, options, progress);
+  TrainingRun run(setup, {}, pool);
+  NotePlan(setup, {}, progress);
   while (!run.finished()) run.TrainEpoch(progress);
   return std::move(run).Finish("", "", progress).result;
 }
@@ -100,15 +100,15 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
       {files.data, files.label, files.labels_file, files.ignore}, files.categorical, progress);
   NoteTable(table, progress);
   const uint64_t rows_fingerprint = data::Fingerprint(table);
-  const TrainingPlan plan = PlanTraining(table, options, progress);
-  const data::RawRows test = ReadTestSet(files, has_test_part, plan, progress);
-  TrainingRun run(plan,
+  const TrainingSetup setup = SetUpTraining(table, options, progress);
+  const data::RawRows test = ReadTestSet(files, has_test_part, setup, progress);
+  TrainingRun run(setup,
                   test.rows() == 0 ? data::Dataset()
-                                   : data::EncodeRows(test, plan.encoder, table.classes.size()),
+                                   : data::EncodeRows(test, setup.encoder, table.classes.size()),
                   pool);
-  NotePlan(plan, test, progress);
+  NotePlan(setup, test, progress);
 
-  std::map<std::string, std::string> settings = SettingsOf(plan.options);
+  std::map<std::string, std::string> settings = SettingsOf(setup.options);
   settings["training data"] = fmt::format("{:016x}", rows_fingerprint);
   settings["test data"] = fmt::format("{:016x}", data::Fingerprint(test));
   RunFolder folder(files, std::move(settings));
@@ -122,7 +122,7 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
   // Bare names: the report is sent on, and should not tell where the folder lies.
   FinishedRun finished =
       std::move(run).Finish(RunFolder::kHoldout, RunFolder::kPredictions, progress);
-  folder.Publish(finished, TrainingPage(files.data, plan, test, finished.result, pool));
+  folder.Publish(finished, TrainingPage(files.data, setup, test, finished.result, pool));
   return std::move(finished.result);
 }
 

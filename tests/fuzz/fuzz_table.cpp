@@ -1,7 +1,7 @@
 // CSV and its relatives, as train and predict read them: gzip, encodings, dialects and quotes.
 
 #include "entry.h"
-#include "io/table_reader.h"
+#include "io/csv/table_reader.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   io::TableReader table(io::ByteSource::OfBytes(bytes));

@@ -77,7 +77,7 @@ struct Mistake {
   double confidence = 0;
 };
 
-class Rankings;
+class CurveTally;
 
 // Everything measured on one set of predictions. What they cannot give is undefined or empty.
 struct Evaluation {
@@ -119,7 +119,7 @@ struct Evaluation {
   std::vector<std::string> warnings;
 
   // Opaque: the ranked rows behind the calls below. Copies of an Evaluation share them.
-  std::shared_ptr<const Rankings> rankings;
+  std::shared_ptr<const CurveTally> rankings;
 
   bool has_scores() const;
 

@@ -51,17 +51,17 @@ void NoteTable(const data::RawTable& table, const Progress& progress) {
   }
 }
 
-void NotePlan(const TrainingPlan& plan, const data::RawRows& test, const Progress& progress) {
-  const data::Split& split = plan.split;
-  const data::TwinFinder finder(plan.table.rows, split.training);
+void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progress& progress) {
+  const data::Split& split = setup.split;
+  const data::TwinFinder finder(setup.table.rows, split.training);
   WarnOfTwins(std::ranges::count_if(
-                  split.holdout, [&](size_t row) { return finder.HasTwin(plan.table.rows, row); }),
+                  split.holdout, [&](size_t row) { return finder.HasTwin(setup.table.rows, row); }),
               split.holdout.size(), "holdout", progress);
   size_t test_twins = 0;
   for (size_t row = 0; row < test.rows(); ++row) test_twins += finder.HasTwin(test, row) ? 1 : 0;
   WarnOfTwins(test_twins, test.rows(), "test", progress);
 
-  std::string text = fmt::format("Training {} on {} rows", DescribeNetwork(plan),
+  std::string text = fmt::format("Training {} on {} rows", DescribeNetwork(setup),
                                  WithCommas(split.training.size()));
   for (const auto& [rows, purpose] : {std::pair(split.validation.size(), "to validate"),
                                       {split.holdout.size(), "held out"},
@@ -71,12 +71,12 @@ void NotePlan(const TrainingPlan& plan, const data::RawRows& test, const Progres
   progress.Note(text + ".");
 }
 
-std::string DescribeNetwork(const TrainingPlan& plan) {
-  std::vector<size_t> widths = plan.options.hidden;
-  widths.insert(widths.begin(), plan.encoder.features());
-  widths.push_back(plan.table.classes.size());
-  return fmt::format("{} ({}, {})", fmt::join(widths, "-"), nn::Name(plan.options.activation),
-                     train::Name(plan.options.optimizer));
+std::string DescribeNetwork(const TrainingSetup& setup) {
+  std::vector<size_t> widths = setup.options.hidden;
+  widths.insert(widths.begin(), setup.encoder.features());
+  widths.push_back(setup.table.classes.size());
+  return fmt::format("{} ({}, {})", fmt::join(widths, "-"), nn::Name(setup.options.activation),
+                     train::Name(setup.options.optimizer));
 }
 
 }  // namespace neural::workflows

@@ -15,16 +15,16 @@
 namespace neural::workflows {
 namespace {
 
-nn::NetworkSpec NetworkSpecOf(const TrainingPlan& plan) {
-  return {.inputs = plan.encoder.features(),
-          .hidden = plan.options.hidden,
-          .outputs = plan.table.classes.size(),
-          .activation = plan.options.activation,
-          .dropout = static_cast<float>(*plan.options.dropout)};
+nn::NetworkSpec NetworkSpecOf(const TrainingSetup& setup) {
+  return {.inputs = setup.encoder.features(),
+          .hidden = setup.options.hidden,
+          .outputs = setup.table.classes.size(),
+          .activation = setup.options.activation,
+          .dropout = static_cast<float>(*setup.options.dropout)};
 }
 
-train::TrainerOptions TrainerOptionsOf(const TrainingPlan& plan) {
-  const TrainingOptions& options = plan.options;
+train::TrainerOptions TrainerOptionsOf(const TrainingSetup& setup) {
+  const TrainingOptions& options = setup.options;
   return {.optimizer = options.optimizer,
           .learning_rate = options.learning_rate,
           .weight_decay = *options.weight_decay,
@@ -32,7 +32,7 @@ train::TrainerOptions TrainerOptionsOf(const TrainingPlan& plan) {
           .epochs = *options.epochs,
           .batch_size = *options.batch_size,
           .seed = options.seed,
-          .class_weights = plan.class_weights,
+          .class_weights = setup.class_weights,
           .augmentation = options.augment ? std::optional(data::Augmentation()) : std::nullopt};
 }
 
@@ -64,23 +64,23 @@ void PlaceInFile(Predictions& predictions, const std::string& name) {
 
 }  // namespace
 
-TrainingRun::TrainingRun(const TrainingPlan& plan, data::Dataset test, ThreadPool& pool)
-    : plan_(plan),
+TrainingRun::TrainingRun(const TrainingSetup& setup, data::Dataset test, ThreadPool& pool)
+    : setup_(setup),
       test_(std::move(test)),
       pool_(pool),
-      evaluation_options_(EvaluationOptionsOf(plan.options)),
-      network_(NetworkSpecOf(plan), plan.options.seed),
-      trainer_(network_, plan.training, TrainerOptionsOf(plan), pool) {
+      evaluation_options_(EvaluationOptionsOf(setup.options)),
+      network_(NetworkSpecOf(setup), setup.options.seed),
+      trainer_(network_, setup.training, TrainerOptionsOf(setup), pool) {
   if (stops_early()) best_.emplace(*network_.spec());
 }
 
 bool TrainingRun::finished() const {
   return trainer_.finished() ||
-         (stops_early() && epochs_.size() - BestEpoch() >= *plan_.options.patience);
+         (stops_early() && epochs_.size() - BestEpoch() >= *setup_.options.patience);
 }
 
 EpochReport TrainingRun::TrainEpoch(const Progress& progress) {
-  EpochReport report{.epoch = epochs_.size() + 1, .planned_epochs = *plan_.options.epochs};
+  EpochReport report{.epoch = epochs_.size() + 1, .planned_epochs = *setup_.options.epochs};
   const std::string activity = fmt::format("Epoch {}/{}", report.epoch, report.planned_epochs);
   const train::EpochResult trained = trainer_.TrainEpoch(
       [&](const train::BatchResult& batch) { progress.Advance(activity, batch.share_done); });
@@ -88,10 +88,10 @@ EpochReport TrainingRun::TrainEpoch(const Progress& progress) {
   EpochSummary& summary = report.summary;
   summary = {
       .loss = trained.loss, .accuracy = trained.accuracy, .train_seconds = trained.train_seconds};
-  if (plan_.validation.rows() > 0) {
-    summary.validation_loss = MeanLoss(network_, plan_.validation, plan_.class_weights, pool_);
+  if (setup_.validation.rows() > 0) {
+    summary.validation_loss = MeanLoss(network_, setup_.validation, setup_.class_weights, pool_);
   }
-  const bool wants_table = !plan_.options.thresholds.empty();
+  const bool wants_table = !setup_.options.thresholds.empty();
   if (test_.rows() > 0) {
     metrics::Evaluation evaluation = Evaluate(Score(network_, test_, 1));
     const metrics::WeightedOutcomes at_half = evaluation.At(0.5).outcomes;
@@ -99,8 +99,8 @@ EpochReport TrainingRun::TrainEpoch(const Progress& progress) {
     summary.test_precision = at_half.precision();
     summary.test_recall = at_half.recall();
     if (wants_table) report.evaluation = std::move(evaluation);
-  } else if (wants_table && plan_.holdout.rows() > 0) {
-    report.evaluation = Evaluate(Score(network_, plan_.holdout, 1));
+  } else if (wants_table && setup_.holdout.rows() > 0) {
+    report.evaluation = Evaluate(Score(network_, setup_.holdout, 1));
   }
   epochs_.push_back(summary);
   if (stops_early() && BestEpoch() == epochs_.size()) CopyParameters(network_, *best_);
@@ -120,7 +120,7 @@ std::string TrainingRun::Checkpoint(std::map<std::string, std::string> settings)
 
 void TrainingRun::Resume(const formats::CheckpointReader& checkpoint) {
   const auto& epochs = checkpoint.record().epochs;
-  if (epochs.size() > *plan_.options.epochs) throw formats::Damaged("it has too many epochs");
+  if (epochs.size() > *setup_.options.epochs) throw formats::Damaged("it has too many epochs");
   checkpoint.Restore(State());
   trainer_.ResumeAfter(epochs.size());
   for (const auto& figures : epochs) {
@@ -135,22 +135,22 @@ FinishedRun TrainingRun::Finish(const std::string& holdout_name, const std::stri
                                 const Progress& progress) && {
   nn::Network& kept = stops_early() ? *best_ : network_;
   const double temperature =
-      *plan_.options.calibrate ? ChooseTemperature(kept, plan_.validation, pool_, progress) : 1;
-  Predictions holdout = Score(kept, plan_.holdout, temperature);
+      *setup_.options.calibrate ? ChooseTemperature(kept, setup_.validation, pool_, progress) : 1;
+  Predictions holdout = Score(kept, setup_.holdout, temperature);
   Predictions test = Score(kept, test_, temperature);
   PlaceInFile(holdout, holdout_name);
   PlaceInFile(test, test_name);
 
-  TrainingResult result{.classifier = {plan_.encoder, std::move(kept), plan_.table.classes},
-                        .options = plan_.options,
+  TrainingResult result{.classifier = {setup_.encoder, std::move(kept), setup_.table.classes},
+                        .options = setup_.options,
                         .threads = pool_.threads(),
-                        .train_rows = plan_.training.rows(),
-                        .validation_rows = plan_.validation.rows(),
+                        .train_rows = setup_.training.rows(),
+                        .validation_rows = setup_.validation.rows(),
                         .epochs = epochs_,
                         .kept_epoch = stops_early() ? BestEpoch() : epochs_.size()};
   result.classifier.set_temperature(temperature);
-  result.classifier.set_origin({.label_column = plan_.table.label_column,
-                                .table_width = plan_.table.table_width,
+  result.classifier.set_origin({.label_column = setup_.table.label_column,
+                                .table_width = setup_.table.table_width,
                                 .holdout_rows = std::ssize(holdout.labels),
                                 .holdout_fingerprint = data::Fingerprint(holdout)});
   if (!holdout.labels.empty()) result.holdout = Evaluate(holdout);
@@ -175,7 +175,7 @@ std::vector<nn::NamedMatrix<float>> TrainingRun::State() {
 
 Predictions TrainingRun::Score(const nn::Network& network, const data::Dataset& rows,
                                double temperature) const {
-  return ScoreRows(network, rows, plan_.table.classes, temperature, pool_);
+  return ScoreRows(network, rows, setup_.table.classes, temperature, pool_);
 }
 
 metrics::Evaluation TrainingRun::Evaluate(const Predictions& predictions) const {

@@ -11,7 +11,7 @@
 #include "neural/core/predictions.h"
 #include "neural/metrics/evaluator.h"
 #include "neural/train/trainer.h"
-#include "workflows/training/plan.h"
+#include "workflows/training/setup.h"
 
 namespace neural::workflows {
 
@@ -33,16 +33,16 @@ struct FinishedRun {
   Predictions test;
 };
 
-// Carries out a plan epoch by epoch, with early stopping and the temperature. It touches no file.
+// Carries out a setup epoch by epoch, with early stopping and the temperature. It touches no file.
 class TrainingRun {
  public:
-  // `test` may have no rows. The plan and the pool must outlive the run.
-  TrainingRun(const TrainingPlan& plan, data::Dataset test, ThreadPool& pool);
+  // `test` may have no rows. The setup and the pool must outlive the run.
+  TrainingRun(const TrainingSetup& setup, data::Dataset test, ThreadPool& pool);
 
   bool finished() const;
   EpochReport TrainEpoch(const Progress& progress);
 
-  // The bytes of a checkpoint, and the way back from one of the same plan.
+  // The bytes of a checkpoint, and the way back from one of the same setup.
   std::string Checkpoint(std::map<std::string, std::string> settings);
   void Resume(const formats::CheckpointReader& checkpoint);
 
@@ -51,14 +51,14 @@ class TrainingRun {
                      const Progress& progress) &&;
 
  private:
-  bool stops_early() const { return *plan_.options.patience > 0; }
+  bool stops_early() const { return *setup_.options.patience > 0; }
   size_t BestEpoch() const;
   std::vector<nn::NamedMatrix<float>> State();
   Predictions Score(const nn::Network& network, const data::Dataset& rows,
                     double temperature) const;
   metrics::Evaluation Evaluate(const Predictions& predictions) const;
 
-  const TrainingPlan& plan_;
+  const TrainingSetup& setup_;
   data::Dataset test_;
   ThreadPool& pool_;
   metrics::EvaluationOptions evaluation_options_;

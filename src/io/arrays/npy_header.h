@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "io/bytes/byte_source.h"
+
+namespace neural::io {
+
+// What the start of an NPY file says of its array (versions 1 to 3 of NumPy's format).
+struct NpyHeader {
+  // In the order of their letters in a dtype: b, i, u, f, S and U.
+  enum class Kind { kBool, kSigned, kUnsigned, kFloat, kBytes, kUnicode };
+
+  Kind kind = Kind::kFloat;
+  size_t item_bytes = 0;
+  bool big_endian = false;
+  bool fortran_order = false;
+  std::vector<size_t> shape;
+  size_t rows = 1;     // The first dimension.
+  size_t columns = 1;  // The product of the others.
+};
+
+// Takes the header off `source`. Throws Error for a damaged one, for objects, records, dates and
+// complex numbers, and for a shape beyond the limits or beyond what the source holds.
+NpyHeader ReadNpyHeader(ByteSource& source);
+
+}  // namespace neural::io

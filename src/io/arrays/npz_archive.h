@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/bytes/byte_source.h"
+
+namespace neural::io {
+
+struct NpzMember {
+  std::string key;  // Its name, less ".npy".
+  ByteSource bytes;
+};
+
+// The NPY files in a ZIP archive, each a stream of its own. Throws Error for a damaged archive and
+// for one of another kind, such as an Excel workbook.
+std::vector<NpzMember> OpenNpzMembers(ByteSource archive);
+
+}  // namespace neural::io

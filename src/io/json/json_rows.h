@@ -1,0 +1,70 @@
+#pragma once
+
+#include <simdjson.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/json/json_splitter.h"
+#include "io/table/score_list.h"
+#include "io/table/table.h"
+#include "io/table/table_source.h"
+
+namespace neural::io {
+
+// Parses records, with Python's bare NaN and Infinity and with text in Latin-1.
+class JsonParser {
+ public:
+  // Valid until the next call. Throws Error, with the line, for what is not JSON.
+  simdjson::dom::element Parse(const JsonRecord& record, std::string_view source);
+
+ private:
+  simdjson::dom::parser parser_;
+};
+
+// Lays JSON values out as the rows of a table. An object inside a row becomes columns named
+// "outer.inner", unless it holds scores by class.
+class JsonRows {
+ public:
+  // Empties `table`, whose source and unit are set.
+  JsonRows(Table& table, const ColumnFilter& wanted);
+
+  void BeginRow(int64_t line);
+  void AddField(std::string_view name, simdjson::dom::element value);
+
+  // An object's members by their names, an array's by position, or a single value.
+  void AddRow(simdjson::dom::element value, int64_t line);
+
+  // Fills in what the last rows lack.
+  void Finish();
+
+ private:
+  Column* NextCellOf(std::string_view name);
+  void AddValue(simdjson::dom::element value, Column& column);
+  bool CollectScores(simdjson::dom::element value);
+  bool CollectEntry(simdjson::dom::object entry);
+  void CheckDensity() const;
+  [[noreturn]] void Fail(std::string_view cause) const;
+
+  Table& table_;
+  const ColumnFilter& wanted_;
+  Dictionary names_;
+  std::vector<bool> is_wanted_;
+  size_t next_column_ = 0;  // Records mostly repeat the order of their keys.
+  size_t values_ = 0;
+  ScoreListParser lists_;
+  std::vector<double> items_;
+  std::vector<std::string> keys_;
+  std::vector<int32_t> key_codes_;
+};
+
+// A string, number or boolean as the text of a label; empty for anything else.
+std::string JsonScalarText(simdjson::dom::element value);
+
+// If `document` is a whole table (an object of columns, or of rows), fills `table` and returns
+// true.
+bool AddJsonDocument(simdjson::dom::element document, Table& table, const ColumnFilter& wanted);
+
+}  // namespace neural::io

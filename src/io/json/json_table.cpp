@@ -1,0 +1,62 @@
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "io/json/json_rows.h"
+#include "io/json/json_splitter.h"
+#include "io/table/table_source.h"
+
+namespace neural::io {
+namespace {
+
+class JsonTable final : public TableSource {
+ public:
+  explicit JsonTable(ByteSource text) : splitter_(std::move(text)) {}
+
+  std::span<Table> Next(ThreadPool& pool, const ColumnFilter& wanted) override {
+    const std::span<const JsonRecord> records = splitter_.Next();
+    if (records.empty()) return {};
+    const std::string& name = splitter_.source().name();
+    if (records.back().number == 1 && !splitter_.is_array() && splitter_.at_end()) {
+      Table& table = tables_[0];
+      table.source = name;
+      table.unit = "record";
+      JsonParser parser;
+      if (AddJsonDocument(parser.Parse(records[0], name), table, wanted))
+        return {tables_.data(), 1};
+    }
+    // A line number is no help where all records share one line.
+    if (records[0].number == 1)
+      by_line_ = records.size() == 1 || records[0].line != records[1].line;
+
+    const size_t pieces = std::clamp<size_t>(records.size() / 64, 1, tables_.size());
+    pool.ParallelFor(pieces, [&](size_t piece) {
+      Table& table = tables_[piece];
+      table.source = name;
+      table.unit = by_line_ ? "line" : "record";
+      JsonParser parser;
+      JsonRows rows(table, wanted);
+      const size_t end = records.size() * (piece + 1) / pieces;
+      for (size_t i = records.size() * piece / pieces; i < end; ++i) {
+        rows.AddRow(parser.Parse(records[i], name), by_line_ ? records[i].line : records[i].number);
+      }
+      rows.Finish();
+    });
+    return std::span(tables_).first(pieces);
+  }
+
+  double share() const override { return splitter_.source().share(); }
+
+ private:
+  JsonSplitter splitter_;
+  bool by_line_ = true;
+  std::vector<Table> tables_ = std::vector<Table>(16);
+};
+
+}  // namespace
+
+std::unique_ptr<TableSource> OpenJsonTable(ByteSource text) {
+  return std::make_unique<JsonTable>(std::move(text));
+}
+
+}  // namespace neural::io

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "io/table/table.h"
+
+namespace neural::io {
+
+// Rows of predictions, and beside them the same rows of the file of labels, if there is one.
+struct Chunk {
+  Table predictions;
+  Table labels;
+
+  size_t rows() const { return predictions.rows(); }
+};
+
+// Finds a column by its name, since files and JSON records may differ in their order.
+class ColumnRef {
+ public:
+  ColumnRef(std::string name, size_t position, bool in_label_file)
+      : name_(std::move(name)), position_(position), in_label_file_(in_label_file) {}
+
+  const std::string& name() const { return name_; }
+  bool in_label_file() const { return in_label_file_; }
+  const Table& TableIn(const Chunk& chunk) const {
+    return in_label_file_ ? chunk.labels : chunk.predictions;
+  }
+
+  // Null if the chunk lacks it. Not for several threads at once.
+  const Column* FindIn(const Chunk& chunk) const;
+
+ private:
+  std::string name_;
+  mutable size_t position_;  // Where it was last.
+  bool in_label_file_;
+};
+
+}  // namespace neural::io

@@ -1,0 +1,42 @@
+#include "io/table/table_source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text.h"
+#include "io/bytes/encoding.h"
+#include "io/bytes/file_format.h"
+#include "io/table/column_names.h"
+#include "neural/core/error.h"
+
+namespace neural::io {
+
+std::unique_ptr<TableSource> OpenTable(ByteSource source) {
+  const FileFormat format = DetectFormat(source);
+  if (format == FileFormat::kArrays) return OpenArrayTable(std::move(source));
+  ByteSource text = AsText(std::move(source));
+  return format == FileFormat::kJson ? OpenJsonTable(std::move(text))
+                                     : OpenCsvTable(std::move(text));
+}
+
+size_t ColumnLength(std::span<const NamedArray> arrays, std::string_view source) {
+  const NamedArray* first = nullptr;
+  size_t longest = 0;
+  for (const NamedArray& array : arrays) {
+    longest = std::max(longest, array.length);
+    const NameHints hints = NameHints::Of(array.name);
+    const bool is_column = (hints.any() && !hints.other) || array.name.starts_with("arr_");
+    if (!is_column || NamesClassList(array.name)) continue;
+    if (first == nullptr) first = &array;
+    if (array.length == first->length) continue;
+    throw Error(fmt::format("{}: {} has {} rows, but {} has {}.", source, Quoted(first->name),
+                            WithCommas(static_cast<int64_t>(first->length)), Quoted(array.name),
+                            WithCommas(static_cast<int64_t>(array.length))),
+                "Save the labels and the scores of the same rows.");
+  }
+  return first == nullptr ? longest : first->length;
+}
+
+}  // namespace neural::io

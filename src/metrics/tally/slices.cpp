@@ -1,0 +1,101 @@
+#include "metrics/tally/slices.h"
+
+#include "core/text.h"
+#include "metrics/tally/curve_tally.h"
+
+namespace neural::metrics {
+namespace {
+
+// Nothing, where the form has no such values.
+template <typename Values>
+auto Pick(const Values& values, std::span<const size_t> rows) {
+  std::vector<typename Values::value_type> picked(values.empty() ? 0 : rows.size());
+  for (size_t i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
+  return picked;
+}
+
+}  // namespace
+
+Slices::Tally::Tally(const Form& form, const EvaluationOptions& options)
+    : counter(options.thresholds, form.compared_type()),
+      ranking(form.has_scores && !options.bounded ? MakeRankingFor(form) : nullptr) {}
+
+Slices::Tally::Tally(const Tally& other)
+    : rows(other.rows),
+      weight(other.weight),
+      right(other.right),
+      counter(other.counter),
+      ranking(other.ranking ? other.ranking->Clone() : nullptr) {}
+
+Slices::Slices(Form form, EvaluationOptions options)
+    : form_(std::move(form)), options_(std::move(options)) {}
+
+std::vector<int32_t> Slices::Number(std::span<const std::string> names) {
+  std::vector<int32_t> numbers = names_.Number(names);
+  while (tallies_.size() < names_.size()) tallies_.emplace_back(form_, options_);
+  return numbers;
+}
+
+void Slices::Add(const JudgedRows& rows, std::span<const int32_t> slices,
+                 std::span<const int32_t> numbers) {
+  std::vector<std::vector<size_t>> members(numbers.size());
+  for (size_t row = 0; row < rows.count; ++row) members[slices[row]].push_back(row);
+  for (size_t slice = 0; slice < members.size(); ++slice) {
+    const std::vector<size_t>& own = members[slice];
+    if (own.empty()) continue;
+    Tally& tally = tallies_[numbers[slice]];
+    tally.rows += std::ssize(own);
+    for (const size_t row : own) {
+      tally.weight += rows.WeightOf(row);
+      if (form_.has_answers) tally.right += rows.WeightOf(row) * rows.correct[row];
+    }
+    const auto positive = Pick(rows.positive, own);
+    const auto weights = Pick(rows.weights, own);
+    tally.counter.Add(Pick(rows.scores, own), positive, weights);
+    if (tally.ranking) {
+      tally.ranking->Add({ScoreMatrix::Of(Pick(rows.ranks, own), 1), positive, weights});
+    }
+  }
+}
+
+void Slices::Merge(const Slices& other) {
+  const std::vector<int32_t> numbers = Number(other.names_.names());
+  for (size_t slice = 0; slice < numbers.size(); ++slice) {
+    Tally& tally = tallies_[numbers[slice]];
+    const Tally& more = other.tallies_[slice];
+    tally.rows += more.rows;
+    tally.weight += more.weight;
+    tally.right += more.right;
+    tally.counter.Merge(more.counter);
+    if (tally.ranking) tally.ranking->Merge(*more.ranking);
+  }
+}
+
+void Slices::Transfer(Archive& archive) {
+  names_.Transfer(archive);
+  for (size_t slice = 0; slice < names_.size(); ++slice) {
+    Tally& tally = archive.reading() ? tallies_.emplace_back(form_, options_) : tallies_[slice];
+    archive(tally.rows, tally.weight, tally.right);
+    tally.counter.Transfer(archive);
+    if (tally.ranking) tally.ranking->Transfer(archive);
+  }
+}
+
+std::vector<Slice> Slices::Describe(ThreadPool& pool) {
+  std::vector<Slice> slices(tallies_.size());
+  pool.ParallelFor(slices.size(), [&](size_t index) {
+    const Tally& tally = tallies_[index];
+    Slice& slice = slices[index] = {names_.names()[index], tally.rows};
+    if (form_.has_answers) slice.accuracy = Ratio(tally.right, tally.weight);
+    if (form_.has_scores) slice.thresholds = tally.counter.Describe(form_.has_weights);
+    if (tally.ranking) {
+      tally.ranking->Sort();
+      slice.areas = tally.ranking->ComputeAreas().areas;
+    }
+  });
+  std::erase_if(slices, [](const Slice& slice) { return slice.rows == 0; });
+  std::ranges::sort(slices, NaturalLess, &Slice::name);
+  return slices;
+}
+
+}  // namespace neural::metrics

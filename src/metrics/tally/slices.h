@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "metrics/ranking/ranking.h"
+#include "metrics/rows/row_judge.h"
+#include "metrics/tally/name_index.h"
+#include "metrics/tally/threshold_counter.h"
+
+namespace neural::metrics {
+
+// The view's figures for each group of rows.
+class Slices {
+ public:
+  Slices(Form form, EvaluationOptions options);
+
+  // Makes room for a batch's slices, and returns their numbers here.
+  std::vector<int32_t> Number(std::span<const std::string> names);
+  void Add(const JudgedRows& rows, std::span<const int32_t> slices,
+           std::span<const int32_t> numbers);
+  void Merge(const Slices& other);
+  void Transfer(Archive& archive);
+
+  // In natural order of their names.
+  std::vector<Slice> Describe(ThreadPool& pool);
+
+ private:
+  struct Tally {
+    Tally(const Form& form, const EvaluationOptions& options);
+    Tally(const Tally& other);
+    Tally(Tally&&) noexcept = default;
+
+    int64_t rows = 0;
+    double weight = 0;
+    double right = 0;
+    ThresholdCounter counter;
+    std::unique_ptr<Ranking> ranking;  // None without scores, or when bounded.
+  };
+
+  Form form_;
+  EvaluationOptions options_;
+  NameIndex names_;
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace neural::metrics

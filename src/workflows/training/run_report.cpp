@@ -1,0 +1,72 @@
+#include "workflows/training/run_report.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <vector>
+
+#include "core/text.h"
+#include "neural/metrics/evaluator.h"
+#include "neural/report/html.h"
+#include "workflows/training/notes.h"
+#include "workflows/training/scoring.h"
+
+namespace neural::workflows {
+namespace {
+
+// With nothing held out the page still shows the history, beside these rows.
+constexpr size_t kMostTrainingRowsShown = 100'000;
+
+// The page is sent on, so it names the data but not where they lie.
+std::string LastPathPart(const std::string& path) {
+  const std::filesystem::path full = std::filesystem::absolute(path).lexically_normal();
+  return (full.has_filename() ? full : full.parent_path()).filename();
+}
+
+// `rows` were evaluated as the lines from 2 on.
+std::vector<report::GreyImage> PicturesOfMistakes(const metrics::Evaluation& evaluation,
+                                                  const data::Dataset& rows) {
+  std::vector<report::GreyImage> pictures;
+  if (!rows.image_shape()) return pictures;
+  for (const metrics::Mistake& mistake : evaluation.mistakes) {
+    const std::span<const uint8_t> pixels = rows.Pixels(mistake.line - 2);
+    pictures.push_back(
+        {rows.image_shape()->width, rows.image_shape()->height, {pixels.begin(), pixels.end()}});
+  }
+  return pictures;
+}
+
+metrics::Evaluation EvaluateTrainingRows(const TrainingSetup& setup,
+                                         const nn::Classifier& classifier, ThreadPool& pool) {
+  const size_t step = 1 + setup.training.rows() / kMostTrainingRowsShown;
+  std::vector<size_t> shown;
+  for (size_t row = 0; row < setup.training.rows(); row += step) shown.push_back(row);
+  const Predictions predictions = ScoreRows(classifier.network(), setup.training.Subset(shown),
+                                            classifier.classes(), classifier.temperature(), pool);
+  return metrics::Evaluate(predictions.Batch(), {.mistakes = 0}, pool);
+}
+
+}  // namespace
+
+std::string TrainingPage(const std::string& data_path, const TrainingSetup& setup,
+                         const data::RawRows& test, const TrainingResult& result,
+                         ThreadPool& pool) {
+  report::HtmlOptions page{.title = LastPathPart(data_path)};
+  for (const EpochSummary& epoch : result.epochs) {
+    page.history.push_back(
+        {epoch.loss, epoch.validation_loss, epoch.accuracy, epoch.test_accuracy});
+  }
+  const std::string model = fmt::format("A network {}, trained on {} rows.", DescribeNetwork(setup),
+                                        WithCommas(result.train_rows));
+  if (!result.test && !result.holdout) {
+    page.description = model + " Nothing was held out: these figures are of training rows, so " +
+                       "they flatter the model, and no promise below holds.";
+    return report::ToHtml(EvaluateTrainingRows(setup, result.classifier, pool), page);
+  }
+  const metrics::Evaluation& shown = result.test ? *result.test : *result.holdout;
+  page.description = model + " Measured on the " + (result.test ? "test set." : "holdout.");
+  page.mistake_images = PicturesOfMistakes(shown, result.test ? test.images : setup.holdout);
+  return report::ToHtml(shown, page);
+}
+
+}  // namespace neural::workflows
