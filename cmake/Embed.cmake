@@ -49,7 +49,7 @@ function(policy_hash result text)
 endfunction()
 
 join_files(STYLE ${PAGE}/style/base.css ${PAGE}/style/parts/*.css ${PAGE}/style/media.css)
-join_files(SCRIPT ${PAGE}/script/*.js ${PAGE}/sections/*.js ${PAGE}/main.js)
+join_files(SCRIPT ${PAGE}/script/*.js ${PAGE}/sections/*.js ${PAGE}/pages/*.js ${PAGE}/main.js)
 join_files(CHART ${CHART_JS})
 join_files(CHART_LICENCE ${PAGE}/chart-licence.txt)
 foreach(name STYLE SCRIPT CHART)

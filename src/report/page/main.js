@@ -1,23 +1,28 @@
-// Puts the page together from the data that report/html.cpp wrote into it.
+// Puts the page together from the data that report/page.cpp wrote into it.
 
-const report = JSON.parse(document.getElementById('data').textContent);
-const isComparison = report.models.length > 1;
-const reportModels = report.models.map(
-    (data, side) => new Model(data, isComparison ? 'AB'[side] : ''));
-
-keepPlotsInTheme();
-fill(document.querySelector('main'),
-    pageHeader(report, reportModels),
-    summarySection(report, reportModels),
-    isComparison && differencesSection(report.differences),
-    targetsSection(reportModels),
-    thresholdSection(reportModels),
-    !isComparison && figuresSection(reportModels),
-    classesSection(reportModels),
-    confusionSection(reportModels),
-    slicesSection(reportModels),
-    mistakesSection(reportModels),
-    report.history?.length > 0 && historySection(report.history));
-for (const model of reportModels) {
-  if (model.hasScores) model.select(model.index);
+function drawEvaluation(main, report) {
+  const isComparison = report.models.length > 1;
+  const models = report.models.map(
+      (data, side) => new Model(data, isComparison ? 'AB'[side] : ''));
+  fill(main,
+      pageHeader(report, models),
+      summarySection(report, models),
+      isComparison && differencesSection(report.differences),
+      targetsSection(models),
+      thresholdSection(models),
+      !isComparison && figuresSection(models),
+      classesSection(models),
+      confusionSection(models),
+      slicesSection(models),
+      mistakesSection(models),
+      report.history?.length > 0 && historySection(report.history));
+  for (const model of models) {
+    if (model.hasScores) model.select(model.index);
+  }
 }
+
+const PAGES = {evaluation: drawEvaluation};
+
+const pageData = JSON.parse(document.getElementById('data').textContent);
+keepPlotsInTheme();
+PAGES[pageData.page ?? 'evaluation'](document.querySelector('main'), pageData);
