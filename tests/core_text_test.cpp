@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/csv_cell.h"
+#include "core/iso_time.h"
 #include "core/missing.h"
 #include "core/text.h"
 
@@ -56,6 +57,22 @@ TEST(CsvCell, QuotesAndKeepsFormulasFromRunning) {
   for (const char* text : {"=A1", "'=A1", "''@x", "'tis", "-", "+1", "'"}) {
     EXPECT_EQ(WithoutFormulaGuard(CsvCell(text)), text);
   }
+}
+
+TEST(Text, LowercasesAnyScript) {
+  EXPECT_EQ(Lowercase("P_ŁÓDŹ ԵՐԵՎԱՆ Ⱥ\xFF"), "p_łódź երեվան ⱥ\xFF");
+}
+
+TEST(Text, NormalFormsOfANameAreOneName) {
+  EXPECT_EQ(Normalised("cafe\u0301 \u1100\u1161"), "caf\u00e9 \uac00");
+  EXPECT_EQ(Normalised("caf\xE9"), "caf\xE9");
+}
+
+TEST(Text, SpellsTimes) {
+  EXPECT_EQ(IsoDate(19'782), "2024-02-29");
+  EXPECT_EQ(IsoDate(3'000'000), "");
+  EXPECT_EQ(IsoTimestamp(-950, 1000), "1969-12-31 23:59:59.05");
+  EXPECT_EQ(IsoTimestamp(-86'400, 1), "1969-12-31");
 }
 
 }  // namespace

@@ -1,12 +1,14 @@
 #include "core/text.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
 #include <optional>
 #include <tuple>
 
@@ -19,22 +21,16 @@ struct CodePoint {
   bool valid;
 };
 
+const utf8proc_uint8_t* Utf8Bytes(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+// A byte that is not UTF-8 stands for itself.
 CodePoint FirstCodePoint(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const size_t bytes = std::countl_one(lead);
-  if (bytes == 0) return {lead, 1, true};
-  const CodePoint stray = {lead, 1, false};
-  if (bytes == 1 || bytes > 4 || bytes > text.size()) return stray;
-  char32_t value = lead & (0x7FU >> bytes);
-  for (size_t i = 1; i < bytes; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if (next >> 6U != 2) return stray;
-    value = value << 6U | (next & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> kLowestOfLength = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = value >= 0xD800 && value <= 0xDFFF;
-  if (value < kLowestOfLength[bytes] || value > 0x10FFFF || surrogate) return stray;
-  return {value, bytes, true};
+  utf8proc_int32_t value = 0;
+  const utf8proc_ssize_t bytes = utf8proc_iterate(Utf8Bytes(text), std::ssize(text), &value);
+  if (bytes <= 0) return {*Utf8Bytes(text), 1, false};
+  return {static_cast<char32_t>(value), static_cast<size_t>(bytes), true};
 }
 
 bool Within(char32_t value, char32_t first, char32_t last) {
@@ -43,22 +39,6 @@ bool Within(char32_t value, char32_t first, char32_t last) {
 
 bool ReordersText(char32_t value) {
   return Within(value, 0x2028, 0x202E) || Within(value, 0x2066, 0x2069);
-}
-
-size_t CodePointWidth(char32_t value) {
-  const bool combining =
-      Within(value, 0x300, 0x36F) || Within(value, 0x200B, 0x200F) || Within(value, 0xFE00, 0xFE0F);
-  const bool wide = Within(value, 0x1100, 0x115F) || Within(value, 0x2E80, 0xA4CF) ||
-                    Within(value, 0xAC00, 0xD7A3) || Within(value, 0xF900, 0xFAFF) ||
-                    Within(value, 0xFF00, 0xFF60) || Within(value, 0x1F300, 0x1FAFF) ||
-                    Within(value, 0x20000, 0x3FFFD);
-  return combining ? 0 : (wide ? 2 : 1);
-}
-
-char32_t LowercaseOfTwoBytes(char32_t value) {
-  const bool latin = Within(value, 0xC0, 0xDE) && value != 0xD7;
-  if (latin || Within(value, 0x391, 0x3AB) || Within(value, 0x410, 0x42F)) return value + 0x20;
-  return Within(value, 0x400, 0x40F) ? value + 0x50 : value;
 }
 
 // Removes the leading run of digits from `text` and returns it without its leading zeros.
@@ -130,7 +110,7 @@ size_t DisplayWidth(std::string_view text) {
   size_t width = 0;
   while (!text.empty()) {
     const CodePoint first = FirstCodePoint(text);
-    width += CodePointWidth(first.value);
+    width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(first.value));
     text.remove_prefix(first.bytes);
   }
   return width;
@@ -156,17 +136,35 @@ std::string ListOfNames(std::span<const std::string> names, size_t most) {
 }
 
 std::string Lowercase(std::string_view text) {
-  std::string lower(text);
-  for (size_t at = 0; at < lower.size(); ++at) {
-    if (lower[at] >= 'A' && lower[at] <= 'Z') lower[at] = static_cast<char>(lower[at] - 'A' + 'a');
-    if (static_cast<unsigned char>(lower[at]) < 0xC3) continue;
-    const CodePoint letter = FirstCodePoint(text.substr(at));
-    if (letter.bytes != 2) continue;
-    const char32_t small = LowercaseOfTwoBytes(letter.value);
-    lower[at] = static_cast<char>(0xC0U | small >> 6U);
-    lower[++at] = static_cast<char>(0x80U | (small & 0x3FU));
+  std::string lower;
+  if (IsAscii(text)) {
+    lower = text;
+    for (char& letter : lower) {
+      if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return lower;
+  }
+  while (!text.empty()) {
+    const auto [value, bytes, valid] = FirstCodePoint(text);
+    std::array<utf8proc_uint8_t, 4> small = {*Utf8Bytes(text)};
+    const utf8proc_int32_t code = utf8proc_tolower(static_cast<utf8proc_int32_t>(value));
+    const utf8proc_ssize_t count = valid ? utf8proc_encode_char(code, small.data()) : 1;
+    lower.append(small.begin(), small.begin() + count);
+    text.remove_prefix(bytes);
   }
   return lower;
+}
+
+std::string Normalised(std::string_view text) {
+  // Ordering a run of accents takes quadratic time, and no name is this long.
+  constexpr size_t kLongestName = 4096;
+  if (text.size() > kLongestName || IsAscii(text)) return std::string(text);
+  utf8proc_uint8_t* composed = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(Utf8Bytes(text), std::ssize(text), &composed,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const std::unique_ptr<void, void (*)(void*)> owner(composed, std::free);
+  return size < 0 ? std::string(text) : std::string(composed, composed + size);
 }
 
 std::string_view Trimmed(std::string_view text) {

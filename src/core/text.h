@@ -28,9 +28,19 @@ std::string WithCommas(int64_t number);
 // Quoted, for a message: `"cat" and "dog"`, or of over `most` names `"cat", "dog" and 7 more`.
 std::string ListOfNames(std::span<const std::string> names, size_t most = 12);
 
-// With the capitals of ASCII, Latin-1, Greek and Cyrillic in lower case, in as many bytes. Column
-// names are compared so.
+inline bool IsAscii(std::string_view text) {
+  unsigned all_bits = 0;
+  for (const char byte : text) all_bits |= static_cast<unsigned char>(byte);
+  return all_bits < 0x80;
+}
+
+// With the capitals of any script in lower case: as many characters, but maybe not as many bytes.
+// Column names are compared so.
 std::string Lowercase(std::string_view text);
+
+// In Unicode's composed form (NFC), where "e" with a combining accent is "é". Text that is not
+// UTF-8, or longer than 4 KiB, stays as it is.
+std::string Normalised(std::string_view text);
 
 // Without the spaces, tabs and no-break spaces around it.
 std::string_view Trimmed(std::string_view text);

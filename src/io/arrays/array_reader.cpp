@@ -6,12 +6,15 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <utility>
 
+#include "core/iso_time.h"
 #include "core/score_type.h"
 #include "core/text.h"
 #include "io/arrays/npz_archive.h"
 #include "io/bytes/encoding.h"
+#include "io/bytes/zip_archive.h"
 #include "io/table/cell.h"
 #include "neural/core/error.h"
 
@@ -52,10 +55,19 @@ void VisitNumbers(const NpyHeader& header, std::string_view bytes, const Visit& 
   }
 }
 
-// NumPy pads text with zeros.
-std::string TextOfItem(std::string_view item, NpyHeader::Kind kind) {
+std::string TextOfItem(std::string_view item, const NpyHeader& header) {
   std::string text;
-  if (kind == NpyHeader::Kind::kBytes) {
+  if (header.kind == NpyHeader::Kind::kTime) {
+    VisitItemsAs<int64_t>(item, [&](size_t, int64_t ticks) {
+      // The lowest number is NumPy's "not a time".
+      const int64_t most = std::numeric_limits<int64_t>::max() / header.seconds;
+      if (ticks < -most || ticks > most) return;
+      text = IsoTimestamp(ticks * header.seconds, header.per_second);
+    });
+    return text;
+  }
+  // NumPy pads text with zeros.
+  if (header.kind == NpyHeader::Kind::kBytes) {
     return std::string(AsUtf8(item.substr(0, item.find_last_not_of('\0') + 1), text));
   }
   VisitItemsAs<char32_t>(item, [&text](size_t, char32_t letter) { AppendUtf8(letter, text); });
@@ -72,9 +84,7 @@ ArrayReader::ArrayReader(ByteSource source, std::string key)
   if (*source_.bytes_left() < rows() * row_bytes()) FailCutOff();
 }
 
-bool ArrayReader::is_text() const {
-  return kind() == NpyHeader::Kind::kBytes || kind() == NpyHeader::Kind::kUnicode;
-}
+bool ArrayReader::is_text() const { return kind() >= NpyHeader::Kind::kBytes; }
 
 ScoreType ArrayReader::score_type() const {
   if (kind() != NpyHeader::Kind::kFloat || header_.item_bytes > 4) return ScoreType::kFloat64;
@@ -97,7 +107,7 @@ size_t ArrayReader::ReadLabels(size_t most_rows, std::vector<std::string>& out) 
   if (is_text()) {
     const size_t size = header_.item_bytes;
     for (size_t i = 0; i < out.size(); ++i) {
-      out[i] = TextOfItem(std::string_view(bytes_).substr(i * size, size), kind());
+      out[i] = TextOfItem(std::string_view(bytes_).substr(i * size, size), header_);
     }
     return count;
   }
@@ -114,6 +124,7 @@ size_t ArrayReader::ReadLabels(size_t most_rows, std::vector<std::string>& out) 
 }
 
 size_t ArrayReader::ReadItems(size_t most_rows) {
+  if (refusal()) throw Error(*refusal());
   const size_t count = std::min(most_rows, rows() - rows_read_);
   const size_t size = count * row_bytes();
   bytes_.clear();
@@ -161,8 +172,9 @@ void ArrayReader::FailCutOff() const {
 
 std::vector<ArrayReader> OpenArrays(ByteSource source) {
   std::vector<ArrayReader> arrays;
-  if (!source.Peek(2).starts_with("PK")) {
-    arrays.emplace_back(std::move(source));
+  if (!BeginsAsZip(source)) {
+    const ArrayReader& only = arrays.emplace_back(std::move(source));
+    if (only.refusal()) throw Error(*only.refusal());
     return arrays;
   }
   for (NpzMember& member : OpenNpzMembers(std::move(source))) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,9 @@ class ArrayReader {
   size_t rows_read() const { return rows_read_; }
 
   NpyHeader::Kind kind() const { return header_.kind; }
-  bool is_text() const;
+  bool is_text() const;  // Times are text too.
+  // Why it cannot be read: it holds objects, say, which are never unpickled. Reading throws this.
+  const std::optional<Error>& refusal() const { return header_.refusal; }
   // The precision of floating-point values; kFloat64 for all others.
   ScoreType score_type() const;
 

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -22,10 +24,35 @@ bool CanBeColumn(const ArrayReader& array) {
   return array.columns() == widest && widest <= (array.is_text() ? 1 : kMostClasses);
 }
 
+// Whether leaving out an array that cannot be read could change a result: its name gives it a role
+// for which there is no other.
+bool IsMissed(const ArrayReader& unreadable, std::span<const ArrayReader> all) {
+  const auto any_readable = [all](const auto& test) {
+    return std::ranges::any_of(
+        all, [&](const ArrayReader& array) { return !array.refusal() && test(array); });
+  };
+  const auto lacks = [&](bool NameHints::* role) {
+    return !any_readable([role](const auto& array) { return NameHints::Of(array.key()).*role; });
+  };
+  if (!any_readable([](const auto&) { return true; })) return true;
+  if (unreadable.shape().empty()) return false;  // Such as a dict of settings.
+  if (NamesClassList(unreadable.key())) return any_readable(std::mem_fn(&ArrayReader::is_text));
+  const NameHints hints = NameHints::Of(unreadable.key());
+  if (hints.other) return false;
+  if (hints.score) return lacks(&NameHints::score);
+  if (hints.prediction) return lacks(&NameHints::prediction);
+  return (hints.truth || hints.maybe_truth || unreadable.key().starts_with("arr_")) &&
+         lacks(&NameHints::truth) && lacks(&NameHints::maybe_truth);
+}
+
 class ArrayTable final : public TableSource {
  public:
   explicit ArrayTable(ByteSource source) : name_(source.name()) {
     std::vector<ArrayReader> all = OpenArrays(std::move(source));
+    for (const ArrayReader& array : all) {
+      if (array.refusal() && IsMissed(array, all)) throw Error(*array.refusal());
+    }
+    std::erase_if(all, [](const ArrayReader& array) { return array.refusal().has_value(); });
     std::vector<NamedArray> lengths;
     for (const ArrayReader& array : all) {
       if (CanBeColumn(array)) {

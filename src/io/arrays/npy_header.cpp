@@ -1,11 +1,14 @@
 #include "io/arrays/npy_header.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <string>
 
+#include "core/iso_time.h"
 #include "core/text.h"
 #include "io/bytes/file_format.h"
 #include "io/bytes/input_limits.h"
@@ -62,6 +65,30 @@ class NpyDictionary {
   std::string text_;
 };
 
+// As in M8[ns].
+bool ParseNpyTime(std::string_view code, NpyHeader& header) {
+  struct Unit {
+    std::string_view code;
+    int64_t seconds;
+    int64_t per_second;
+  };
+  constexpr auto kUnits = std::to_array<Unit>({{"M8[D]", kSecondsPerDay, 1},
+                                               {"M8[h]", 3600, 1},
+                                               {"M8[m]", 60, 1},
+                                               {"M8[s]", 1, 1},
+                                               {"M8[ms]", 1, 1'000},
+                                               {"M8[us]", 1, 1'000'000},
+                                               {"M8[ns]", 1, 1'000'000'000}});
+  const auto* unit = std::ranges::find(kUnits, code, &Unit::code);
+  if (unit == kUnits.end()) return false;
+  header.kind = NpyHeader::Kind::kTime;
+  header.item_bytes = sizeof(int64_t);
+  header.seconds = unit->seconds;
+  header.per_second = unit->per_second;
+  return true;
+}
+
+// Throws Error for a type that cannot be read.
 void ParseNpyType(std::string_view value, const std::string& name, NpyHeader& header) {
   if (value.starts_with('[')) {
     throw Error(fmt::format("{} holds an array of records.", name),
@@ -76,6 +103,8 @@ void ParseNpyType(std::string_view value, const std::string& name, NpyHeader& he
                             name),
                 "Save it with a plain dtype, as in numpy.save(FILE, array.astype(str)).");
   }
+  header.big_endian = type.starts_with('>');
+  if (ParseNpyTime(code, header)) return;
   using Kind = NpyHeader::Kind;
   const size_t kind =
       code.empty() ? std::string_view::npos : std::string_view("biufSU").find(code[0]);
@@ -84,7 +113,6 @@ void ParseNpyType(std::string_view value, const std::string& name, NpyHeader& he
                std::from_chars(code.begin() + 1, code.end(), size).ptr == code.end();
   header.kind = known ? static_cast<Kind>(kind) : Kind::kFloat;
   header.item_bytes = header.kind == Kind::kUnicode ? size_t{4} * size : size;
-  header.big_endian = type.starts_with('>');
   if (header.kind == Kind::kFloat) {
     known = known && (size == 2 || size == 4 || size == 8 || size == sizeof(long double));
   } else if (header.kind < Kind::kFloat) {
@@ -119,7 +147,12 @@ std::vector<size_t> ParseNpyShape(const NpyDictionary& dictionary) {
 NpyHeader ReadNpyHeader(ByteSource& source) {
   const NpyDictionary dictionary(source);
   NpyHeader header;
-  ParseNpyType(dictionary.From("descr"), source.name(), header);
+  const std::string_view type = dictionary.From("descr");
+  try {
+    ParseNpyType(type, source.name(), header);
+  } catch (const Error& refusal) {
+    header.refusal = refusal;
+  }
   const std::string_view order = dictionary.From("fortran_order");
   header.fortran_order = order.starts_with("True");
   if (!header.fortran_order && !order.starts_with("False")) dictionary.Fail("its order is unknown");
@@ -127,6 +160,7 @@ NpyHeader ReadNpyHeader(ByteSource& source) {
 
   const std::string shape = fmt::format("({})", fmt::join(header.shape, ", "));
   if (!header.shape.empty()) header.rows = header.shape.front();
+  if (header.refusal) return header;
   for (size_t i = 0; i < std::max<size_t>(1, header.shape.size()); ++i) {
     const size_t extent = i == 0 ? 1 : header.shape[i];
     if (extent == 0)

@@ -12,8 +12,7 @@ struct NpzMember {
   ByteSource bytes;
 };
 
-// The NPY files in a ZIP archive, each a stream of its own. Throws Error for a damaged archive and
-// for one of another kind, such as an Excel workbook.
+// The NPY files in a ZIP archive, each a stream of its own. Throws Error for a damaged archive.
 std::vector<NpzMember> OpenNpzMembers(ByteSource archive);
 
 }  // namespace neural::io

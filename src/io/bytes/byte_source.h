@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace neural::io {
 
@@ -32,8 +33,9 @@ class ByteStream {
 // Whether the caller will keep what it reads. If so, a small file may not unpack to a huge one.
 enum class Memory { kGrows, kBounded };
 
-// The bytes of a file, a pipe or memory, unpacked if their content is gzip. Every failure, such as
-// a gzip stream that is cut off, is an Error that names the source.
+// The bytes of a file, a pipe or memory, unpacked if their content is gzip, zstd or a ZIP archive
+// around one file. Every failure, such as packed data that is cut off, is an Error that names the
+// source.
 class ByteSource {
  public:
   // "-" is standard input.
@@ -41,8 +43,15 @@ class ByteSource {
   // `bytes` must outlive the source.
   static ByteSource OfBytes(std::string_view bytes, std::string_view name = "input",
                             Memory memory = Memory::kGrows);
-  // Takes the stream as it is, without looking for gzip.
+  // Takes the stream as it is, without unpacking it.
   ByteSource(std::unique_ptr<ByteStream> stream, std::string_view name, Memory memory);
+  // What Stream(inner, arguments...) makes of `inner`, under the same name.
+  template <typename Stream, typename... Arguments>
+  static ByteSource Through(ByteSource inner, Arguments... arguments) {
+    const std::string name = inner.name();
+    const Memory memory = inner.memory();
+    return {std::make_unique<Stream>(std::move(inner), std::move(arguments)...), name, memory};
+  }
 
   // For messages: already safe to print.
   const std::string& name() const { return name_; }
@@ -51,7 +60,7 @@ class ByteSource {
   // The share that has been read, for Progress::Advance: 0..1, or negative when unknown.
   double share() const { return stream_->share(); }
 
-  // Known for plain files and memory; not for pipes and gzip.
+  // Known for plain files and memory; not for pipes and packed files.
   std::optional<uint64_t> bytes_left() const;
 
   // Of a copy that WithRandomAccess made of packed bytes, their size. Else as bytes_left().
@@ -77,8 +86,6 @@ class ByteSource {
   ByteSource WithRandomAccess(std::string_view what) &&;
 
  private:
-  static ByteSource Unpacked(ByteSource source);
-
   std::unique_ptr<ByteStream> stream_;
   std::string name_;
   Memory memory_;
@@ -86,8 +93,5 @@ class ByteSource {
   uint64_t taken_ = 0;
   std::optional<uint64_t> packed_bytes_;
 };
-
-// Throws Error where `packed` bytes have grown to more than the limits allow.
-void CheckUnpackedSize(std::string_view name, uint64_t packed, uint64_t unpacked, Memory memory);
 
 }  // namespace neural::io

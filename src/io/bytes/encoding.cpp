@@ -1,13 +1,18 @@
 #include "io/bytes/encoding.h"
 
 #include <fmt/format.h>
+#include <iconv.h>
 #include <simdjson.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstdint>
 #include <memory>
 #include <utility>
 
+#include "core/text.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -15,127 +20,179 @@ namespace {
 
 using namespace std::string_view_literals;
 
-bool IsHighSurrogate(char32_t unit) { return unit >= 0xD800 && unit < 0xDC00; }
-bool IsLowSurrogate(char32_t unit) { return unit >= 0xDC00 && unit < 0xE000; }
+constexpr char32_t kReplacementCharacter = 0xFFFD;
+constexpr size_t kEncodingSample = 256;
 
-class WideTextStream final : public ByteStream {
+struct SourceEncoding {
+  std::string name;  // For iconv. Empty where the bytes stay as they are.
+  size_t mark_bytes = 0;
+  // Of UTF-16 and UTF-32 that were not asked for, in which half a surrogate pair is no error.
+  size_t unit_bytes = 0;
+};
+
+SourceEncoding PickEncoding(std::string_view start, const std::optional<std::string>& given) {
+  if (start.starts_with("\xEF\xBB\xBF")) return {"", 3};
+  if (start.starts_with("\xFF\xFE\0\0"sv)) return {"UTF-32LE", 4, 4};
+  if (start.starts_with("\0\0\xFE\xFF"sv)) return {"UTF-32BE", 4, 4};
+  if (start.starts_with("\xFF\xFE")) return {"UTF-16LE", 2, 2};
+  if (start.starts_with("\xFE\xFF")) return {"UTF-16BE", 2, 2};
+  if (given) return {*given};
+  // Digits and separators have a zero in the upper half of their UTF-16 unit.
+  std::array<size_t, 2> zeros = {};
+  start = start.substr(0, kEncodingSample);
+  for (size_t i = 0; i < start.size(); ++i) zeros[i % 2] += start[i] == '\0' ? 1 : 0;
+  const auto [fewer, more] = std::ranges::minmax(zeros);
+  if (more <= start.size() / 4 || fewer > more / 8) return {};
+  return {zeros[0] == more ? "UTF-16BE" : "UTF-16LE", 0, 2};
+}
+
+class Iconv {
  public:
-  WideTextStream(ByteSource wide, Encoding encoding)
-      : wide_(std::move(wide)), encoding_(encoding) {}
+  explicit Iconv(const std::string& encoding) : state_(iconv_open("UTF-8", encoding.c_str())) {
+    // Python's latin-1 and euc_kr are iconv's latin1 and euckr.
+    std::string joined = encoding;
+    std::erase_if(joined, [](char letter) { return letter == '-' || letter == '_'; });
+    if (!is_open() && !joined.empty()) state_ = iconv_open("UTF-8", joined.c_str());
+    if (is_open()) return;
+    throw Error(fmt::format("--encoding {} is not known.", Quoted(encoding)),
+                "Give a name that `iconv --list` shows, such as cp1251, shift_jis or gb18030.");
+  }
+  ~Iconv() { iconv_close(state_); }
+  Iconv(const Iconv&) = delete;
+  Iconv& operator=(const Iconv&) = delete;
+
+  // Moves the whole characters of `in` to the end of `out`. False at bytes that are no character.
+  bool Convert(std::string_view& in, std::string& out) {
+    // iconv's signature lacks the const.
+    char* from = const_cast<char*>(in.data());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+    size_t left = in.size();
+    int failure = E2BIG;
+    while (failure == E2BIG) failure = Call(&from, &left, out);
+    in.remove_prefix(in.size() - left);
+    return failure != EILSEQ;
+  }
+
+  // Some encodings hold a letter back, in case an accent follows it.
+  void Finish(std::string& out) { Call(nullptr, nullptr, out); }
+
+ private:
+  bool is_open() const { return reinterpret_cast<intptr_t>(state_) != -1; }
+
+  // Returns errno, or 0.
+  int Call(char** from, size_t* left, std::string& out) {
+    std::array<char, 4096> buffer;
+    char* to = buffer.data();
+    size_t room = buffer.size();
+    const int failure = iconv(state_, from, left, &to, &room) == SIZE_MAX ? errno : 0;
+    out.append(buffer.data(), to);
+    return failure;
+  }
+
+  iconv_t state_;
+};
+
+class DecodingStream final : public ByteStream {
+ public:
+  DecodingStream(ByteSource source, SourceEncoding encoding)
+      : source_(std::move(source)), encoding_(std::move(encoding)), iconv_(encoding_.name) {}
 
   size_t ReadSome(std::span<char> out) override {
-    while (handed_ == decoded_.size()) {
-      if (!DecodeMore()) return 0;
-    }
+    while (handed_ == decoded_.size() && !ended_) DecodeMore();
     const size_t count = decoded_.copy(out.data(), out.size(), handed_);
     handed_ += count;
     return count;
   }
 
-  double share() const override { return wide_.share(); }
+  double share() const override { return source_.share(); }
 
  private:
-  bool DecodeMore() {
-    units_.clear();
+  void DecodeMore() {
+    line_ += std::ranges::count(decoded_, '\n');
     decoded_.clear();
     handed_ = 0;
-    wide_.Append(size_t{64} << 10U, units_);
-    if (units_.size() % encoding_.unit_bytes != 0 || (units_.empty() && pending_ != 0)) {
-      throw Error(fmt::format("{} is cut off in the middle of a UTF-{} character.", wide_.name(),
-                              8 * encoding_.unit_bytes),
-                  "Copy or write the file again.");
+    ended_ = source_.Append(size_t{64} << 10U, undecoded_) == 0;
+    std::string_view rest = undecoded_;
+    while (!iconv_.Convert(rest, decoded_)) {
+      if (encoding_.unit_bytes == 0) FailToFit(rest);
+      AppendUtf8(kReplacementCharacter, decoded_);
+      rest.remove_prefix(encoding_.unit_bytes);
     }
-    for (size_t at = 0; at < units_.size(); at += encoding_.unit_bytes) {
-      Decode(encoding_.UnitAt(&units_[at]));
-    }
-    return !units_.empty();
+    undecoded_.erase(0, undecoded_.size() - rest.size());
+    if (!ended_) return;
+    iconv_.Finish(decoded_);
+    if (undecoded_.empty()) return;
+    throw Error(fmt::format("{} is cut off in the middle of a {} character.", source_.name(),
+                            Printable(encoding_.name)),
+                "Copy or write the file again.");
   }
 
-  void Decode(char32_t unit) {
-    const char32_t high = std::exchange(pending_, 0);
-    if (high != 0 && IsLowSurrogate(unit)) {
-      AppendUtf8(0x10000 + ((high - 0xD800) << 10U) + (unit - 0xDC00), decoded_);
-      return;
-    }
-    if (high != 0) AppendUtf8(high, decoded_);
-    if (IsHighSurrogate(unit)) {
-      pending_ = unit;
-    } else {
-      AppendUtf8(unit, decoded_);
-    }
+  [[noreturn]] void FailToFit(std::string_view rest) const {
+    throw Error(fmt::format("{}, line {}: the byte 0x{:02x} does not fit the encoding {}.",
+                            source_.name(), line_ + std::ranges::count(decoded_, '\n'),
+                            static_cast<unsigned char>(rest.front()), Quoted(encoding_.name)),
+                "Give --encoding the one that the file was saved in.");
   }
 
-  ByteSource wide_;
-  Encoding encoding_;
-  std::string units_;
+  ByteSource source_;
+  SourceEncoding encoding_;
+  Iconv iconv_;
+  std::string undecoded_;
   std::string decoded_;
   size_t handed_ = 0;
-  char32_t pending_ = 0;  // The first half of a surrogate pair.
+  int64_t line_ = 1;  // At the start of decoded_.
+  bool ended_ = false;
 };
+
+// Each byte in UTF-8. The five that Windows-1252 leaves out are taken as Latin-1.
+std::array<std::string, 256> Windows1252Letters() {
+  Iconv windows("WINDOWS-1252");
+  std::array<std::string, 256> letters;
+  for (size_t value = 0; value < letters.size(); ++value) {
+    const auto byte = static_cast<char>(value);
+    std::string_view in(&byte, 1);
+    if (!windows.Convert(in, letters[value])) AppendUtf8(value, letters[value]);
+  }
+  return letters;
+}
 
 }  // namespace
 
-Encoding Encoding::Of(std::string_view start) {
-  if (start.starts_with("\xEF\xBB\xBF")) return {1, false, 3};
-  if (start.starts_with("\xFF\xFE\0\0"sv)) return {4, false, 4};
-  if (start.starts_with("\0\0\xFE\xFF"sv)) return {4, true, 4};
-  if (start.starts_with("\xFF\xFE")) return {2, false, 2};
-  if (start.starts_with("\xFE\xFF")) return {2, true, 2};
-  // Digits and separators have a zero in the upper half of their UTF-16 unit.
-  std::array<size_t, 2> zeros = {};
-  start = start.substr(0, 256);
-  for (size_t i = 0; i < start.size(); ++i) zeros[i % 2] += start[i] == '\0' ? 1 : 0;
-  const auto [fewer, more] = std::ranges::minmax(zeros);
-  if (more > start.size() / 4 && fewer <= more / 8) return {2, zeros[0] == more, 0};
-  return {};
-}
-
-char32_t Encoding::UnitAt(const char* bytes) const {
-  char32_t unit = 0;
-  for (size_t i = 0; i < unit_bytes; ++i) {
-    unit = unit << 8U | static_cast<unsigned char>(bytes[big_endian ? i : unit_bytes - 1 - i]);
-  }
-  return unit;
-}
-
-ByteSource AsText(ByteSource source) {
-  const Encoding encoding = Encoding::Of(source.Peek(256));
+ByteSource AsText(ByteSource source, const std::optional<std::string>& encoding) {
+  SourceEncoding picked = PickEncoding(source.Peek(kEncodingSample), encoding);
   std::string mark;
-  source.Append(encoding.mark_bytes, mark);
-  if (encoding.unit_bytes == 1) return source;
-  const std::string name = source.name();
-  const Memory memory = source.memory();
-  return {std::make_unique<WideTextStream>(std::move(source), encoding), name, memory};
+  source.Append(picked.mark_bytes, mark);
+  if (picked.name.empty()) return source;
+  return ByteSource::Through<DecodingStream>(std::move(source), std::move(picked));
+}
+
+std::string StartAsText(std::string_view start, const std::optional<std::string>& encoding) {
+  const SourceEncoding picked = PickEncoding(start, encoding);
+  start.remove_prefix(picked.mark_bytes);
+  if (picked.name.empty()) return std::string(start);
+  Iconv iconv(picked.name);
+  std::string text;
+  while (!iconv.Convert(start, text)) {
+    AppendUtf8(kReplacementCharacter, text);
+    start.remove_prefix(std::max<size_t>(1, picked.unit_bytes));
+  }
+  return text;
 }
 
 std::string_view AsUtf8(std::string_view text, std::string& scratch) {
-  unsigned all_bits = 0;
-  for (const char byte : text) all_bits |= static_cast<unsigned char>(byte);
-  if (all_bits < 0x80 || simdjson::validate_utf8(text.data(), text.size())) return text;
-  // Windows-1252 differs from Latin-1 in the bytes 0x80 to 0x9F.
-  constexpr std::u32string_view kWindowsRange = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  static_assert(kWindowsRange.size() == 32);
+  if (IsAscii(text) || simdjson::validate_utf8(text.data(), text.size())) return text;
+  static const std::array<std::string, 256> kLetters = Windows1252Letters();
   std::string converted;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    AppendUtf8(byte >= 0x80 && byte < 0xA0 ? kWindowsRange[byte - 0x80] : byte, converted);
-  }
+  for (const char byte : text) converted += kLetters[static_cast<unsigned char>(byte)];
   return scratch = std::move(converted);
 }
 
 void AppendUtf8(char32_t character, std::string& out) {
-  if (character > 0x10FFFF || IsHighSurrogate(character) || IsLowSurrogate(character)) {
-    character = 0xFFFD;
-  }
-  if (character < 0x80) {
-    out += static_cast<char>(character);
-    return;
-  }
-  const unsigned following = character < 0x800 ? 1 : (character < 0x10000 ? 2 : 3);
-  out += static_cast<char>(0xFF80U >> following | character >> (6 * following));
-  for (unsigned left = following; left > 0; --left) {
-    out += static_cast<char>(0x80U | (character >> (6 * (left - 1)) & 0x3FU));
-  }
+  const auto code = static_cast<utf8proc_int32_t>(character);
+  std::array<utf8proc_uint8_t, 4> bytes = {};
+  const utf8proc_ssize_t count = utf8proc_encode_char(
+      utf8proc_codepoint_valid(code) ? code : utf8proc_int32_t{kReplacementCharacter},
+      bytes.data());
+  out.append(bytes.begin(), bytes.begin() + count);
 }
 
 }  // namespace neural::io

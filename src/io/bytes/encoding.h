@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,20 +8,16 @@
 
 namespace neural::io {
 
-// How text is laid out in bytes: UTF-16, UTF-32, or a byte at a time.
-struct Encoding {
-  size_t unit_bytes = 1;
-  bool big_endian = false;
-  size_t mark_bytes = 0;  // Of the byte-order mark.
+// The source as UTF-8, without its byte-order mark. A mark settles the encoding. Failing that it
+// is `encoding`, any name that iconv knows; failing that UTF-16 is told by its zero bytes, and
+// other text is left as it is, for AsUtf8.
+//
+// Throws Error for an unknown name. Reading throws Error, with the line, for bytes that are not
+// text in the named encoding.
+ByteSource AsText(ByteSource source, const std::optional<std::string>& encoding = std::nullopt);
 
-  // Goes by the byte-order mark, or else by where the zero bytes fall.
-  static Encoding Of(std::string_view start);
-
-  char32_t UnitAt(const char* bytes) const;
-};
-
-// The source without its byte-order mark, and with UTF-16 and UTF-32 turned into UTF-8.
-ByteSource AsText(ByteSource source);
+// What AsText makes of a file's first bytes, for a look at them. Nothing in them is an error.
+std::string StartAsText(std::string_view start, const std::optional<std::string>& encoding);
 
 // `text` if it is UTF-8. Otherwise it is read as Windows-1252, which holds Latin-1, into `scratch`.
 // Deciding cell by cell needs no look at the whole file.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "io/bytes/byte_source.h"
@@ -7,16 +9,19 @@
 namespace neural::io {
 
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
-inline constexpr std::string_view kSaveSheetAsCsv = "Save the sheet as CSV, and give that file.";
 
 enum class FileFormat {
-  kTable,   // For TableReader.
+  kTable,   // CSV and its relatives.
   kJson,    // JSON or JSON Lines.
-  kArrays,  // NPY or NPZ, for OpenArrays.
+  kArrays,  // NPY or NPZ.
+  kParquet,
+  kFeather,   // Arrow's own files and streams.
+  kWorkbook,  // Excel's and OpenDocument's.
 };
 
-// Goes by content, and takes no bytes. Throws Error for an empty file, and for Parquet,
-// pickles and other binary formats, with what to do instead. OpenArrays tells Excel from NPZ.
-FileFormat DetectFormat(ByteSource& source);
+// Goes by content, and takes no bytes. Throws Error for an empty file, and for pickles, ARFF and
+// other formats that are not read, with what to do instead. `encoding` is as for AsText.
+FileFormat DetectFormat(ByteSource& source,
+                        const std::optional<std::string>& encoding = std::nullopt);
 
 }  // namespace neural::io

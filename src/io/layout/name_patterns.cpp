@@ -18,11 +18,24 @@ bool IsWordLetter(char letter) {
   return IsDigit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
 
+bool BeginsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
+
+// The bytes that the first `characters` of the name take. Lowercase keeps only the characters.
+size_t BytesOfFirst(size_t characters, std::string_view name) {
+  size_t at = 0;
+  for (; at < name.size(); ++at) {
+    if (BeginsCharacter(name[at]) && characters-- == 0) break;
+  }
+  return at;
+}
+
+size_t Characters(std::string_view text) { return std::ranges::count_if(text, BeginsCharacter); }
+
 // The pattern of p0 is not that of "pred" or "p_value".
 bool EndsItsPrefix(std::string_view name, std::string_view prefix) {
   if (prefix.empty() || !IsWordLetter(prefix.back())) return true;
-  return IsWordLetter(name[prefix.size()]) &&
-         std::ranges::binary_search(WordBoundaries(name), prefix.size());
+  const size_t end = BytesOfFirst(Characters(prefix), name);
+  return IsWordLetter(name[end]) && std::ranges::binary_search(WordBoundaries(name), end);
 }
 
 void FindMembers(std::span<const std::string> names, const ClassTable& labels,
@@ -102,14 +115,16 @@ std::vector<NamePattern> FindNamePatterns(std::span<const std::string> names,
 
 std::optional<std::string_view> Between(std::string_view name, std::string_view prefix,
                                         std::string_view suffix) {
-  if (name.size() <= prefix.size() + suffix.size()) return std::nullopt;
   const std::string lower = Lowercase(name);
   if (!lower.starts_with(prefix) || !lower.ends_with(suffix)) return std::nullopt;
-  return name.substr(prefix.size(), name.size() - prefix.size() - suffix.size());
+  const size_t begin = BytesOfFirst(Characters(prefix), name);
+  const size_t end = BytesOfFirst(Characters(name) - Characters(suffix), name);
+  if (begin >= end) return std::nullopt;
+  return name.substr(begin, end - begin);
 }
 
 std::vector<std::string> WithoutCommonAffixes(std::vector<std::string> names) {
-  const std::string first = Lowercase(names.front());
+  const std::string first = names.front();
   std::string prefix;
   std::string suffix;
   const auto all_have = [&names](std::string_view start, std::string_view end) {
@@ -118,10 +133,12 @@ std::vector<std::string> WithoutCommonAffixes(std::vector<std::string> names) {
   };
   const std::vector<size_t> cuts = WordBoundaries(names.front().substr(0, 200));
   for (const size_t cut : cuts) {
-    if (all_have(first.substr(0, cut), "")) prefix = first.substr(0, cut);
+    const std::string start = Lowercase(first.substr(0, cut));
+    if (all_have(start, "")) prefix = start;
   }
   for (const size_t cut : std::views::reverse(cuts)) {
-    if (all_have(prefix, first.substr(cut))) suffix = first.substr(cut);
+    const std::string end = Lowercase(first.substr(cut));
+    if (all_have(prefix, end)) suffix = end;
   }
   for (std::string& name : names)
     name = CanonicalLabel(Between(name, prefix, suffix).value_or(name));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "io/arrow/arrow_file.h"
 #include "io/bytes/encoding.h"
 #include "io/bytes/file_format.h"
 #include "io/table/column_names.h"
@@ -16,6 +17,7 @@ namespace neural::io {
 std::unique_ptr<TableSource> OpenTable(ByteSource source) {
   const FileFormat format = DetectFormat(source);
   if (format == FileFormat::kArrays) return OpenArrayTable(std::move(source));
+  if (format > FileFormat::kArrays) return OpenArrowFile(std::move(source), format);
   ByteSource text = AsText(std::move(source));
   return format == FileFormat::kJson ? OpenJsonTable(std::move(text))
                                      : OpenCsvTable(std::move(text));

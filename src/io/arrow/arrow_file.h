@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "io/bytes/byte_source.h"
+#include "io/bytes/file_format.h"
+#include "io/table/table_source.h"
+
+// Parquet, Feather and Excel files are decoded by Python's libraries, where there is a Python.
+namespace neural::io {
+
+// Gets a source that has bytes_left().
+using ArrowFileOpener = std::function<std::unique_ptr<TableSource>(ByteSource, FileFormat)>;
+
+// For the whole process. Call it once, before anything is read.
+void SetArrowFileOpener(ArrowFileOpener opener);
+
+// Without an opener, throws an Error that says how to get the command that has one.
+std::unique_ptr<TableSource> OpenArrowFile(ByteSource source, FileFormat format);
+
+}  // namespace neural::io
