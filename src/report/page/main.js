@@ -21,7 +21,7 @@ function drawEvaluation(main, report) {
   }
 }
 
-const PAGES = {evaluation: drawEvaluation};
+const PAGES = {evaluation: drawEvaluation, audit: drawAudit};
 
 const pageData = JSON.parse(document.getElementById('data').textContent);
 keepPlotsInTheme();

@@ -1,0 +1,174 @@
+#include "report/audit/words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/text.h"
+#include "report/number_text.h"
+
+namespace neural::report {
+namespace {
+
+using metrics::Audit;
+using metrics::PromiseAudit;
+using metrics::Side;
+
+std::string CountedRows(int64_t count, const char* kind) {
+  return fmt::format("{} {} row{}", WithCommas(count), kind, count == 1 ? "" : "s");
+}
+
+std::string LogPlacePhrase(const metrics::LogPlace& place, const Audit& audit) {
+  return fmt::format("{} {} ({})", audit.in_order ? "row" : "batch", WithCommas(place.batch),
+                     Printable(place.name));
+}
+
+// Two significant digits, rounded up or to the nearest.
+double TwoDigits(double value, bool up) {
+  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
+  return (up ? std::ceil(value / unit) : std::round(value / unit)) * unit;
+}
+
+std::string AlarmSentences(const PromiseAudit& fallen, const Audit& audit) {
+  const metrics::Alarm& alarm = *fallen.alarm;
+  const int64_t checked = fallen.standing.checked - alarm.before_onset.checked;
+  const int64_t wrong = fallen.standing.wrong - alarm.before_onset.wrong;
+  std::string text =
+      fmt::format("The alarm rang for {} at {}, after {}.", WatchedRows(fallen.promise),
+                  LogPlacePhrase(alarm.at, audit), CountedRows(alarm.at.checked, "checked"));
+  if (audit.batches > 1) {
+    text += fmt::format(" The fall began at about {}.", LogPlacePhrase(alarm.onset, audit));
+  }
+  return text + fmt::format(" {} {} of their {} {} wrong: {} were right.",
+                            audit.batches > 1 ? "From there on," : "In it,", WithCommas(wrong),
+                            CountedRows(checked, "checked"), wrong == 1 ? "was" : "were",
+                            Percent(metrics::Ratio(checked - wrong, checked)));
+}
+
+std::string ShareToCheckSentence(const metrics::DetectionPlan& plan) {
+  if (plan.within == 0) return "";
+  const std::string span = CountedRows(plan.within, "more logged");
+  if (plan.share() > 1)
+    return fmt::format(" To notice it within {}, checking all is too few.", span);
+  return fmt::format(" To notice it within {}, use apply --audit {:.2g}.", span,
+                     TwoDigits(plan.share(), true));
+}
+
+}  // namespace
+
+const char* SideName(Side side) { return side == Side::kAccepted ? "accept" : "reject"; }
+
+std::string WatchedRows(const metrics::WatchedPromise& promise) {
+  return fmt::format("the {}ed rows{}", SideName(promise.side),
+                     promise.slice ? " of " + Quoted(*promise.slice) : "");
+}
+
+bool ListsPromises(const Audit& audit) {
+  return audit.promises.size() != 1 || audit.promises.front().promise.slice.has_value();
+}
+
+std::vector<const PromiseAudit*> WorstFirst(const Audit& audit) {
+  std::vector<const PromiseAudit*> order;
+  order.reserve(audit.promises.size());
+  for (const PromiseAudit& one : audit.promises) order.push_back(&one);
+  std::ranges::stable_sort(order, {}, [](const PromiseAudit* one) {
+    return std::pair(one->alarm ? one->alarm->at.batch : std::numeric_limits<int64_t>::max(),
+                     one->alarm ? 0 : -one->standing.evidence);
+  });
+  return order;
+}
+
+std::string AuditHeadline(const Audit& audit) {
+  if (const PromiseAudit* fallen = audit.first_alarm()) {
+    return fmt::format("Alarm: {} fell below the promised {}", WatchedRows(fallen->promise),
+                       GivenPercent(fallen->promise.target));
+  }
+  if (audit.rows == 0) return "No alarm: the log is empty";
+  const std::string state = audit.checked == 0
+                                ? "No alarm, but no row has been checked"
+                                : "No alarm after " + CountedRows(audit.checked, "checked");
+  const PromiseAudit* moved = audit.first_coverage_warning();
+  if (moved == nullptr) return state;
+  return fmt::format("{}. Coverage {}: check some labels", state,
+                     moved->coverage_warning->fell ? "fell" : "rose");
+}
+
+std::string AuditExplanation(const Audit& audit) {
+  const PromiseAudit* fallen = audit.first_alarm();
+  if (fallen == nullptr && audit.checked == 0) {
+    return "Silence confirms nothing: only labels can test the promise. Mark a random sample with "
+           "apply --audit, and have it checked.";
+  }
+  if (fallen == nullptr) {
+    return fmt::format(
+        "{} of {} {} wrong. Silence confirms nothing: a slight fall, or a recent one, may not show "
+        "yet.",
+        WithCommas(audit.wrong), CountedRows(audit.checked, "checked"),
+        audit.wrong == 1 ? "was" : "were");
+  }
+  std::string text = AlarmSentences(*fallen, audit);
+  const int64_t others =
+      std::ranges::count_if(audit.promises, [](const auto& one) { return one.alarm.has_value(); }) -
+      1;
+  if (others > 0) {
+    text += fmt::format(" It rang for {} other promise{} too.", WithCommas(others),
+                        others == 1 ? "" : "s");
+  }
+  return text + fmt::format(
+                    " While a policy keeps its promise, the chance of ever seeing an alarm is at "
+                    "most {:.10g}%.",
+                    100 * (1 - audit.level));
+}
+
+std::string AuditAdvice(const Audit& audit) {
+  if (!audit.alarm()) return "";
+  return "Send these rows to review for now. Label a fresh random sample of all recent rows, "
+         "certify again on it, and start a new log under the new policy.";
+}
+
+std::string CoverageExplanation(const Audit& audit) {
+  const PromiseAudit* moved = audit.first_coverage_warning();
+  if (moved == nullptr) {
+    const bool watched = std::ranges::any_of(audit.promises, [](const PromiseAudit& one) {
+      return one.standing.rows > 0 && !std::isnan(one.expected_coverage.lower);
+    });
+    return watched ? "Coverage has not moved beyond chance. That says nothing about precision, "
+                     "which can fall while the scores look as before."
+                   : "";
+  }
+  const metrics::WatchedPromise& promise = moved->promise;
+  return fmt::format(
+      "Check some labels: the share of {} {} by {}. It was {} when the policy was made, and is {} "
+      "over the whole log. So the rows have changed; whether precision has, only labels can tell.",
+      WatchedRows(promise), moved->coverage_warning->fell ? "fell" : "rose",
+      LogPlacePhrase(moved->coverage_warning->at, audit),
+      Percent(metrics::Ratio(promise.certified_decided, promise.certified_rows)),
+      Percent(moved->standing.coverage()));
+}
+
+std::string PlanExplanation(const Audit& audit) {
+  const metrics::DetectionPlan& plan = *audit.plan;
+  const metrics::WatchedPromise& promise = audit.promises[plan.promise].promise;
+  const std::string fall = fmt::format("A fall from {} to {}", GivenPercent(promise.target),
+                                       GivenPercent(plan.precision));
+  if (!plan.checked_rows) return fall + " is too slight: the audit may never notice it.";
+  std::string text = fmt::format("{} that began now would be noticed after about {} checked rows",
+                                 fall, RoughCount(static_cast<double>(*plan.checked_rows)));
+  if (plan.checked_rows_at_most) {
+    text += fmt::format(", and nine times in ten within {}",
+                        RoughCount(static_cast<double>(*plan.checked_rows_at_most)));
+  }
+  text += '.';
+  if (audit.promises.size() > 1) {
+    text += fmt::format(" That counts only {}, where it takes longest: they are {} of all rows.",
+                        WatchedRows(promise), Percent(plan.decided_share));
+  }
+  return text + ShareToCheckSentence(plan);
+}
+
+std::string RoughCount(double count) { return Count(std::round(TwoDigits(count, false))); }
+
+}  // namespace neural::report

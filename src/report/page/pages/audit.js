@@ -1,0 +1,109 @@
+// The page of `neural audit`: the verdict, each promise, and the rows that were decided wrongly.
+
+const evidenceText = (value) =>
+    (value < 1e6 ? count(Number(value.toPrecision(3))) : `10^${Math.floor(Math.log10(value))}`);
+
+const promiseLabel = ({slice, side}) =>
+    (slice === null ? `${capitalised(side)}ed rows` : `${slice} (${side}ed)`);
+
+// The heading of a page that is no evaluation.
+function titledHeader(kind, title, ...facts) {
+  document.title = title ? `${title} · ${kind}` : kind;
+  return el('header',
+      title && el('p.kind', kind),
+      el('h1', userText(title || kind)),
+      el('p.facts', facts.filter(Boolean).join(' · ')));
+}
+
+// `tone` is 'first' for good news, 'second' for bad and 'guide' for neither.
+function verdictCard(tone, headline, ...paragraphs) {
+  return withAttributes(
+      el(`div.card.verdict.${tone}`, el('p.lead', el('strong', headline)),
+         paragraphs.filter(Boolean).map((words) => el('p', words))),
+      {id: 'verdict'});
+}
+
+const warningsBox = (warnings) =>
+    warnings.length > 0 && el('ul.warnings', warnings.map((text) => el('li', text)));
+
+function auditFigures(audit) {
+  return figureList('dl.figures', [
+    ['Accepted', percent(audit.coverage)],
+    audit.rejected > 0 && ['Rejected', percent(audit.rejected / audit.rows)],
+    ['Checked rows', count(audit.checked)],
+    ['Wrong among them', count(audit.wrong)],
+    ['Right among them', percent(audit.precision)],
+    [`Evidence (alarm at ${evidenceText(audit.alarm_evidence)})`, evidenceText(audit.evidence)],
+  ].filter(Boolean));
+}
+
+function promiseState({alarm, coverage_warning: moved, checked}) {
+  if (alarm) return el('span.flag', 'Alarm');
+  if (moved) return `Coverage ${moved}`;
+  return el('span.faint', checked > 0 ? 'No alarm' : 'Not checked');
+}
+
+function promisesSection(audit) {
+  const figure = (label, key, format) => ({label, value: (row) => row[key], format});
+  const columns = [
+    {label: 'Promise', value: promiseLabel, cell: (row) => userText(promiseLabel(row))},
+    {label: 'State', words: true, value: (row) => Number(row.alarm), cell: promiseState},
+    figure('Promised', 'target', plainPercent),
+    figure('Right', 'precision', percent),
+    figure('Checked', 'checked', count),
+    figure('Wrong', 'wrong', count),
+    figure('Coverage', 'coverage', percent),
+    figure('Evidence', 'evidence', evidenceText),
+    audit.alarm && {label: 'Fall began about', words: true, value: (row) => row.onset?.batch,
+                    cell: (row) => userText(row.onset?.name ?? '')},
+  ];
+  return section('promises', 'Each promise',
+      intro('Each is watched by itself, and they share the chance of a false alarm. ',
+            'The figures are of the whole log.'),
+      new DataTable('Promises', columns.filter(Boolean), audit.slices).element,
+      audit.slices.length < audit.promise_count && note(
+          `These are the worst ${count(audit.slices.length)} of ${count(audit.promise_count)}.`));
+}
+
+function planSection({detect: plan}) {
+  const rough = (rows) => count(Number(rows.toPrecision(2)));
+  const columns = [
+    {label: 'Share checked', value: (row) => row.share, format: plainPercent},
+    {label: 'Logged rows until it is noticed', value: (row) => row.rows, format: rough},
+  ];
+  return section('plan', 'How many rows to check', intro(plan.explanation),
+      plan.checked_rows !== null && new DataTable('Plan', columns, plan.by_share).element);
+}
+
+function wrongRowsSection({wrong_rows: rows, wrong, rejected}) {
+  const text = (label, key) => rows.some((row) => row[key] !== null) && {
+    label, words: true, value: (row) => row[key] ?? '', cell: (row) => userText(row[key] ?? ''),
+  };
+  const columns = [
+    text('Id', 'id'),
+    text('Label', 'label'),
+    rejected > 0 ? text('Decision', 'decision') : text('Answer', 'prediction'),
+    {label: 'Confidence', value: (row) => row.confidence, format: decimal},
+    rows.some((row) => row.slice !== row.prediction) && text('Slice', 'slice'),
+    text('Batch', 'batch'),
+  ].filter(Boolean);
+  columns.splice(columns[0].label === 'Id' ? columns.length : 0, 0, text('Where', 'place'));
+  return section('wrong', 'Checked rows that were wrong',
+      intro(rows.length < wrong ? `The latest ${count(rows.length)} of ${count(wrong)}, ` : 'All, ',
+            'the newest first.'),
+      new DataTable('Wrong rows', columns, rows).element);
+}
+
+function drawAudit(main, audit) {
+  const tone = audit.alarm ? 'second' : 'guide';
+  fill(main,
+      titledHeader('Audit of a policy', audit.title, countOf(audit.rows, 'logged row'),
+          !audit.in_order && countOf(audit.batches, 'batch', 'batches')),
+      verdictCard(tone, audit.headline, audit.explanation, audit.advice),
+      warningsBox([...audit.coverage_warning ? [audit.coverage_explanation] : [],
+                   ...audit.warnings]),
+      audit.rows > 0 && [auditFigures(audit), overTimeSection(audit)],
+      audit.promise_count > 1 && promisesSection(audit),
+      audit.detect && planSection(audit),
+      audit.wrong > 0 && wrongRowsSection(audit));
+}
