@@ -6,17 +6,17 @@
 namespace neural::formats {
 namespace {
 
-constexpr FileKind kCheckpointKind = {"checkpoint", 1};
+constexpr FileKind kCheckpointKind = {"checkpoint", 2};
 
 }  // namespace
 
 std::string SerializeCheckpoint(const RunRecord& record,
-                                std::span<const nn::NamedMatrix<float>> state) {
+                                std::span<const nn::NamedMatrix<float>> state, int version) {
   StoredFileWriter file;
   for (const auto& [name, values] : state) file.Add(name, values);
   const Json description = {
       {"settings", record.settings}, {"simd", record.simd}, {"epochs", record.epochs}};
-  return file.Finish(kCheckpointKind, DumpJson(description));
+  return file.Finish({kCheckpointKind.name, version}, DumpJson(description));
 }
 
 CheckpointReader::CheckpointReader(std::string_view bytes) : file_(bytes) {

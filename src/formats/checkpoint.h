@@ -23,7 +23,7 @@ struct RunRecord {
 };
 
 std::string SerializeCheckpoint(const RunRecord& record,
-                                std::span<const nn::NamedMatrix<float>> state);
+                                std::span<const nn::NamedMatrix<float>> state, int version = 1);
 
 // Views the file's bytes, which must outlive it. Errors give the cause but not the file.
 class CheckpointReader {

@@ -12,7 +12,11 @@
 namespace neural::formats {
 namespace {
 
-constexpr FileKind kModelKind = {"model", 1};
+constexpr FileKind kModelKind = {"model", 2};
+
+// A reader of version 1 passes over keys that it does not know, so whatever would change its
+// answers needs version 2.
+int LowestVersion(const nn::Classifier& /*classifier*/) { return 1; }
 
 // Each width is checked against a tensor that the file really holds before a network is allocated.
 nn::NetworkSpec ReadNetworkSpec(const Json& stored, const SafetensorsReader& file, size_t inputs,
@@ -63,7 +67,7 @@ std::string SerializeModel(const nn::Classifier& classifier) {
                             {"temperature", classifier.temperature()},
                             {"decision", DecisionJson(classifier.decision())},
                             {"origin", OriginJson(classifier.origin())}};
-  return file.Finish(kModelKind, DumpJson(description));
+  return file.Finish({kModelKind.name, LowestVersion(classifier)}, DumpJson(description));
 }
 
 nn::Classifier DeserializeModel(std::string_view bytes) {

@@ -16,7 +16,7 @@ namespace neural::formats {
 
 struct FileKind {
   const char* name;  // "model" or "checkpoint".
-  int version;       // The newest that we know, which is the one written.
+  int version;       // To read, the newest that we know. To write, the lowest that will do.
 };
 
 class StoredFileWriter {

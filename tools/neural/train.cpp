@@ -27,8 +27,8 @@ CLI::Validator WholeNumber() {
           ""};
 }
 
-template <typename Choice>
-CLI::Option* AddChoiceFlag(CLI::App& app, const char* name, Choice& choice,
+template <typename Field, typename Choice>
+CLI::Option* AddChoiceFlag(CLI::App& app, const char* name, Field& choice,
                            Choice (*parse)(std::string_view), const char* description) {
   return app.add_option_function<std::string>(
       name, [&choice, parse](const std::string& text) { choice = parse(text); }, description);
@@ -63,6 +63,8 @@ void AddTrainingOptionFlags(CLI::App& app, workflows::TrainingOptions& options) 
   const auto count = [&flag](CLI::Option* option, const char* value = "N") {
     flag(option, value)->check(WholeNumber());
   };
+  flag(AddChoiceFlag(app, "--model", options.model, workflows::ParseModel, "mlp, cnn or ensemble"),
+       "NAME");
   count(AddListFlag(app, "--hidden", options.hidden, "The widths of the hidden layers (300)"),
         "N,N");
   flag(AddChoiceFlag(app, "--activation", options.activation, nn::ParseActivation,

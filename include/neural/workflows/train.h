@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "neural/core/matrix_view.h"
@@ -16,6 +17,16 @@
 #include "neural/train/options.h"
 
 namespace neural::workflows {
+
+enum class Model {
+  kMlp,       // A multilayer perceptron.
+  kCnn,       // A convolutional network, for pictures.
+  kEnsemble,  // Several small perceptrons, for tables.
+};
+
+// "mlp", "cnn" or "ensemble". Parsing another name throws Error.
+std::string_view Name(Model model);
+Model ParseModel(std::string_view name);
 
 // Each field is the flag of `neural train` of the same name. An unset one gets a default that
 // suits the kind and the number of rows; docs/training.md lists them.
@@ -41,6 +52,8 @@ struct TrainingOptions {
 
   // Where to count outcomes, if not at the default thresholds.
   std::vector<double> thresholds;
+
+  std::optional<Model> model;
 };
 
 // What does not apply to a run is undefined.

@@ -48,6 +48,7 @@ TrainingOptions WithDefaults(TrainingOptions options, size_t rows, bool images) 
   const Recipe recipe = images ? ImageRecipe(rows, options.augment) : TableRecipe(rows);
   const bool is_adamw = options.optimizer == train::Optimizer::kAdamW;
   const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
+  fill(options.model, Model::kMlp);
   fill(options.dropout, recipe.dropout);
   fill(options.learning_rate, train::DefaultLearningRate(options.optimizer));
   // Whatever the rate, the default decay takes at most a hundredth off the weights in a step.

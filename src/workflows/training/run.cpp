@@ -11,6 +11,7 @@
 #include "neural/core/error.h"
 #include "neural/nn/simd.h"
 #include "workflows/training/scoring.h"
+#include "workflows/training/settings.h"
 
 namespace neural::workflows {
 namespace {
@@ -115,7 +116,7 @@ std::string TrainingRun::Checkpoint(std::map<std::string, std::string> settings)
       if (std::isfinite(summary.*figure)) figures[name] = summary.*figure;
     }
   }
-  return formats::SerializeCheckpoint(record, State());
+  return formats::SerializeCheckpoint(record, State(), LowestCheckpointVersion(record.settings));
 }
 
 void TrainingRun::Resume(const formats::CheckpointReader& checkpoint) {

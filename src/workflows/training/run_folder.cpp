@@ -22,6 +22,7 @@
 #include "neural/nn/simd.h"
 #include "report/json.h"
 #include "workflows/probability_csv.h"
+#include "workflows/training/settings.h"
 
 namespace neural::workflows {
 namespace {
@@ -171,7 +172,7 @@ bool RunFolder::Holds(std::string_view name) const {
 void RunFolder::CheckSettings(const formats::RunRecord& record) const {
   std::vector<std::string> differences;
   for (const auto& [name, value] : settings_) {
-    const std::string old = record.settings.contains(name) ? record.settings.at(name) : "unset";
+    const std::string old = SettingOf(record.settings, name);
     if (old == value) continue;
     differences.push_back(name.starts_with("--")
                               ? fmt::format("{} was {} and is now {}", name, Printable(old), value)

@@ -4,10 +4,23 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
 #include <vector>
+
+#include "core/enum_names.h"
 
 namespace neural::workflows {
 namespace {
+
+// In the order of Model.
+constexpr std::array<std::string_view, 3> kModelNames = {"mlp", "cnn", "ensemble"};
+
+// The flags that version 1 of a checkpoint does not know, each with the value that it implies.
+constexpr auto kLaterSettings = std::to_array<std::pair<const char*, const char*>>({
+    {"--model", "mlp"},
+});
 
 std::string FlagOfKey(std::string key) {
   if (key == "learning_rate") return "--lr";
@@ -24,8 +37,13 @@ std::string AsTyped(const report::Json& value) {
 
 }  // namespace
 
+std::string_view Name(Model model) { return kModelNames.at(static_cast<size_t>(model)); }
+
+Model ParseModel(std::string_view name) { return ParseEnum<Model>(name, kModelNames, "model"); }
+
 report::Json TrainingOptionsJson(const TrainingOptions& options) {
-  return {{"hidden", options.hidden},
+  return {{"model", Name(*options.model)},
+          {"hidden", options.hidden},
           {"activation", nn::Name(options.activation)},
           {"dropout", *options.dropout},
           {"optimizer", train::Name(options.optimizer)},
@@ -47,6 +65,21 @@ std::map<std::string, std::string> SettingsOf(const TrainingOptions& options) {
   std::map<std::string, std::string> settings;
   for (const auto& item : all.items()) settings[FlagOfKey(item.key())] = AsTyped(item.value());
   return settings;
+}
+
+std::string SettingOf(const std::map<std::string, std::string>& settings, const std::string& name) {
+  if (settings.contains(name)) return settings.at(name);
+  for (const auto& [flag, implied] : kLaterSettings) {
+    if (name == flag) return implied;
+  }
+  return "unset";
+}
+
+int LowestCheckpointVersion(const std::map<std::string, std::string>& settings) {
+  for (const auto& [flag, implied] : kLaterSettings) {
+    if (SettingOf(settings, flag) != implied) return 2;
+  }
+  return 1;
 }
 
 }  // namespace neural::workflows

@@ -14,4 +14,11 @@ report::Json TrainingOptionsJson(const TrainingOptions& options);
 // The same by flag, each as it would be typed. A checkpoint holds these.
 std::map<std::string, std::string> SettingsOf(const TrainingOptions& options);
 
+// One of a checkpoint's settings. For a flag that is newer than the checkpoint, the value that the
+// older program worked with.
+std::string SettingOf(const std::map<std::string, std::string>& settings, const std::string& name);
+
+// 2 where a reader of version 1 would pass over a setting that matters.
+int LowestCheckpointVersion(const std::map<std::string, std::string>& settings);
+
 }  // namespace neural::workflows

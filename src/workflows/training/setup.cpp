@@ -17,13 +17,15 @@ void CheckTrainable(const data::RawTable& table, const TrainingOptions& options)
   if (!(options.holdout >= 0 && options.holdout < 1)) {
     throw Error(fmt::format("--holdout is a share from 0 to below 1, not {}.", options.holdout));
   }
-  if (options.augment && !table.rows.are_images()) {
-    throw Error("--augment distorts grey images, and these rows are not such.",
-                "Leave it out, or give an IDX folder or an integer array [rows, height, width].");
-  }
+  if (options.model == Model::kCnn) throw Error("--model cnn is not available yet.");
   if (table.classes.size() < 2) {
     throw Error("All rows are of one class, so there is nothing to tell apart.",
                 "Check that the right column is the label.");
+  }
+  if (options.model == Model::kEnsemble) throw Error("--model ensemble is not available yet.");
+  if (options.augment && !table.rows.are_images()) {
+    throw Error("--augment distorts grey images, and these rows are not such.",
+                "Leave it out, or give an IDX folder or an integer array [rows, height, width].");
   }
 }
 
