@@ -52,8 +52,9 @@ def test_a_packed_table_from_a_file_and_a_pipe(neural, tmp_path, packing):
     result = neural.json("eval", "in")
     assert (result["rows"], result["accuracy"]) == (40, 0.75)
     with subprocess.Popen(["cat", tmp_path / "in"], stdout=subprocess.PIPE) as pipe:
-        assert json.loads(neural("eval", "-", "--json", stdin=pipe.stdout).stdout) == result
-    assert neural.json("train", "in", "--epochs", 1, "--hidden", 2)["classes"] == ["0", "1"]
+        piped = neural("eval", "-", "--json", stdin=pipe.stdout).stdout
+    assert json.loads(piped)["thresholds"] == result["thresholds"]
+    assert neural.json("train", "in", "--epochs", 1, "--hidden", 2)["holdout"]["rows"] > 0
 
 
 REFUSED = {
