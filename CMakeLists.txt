@@ -19,11 +19,13 @@ include(cmake/Embed.cmake)
 include(cmake/Parts.cmake)
 
 # Includes point one way: a part may use only the parts that it names here.
-neural_add_part(core LIBRARIES fmt::fmt Threads::Threads PkgConfig::libutf8proc)
+neural_add_part(core LIBRARIES fmt::fmt Threads::Threads PkgConfig::libutf8proc
+  HEADERS nlohmann_json::nlohmann_json)
+neural_add_part(policy PARTS core LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
 neural_add_part(kernels PARTS core LIBRARIES hwy::hwy hwy::hwy_contrib)
-neural_add_part(metrics PARTS core kernels LIBRARIES fmt::fmt HEADERS Boost::headers)
+neural_add_part(metrics PARTS core kernels policy LIBRARIES fmt::fmt HEADERS Boost::headers)
 neural_add_part(data PARTS core kernels LIBRARIES fmt::fmt)
-neural_add_part(nn PARTS core kernels data LIBRARIES fmt::fmt)
+neural_add_part(nn PARTS core kernels data policy LIBRARIES fmt::fmt)
 neural_add_part(train PARTS nn LIBRARIES fmt::fmt)
 neural_add_part(io PARTS core kernels data
   LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB Iconv::Iconv

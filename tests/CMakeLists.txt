@@ -2,7 +2,7 @@ add_custom_target(cpp_tests)
 
 # One program a part, from the files tests/<part>_*_test.cpp. Each links its own part and no more,
 # which shows that the metrics, for one, stand without the training code.
-foreach(part core kernels metrics data nn train io formats report workflows)
+foreach(part core kernels policy metrics data nn train io formats report workflows)
   file(GLOB sources CONFIGURE_DEPENDS ${part}_*_test.cpp)
   set(target ${part}_tests)
   add_executable(${target} ${sources})

@@ -2,30 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <vector>
 
-#include "neural/core/random.h"
-
 namespace neural::data {
-namespace {
-
-uint64_t HashPair(uint64_t first, uint64_t second) { return Random(first, second).Next(); }
-
-}  // namespace
-
-uint64_t HashBytes(std::string_view bytes, uint64_t seed) {
-  uint64_t hash = HashPair(seed, bytes.size());
-  const auto absorb = [&hash](const char* start, size_t count) {
-    uint64_t word = 0;
-    std::memcpy(&word, start, count);
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15;
-    hash ^= hash >> 32U;
-  };
-  for (; bytes.size() >= 8; bytes.remove_prefix(8)) absorb(bytes.data(), 8);
-  if (!bytes.empty()) absorb(bytes.data(), bytes.size());
-  return HashPair(hash, 0);
-}
 
 uint64_t HashRow(const RawRows& rows, size_t row) {
   return rows.are_images() ? HashValues(rows.images.Pixels(row))

@@ -4,14 +4,13 @@
 #include <span>
 #include <string_view>
 
+#include "core/hash.h"
 #include "data/raw_rows.h"
 #include "neural/core/predictions.h"
 
 // Hashes that tell rows apart by accident, not against forgery. They are stored in files, so they
 // must never change.
 namespace neural::data {
-
-uint64_t HashBytes(std::string_view bytes, uint64_t seed = 0);
 
 template <typename T>
 uint64_t HashValues(std::span<const T> values, uint64_t seed = 0) {

@@ -1,7 +1,7 @@
 #include "formats/checkpoint.h"
 
+#include "core/stored_json.h"
 #include "formats/stored_file.h"
-#include "formats/stored_json.h"
 
 namespace neural::formats {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "formats/stored_json.h"
+#include "core/stored_json.h"
 #include "neural/data/encoder.h"
 #include "neural/nn/decision.h"
 

@@ -9,8 +9,8 @@
 #include <cstring>
 #include <utility>
 
+#include "core/stored_json.h"
 #include "core/text.h"
-#include "formats/stored_json.h"
 #include "neural/core/error.h"
 
 namespace neural::formats {

@@ -11,7 +11,7 @@
 #include <memory>
 #include <utility>
 
-#include "formats/damaged.h"
+#include "core/text.h"
 
 namespace neural::formats {
 namespace {

@@ -5,9 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text.h"
+#include "core/stored_errors.h"
 #include "formats/safetensors.h"
-#include "neural/core/error.h"
 #include "neural/core/panel_view.h"
 
 // What model and checkpoint files share: a safetensors file whose metadata give its kind, the
@@ -38,17 +37,5 @@ void ReadMatrix(const SafetensorsReader& file, const std::string& name, PanelVie
 
 // Throws Error, without the path. A file that cannot be one of ours is read only in part.
 std::string ReadStoredBytes(const std::string& path);
-
-// Calls `load`, and puts the path and a remedy to any Error of it.
-template <typename Load>
-auto NamingFile(const std::string& path, const char* remedy, const Load& load) {
-  try {
-    return load();
-  } catch (const Error& failure) {
-    const std::string_view message = failure.what();
-    const bool has_remedy = message.find('\n') != std::string_view::npos;
-    throw Error(Printable(path) + ": " + failure.what(), has_remedy ? "" : remedy);
-  }
-}
 
 }  // namespace neural::formats

@@ -12,17 +12,6 @@
 namespace neural::metrics {
 namespace {
 
-// The first of equal scores wins. Written without a branch, which would be a coin toss.
-size_t HighestOf(std::span<const double> scores) {
-  size_t top = 0;
-  double highest = scores[0];
-  for (size_t i = 1; i < scores.size(); ++i) {
-    top = std::max(top, i * static_cast<size_t>(scores[i] > highest));
-    highest = std::max(highest, scores[i]);
-  }
-  return top;
-}
-
 int32_t PlaceOf(size_t label, std::span<const double> scores) {
   if (label >= scores.size()) return std::numeric_limits<int32_t>::max();
   int32_t place = 0;
@@ -54,7 +43,9 @@ double LogOdds(std::span<const double> logits, size_t top, std::span<double> odd
   return std::log1p(others * unit);
 }
 
-double ClippedLogLoss(double probability) { return -std::log(std::max(probability, 0x1p-52)); }
+double ClippedLogLoss(double probability) {
+  return -std::log(std::max(probability, kLeastProbability));
+}
 
 // Judges a few rows on one thread.
 class RowJudge {

@@ -101,7 +101,7 @@ void RunFolder::Resume(TrainingRun& run, const Progress& progress) {
     return Start(run, progress);
   }
   const std::string path = PathOf(kCheckpointFile);
-  formats::NamingFile(path, "Leave out --resume to train anew.", [&] {
+  NamingFile(path, "Leave out --resume to train anew.", [&] {
     const std::string bytes = formats::ReadStoredBytes(path);
     const formats::CheckpointReader checkpoint(bytes);
     const formats::RunRecord& record = checkpoint.record();

@@ -1,4 +1,4 @@
-#include "formats/stored_json.h"
+#include "core/stored_json.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 
-namespace neural::formats {
+namespace neural {
 namespace {
 
 // Nesting and tiny values cost far more memory than their bytes, so they are counted before
@@ -98,4 +98,4 @@ size_t AsCount(const Json& value) {
   return value.get<size_t>();
 }
 
-}  // namespace neural::formats
+}  // namespace neural

@@ -6,10 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "formats/damaged.h"
+#include "core/stored_errors.h"
 
 // JSON inside stored files, where anything unexpected means that the file is damaged.
-namespace neural::formats {
+namespace neural {
 
 using Json = nlohmann::json;
 
@@ -37,4 +37,4 @@ std::optional<T> OptionalAt(const Json& object, const char* key) {
   return value.is_null() ? std::nullopt : std::optional(value.get<T>());
 }
 
-}  // namespace neural::formats
+}  // namespace neural

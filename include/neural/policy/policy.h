@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "neural/core/predictions.h"
+
+// A policy is a decision rule with its promise, kept apart from any model. docs/policies.md
+// describes its file, and neural/policy/decide.h applies it.
+namespace neural::policy {
+
+enum class Action : uint8_t { kReview, kAccept, kReject };
+
+// "review", "accept" or "reject".
+std::string_view Name(Action action);
+
+// The model's output that a policy was made for.
+struct Scores {
+  Layout layout = Layout::kScorePerClass;  // Any but kNoScores.
+  ScoreKind kind = ScoreKind::kProbability;
+  // The classes that have a score: one a column, or the pair that one score stands for.
+  std::vector<std::string> classes;
+  int32_t scored_class = 1;  // Of that pair, the one whose score is given.
+  // The answer is the prediction saved beside the scores, which need not have the highest.
+  bool saved_prediction = false;
+  // Some scores lay far outside 0..1, so later ones that look like probabilities are a mistake.
+  bool unlike_probabilities = false;
+  // What the columns were called, where they had names.
+  std::vector<std::string> columns;
+  std::optional<std::string> prediction_column;
+  // As in PredictionSchema.
+  bool pools_other_classes = false;
+  bool from_confidence = false;
+
+  bool operator==(const Scores&) const = default;
+};
+
+// Probabilities become softmax(logits / temperature + bias). Log probabilities stand in for logits.
+struct Calibration {
+  double temperature = 1;
+  std::vector<double> bias;  // One for each of Scores::classes.
+
+  bool operator==(const Calibration&) const = default;
+};
+
+// What the thresholds were chosen for. Each target holds for every rule that has its threshold.
+struct Promise {
+  // "precision", "recall", "npv", "triage", "coverage", "best_f1" or "cost".
+  std::string goal;
+  std::optional<double> precision;  // The share of the accepted rows that are positive.
+  std::optional<double> npv;        // The share of the rejected rows that are negative.
+  std::optional<double> recall;     // The share of positives accepted; in a triage, not rejected.
+  std::optional<double> coverage;   // The share of rows accepted.
+  std::optional<double> level;      // The confidence. Unset where nothing is guaranteed.
+  bool each = false;                // The level is that of each rule alone, not of all together.
+  // Rows that share a value of this column counted as at most `group_cap` rows.
+  std::optional<std::string> group;
+  int64_t group_cap = 1;
+
+  bool operator==(const Promise&) const = default;
+};
+
+// The thresholds of some rows. A row that meets none of them goes to review.
+struct Rule {
+  std::string name;                    // The class, slice or tag; empty with Split::kNone.
+  std::optional<double> accept_from;   // Accept when confidence >= this.
+  std::optional<double> reject_up_to;  // Otherwise reject when confidence <= this,
+  std::optional<double> reject_below;  // or when confidence < this.
+
+  // How the rows that it was chosen on fell. With weights, these are sums of them, rounded down.
+  int64_t rows = 0;
+  int64_t accepted = 0;
+  int64_t wrongly_accepted = 0;
+  int64_t rejected = 0;
+  int64_t wrongly_rejected = 0;
+
+  bool can_reject() const { return reject_up_to || reject_below; }
+  Action ActionAt(double confidence) const {
+    if (accept_from && confidence >= *accept_from) return Action::kAccept;
+    const bool low = (reject_up_to && confidence <= *reject_up_to) ||
+                     (reject_below && confidence < *reject_below);
+    return low ? Action::kReject : Action::kReview;
+  }
+
+  bool operator==(const Rule&) const = default;
+};
+
+// Which rule a row meets. A row that has none goes to review.
+enum class Split {
+  kNone,    // There is one rule.
+  kClass,   // That of its predicted class.
+  kColumn,  // That of its slice: its value in the column `Policy::by`.
+  kTag,     // Every rule, each with its own tag's score: the rules are Scores::classes, in order.
+};
+
+struct Policy {
+  Scores scores;
+  std::optional<Calibration> calibration;
+  // The view. Unset: a row's confidence is the score of its answer. Set: that of this class.
+  std::optional<std::string> positive;
+  Split split = Split::kNone;
+  std::string by;
+  std::vector<Rule> rules;
+  Promise promise;
+  // The rules' counts are of a plain sample of rows: not weighted, and not thinned by group.
+  bool plain_sample = true;
+
+  bool can_reject() const;
+
+  // Throws Error where the parts contradict each other.
+  void Check() const;
+
+  bool operator==(const Policy&) const = default;
+};
+
+// The policy file: JSON, with a version. Reading throws Error for a damaged, foreign or newer one.
+std::string SerializePolicy(const Policy& policy);
+Policy DeserializePolicy(std::string_view text);
+void SavePolicy(const Policy& policy, const std::string& path);
+Policy LoadPolicy(const std::string& path);
+
+}  // namespace neural::policy
