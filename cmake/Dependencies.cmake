@@ -35,6 +35,9 @@ find_file(NEURAL_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js
   DOC "chart.min.js of Chart.js 3.9")
 neural_require(NEURAL_CHART_JS libjs-chart.js)
 
+if(NEURAL_BUILD_PYTHON)
+  set(NEURAL_BUILD_TOOLS ON)  # The package holds the command.
+endif()
 if(NEURAL_BUILD_TOOLS)
   neural_find(libcli11-dev CLI11)
 endif()

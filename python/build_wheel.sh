@@ -20,6 +20,9 @@ licences=$(echo "$scratch"/unpacked/*/*.dist-info)/licenses
 for package in $(grep '^lib\|json' "$root/cmake/debian-packages.txt" | grep -v 'gtest\|gmock'); do
   cp "/usr/share/doc/$package/copyright" "$licences/$package.txt"
 done
+for package in libbz2-1.0 libssl3; do  # libzip brings these.
+  cp "/usr/share/doc/$package/copyright" "$licences/$package.txt"
+done
 cp "$(find "$scratch/tools" -path '*/nanobind-*' -name LICENSE)" "$licences/nanobind.txt"
 mkdir -p "$out"
 wheel pack --dest-dir "$out" "$scratch"/unpacked/*

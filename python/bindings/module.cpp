@@ -1,6 +1,5 @@
-#include <cstring>
-
 #include "core/atomic_file.h"
+#include "core/option_names.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "support.h"
@@ -12,10 +11,19 @@ void RaiseValueError(const std::exception_ptr& exception, void* /*payload*/) {
   try {
     std::rethrow_exception(exception);
   } catch (const Error& error) {
-    const nb::object reword = nb::module_::import_("neural._messages").attr("from_engine");
-    PyErr_SetObject(PyExc_ValueError,
-                    reword(nb::bytes(error.what(), std::strlen(error.what()))).ptr());
+    const auto bytes = [](std::string_view text) { return nb::bytes(text.data(), text.size()); };
+    const nb::object raised =
+        nb::module_::import_("neural._messages")
+            .attr("error_from_engine")(bytes(error.cause()), bytes(error.remedy()),
+                                       bytes(error.option()));
+    PyErr_SetObject(raised.type().ptr(), raised.ptr());
   }
+}
+
+std::string Respelled(const std::string& message, const nb::callable& spell) {
+  return RespellOptions(message, [&](std::string_view name) {
+    return nb::cast<std::string>(spell(std::string(name)));
+  });
 }
 
 void WriteFile(const std::filesystem::path& path, const nb::bytes& content) {
@@ -36,6 +44,8 @@ NB_MODULE(_core, module) {
   module.def("natural_less", [](const std::string& left, const std::string& right) {
     return neural::NaturalLess(left, right);
   });
+  module.def("respell_options", python::Respelled);
+  python::BindCommand(module);
   python::BindEvaluation(module);
   python::BindEvaluator(module);
   python::BindScores(module);

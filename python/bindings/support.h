@@ -75,6 +75,7 @@ ThreadPool PoolFor(size_t values, size_t threads = 0);
 Progress InterruptibleProgress(std::vector<std::string>& notes);
 
 void BindClassifier(nb::module_& module);
+void BindCommand(nb::module_& module);
 void BindEvaluation(nb::module_& module);
 void BindEvaluator(nb::module_& module);
 void BindScores(nb::module_& module);

@@ -1,7 +1,7 @@
 """The extension, built from python/bindings/. Long calls release the GIL; 0 threads means all."""
 
 import enum
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from ._tables import EngineColumn
 
 VERSION: str
 
+def run_command(arguments: Sequence[bytes]) -> int: ...
+def respell_options(message: str, spell: Callable[[str], str]) -> str: ...
 def write_file(path: str, content: bytes, /) -> None: ...
 def natural_less(left: str, right: str, /) -> bool: ...
 

@@ -1,33 +1,48 @@
 """The wording of errors and notes."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-# The engine's remedies name the command's flags. These are the same things in Python.
-_KEYWORDS = {
-    "labels": "labels_file=",
-    "lr": "learning_rate=",
-    **{
-        flag: f"{flag.replace('-', '_')}=True"
-        for flag in ("bounded", "empirical", "logits", "open-set", "raw", "skip-invalid")
-    },
-    **{
-        flag: f"{flag.replace('-', '_')}="
-        for flag in (
-            *("label", "scores", "prediction", "weight", "by", "classes", "positive", "view"),
-            *("thresholds", "bins", "precision", "recall", "level", "cost", "hidden", "dropout"),
-            *("weight-decay", "epochs", "batch-size", "patience", "calibrate"),
-        )
-    },
-}
-_QUOTED_OR_FLAG = re.compile(r'"[^"\n]*"|(?<![\w-])--([a-z]+(?:-[a-z]+)*)')
+from . import _core
+from ._pickling import public
+
+# The engine's messages name the command's flags. Python's keywords have the same names, but these.
+_OTHER_KEYWORDS = {"labels": "labels_file", "lr": "learning_rate"}
+
+
+@public
+class Error(ValueError):
+    """Bad input. The message is `cause`, and then `remedy` on a line of its own, if there is one.
+
+    `option` is the keyword that would settle the matter, such as "label", or None.
+    """
+
+    def __init__(self, cause: str, remedy: str = "", option: str | None = None) -> None:
+        super().__init__(f"{cause}\n{remedy}" if remedy else cause)
+        self.cause, self.remedy, self.option = cause, remedy, option
+
+
+def error_from_engine(cause: bytes, remedy: bytes, flag: bytes) -> Error:
+    return Error(from_engine(cause), from_engine(remedy), _keyword(flag.decode()) or None)
 
 
 def from_engine(message: str | bytes) -> str:
-    """The engine's message, with keywords in place of flags. Quoted text is the user's own."""
+    """The engine's message, with keywords in place of flags."""
     text = message.decode(errors="backslashreplace") if isinstance(message, bytes) else message
-    return _QUOTED_OR_FLAG.sub(lambda found: _KEYWORDS.get(found[1], found[0]), text)
+    return _core.respell_options(text, _as_argument)
+
+
+def _keyword(flag: str) -> str:
+    return _OTHER_KEYWORDS.get(flag, flag.replace("-", "_"))
+
+
+def _as_argument(flag: str) -> str:
+    from ._options import Options
+
+    if flag == "json":
+        return "to_dict()"
+    keyword = _keyword(flag)
+    return f"{keyword}=True" if Options.__annotations__.get(keyword) is bool else f"{keyword}="
 
 
 def listed(values: Sequence[object], most: int = 12) -> str:

@@ -21,10 +21,10 @@ def test_from_a_wheel(run, root, tmp_path):
 
     packages = next(tmp_path.glob("fresh/lib/python*/site-packages"))
     assert next(packages.glob("neural_eval-*/licenses/libhwy-dev.txt"), None)
-    for binary in next(packages.glob("neural/_core*.so")), next(packages.glob("*.scripts/neural")):
-        libraries = [line.split() for line in run("ldd", binary).splitlines() if "=>" in line]
-        outside = {name.split(".")[0] for name, _, path, *_ in libraries if "fresh" not in path}
-        assert outside <= {"libc", "libgcc_s", "libm", "libpthread", "libstdc++", "libz"}
+    binary = next(packages.glob("neural/_core*.so"))
+    libraries = [line.split() for line in run("ldd", binary).splitlines() if "=>" in line]
+    outside = {name.split(".")[0] for name, _, path, *_ in libraries if "fresh" not in path}
+    assert outside <= {"libc", "libgcc_s", "libm", "libpthread", "libstdc++", "libz"}
 
 
 def test_from_a_git_url(run, root, tmp_path):

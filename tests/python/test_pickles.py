@@ -5,6 +5,7 @@ import pickle
 from pathlib import Path
 
 import neural
+import neural._options
 import numpy as np
 import pytest
 

@@ -1,3 +1,5 @@
+#include "program.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -32,7 +34,7 @@ void PrepareForWriting() {
   }
 }
 
-ExitStatus ParseAndRun(int argc, char** argv, Console& console) {
+ExitStatus ParseAndRun(int argc, const char* const* argv, Console& console) {
   CLI::App app(
       "Train a classifier, measure any classifier, choose the confidence threshold that meets a "
       "target, and ship it.",
@@ -75,17 +77,19 @@ ExitStatus ParseAndRun(int argc, char** argv, Console& console) {
 }
 
 }  // namespace
-}  // namespace neural::cli
 
-int main(int argc, char** argv) {
-  neural::cli::PrepareForWriting();
-  neural::cli::Console console;
+int RunProgram(int argc, const char* const* argv,
+               const std::function<std::string(const std::exception&)>& describe) {
+  PrepareForWriting();
+  Console console;
   try {
-    return static_cast<int>(neural::cli::ParseAndRun(argc, argv, console));
+    return static_cast<int>(ParseAndRun(argc, argv, console));
   } catch (const std::bad_alloc&) {
     console.Note("Out of memory.\nUse fewer rows or a smaller network; eval has --bounded.");
   } catch (const std::exception& failure) {
-    console.Note(failure.what());
+    console.Note(describe(failure));
   }
-  return static_cast<int>(neural::cli::ExitStatus::kBadInput);
+  return static_cast<int>(ExitStatus::kBadInput);
 }
+
+}  // namespace neural::cli
