@@ -248,6 +248,13 @@ TEST(Shortfall, PlansTheRowsThatItWouldTake) {
   EXPECT_EQ(needed(990, 10), std::nullopt);
 }
 
+TEST(Shortfall, PlansNothingFromAHandfulOfAcceptedRows) {
+  const Curve curve{{0.9, 0.1}, {12, 500}, {0, 500}};
+  const Shortfall shortfall = *ChooseThreshold(curve, {.value = 0.99}).shortfall;
+  EXPECT_EQ(shortfall.cause, Cause::kShortOfEvidence);
+  EXPECT_FALSE(shortfall.rows_needed);
+}
+
 NumberedRows RowsOfRisingRisk(uint64_t seed) {
   const int count = 40 + static_cast<int>(Random(seed).Below(600));
   return {count, [=](int i) { return -std::floor(i / static_cast<double>(1 + seed % 4)); },

@@ -1,7 +1,9 @@
 #include "report/threshold_json.h"
 
+#include "metrics/threshold/target.h"
 #include "neural/report/threshold.h"
 #include "report/json.h"
+#include "report/shortfall_words.h"
 #include "report/threshold_words.h"
 
 namespace neural::report {
@@ -10,14 +12,6 @@ namespace {
 template <typename T>
 Json JsonIf(bool known, const T& value) {
   return known ? Json(value) : Json();
-}
-
-const char* CauseName(metrics::Shortfall::Cause cause) {
-  using enum metrics::Shortfall::Cause;
-  if (cause == kTooFewRows) return "too_few_rows";
-  if (cause == kNeverReached) return "never_reached";
-  if (cause == kShortOfEvidence) return "short_of_evidence";
-  return cause == kNoPositives ? "no_positives" : "nothing_is_cheaper";
 }
 
 Json ShortfallJson(const metrics::Shortfall& shortfall, bool weighted) {
@@ -45,12 +39,50 @@ Json AcceptedClassesJson(const metrics::ThresholdChoice& choice) {
   return classes;
 }
 
+void AddRejection(const metrics::Rejection& rejection, bool weighted, Json& object) {
+  object["reject_threshold"] = rejection.threshold;
+  object["rejected"] = RowsJson(rejection.rows(), weighted);
+  object["wrongly_rejected"] = RowsJson(rejection.positives, weighted);
+  object["npv"] = rejection.npv();
+}
+
+Json SliceChoicesJson(const metrics::ThresholdChoice& choice) {
+  Json slices;
+  for (const metrics::SliceChoice& slice : choice.slices) {
+    Json one = {{"slice", slice.name},
+                {"rows", RowsJson(slice.outcomes.rows(), choice.weighted_rows)},
+                {"met", slice.met()},
+                {"level", slice.level},
+                {"threshold", slice.threshold}};
+    AddOutcomes(slice.outcomes, choice.weighted_rows, one);
+    AddRejection(slice.rejection, choice.weighted_rows, one);
+    one["cause"] = slice.met() ? Json() : Json(CauseName(slice.shortfall->cause));
+    slices.push_back(std::move(one));
+  }
+  return slices;
+}
+
+void AddSample(const metrics::ThresholdChoice& choice, Json& document) {
+  const auto& sample = choice.sample;
+  document["rows"] = sample ? Json(sample->rows) : Json();
+  document["rows_used"] = sample ? Json(sample->rows_used) : Json();
+  document["groups"] = sample ? JsonOfOptional(sample->groups) : Json();
+  document["calibration"] = nullptr;
+  if (choice.policy && choice.policy->calibration) {
+    document["calibration"] = {{"rows", sample->calibration_rows},
+                               {"temperature", choice.policy->calibration->temperature},
+                               {"bias", choice.policy->calibration->bias}};
+  }
+  document["single_coverage"] = JsonOfOptional(choice.single_coverage);
+  document["notes"] = SampleNotes(choice);
+}
+
 }  // namespace
 
 Json ChosenPointJson(const metrics::ThresholdChoice& choice) {
   Json point = {{"threshold", choice.threshold}};
   AddOutcomes(choice.outcomes, choice.weighted_rows, point);
-  if (!choice.met()) {
+  if (!HasAnyThreshold(choice)) {
     for (Json& value : point) value = nullptr;
   }
   return point;
@@ -62,7 +94,7 @@ std::string ToJson(const metrics::ThresholdChoice& choice) {
   Json document = {{"format_version", kJsonFormatVersion},
                    {"view", choice.view ? Json(ViewName(*choice.view)) : Json()},
                    {"positive", JsonOfOptional(choice.positive)},
-                   {"goal", GoalName(target.goal)},
+                   {"goal", GoalName(target)},
                    {"target", JsonIf(target.has_value(), target.value)},
                    {"met", choice.met()},
                    {"guaranteed", choice.guaranteed()},
@@ -74,6 +106,15 @@ std::string ToJson(const metrics::ThresholdChoice& choice) {
   document["reason"] = JsonIf(!choice.met(), Explanation(choice));
   document["shortfall"] =
       choice.met() ? Json() : ShortfallJson(*choice.shortfall, choice.weighted_rows);
+  const auto& reject = target.reject;
+  document["reject_goal"] = reject ? Json(GoalName(reject->goal)) : Json();
+  document["reject_target"] = reject ? Json(reject->value) : Json();
+  AddRejection(choice.rejection, choice.weighted_rows, document);
+  document["reject_shortfall"] = choice.reject_shortfall
+                                     ? ShortfallJson(*choice.reject_shortfall, choice.weighted_rows)
+                                     : Json();
+  document["slices"] = SliceChoicesJson(choice);
+  AddSample(choice, document);
   return Dump(document);
 }
 

@@ -2,43 +2,75 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "core/text.h"
 #include "report/number_text.h"
+#include "report/shortfall_words.h"
 
 namespace neural::report {
 namespace {
 
 using metrics::Goal;
-using metrics::Shortfall;
 using metrics::ThresholdChoice;
 
-// "rows of the class "dog"", for a sentence.
-std::string PositiveRowsPhrase(const ThresholdChoice& choice) {
-  if (choice.positive) return "rows of the class " + Quoted(*choice.positive);
-  return choice.view == metrics::View::kTop1 ? "right answers" : "positive rows";
+std::string ClaimOf(const ThresholdChoice& choice, Goal goal, double value) {
+  const std::string share = GivenPercent(value);
+  const std::string positives = PositiveRowsPhrase(choice);
+  if (goal == Goal::kPrecision) {
+    return fmt::format("at least {} of the rows that it accepts are {}", share, positives);
+  }
+  if (goal == Goal::kNpv) {
+    return fmt::format("at least {} of the rows that it rejects are not {}", share, positives);
+  }
+  return choice.target.reject
+             ? fmt::format("at least {} of the {} escape rejection", share, positives)
+             : fmt::format("it accepts at least {} of the {}", share, positives);
+}
+
+// Whom the promise is about, where that is more than one threshold.
+std::string ScopeSentences(const ThresholdChoice& choice) {
+  const metrics::ThresholdTarget& target = choice.target;
+  std::string text;
+  if (target.reject && target.reject->goal == Goal::kRecall) {
+    text += " A row that goes to a person counts as found.";
+  }
+  if (choice.slices.empty()) return text;
+  const char* noun = SliceNoun(choice);
+  if (!choice.policy || !choice.policy->promise.each) {
+    return text + fmt::format(" That holds for every {} with a threshold, all at once.", noun);
+  }
+  return text +
+         fmt::format(
+             " Each {}'s promise stands alone: of these {}, up to {:.2g} are wrong on average.",
+             noun, WithCommas(std::ssize(choice.slices)),
+             (1 - target.level) * static_cast<double>(choice.slices.size()));
 }
 
 std::string GuaranteeSentences(const ThresholdChoice& choice) {
-  const std::string share = GivenPercent(choice.target.value);
-  const std::string positives = PositiveRowsPhrase(choice);
-  const std::string claim =
-      choice.target.goal == Goal::kPrecision
-          ? fmt::format("at least {} of the rows that it accepts are {}", share, positives)
-          : fmt::format("it accepts at least {} of the {}", share, positives);
+  const metrics::ThresholdTarget& target = choice.target;
+  std::string claim = ClaimOf(choice, target.goal, target.value);
+  if (target.reject) claim += " and " + ClaimOf(choice, target.reject->goal, target.reject->value);
+  const bool grouped = choice.sample && choice.sample->groups;
   return fmt::format(
-      "With {} confidence, {}, in the long run. This assumes that new rows come from the same "
-      "source as these {}, that these are independent draws which played no part in making the "
+      "With {} confidence, {}, in the long run.{} This assumes that new rows come from the same "
+      "source as these {}, that {} are independent draws which played no part in making the "
       "model, and that the target was set before looking at them.",
-      GivenPercent(choice.target.level), claim, Count(choice.outcomes.rows()));
+      GivenPercent(target.level), claim, ScopeSentences(choice), Count(choice.outcomes.rows()),
+      grouped ? "their groups" : "these");
 }
 
 std::string NoGuaranteeSentences(const ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
+  if (target.goal == Goal::kCoverage) {
+    return "Nothing is promised: this threshold accepts that share of these rows, and of new ones "
+           "it may accept a little more or less.";
+  }
   if (target.has_value()) {
     return fmt::format(
         "Nothing is promised: this empirical threshold was read off these rows, and on new ones "
         "such a threshold falls short of its {} about half the time.",
-        GoalName(target.goal));
+        GoalWord(target.goal));
   }
   return fmt::format(
       "Nothing is promised: this threshold has the {} on these rows, and may do a little worse on "
@@ -46,95 +78,114 @@ std::string NoGuaranteeSentences(const ThresholdChoice& choice) {
       target.goal == Goal::kBestF1 ? "highest F1" : "lowest cost");
 }
 
-std::string TooFewRowsReason(const ThresholdChoice& choice) {
-  const std::string minimum = WithCommas(*choice.shortfall->minimum_rows);
-  if (choice.target.goal == Goal::kPrecision) {
-    return fmt::format(
-        "Too few rows: it takes at least {} even if none is wrong, and there are only {}.", minimum,
-        Count(choice.outcomes.rows()));
-  }
-  return fmt::format(
-      "Too few rows: it takes at least {} {}, and there are only {}. With so few, only accepting "
-      "every row is safe.",
-      minimum, PositiveRowsPhrase(choice), Count(choice.outcomes.positives()));
+std::string GroupNote(const metrics::SampleFigures& sample, const policy::Promise& promise) {
+  std::string note = fmt::format(
+      "The {} rows are in {} groups by {}. At most one row of each was drawn: {} were used. {}",
+      WithCommas(sample.rows), WithCommas(*sample.groups), Quoted(*promise.group),
+      WithCommas(sample.rows_used),
+      promise.group_cap == 1
+          ? "The promise counts every group alike, however many rows it has."
+          : fmt::format("The promise counts a group as its rows, up to {}.", promise.group_cap));
+  if (sample.groups_over_cap == 0) return note;
+  return note + fmt::format(
+                    " Warning: the groups differ in size, and {} have more than {} row{}. If large "
+                    "groups fare worse, the figure over all rows can miss the target. To promise "
+                    "that, give --group-cap the largest size that a group can have.",
+                    WithCommas(sample.groups_over_cap), promise.group_cap,
+                    promise.group_cap == 1 ? "" : "s");
 }
 
-std::string NeverReachedReason(const ThresholdChoice& choice) {
-  const auto& [threshold, outcomes] = *choice.shortfall->closest;
-  return fmt::format(
-      "Precision never reaches {} on these rows. The best is {} ({} of {}), at threshold {}.",
-      GivenPercent(choice.target.value), Percent(outcomes.precision()),
-      Count(outcomes.true_positives), Count(outcomes.accepted()), threshold);
-}
-
-std::string ShortOfEvidenceReason(const ThresholdChoice& choice) {
-  std::string reason = fmt::format("Precision reaches {} on these rows, but that could be luck.",
-                                   GivenPercent(choice.target.value));
-  if (!choice.shortfall->closest) return reason;
-  const auto& [threshold, outcomes] = *choice.shortfall->closest;
-  const int64_t tolerated = *choice.shortfall->tolerated_errors;
-  return fmt::format(
-      "{} The strongest case, threshold {}, is not certified: it has {} wrong among {} accepted, "
-      "{}.",
-      reason, threshold, Count(outcomes.false_positives), Count(outcomes.accepted()),
-      tolerated < 0 ? "which are too few even with none wrong"
-                    : fmt::format("where at most {} may be", WithCommas(tolerated)));
-}
-
-std::string NothingIsCheaperReason(const ThresholdChoice& choice) {
-  const auto& [threshold, outcomes] = *choice.shortfall->closest;
-  return fmt::format(
-      "Accepting nothing is cheapest: on these rows it costs {}, and the best threshold, {}, costs "
-      "{}.",
-      Count(choice.target.CostOf(choice.outcomes)), threshold,
-      Count(choice.target.CostOf(outcomes)));
+std::string SingleThresholdNote(const ThresholdChoice& choice) {
+  std::string single =
+      choice.target.reject ? "One threshold, for the precision alone" : "One threshold";
+  if (!choice.slices.empty())
+    single += fmt::format(", promising nothing for each {}", SliceNoun(choice));
+  if (choice.sample->calibration_rows > 0) single += ", without calibration";
+  if (choice.sample->groups) single += ", taking all rows for independent";
+  const bool by_npv = choice.target.goal == Goal::kNpv;
+  const double rejected = by_npv || choice.target.reject ? choice.rejection.rows() : 0;
+  const double decided = (choice.outcomes.accepted() + rejected) / choice.outcomes.rows();
+  const char* verb = by_npv ? "reject" : "accept";
+  return fmt::format("This {}s {} of the rows. {}, would {} {}.",
+                     choice.target.reject ? "decide" : verb, Percent(decided > 0 ? decided : 0),
+                     single, verb,
+                     *choice.single_coverage > 0 ? Percent(*choice.single_coverage) : "none");
 }
 
 }  // namespace
 
-const char* GoalName(Goal goal) {
-  if (goal == Goal::kPrecision) return "precision";
-  if (goal == Goal::kRecall) return "recall";
-  return goal == Goal::kBestF1 ? "best_f1" : "cost";
+std::string Aim(const ThresholdChoice& choice) {
+  const metrics::ThresholdTarget& target = choice.target;
+  std::string aim = fmt::format("{} {}", GivenPercent(target.value), GoalWord(target.goal));
+  if (const auto& reject = target.reject) {
+    aim += fmt::format(" and {} {}", GivenPercent(reject->value), GoalWord(reject->goal));
+  }
+  if (target.goal == Goal::kBestF1) aim = "the best F1";
+  if (target.goal == Goal::kCost) {
+    aim = fmt::format("the least cost, at {} an FP and {} an FN", target.false_positive_cost,
+                      target.false_negative_cost);
+  }
+  return choice.slices.empty() ? aim : fmt::format("{} in each {}", aim, SliceNoun(choice));
 }
 
 std::string Explanation(const ThresholdChoice& choice) {
   if (choice.guaranteed()) return GuaranteeSentences(choice);
-  if (choice.met()) return NoGuaranteeSentences(choice);
-  switch (choice.shortfall->cause) {
-    case Shortfall::Cause::kTooFewRows:
-      return TooFewRowsReason(choice);
-    case Shortfall::Cause::kNeverReached:
-      return NeverReachedReason(choice);
-    case Shortfall::Cause::kShortOfEvidence:
-      return ShortOfEvidenceReason(choice);
-    case Shortfall::Cause::kNothingIsCheaper:
-      return NothingIsCheaperReason(choice);
-    case Shortfall::Cause::kNoPositives:
-      break;
-  }
-  return fmt::format("There are no {}, so recall is undefined.", PositiveRowsPhrase(choice));
+  return choice.met() ? NoGuaranteeSentences(choice) : Reason(choice);
 }
 
-std::string Advice(const ThresholdChoice& choice) {
-  if (choice.met() || !choice.target.asks_for_guarantee() || !choice.target.advise) return "";
-  const Shortfall& shortfall = *choice.shortfall;
-  const char* goal = GoalName(choice.target.goal);
-  std::string advice = "That does not show the target to be out of reach. ";
-  if (shortfall.rows_needed) {
-    advice += fmt::format("{} {} rows like these would likely certify it. ",
-                          choice.target.goal == Goal::kRecall
-                              ? "About"
-                              : "If the model is as good as it looks at its best, about",
-                          WithCommas(*shortfall.rows_needed));
-  } else {
-    advice += "But nothing in these rows suggests that more of them would certify it. ";
+std::string Workload(const ThresholdChoice& choice) {
+  const double rows = choice.outcomes.rows();
+  const int64_t accepted = std::llround(10'000 * choice.outcomes.accepted() / rows);
+  const int64_t decided =
+      std::llround(10'000 * (choice.outcomes.accepted() + choice.rejection.rows()) / rows);
+  const std::string name = choice.positive ? Quoted(*choice.positive) : "positive";
+  std::vector<std::string> ways;
+  if (choice.target.goal != Goal::kNpv) {
+    ways.push_back(fmt::format("{} are accepted{}", WithCommas(accepted),
+                               choice.positive ? " as " + name : ""));
   }
-  if (!shortfall.certifiable_target) return advice + fmt::format("They certify no {}.", goal);
-  return advice + fmt::format(
-                      "The best that these rows would certify is --{} {}; a target picked after "
-                      "seeing the rows is best confirmed on fresh ones.",
-                      goal, *shortfall.certifiable_target);
+  if (choice.rejection.rows() > 0 || !std::isnan(choice.rejection.threshold)) {
+    ways.push_back(
+        fmt::format("{} are rejected unseen as not {}", WithCommas(decided - accepted), name));
+  }
+  const bool leaves_none = decided == 10'000 && ways.size() == 2 && !choice.target.reject;
+  if (!leaves_none) ways.push_back(WithCommas(10'000 - decided) + " go to a person");
+  std::string text = "Of 10,000 rows, about " + ways.front();
+  for (size_t i = 1; i < ways.size(); ++i)
+    text += (i + 1 == ways.size() ? " and " : ", ") + ways[i];
+  return text + '.';
+}
+
+std::vector<std::string> SampleNotes(const ThresholdChoice& choice) {
+  std::vector<std::string> notes;
+  if (!choice.sample || !choice.policy) return notes;
+  if (const auto& calibration = choice.policy->calibration) {
+    notes.push_back(fmt::format(
+        "{} of the {} rows fitted a temperature ({:.3g}) and a bias for each class, and played no "
+        "other part. Answers and thresholds are those of the calibrated probabilities, so apply "
+        "them through the saved policy.",
+        WithCommas(choice.sample->calibration_rows), WithCommas(choice.sample->rows),
+        calibration->temperature));
+  }
+  if (choice.sample->groups) notes.push_back(GroupNote(*choice.sample, choice.policy->promise));
+  if (choice.single_coverage) notes.push_back(SingleThresholdNote(choice));
+  return notes;
+}
+
+const char* SliceNoun(const ThresholdChoice& choice, bool plural) {
+  const policy::Split split = choice.policy ? choice.policy->split : policy::Split::kColumn;
+  if (split == policy::Split::kClass) return plural ? "classes" : "class";
+  if (split == policy::Split::kTag) return plural ? "tags" : "tag";
+  return plural ? "slices" : "slice";
+}
+
+std::string PositiveRowsPhrase(const ThresholdChoice& choice) {
+  if (choice.positive) return "rows of the class " + Quoted(*choice.positive);
+  return choice.view == metrics::View::kTop1 ? "right answers" : "positive rows";
+}
+
+bool HasAnyThreshold(const ThresholdChoice& choice) {
+  return choice.met() || choice.outcomes.accepted() + choice.rejection.rows() > 0;
 }
 
 }  // namespace neural::report

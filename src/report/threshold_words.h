@@ -1,19 +1,33 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "neural/metrics/threshold.h"
 
+// A choice in plain words. Each text is one line.
 namespace neural::report {
 
-// "precision", "recall", "best_f1" or "cost".
-const char* GoalName(metrics::Goal goal);
+// "99% precision", "95% precision and 99% NPV in each class", "the best F1".
+std::string Aim(const metrics::ThresholdChoice& choice);
 
-// In plain words, on one line: what the threshold promises and on what assumption, or that it
-// promises nothing; where the target was not met, why.
+// What the thresholds promise and on what assumption, or that they promise nothing; where the
+// target was not met, why.
 std::string Explanation(const metrics::ThresholdChoice& choice);
 
-// What to try where a target was not met, on one line. May be empty.
-std::string Advice(const metrics::ThresholdChoice& choice);
+// How many rows in 10,000 go each way, in words that fit the view.
+std::string Workload(const metrics::ThresholdChoice& choice);
+
+// What became of the rows that were given, and what that and slices cost beside one threshold.
+std::vector<std::string> SampleNotes(const metrics::ThresholdChoice& choice);
+
+// "class", "slice" or "tag".
+const char* SliceNoun(const metrics::ThresholdChoice& choice, bool plural = false);
+
+// "rows of the class "dog"", "right answers" or "positive rows".
+std::string PositiveRowsPhrase(const metrics::ThresholdChoice& choice);
+
+// Whether any row is accepted or rejected: a triage that is not met may still have one side.
+bool HasAnyThreshold(const metrics::ThresholdChoice& choice);
 
 }  // namespace neural::report

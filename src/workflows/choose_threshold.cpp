@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "report/threshold_words.h"
+#include "metrics/threshold/target.h"
 #include "workflows/input_options.h"
 #include "workflows/save_decision.h"
 
@@ -11,7 +11,7 @@ namespace {
 
 nn::Decision DecisionOfChoice(const metrics::ThresholdChoice& choice, size_t rows) {
   const metrics::ThresholdTarget& target = choice.target;
-  nn::Promise promise{.goal = report::GoalName(target.goal),
+  nn::Promise promise{.goal = GoalName(target.goal),
                       .guaranteed = choice.guaranteed(),
                       .rows = static_cast<int64_t>(rows)};
   if (target.has_value()) promise.target = target.value;

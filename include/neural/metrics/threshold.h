@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "neural/metrics/evaluator.h"
+#include "neural/policy/policy.h"
 
 namespace neural::metrics {
 
@@ -14,6 +15,15 @@ enum class Goal {
   kRecall,     // The highest threshold whose recall is at least `value`.
   kBestF1,     // Of equally good thresholds, this and the next take the highest.
   kCost,
+  kNpv,       // Reject the most low scores of which at least `value` are negative.
+  kCoverage,  // The highest threshold that accepts at least `value` of the rows. No guarantee.
+};
+
+// The low side of a triage.
+struct RejectTarget {
+  // kNpv, or kRecall: at least `value` of the positive rows escape rejection.
+  Goal goal = Goal::kNpv;
+  double value = 0.99;
 };
 
 struct ThresholdTarget {
@@ -35,8 +45,15 @@ struct ThresholdTarget {
   // Where nothing is certified, work out what would be. That can take several times as long.
   bool advise = true;
 
-  bool has_value() const { return goal == Goal::kPrecision || goal == Goal::kRecall; }
-  bool asks_for_guarantee() const { return has_value() && !empirical; }
+  // With kPrecision, a triage: low scores are rejected too, and both promises hold together.
+  std::optional<RejectTarget> reject;
+
+  bool has_value() const { return goal != Goal::kBestF1 && goal != Goal::kCost; }
+  bool asks_for_guarantee() const { return has_value() && goal != Goal::kCoverage && !empirical; }
+
+  // Whether a score equal to the reject threshold is rejected.
+  bool rejects_by_npv() const { return (reject ? reject->goal : goal) == Goal::kNpv; }
+  bool needs_class_view() const { return reject || goal == Goal::kNpv; }
 
   double CostOf(const WeightedOutcomes& outcomes) const {
     return outcomes.false_positives * false_positive_cost +
@@ -50,11 +67,12 @@ struct ThresholdTarget {
 // Why no threshold meets a target, and what would.
 struct Shortfall {
   enum class Cause {
-    kTooFewRows,        // Even flawless rows could not certify it: see `minimum_rows`.
-    kNeverReached,      // No threshold has the precision on these rows; `closest` has the best.
-    kShortOfEvidence,   // Some have, but might by luck; `closest` has the strongest case.
-    kNoPositives,       // Recall and F1 are undefined.
-    kNothingIsCheaper,  // Accepting no row costs less than any threshold, such as `closest`.
+    kTooFewRows,         // Even flawless rows could not certify it: see `minimum_rows`.
+    kNeverReached,       // No threshold has the precision on these rows; `closest` has the best.
+    kShortOfEvidence,    // Some have, but might by luck; `closest` has the strongest case.
+    kNoPositives,        // Recall and F1 are undefined.
+    kNothingIsCheaper,   // Accepting no row costs less than any threshold, such as `closest`.
+    kOtherSideSuffices,  // The other side of the triage decides the most rows by itself.
   };
   struct Point {
     double threshold = kUndefined;
@@ -84,6 +102,37 @@ struct AcceptedClass {
   double precision() const { return Ratio(true_positives, true_positives + false_positives); }
 };
 
+// The rows that are turned down unseen.
+struct Rejection {
+  double threshold = kUndefined;  // Scores under it, and with an NPV those equal to it.
+  double negatives = 0;
+  double positives = 0;  // Wrongly rejected.
+
+  double rows() const { return negatives + positives; }
+  double npv() const { return Ratio(negatives, rows()); }
+};
+
+// What was chosen for one class, slice or tag. The fields are those of ThresholdChoice.
+struct SliceChoice {
+  std::string name;
+  double level = kUndefined;  // Of this slice's own promise; undefined where it has none.
+  double threshold = kUndefined;
+  WeightedOutcomes outcomes;
+  Rejection rejection;
+  std::optional<Shortfall> shortfall;
+
+  bool met() const { return !shortfall.has_value(); }
+};
+
+// How the rows that were given became those that were used.
+struct SampleFigures {
+  int64_t rows = 0;
+  int64_t calibration_rows = 0;
+  int64_t rows_used = 0;
+  std::optional<int64_t> groups;
+  int64_t groups_over_cap = 0;  // Counted only where the groups differ in size.
+};
+
 struct ThresholdChoice {
   ThresholdTarget target;
   double threshold = kUndefined;  // The score of the last accepted row; undefined unless met().
@@ -98,6 +147,21 @@ struct ThresholdChoice {
 
   // Only from predictions in View::kTop1: each class with an accepted row, the least precise first.
   std::vector<AcceptedClass> by_predicted_class;
+
+  // In a triage that is not met, one side may still have its threshold. `shortfall` is then that of
+  // the other, and where neither has, that of the accepting side.
+  Rejection rejection;
+  std::optional<Shortfall> reject_shortfall;
+
+  // With slices there is no `threshold`, the counts are sums, and one slice that is met suffices.
+  std::vector<SliceChoice> slices;
+
+  // The rest comes only from predictions: see neural/metrics/certifier.h.
+  std::optional<SampleFigures> sample;
+  // With slices, groups, calibration or a triage: the coverage that one plain threshold on all
+  // rows would have, or 0 if there is none.
+  std::optional<double> single_coverage;
+  std::optional<policy::Policy> policy;  // Also unless met(), when it is not to be shipped.
 
   bool met() const { return !shortfall.has_value(); }
   bool guaranteed() const { return met() && target.asks_for_guarantee(); }
@@ -119,7 +183,7 @@ ThresholdChoice ChooseThreshold(const Curve& curve, const ThresholdTarget& targe
 // slightly better threshold may lie inside a bin.
 ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTarget& target);
 
-// The same from the rows themselves, which also give `by_predicted_class`.
+// The same from the rows themselves, which also give `by_predicted_class` and `policy`.
 ThresholdChoice ChooseThreshold(const PredictionBatch& predictions,
                                 const EvaluationOptions& options, const ThresholdTarget& target,
                                 ThreadPool& pool);

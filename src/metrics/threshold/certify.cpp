@@ -82,6 +82,37 @@ std::optional<size_t> CertifyPrecision(const Curve& curve, double precision, dou
                          [&](int64_t accepted) { return band.Tolerated(accepted); });
 }
 
+std::vector<size_t> CertifiedPoints(const Curve& curve, double precision, double risk) {
+  std::vector<size_t> points;
+  const std::optional<size_t> last = LastPlausiblePoint(curve, precision, risk);
+  if (!last) return points;
+  const ErrorBand band(RowsOf(curve), precision, risk, AcceptedAt(curve, *last));
+  for (size_t point = 0; point <= *last;) {
+    // The band never falls, so one look serves all the later points that are within this limit.
+    const int64_t limit = band.Tolerated(AcceptedAt(curve, point));
+    if (ErrorsAt(curve, point) > limit) {
+      // Nor can any be certified before the band has risen to the errors seen so far.
+      const int64_t errors = ErrorsAt(curve, point);
+      size_t beyond = *last + 1;
+      for (++point; point < beyond;) {
+        const size_t middle = point + (beyond - point) / 2;
+        if (band.Tolerated(AcceptedAt(curve, middle)) < errors) {
+          point = middle + 1;
+        } else {
+          beyond = middle;
+        }
+      }
+      continue;
+    }
+    for (; point <= *last && ErrorsAt(curve, point) <= limit; ++point) points.push_back(point);
+  }
+  return points;
+}
+
+int64_t MinimumRows(double target, double risk) {
+  return static_cast<int64_t>(std::min(1e18, std::ceil(std::log(risk) / std::log(target))));
+}
+
 std::optional<size_t> CertifyRecall(const Curve& curve, double recall, double risk) {
   const auto positives = static_cast<int64_t>(curve.positives());
   const int64_t may_lose = MostSuccessesInTail(positives, 1 - recall, risk);

@@ -53,6 +53,12 @@ std::optional<size_t> LastPlausiblePoint(const Curve& curve, double precision, d
 // The last point within the band.
 std::optional<size_t> CertifyPrecision(const Curve& curve, double precision, double risk);
 
+// Every point within the band, in order.
+std::vector<size_t> CertifiedPoints(const Curve& curve, double precision, double risk);
+
+// The fewest flawless rows that a share of `target` would give with a chance of at most `risk`.
+int64_t MinimumRows(double target, double risk);
+
 // The first point that keeps enough positives.
 std::optional<size_t> CertifyRecall(const Curve& curve, double recall, double risk);
 

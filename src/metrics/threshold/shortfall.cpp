@@ -12,11 +12,6 @@
 namespace neural::metrics {
 namespace {
 
-// The fewest flawless rows that a share of `target` would give with a chance of at most `risk`.
-int64_t MinimumRows(double target, double risk) {
-  return static_cast<int64_t>(std::ceil(std::log(risk) / std::log(target)));
-}
-
 // An estimate of rows, rounded up to two digits. None where it is beyond any data set.
 std::optional<int64_t> RoughRows(double rows) {
   if (!(rows < 1e15)) return std::nullopt;
@@ -91,7 +86,9 @@ size_t StrongestPoint(const Curve& curve, double precision) {
 // does: a power calculation in the normal approximation. The band asks for about 2.4 standard
 // deviations at a risk of 0.05, and for more where less of the risk has been released.
 std::optional<int64_t> RowsToCertify(const WeightedOutcomes& seen, double precision, double risk) {
-  if (seen.precision() <= precision) return std::nullopt;
+  // A handful of rows says nothing of their precision, least of all as the best few among many.
+  const bool handful = seen.accepted() < (seen.coverage() < 0.1 ? 20 : 10);
+  if (seen.precision() <= precision || handful) return std::nullopt;
   const double allowed = 1 - precision;
   const double observed = 1 - seen.precision();
   const double released = risk * std::sqrt(seen.coverage());

@@ -1,70 +1,113 @@
+#include "metrics/threshold/threshold_of_view.h"
+
 #include <algorithm>
+#include <cmath>
 
 #include "core/score_type.h"
-#include "core/text.h"
-#include "metrics/rows/row_verdicts.h"
-#include "neural/core/error.h"
-#include "neural/metrics/threshold.h"
+#include "metrics/threshold/target.h"
+#include "metrics/threshold/triage.h"
+#include "neural/metrics/certifier.h"
 
 namespace neural::metrics {
 namespace {
 
-std::vector<AcceptedClass> CountAcceptedClasses(const PredictionBatch& predictions,
-                                                const RowVerdicts& verdicts, double threshold) {
-  std::vector<AcceptedClass> classes;
-  classes.reserve(predictions.schema->classes.size());
-  for (const std::string& name : predictions.schema->classes) classes.push_back({name});
-  for (size_t row = 0; row < verdicts.predictions.size(); ++row) {
-    if (verdicts.predictions[row] < 0 || verdicts.scores[row] < threshold) continue;
-    AcceptedClass& answered = classes[verdicts.predictions[row]];
-    const double weight = predictions.weights.empty() ? 1 : predictions.weights[row];
-    (verdicts.positive[row] != 0 ? answered.true_positives : answered.false_positives) += weight;
+// For a threshold that takes in the scores under it: the mirror of ShortestEquivalent.
+double ShortestFromAbove(ScoreType type, double threshold) {
+  return -ShortestEquivalent(type, -threshold);
+}
+
+// `Cut` is ThresholdChoice or SliceChoice.
+template <typename Cut>
+void SettleCut(const ThresholdTarget& target, bool rejects_the_rest, ScoreType type, Cut& cut) {
+  if (rejects_the_rest && !std::isnan(cut.threshold)) {
+    cut.rejection = RejectionBelow(cut.threshold, cut.outcomes);
   }
-  std::erase_if(classes, [](const AcceptedClass& one) {
-    return one.true_positives + one.false_positives == 0;
-  });
-  std::ranges::sort(classes, [](const AcceptedClass& left, const AcceptedClass& right) {
-    if (left.precision() != right.precision()) return left.precision() < right.precision();
-    return NaturalLess(left.name, right.name);
-  });
-  return classes;
+  cut.threshold = ShortestEquivalent(type, cut.threshold);
+  double& low = cut.rejection.threshold;
+  low = target.rejects_by_npv() ? ShortestFromAbove(type, low) : ShortestEquivalent(type, low);
+}
+
+template <typename Cut>
+policy::Rule RuleOfCut(const std::string& name, const ThresholdTarget& target, const Cut& cut) {
+  // Rounded down, the parts of a sum of weights stay within the whole.
+  const auto whole = [](double rows) { return static_cast<int64_t>(std::min(rows, 1e15)); };
+  policy::Rule rule{.name = name,
+                    .accepted = whole(cut.outcomes.accepted()),
+                    .wrongly_accepted = whole(cut.outcomes.false_positives),
+                    .rejected = whole(cut.rejection.rows()),
+                    .wrongly_rejected = whole(cut.rejection.positives)};
+  rule.rows = std::max(whole(cut.outcomes.rows()), rule.accepted + rule.rejected);
+  if (!std::isnan(cut.threshold)) rule.accept_from = cut.threshold;
+  if (!std::isnan(cut.rejection.threshold)) {
+    (target.rejects_by_npv() ? rule.reject_up_to : rule.reject_below) = cut.rejection.threshold;
+  }
+  return rule;
 }
 
 }  // namespace
 
+void SettleView(ScoreType type, ThresholdChoice& choice) {
+  const ThresholdTarget& target = choice.target;
+  // These weigh the positives that are left out, so the rest is an answer too: "not this class".
+  const bool rejects_the_rest =
+      choice.view == View::kClass &&
+      (target.goal == Goal::kRecall || target.goal == Goal::kBestF1 || target.goal == Goal::kCost);
+  SettleCut(target, rejects_the_rest, type, choice);
+  for (SliceChoice& slice : choice.slices) {
+    SettleCut(target, rejects_the_rest, type, slice);
+    if (!rejects_the_rest) continue;
+    choice.rejection.negatives += slice.rejection.negatives;
+    choice.rejection.positives += slice.rejection.positives;
+  }
+  for (std::optional<Shortfall>* shortfall : {&choice.shortfall, &choice.reject_shortfall}) {
+    if (!*shortfall || !(*shortfall)->closest) continue;
+    double& closest = (*shortfall)->closest->threshold;
+    closest = ShortestEquivalent(type, closest);
+  }
+}
+
+policy::Promise PromiseOf(const ThresholdTarget& target) {
+  policy::Promise promise{.goal = GoalName(target)};
+  const auto record = [&promise](Goal goal, double value) {
+    if (goal == Goal::kPrecision) promise.precision = value;
+    if (goal == Goal::kRecall) promise.recall = value;
+    if (goal == Goal::kNpv) promise.npv = value;
+    if (goal == Goal::kCoverage) promise.coverage = value;
+  };
+  record(target.goal, target.value);
+  if (target.reject) record(target.reject->goal, target.reject->value);
+  if (target.asks_for_guarantee()) promise.level = target.level;
+  return promise;
+}
+
+std::vector<policy::Rule> RulesOf(const ThresholdChoice& choice) {
+  if (choice.slices.empty()) return {RuleOfCut("", choice.target, choice)};
+  std::vector<policy::Rule> rules;
+  rules.reserve(choice.slices.size());
+  for (const SliceChoice& slice : choice.slices) {
+    rules.push_back(RuleOfCut(slice.name, choice.target, slice));
+  }
+  return rules;
+}
+
 ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTarget& target) {
-  if (!evaluation.has_scores()) {
-    throw Error("The predictions have no scores, so there is no threshold to choose.",
-                "Save each row's confidence or class scores too, or name them with --scores.");
-  }
-  if (evaluation.weighted_rows && target.asks_for_guarantee()) {
-    throw Error("The guarantee counts rows, and does not hold for weighted ones.",
-                "Leave the weights out, or read the threshold off the curve with --empirical.");
-  }
+  CheckTargetFits(target, {evaluation.view, evaluation.has_scores(), evaluation.weighted_rows,
+                           evaluation.bounded});
   ThresholdChoice choice = ChooseThreshold(evaluation.ViewCurve(), target);
   choice.view = evaluation.view;
   choice.positive = evaluation.positive;
   choice.weighted_rows = evaluation.weighted_rows;
   choice.bounded = evaluation.bounded;
-  choice.threshold = ShortestEquivalent(evaluation.score_type, choice.threshold);
-  if (choice.shortfall && choice.shortfall->closest) {
-    double& closest = choice.shortfall->closest->threshold;
-    closest = ShortestEquivalent(evaluation.score_type, closest);
-  }
+  SettleView(evaluation.score_type, choice);
   return choice;
 }
 
 ThresholdChoice ChooseThreshold(const PredictionBatch& predictions,
                                 const EvaluationOptions& options, const ThresholdTarget& target,
                                 ThreadPool& pool) {
-  const Evaluation evaluation = Evaluate(predictions, options, pool);
-  ThresholdChoice choice = ChooseThreshold(evaluation, target);
-  if (choice.met() && evaluation.view == View::kTop1) {
-    choice.by_predicted_class =
-        CountAcceptedClasses(predictions, JudgeRows(predictions, options),
-                             RoundTo(evaluation.score_type, choice.threshold));
-  }
-  return choice;
+  Certifier certifier(options, target);
+  certifier.Add(predictions, pool);
+  return certifier.Certify(pool);
 }
 
 }  // namespace neural::metrics
