@@ -1,10 +1,10 @@
 // Trains for training.py: prints the SIMD target, then for each line of standard input runs an
 // epoch and prints its loss. So epochs can take turns with a peer's.
 //
-//   bench_train DATA WIDTHS OPTIMIZER RATE BATCH THREADS
+//   bench_train DATA NETWORK OPTIMIZER RATE BATCH THREADS
 //
-// DATA is an IDX folder, or a file of float32 rows that each end with their label. WIDTHS is like
-// 784-300-10.
+// DATA is an IDX folder, or a file of float32 rows that each end with their label. NETWORK is like
+// 784-300-10, or with a picture's shape and blocks, which get dropout 0.2, like 32x32x3:32p,64-10.
 
 #include <fmt/format.h>
 
@@ -22,11 +22,25 @@
 namespace neural {
 namespace {
 
-nn::NetworkSpec ParseWidths(const std::string& text) {
-  std::vector<size_t> widths;
+std::vector<size_t> ParseNumbers(const std::string& text, char separator) {
+  std::vector<size_t> numbers;
   std::istringstream stream(text);
-  for (std::string width; std::getline(stream, width, '-');) widths.push_back(std::stoul(width));
-  return {widths.front(), {widths.begin() + 1, widths.end() - 1}, widths.back()};
+  for (std::string word; std::getline(stream, word, separator);)
+    numbers.push_back(std::stoul(word));
+  return numbers;
+}
+
+nn::NetworkSpec ParseNetwork(const std::string& text) {
+  const std::vector<size_t> widths = ParseNumbers(text, '-');
+  nn::NetworkSpec spec{widths.front(), {widths.begin() + 1, widths.end() - 1}, widths.back()};
+  if (const size_t colon = text.find(':'); colon != std::string::npos) {
+    const std::vector<size_t> sides = ParseNumbers(text.substr(0, colon), 'x');
+    spec.image = {sides.at(0), sides.at(1), sides.at(2)};
+    spec.inputs = spec.image.values();
+    spec.blocks = nn::ParseBlocks(text.substr(colon + 1, text.find('-') - colon - 1));
+    spec.dropout = 0.2F;
+  }
+  return spec;
 }
 
 data::Dataset LoadRows(const std::string& path, const nn::NetworkSpec& spec) {
@@ -45,7 +59,7 @@ data::Dataset LoadRows(const std::string& path, const nn::NetworkSpec& spec) {
 }
 
 void Run(const std::vector<std::string>& arguments) {
-  const nn::NetworkSpec spec = ParseWidths(arguments.at(2));
+  const nn::NetworkSpec spec = ParseNetwork(arguments.at(2));
   const train::TrainerOptions options{.optimizer = train::ParseOptimizer(arguments.at(3)),
                                       .learning_rate = std::stod(arguments.at(4)),
                                       .schedule = train::Schedule::kConstant,

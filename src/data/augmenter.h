@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "kernels/image.h"
 #include "neural/core/random.h"
 #include "neural/data/augmentation.h"
 #include "neural/data/dataset.h"
@@ -20,9 +21,16 @@ class Augmenter {
   void CopyRow(size_t row, Random& random, std::span<float> out);
 
  private:
+  void ShiftAndFlip(const uint8_t* pixels, Random& random);
+  void WarpChannels(kernels::ByteImage image, const kernels::WarpGrid& grid, std::span<float> out);
+
   const Dataset& images_;
+  ImageShape shape_;
   Augmentation limits_;
   std::vector<int32_t> scratch_;
+  std::vector<uint8_t> moved_;  // The image after ShiftAndFlip.
+  std::vector<uint8_t> channel_;
+  std::vector<float> warped_channel_;
 };
 
 }  // namespace neural::data

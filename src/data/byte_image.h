@@ -5,9 +5,11 @@
 
 namespace neural::data {
 
-// One row of a data set of images, as the kernels take it.
+// One row of a data set of images, as the kernels take it. To them a colour image is a grey one of
+// three times the width.
 inline kernels::ByteImage ByteImageOf(const Dataset& images, size_t row) {
-  return {images.Pixels(row).data(), images.image_shape()->height, images.image_shape()->width,
+  const ImageShape shape = *images.image_shape();
+  return {images.Pixels(row).data(), shape.height, shape.width * shape.channels,
           images.scaling().scale, images.scaling().offset};
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -29,6 +30,13 @@ Dataset::RowWriter FiniteRowsOf(Tensor features) {
 
 }  // namespace
 
+size_t ImageShape::values() const {
+  size_t count = 0;
+  const bool overflows = __builtin_mul_overflow(height, width, &count) ||
+                         __builtin_mul_overflow(count, channels, &count);
+  return overflows ? std::numeric_limits<size_t>::max() : count;
+}
+
 Dataset::Dataset(Tensor features, std::vector<int32_t> labels, size_t classes)
     : features_(features.columns()), classes_(classes) {
   AdoptLabels(std::move(labels), features.rows());
@@ -46,10 +54,10 @@ Dataset::Dataset(RowWriter write_row, size_t features, std::vector<int32_t> labe
 Dataset::Dataset(std::vector<uint8_t> pixels, ImageShape shape, std::vector<int32_t> labels,
                  size_t classes)
     : pixels_(std::make_shared<const std::vector<uint8_t>>(std::move(pixels))),
+      features_(shape.values()),
       classes_(classes),
       image_shape_(shape) {
-  if (__builtin_mul_overflow(shape.height, shape.width, &features_) || features_ == 0 ||
-      pixels_->size() % features_ != 0) {
+  if (features_ == 0 || features_ > pixels_->max_size() || pixels_->size() % features_ != 0) {
     throw Error(fmt::format("{} pixels are not a whole number of {} x {} images.", pixels_->size(),
                             shape.height, shape.width));
   }

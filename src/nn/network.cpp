@@ -2,25 +2,22 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "kernels/flush_subnormals.h"
 #include "neural/core/error.h"
+#include "nn/image/blocks.h"
+#include "nn/predictor.h"
 
 namespace neural::nn {
 namespace {
-
-// Rows that go through the layers together: enough to share the loads of the weights, and few
-// enough to stay in the cache.
-constexpr size_t kRowsPredictedAtOnce = 96;
 
 // Keeps the first weights apart from a trainer's draws, which may have the same seed.
 constexpr uint64_t kFirstWeightsStream = ~uint64_t{0};
 
 std::vector<std::unique_ptr<Layer>> LayersOf(const NetworkSpec& spec) {
   const Dropout dropout(spec.dropout);
-  std::vector<std::unique_ptr<Layer>> layers;
+  std::vector<std::unique_ptr<Layer>> layers = LayersOfBlocks(spec);
+  if (!layers.empty() && spec.dropout > 0) layers.push_back(std::make_unique<Dropout>(dropout));
   for (const size_t width : spec.hidden) {
     layers.push_back(std::make_unique<Linear>(width));
     layers.push_back(std::make_unique<ActivationLayer>(spec.activation));
@@ -43,74 +40,39 @@ std::vector<NamedMatrix<T>> NameParameters(const std::vector<std::unique_ptr<Lay
   return named;
 }
 
-// Fills `logits`, whose first row is row `first` of those that `copy_row` gives.
-template <typename CopyRow>
-void PredictRun(const Network& network, const CopyRow& copy_row, size_t first,
-                MatrixView<float> logits) {
-  const kernels::FlushSubnormals flush;
-  const size_t most_rows = std::min(logits.rows(), kRowsPredictedAtOnce);
-  // Each layer reads one half and writes the other.
-  PaddedMatrix halves(2 * most_rows, std::ranges::max(network.widths()));
-  for (size_t done = 0; done < logits.rows(); done += most_rows) {
-    const size_t rows = std::min(most_rows, logits.rows() - done);
-    const auto values = [&](size_t layer) {
-      const size_t top = layer % 2 * most_rows;
-      return Tile{top, top + rows, 0, network.widths()[layer]}.Of(halves.view());
-    };
-    for (size_t row = 0; row < rows; ++row) copy_row(first + done + row, values(0).Row(row));
-    for (size_t i = 0; i < network.layer_count(); ++i) {
-      network.layer(i).Forward({values(i), values(i + 1)}, {0, rows, 0, network.widths()[i + 1]});
-    }
-    for (size_t row = 0; row < rows; ++row) {
-      std::ranges::copy(values(network.layer_count()).Row(row), logits.Row(done + row).begin());
-    }
-  }
-}
-
-template <typename CopyRow>
-Tensor PredictRows(const Network& network, size_t rows, size_t features, const CopyRow& copy_row,
-                   ThreadPool* pool) {
-  if (features != network.inputs()) {
-    throw Error(fmt::format("The network takes {} features a row, but the rows have {}.",
-                            network.inputs(), features));
-  }
-  Tensor logits({rows, network.outputs()});
-  const size_t groups = (rows + kRowsPredictedAtOnce - 1) / kRowsPredictedAtOnce;
-  // More runs than threads, so that a thread that falls behind can be helped.
-  const size_t runs = std::min(groups, pool != nullptr ? 8 * pool->threads() : 1);
-  const auto predict = [&](size_t run) {
-    const size_t begin = rows * run / runs;
-    PredictRun(network, copy_row, begin, logits.view().Rows(begin, rows * (run + 1) / runs));
-  };
-  if (pool != nullptr) {
-    pool->ParallelFor(runs, predict);
-  } else if (runs > 0) {
-    predict(0);
-  }
-  return logits;
-}
-
-Tensor PredictMatrix(const Network& network, MatrixView<const float> rows, ThreadPool* pool) {
-  const auto copy_row = [rows](size_t row, std::span<float> out) {
-    std::ranges::copy(rows.Row(row), out.begin());
-  };
-  return PredictRows(network, rows.rows(), rows.columns(), copy_row, pool);
-}
-
 }  // namespace
 
 Network::Network(const NetworkSpec& spec, uint64_t seed)
-    : Network(LayersOf(spec), spec.inputs, seed) {
-  spec_ = spec;
+    : layers_(LayersOf(spec)), widths_{spec.inputs}, spec_(spec) {
+  if (!spec.blocks.empty() && spec.image.values() != spec.inputs) {
+    throw Error(fmt::format("A picture of {} x {} x {} values does not fit {} inputs.",
+                            spec.image.height, spec.image.width, spec.image.channels, spec.inputs));
+  }
+  ConnectLayers(spec.image, seed);
 }
 
 Network::Network(std::vector<std::unique_ptr<Layer>> layers, size_t inputs, uint64_t seed)
     : layers_(std::move(layers)), widths_{inputs} {
-  if (inputs == 0) throw Error("A network needs at least one input.");
+  ConnectLayers(std::nullopt, seed);
+}
+
+Network::Network(std::vector<std::unique_ptr<Layer>> layers, data::ImageShape image, uint64_t seed)
+    : layers_(std::move(layers)), widths_{image.values()} {
+  ConnectLayers(image, seed);
+}
+
+void Network::ConnectLayers(std::optional<data::ImageShape> image, uint64_t seed) {
+  if (inputs() == 0) throw Error("A network needs at least one input.");
   if (layers_.empty()) throw Error("A network needs at least one layer.");
   Random random(seed, kFirstWeightsStream);
   for (const auto& layer : layers_) {
     if (!layer) throw Error("A network's layer is null.");
+    if (ImageLayer* for_pictures = ImageLayer::Of(*layer); for_pictures != nullptr && image) {
+      image = for_pictures->ConnectImage(*image, layer == layers_.front(), random);
+      widths_.push_back(image->values());
+      continue;
+    }
+    if (!layer->IsElementwise()) image.reset();
     widths_.push_back(layer->Connect(widths_.back(), random));
     if (widths_.back() == 0) {
       throw Error("A network's layer has a width of 0.", "Give each layer at least one output.");
@@ -125,16 +87,15 @@ std::vector<NamedMatrix<const float>> Network::Parameters() const {
 }
 
 Tensor Network::Logits(MatrixView<const float> rows) const {
-  return PredictMatrix(*this, rows, nullptr);
+  return Predictor(*this).Logits(rows, nullptr);
 }
 
 Tensor Network::Logits(MatrixView<const float> rows, ThreadPool& pool) const {
-  return PredictMatrix(*this, rows, &pool);
+  return Predictor(*this).Logits(rows, &pool);
 }
 
 Tensor Network::Logits(const data::Dataset& rows, ThreadPool& pool) const {
-  const auto copy_row = [&rows](size_t row, std::span<float> out) { rows.CopyRow(row, out); };
-  return PredictRows(*this, rows.rows(), rows.features(), copy_row, &pool);
+  return Predictor(*this).Logits(rows, &pool);
 }
 
 }  // namespace neural::nn

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "nn/image/image_layer.h"
+
 namespace neural::train {
 namespace {
 
@@ -9,6 +11,8 @@ constexpr size_t kLineFloats = nn::PaddedMatrix::kLine;
 
 // Up to this many weights, each core can cheaply fetch all of a layer in every step.
 constexpr size_t kNarrowWeights = 8192;
+// Behind pictures, a core would have more to fetch if the layer were divided by panel.
+constexpr size_t kNarrowWeightsBehindPictures = 65536;
 
 // The multiply-adds of a forward pass that repay the joins of one more thread.
 constexpr size_t kLeastWorkOfThread = 100'000;
@@ -44,6 +48,7 @@ std::vector<std::vector<UpdateTile>> PlanUpdates(nn::Network& network, size_t th
   for (size_t layer = 0; layer < network.layer_count(); ++layer) {
     const std::span<nn::Parameter> parameters = network.layer(layer).Parameters();
     for (size_t index = 0; index < parameters.size(); ++index, ++parameter) {
+      if (!parameters[index].optimized) continue;
       const PanelView<float> values = parameters[index].values.view();
       const Tiling tiling = Tiling::ByPanels(values.columns(), threads);
       for (size_t part = 0; part < tiling.parts(); ++part) {
@@ -59,6 +64,16 @@ size_t UsefulThreads(const nn::Network& network, size_t batch_size, size_t most_
   size_t weights = 0;
   for (size_t i = 0; i < network.layer_count(); ++i) weights += MixingWeights(network, i);
   return std::clamp<size_t>(weights * batch_size / kLeastWorkOfThread, 1, most_threads);
+}
+
+// After the last layer for pictures and the elementwise ones that follow it.
+size_t EndOfImageLayers(const nn::Network& network) {
+  size_t end = 0;
+  for (size_t i = 0; i < network.layer_count(); ++i) {
+    const bool follows = i > 0 && i == end && network.layer(i).IsElementwise();
+    if (follows || nn::ImageLayer::Of(network.layer(i)) != nullptr) end = i + 1;
+  }
+  return end;
 }
 
 }  // namespace
@@ -83,13 +98,16 @@ nn::Tile Tiling::Part(size_t index, size_t rows, size_t row_step) const {
 
 Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most_threads)
     : threads(UsefulThreads(network, batch_size, most_threads)),
+      image_end(EndOfImageLayers(network)),
       by_rows(Tiling::ByRows(network.inputs(), std::min(threads, batch_size))),
       load(by_rows),
+      narrow_begin(image_end),
       updates(PlanUpdates(network, threads)) {
   const size_t layers = network.layer_count();
   const auto elementwise = [&](size_t layer) { return network.layer(layer).IsElementwise(); };
   size_t wide_end = layers;
-  while (wide_end > 0 && MixingWeights(network, wide_end - 1) <= kNarrowWeights) --wide_end;
+  const size_t narrow = image_end > 0 ? kNarrowWeightsBehindPictures : kNarrowWeights;
+  while (wide_end > image_end && MixingWeights(network, wide_end - 1) <= narrow) --wide_end;
 
   // Each stage is one layer and the elementwise ones that come next in its direction.
   while (narrow_begin < wide_end) {
@@ -98,12 +116,15 @@ Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most
     forward.push_back(
         {begin, narrow_begin, Tiling::ByPanels(network.widths()[begin + 1], threads)});
   }
-  if (cheap_rows && !forward.empty() && !elementwise(0)) load = forward.front().tiling;
+  if (cheap_rows && image_end == 0 && !forward.empty() && !elementwise(0)) {
+    load = forward.front().tiling;
+  }
 
   // The first layer that learns needs no gradient of its input.
-  size_t lowest = 0;
-  while (lowest < layers && network.layer(lowest).Parameters().empty()) ++lowest;
-  lowest = std::min(lowest + 1, layers);
+  while (first_learner < layers && network.layer(first_learner).Parameters().empty()) {
+    ++first_learner;
+  }
+  const size_t lowest = std::clamp(first_learner + 1, image_end, layers);
   // The way back into a wide layer is by its panels, where its outputs already are.
   narrow_backward_begin =
       std::max(forward.empty() ? 0 : std::min(narrow_begin + 1, layers), lowest);

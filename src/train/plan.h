@@ -56,10 +56,13 @@ struct Plan {
   Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most_threads);
 
   size_t threads;  // Fewer than offered when there is too little work to share.
+  // The layers before this one work on pictures. Each runs as a loop of its own, divided by row.
+  size_t image_end;
+  size_t first_learner = 0;  // The first layer with parameters, where the way back ends.
   Tiling by_rows;
   Tiling load;  // There is a copy of the batch for each of its panels.
   std::vector<Stage> forward;
-  size_t narrow_begin = 0;                       // The first layer that runs forward by rows.
+  size_t narrow_begin;                           // The first layer that runs forward by rows.
   size_t narrow_backward_begin = 0;              // The first that runs backward by rows.
   std::vector<Stage> backward;                   // In the order in which they run.
   std::vector<std::vector<UpdateTile>> updates;  // For each thread.

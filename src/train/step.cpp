@@ -33,8 +33,8 @@ Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions
       losses_(most_rows_),
       correct_(most_rows_) {
   const auto keeps_to_tile = [&](size_t layer) {
-    return layer < plan_.narrow_begin && network.layer(layer).IsElementwise() &&
-           network.layer(layer).Parameters().empty();
+    return layer >= plan_.image_end && layer < plan_.narrow_begin &&
+           network.layer(layer).IsElementwise() && network.layer(layer).Parameters().empty();
   };
   // A first Linear has no way back, and its weights' gradient keeps to their columns.
   const auto gradient_keeps_to_tile = [&](size_t layer) {
@@ -51,12 +51,27 @@ Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions
     gradients_.emplace_back(most_rows_, width, tiling,
                             gradient_keeps_to_tile(layer) && !is_last ? 2 : 1);
     for (nn::Parameter& parameter : network.layer(layer).Parameters()) {
-      updaters_.emplace_back(options.optimizer, options.weight_decay, parameter);
+      // Where nothing is updated, the optimizer that keeps no state stands in.
+      updaters_.emplace_back(parameter.optimized ? options.optimizer : Optimizer::kSgd,
+                             options.weight_decay, parameter);
     }
   }
   for (size_t part = 0; options.augmentation && part < plan_.load.parts(); ++part) {
     augmenters_.emplace_back(rows, *options.augmentation);
   }
+  StartImagePasses();
+}
+
+void Step::StartImagePasses() {
+  passes_.resize(network_.layer_count());
+  size_t scratch_floats = 0;
+  for (size_t i = 0; i < plan_.image_end; ++i) {
+    if (nn::ImageLayer* layer = nn::ImageLayer::Of(network_.layer(i))) {
+      passes_[i] = layer->StartTraining(most_rows_);
+      scratch_floats = std::max(scratch_floats, passes_[i]->scratch_floats());
+    }
+  }
+  workers_.emplace(pool_, scratch_floats);
 }
 
 template <typename Task>
@@ -81,6 +96,7 @@ BatchResult Step::Propagate(std::span<const size_t> batch, uint64_t seed) {
   batch_ = batch;
   for (size_t row = 0; row < batch.size(); ++row) labels_[row] = rows_.labels()[batch[row]];
   RunTiles(plan_.load, [&](size_t part, nn::Tile tile) { Load(part, tile, seed); });
+  for (size_t i = 0; i < plan_.image_end; ++i) RunImageLayer(i, /*backward=*/false);
   for (const Stage& stage : plan_.forward) {
     RunTiles(stage.tiling, [&](size_t part, nn::Tile tile) {
       for (size_t i = stage.begin; i < stage.end; ++i) {
@@ -96,6 +112,7 @@ BatchResult Step::Propagate(std::span<const size_t> batch, uint64_t seed) {
       }
     });
   }
+  for (size_t i = plan_.image_end; i-- > plan_.first_learner;) RunImageLayer(i, /*backward=*/true);
   const size_t rows = batch.size();
   return {probabilities_.view().Rows(0, rows), std::span(labels_).first(rows),
           std::accumulate(losses_.begin(), losses_.begin() + rows, 0.0) / rows};
@@ -113,10 +130,17 @@ void Step::Update(uint64_t step, double learning_rate) {
       const MatrixView<float> gradient(buffer.data(), tile.row_end - tile.row_begin,
                                        tile.column_end - tile.column_begin,
                                        UpdateTile::kMostColumns);
-      network_.layer(layer).ParameterGradient(SignalsOf(layer, part), index, tile, gradient);
+      if (passes_[layer]) {
+        passes_[layer]->Gradient(index, tile, gradient);
+      } else {
+        network_.layer(layer).ParameterGradient(SignalsOf(layer, part), index, tile, gradient);
+      }
       updaters_[parameter].Update(tile, gradient);
     }
   });
+  for (const auto& pass : passes_) {
+    if (pass) pass->EndStep(step);
+  }
 }
 
 nn::Signals Step::SignalsOf(size_t layer, size_t part) {
@@ -143,6 +167,19 @@ void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
     if (tile.column_begin > 0) continue;
     for (size_t i = row; i < seeds_.size(); i += most_rows_) seeds_[i] = random.Next();
   }
+}
+
+void Step::RunImageLayer(size_t layer, bool backward) {
+  const nn::Signals signals = SignalsOf(layer, 0);
+  if (nn::ImagePass* pass = passes_[layer].get()) {
+    return backward ? pass->Backward(signals, *workers_) : pass->Forward(signals, *workers_);
+  }
+  if (backward && layer == plan_.first_learner) return;
+  const nn::Layer& elementwise = network_.layer(layer);
+  RunTiles(plan_.by_rows, [&](size_t /*part*/, nn::Tile tile) {
+    tile.column_end = network_.widths()[layer];
+    backward ? elementwise.Backward(signals, tile) : elementwise.Forward(signals, tile);
+  });
 }
 
 void Step::RunNarrowLayers(size_t part, nn::Tile tile) {

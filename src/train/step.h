@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "data/augmenter.h"
 #include "neural/train/trainer.h"
 #include "nn/cross_entropy.h"
+#include "nn/image/image_layer.h"
 #include "train/plan.h"
 #include "train/updater.h"
 
@@ -58,6 +61,8 @@ class Step {
   // `part` is the one that runs the layer, and so picks among the copies.
   nn::Signals SignalsOf(size_t layer, size_t part);
   void Load(size_t part, nn::Tile tile, uint64_t seed);
+  void StartImagePasses();
+  void RunImageLayer(size_t layer, bool backward);
   void RunNarrowLayers(size_t part, nn::Tile tile);
 
   nn::Network& network_;
@@ -68,6 +73,9 @@ class Step {
   const nn::SoftmaxCrossEntropy loss_;
   std::vector<Updater> updaters_;
   std::vector<data::Augmenter> augmenters_;  // One for each part that loads, or none.
+  std::vector<std::unique_ptr<nn::ImagePass>>
+      passes_;                          // For each layer; null unless an ImageLayer.
+  std::optional<nn::Workers> workers_;  // For those passes.
 
   std::span<const size_t> batch_;
   std::vector<BatchMatrix> values_;     // What goes into each layer, and last the logits.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 namespace neural::data {
 
 // How far a training image may be distorted. Each image gets a new draw in each epoch, uniform
@@ -10,6 +12,10 @@ struct Augmentation {
   float scale = 0.1F;  // Each axis on its own, by a factor of 1 - scale to 1 + scale.
   // A smooth warp: the knots of a coarse grid move by up to this much, and pixels follow them.
   float elastic = 0.08F;
+
+  // These two come first, and do not blur the image as the others do.
+  size_t shift_pixels = 0;  // Along each axis, by a whole number of pixels.
+  bool flip = false;        // Mirrors half of the images from left to right.
 
   bool operator==(const Augmentation&) const = default;
 };

@@ -15,6 +15,10 @@ namespace neural::data {
 struct ImageShape {
   size_t height = 0;
   size_t width = 0;
+  size_t channels = 1;  // The values of a pixel, which lie side by side: 3 for red, green and blue.
+
+  // The largest size_t if there are more.
+  size_t values() const;
 
   bool operator==(const ImageShape&) const = default;
 };
@@ -35,7 +39,7 @@ class Dataset {
   Dataset() = default;
 
   // Both throw Error unless there is a label in [0, classes) for each row and all values are
-  // finite. Grey images stay one byte a pixel, row by row, and are scaled as they are read.
+  // finite. Images stay one byte a value, row by row, and are scaled as they are read.
   Dataset(Tensor features, std::vector<int32_t> labels, size_t classes);
   Dataset(std::vector<uint8_t> pixels, ImageShape shape, std::vector<int32_t> labels,
           size_t classes);

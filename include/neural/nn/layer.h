@@ -40,7 +40,8 @@ struct Signals {
 struct Parameter {
   std::string name;
   PanelMatrix values;
-  bool decays = true;  // Whether weight decay applies.
+  bool decays = true;     // Whether weight decay applies.
+  bool optimized = true;  // False for numbers that the layer keeps up itself, without a gradient.
 };
 
 // One stage of a network. The const calls run on many threads at once, each for its own tile, and

@@ -12,18 +12,22 @@
 #include "neural/core/tensor.h"
 #include "neural/core/thread_pool.h"
 #include "neural/data/dataset.h"
+#include "neural/nn/image_layers.h"
 #include "neural/nn/layers.h"
 
 namespace neural::nn {
 
 // A multilayer perceptron: for each hidden width a Linear, the activation and any Dropout, and
-// then a Linear to the outputs.
+// then a Linear to the outputs. A convolutional network has its blocks, and any Dropout, before
+// that.
 struct NetworkSpec {
   size_t inputs = 0;
   std::vector<size_t> hidden = {300};
   size_t outputs = 0;
   Activation activation = Activation::kRelu;
   float dropout = 0;
+  std::vector<Block> blocks;
+  data::ImageShape image;  // For the blocks: how the inputs make a picture.
 
   bool operator==(const NetworkSpec&) const = default;
 };
@@ -38,9 +42,10 @@ struct NamedMatrix {
 // Layers in sequence, from features to logits. Const calls are safe from many threads at once.
 class Network {
  public:
-  // The seed decides the first weights. Both throw Error for a width of 0 or a layer too large.
+  // The seed decides the first weights. All throw Error for a width of 0 or a layer too large.
   explicit Network(const NetworkSpec& spec, uint64_t seed = 1);
   Network(std::vector<std::unique_ptr<Layer>> layers, size_t inputs, uint64_t seed = 1);
+  Network(std::vector<std::unique_ptr<Layer>> layers, data::ImageShape image, uint64_t seed = 1);
   Network(Network&&) = default;
   Network& operator=(Network&&) = default;
 
@@ -67,6 +72,8 @@ class Network {
   Tensor Logits(const data::Dataset& rows, ThreadPool& pool) const;
 
  private:
+  void ConnectLayers(std::optional<data::ImageShape> image, uint64_t seed);
+
   std::vector<std::unique_ptr<Layer>> layers_;
   std::vector<size_t> widths_;
   std::optional<NetworkSpec> spec_;
