@@ -47,19 +47,6 @@ std::string ScopeSentences(const ThresholdChoice& choice) {
              (1 - target.level) * static_cast<double>(choice.slices.size()));
 }
 
-std::string GuaranteeSentences(const ThresholdChoice& choice) {
-  const metrics::ThresholdTarget& target = choice.target;
-  std::string claim = ClaimOf(choice, target.goal, target.value);
-  if (target.reject) claim += " and " + ClaimOf(choice, target.reject->goal, target.reject->value);
-  const bool grouped = choice.sample && choice.sample->groups;
-  return fmt::format(
-      "With {} confidence, {}, in the long run.{} This assumes that new rows come from the same "
-      "source as these {}, that {} are independent draws which played no part in making the "
-      "model, and that the target was set before looking at them.",
-      GivenPercent(target.level), claim, ScopeSentences(choice), Count(choice.outcomes.rows()),
-      grouped ? "their groups" : "these");
-}
-
 std::string NoGuaranteeSentences(const ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
   if (target.goal == Goal::kCoverage) {
@@ -128,16 +115,40 @@ std::string Aim(const ThresholdChoice& choice) {
   return choice.slices.empty() ? aim : fmt::format("{} in each {}", aim, SliceNoun(choice));
 }
 
+std::string Claim(const ThresholdChoice& choice) {
+  const metrics::ThresholdTarget& target = choice.target;
+  std::string claim = ClaimOf(choice, target.goal, target.value);
+  if (target.reject) claim += " and " + ClaimOf(choice, target.reject->goal, target.reject->value);
+  return fmt::format("With {} confidence, {}, in the long run.{}", GivenPercent(target.level),
+                     claim, ScopeSentences(choice));
+}
+
+std::string Assumption(const ThresholdChoice& choice) {
+  const bool grouped = choice.sample && choice.sample->groups;
+  return fmt::format(
+      "This assumes that new rows come from the same source as these {}, that {} are independent "
+      "draws which played no part in making the model, and that the target was set before looking "
+      "at them.",
+      Count(choice.outcomes.rows()), grouped ? "their groups" : "these");
+}
+
 std::string Explanation(const ThresholdChoice& choice) {
-  if (choice.guaranteed()) return GuaranteeSentences(choice);
+  if (choice.guaranteed()) return Claim(choice) + ' ' + Assumption(choice);
   return choice.met() ? NoGuaranteeSentences(choice) : Reason(choice);
 }
 
+RowsEachWay OfTenThousand(const metrics::WeightedOutcomes& outcomes,
+                          const metrics::Rejection& rejection) {
+  const auto scaled = [&outcomes](double rows) -> int64_t {
+    return rows > 0 ? std::llround(10'000 * rows / outcomes.rows()) : 0;
+  };
+  const int64_t accepted = scaled(outcomes.accepted());
+  const int64_t decided = scaled(outcomes.accepted() + rejection.rows());
+  return {accepted, decided - accepted, 10'000 - decided};
+}
+
 std::string Workload(const ThresholdChoice& choice) {
-  const double rows = choice.outcomes.rows();
-  const int64_t accepted = std::llround(10'000 * choice.outcomes.accepted() / rows);
-  const int64_t decided =
-      std::llround(10'000 * (choice.outcomes.accepted() + choice.rejection.rows()) / rows);
+  const auto [accepted, rejected, reviewed] = OfTenThousand(choice.outcomes, choice.rejection);
   const std::string name = choice.positive ? Quoted(*choice.positive) : "positive";
   std::vector<std::string> ways;
   if (choice.target.goal != Goal::kNpv) {
@@ -145,11 +156,10 @@ std::string Workload(const ThresholdChoice& choice) {
                                choice.positive ? " as " + name : ""));
   }
   if (choice.rejection.rows() > 0 || !std::isnan(choice.rejection.threshold)) {
-    ways.push_back(
-        fmt::format("{} are rejected unseen as not {}", WithCommas(decided - accepted), name));
+    ways.push_back(fmt::format("{} are rejected unseen as not {}", WithCommas(rejected), name));
   }
-  const bool leaves_none = decided == 10'000 && ways.size() == 2 && !choice.target.reject;
-  if (!leaves_none) ways.push_back(WithCommas(10'000 - decided) + " go to a person");
+  const bool leaves_none = reviewed == 0 && ways.size() == 2 && !choice.target.reject;
+  if (!leaves_none) ways.push_back(WithCommas(reviewed) + " go to a person");
   std::string text = "Of 10,000 rows, about " + ways.front();
   for (size_t i = 1; i < ways.size(); ++i)
     text += (i + 1 == ways.size() ? " and " : ", ") + ways[i];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,19 @@ std::string Aim(const metrics::ThresholdChoice& choice);
 // What the thresholds promise and on what assumption, or that they promise nothing; where the
 // target was not met, why.
 std::string Explanation(const metrics::ThresholdChoice& choice);
+
+// The two halves of that, for a guaranteed choice.
+std::string Claim(const metrics::ThresholdChoice& choice);
+std::string Assumption(const metrics::ThresholdChoice& choice);
+
+// Whole numbers that add up to 10,000.
+struct RowsEachWay {
+  int64_t accepted = 0;
+  int64_t rejected = 0;
+  int64_t reviewed = 0;
+};
+RowsEachWay OfTenThousand(const metrics::WeightedOutcomes& outcomes,
+                          const metrics::Rejection& rejection);
 
 // How many rows in 10,000 go each way, in words that fit the view.
 std::string Workload(const metrics::ThresholdChoice& choice);

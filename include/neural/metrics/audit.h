@@ -33,7 +33,7 @@ struct WatchedPromise {
   Side side = Side::kAccepted;
   double target = 0.99;
 
-  // The slice's rows when it was certified, and how many of them fell on this side.
+  // The slice's rows when it was certified, and how many of them fell on this side; 0 if unknown.
   int64_t certified_rows = 0;
   int64_t certified_decided = 0;
   double slice_share = 1;  // Of all rows, at that time.
@@ -104,8 +104,10 @@ struct DetectionPlan {
   std::optional<int64_t> checked_rows;
   std::optional<int64_t> checked_rows_at_most;
 
-  double decided_share = 0;  // The share of all rows that are in its slice and on its side.
-  int64_t within = 0;        // Logged rows; 0 where neither the options nor the log give any.
+  // The share of all rows that are in its slice and on its side. Undefined where neither the log
+  // nor the policy has counts.
+  double decided_share = kUndefined;
+  int64_t within = 0;  // Logged rows; 0 where neither the options nor the log give any.
 
   // The logged rows until half of such falls are noticed, if `share` of the decided are checked.
   double RowsAt(double share) const {

@@ -38,6 +38,7 @@ int64_t SimulateFall(RateMonitor monitor, double error_rate, double alarm, Rando
 // By the log or, where that has no such row, by the rows that certified the policy.
 double DecidedShareOf(const PromiseAudit& one, const Audit& audit) {
   if (one.standing.decided > 0) return Ratio(one.standing.decided, audit.rows);
+  if (one.promise.certified_decided == 0) return kUndefined;
   return one.promise.slice_share * Ratio(one.promise.certified_decided, one.promise.certified_rows);
 }
 

@@ -7,7 +7,7 @@ namespace neural::metrics {
 
 PromiseWatch::PromiseWatch(WatchedPromise promise, double risk, bool watches_coverage)
     : alarm_evidence_(1 / risk), errors_(1 - promise.target) {
-  if (watches_coverage && promise.certified_rows > 0) {
+  if (watches_coverage && promise.certified_decided > 0) {
     coverage_.emplace(promise.certified_rows, promise.certified_decided, risk);
     audit_.expected_coverage = coverage_->expected();
   }

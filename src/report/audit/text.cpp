@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "neural/report/audit.h"
 #include "report/audit/words.h"
@@ -67,7 +68,7 @@ std::string ToText(const metrics::Audit& audit) {
   if (audit.rows > 0) text += '\n' + PromisesTable(audit);
   add(CoverageExplanation(audit));
   if (audit.plan) add(PlanExplanation(audit));
-  if (audit.plan && audit.plan->checked_rows) text += PlanTable(*audit.plan);
+  if (audit.plan && !std::isnan(audit.plan->RowsAt(1))) text += PlanTable(*audit.plan);
   for (const std::string& warning : audit.warnings) add("Warning: " + warning);
   return text;
 }

@@ -49,7 +49,7 @@ std::string AlarmSentences(const PromiseAudit& fallen, const Audit& audit) {
 }
 
 std::string ShareToCheckSentence(const metrics::DetectionPlan& plan) {
-  if (plan.within == 0) return "";
+  if (std::isnan(plan.share())) return "";
   const std::string span = CountedRows(plan.within, "more logged");
   if (plan.share() > 1)
     return fmt::format(" To notice it within {}, checking all is too few.", span);

@@ -21,7 +21,7 @@ function drawEvaluation(main, report) {
   }
 }
 
-const PAGES = {evaluation: drawEvaluation, audit: drawAudit};
+const PAGES = {evaluation: drawEvaluation, audit: drawAudit, decision: drawDecision};
 
 const pageData = JSON.parse(document.getElementById('data').textContent);
 keepPlotsInTheme();

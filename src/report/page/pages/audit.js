@@ -6,26 +6,6 @@ const evidenceText = (value) =>
 const promiseLabel = ({slice, side}) =>
     (slice === null ? `${capitalised(side)}ed rows` : `${slice} (${side}ed)`);
 
-// The heading of a page that is no evaluation.
-function titledHeader(kind, title, ...facts) {
-  document.title = title ? `${title} · ${kind}` : kind;
-  return el('header',
-      title && el('p.kind', kind),
-      el('h1', userText(title || kind)),
-      el('p.facts', facts.filter(Boolean).join(' · ')));
-}
-
-// `tone` is 'first' for good news, 'second' for bad and 'guide' for neither.
-function verdictCard(tone, headline, ...paragraphs) {
-  return withAttributes(
-      el(`div.card.verdict.${tone}`, el('p.lead', el('strong', headline)),
-         paragraphs.filter(Boolean).map((words) => el('p', words))),
-      {id: 'verdict'});
-}
-
-const warningsBox = (warnings) =>
-    warnings.length > 0 && el('ul.warnings', warnings.map((text) => el('li', text)));
-
 function auditFigures(audit) {
   return figureList('dl.figures', [
     ['Accepted', percent(audit.coverage)],
@@ -72,7 +52,7 @@ function planSection({detect: plan}) {
     {label: 'Logged rows until it is noticed', value: (row) => row.rows, format: rough},
   ];
   return section('plan', 'How many rows to check', intro(plan.explanation),
-      plan.checked_rows !== null && new DataTable('Plan', columns, plan.by_share).element);
+      known(plan.by_share[0].rows) && new DataTable('Plan', columns, plan.by_share).element);
 }
 
 function wrongRowsSection({wrong_rows: rows, wrong, rejected}) {
