@@ -14,7 +14,7 @@
 namespace neural::data {
 namespace {
 
-Dataset::RowWriter FiniteRowsOf(Tensor features) {
+void CheckFiniteFeatures(const Tensor& features) {
   const std::span<const float> values = features.values();
   const auto bad = std::ranges::find_if_not(values, [](float x) { return std::isfinite(x); });
   if (bad != values.end()) {
@@ -23,9 +23,6 @@ Dataset::RowWriter FiniteRowsOf(Tensor features) {
                             index / features.columns() + 1, std::isnan(*bad) ? "NaN" : "infinite"),
                 "Replace it with a finite number, or leave the row out.");
   }
-  return [features = std::move(features)](size_t row, std::span<float> out) {
-    std::ranges::copy(features.view().Row(row), out.begin());
-  };
 }
 
 }  // namespace
@@ -40,7 +37,12 @@ size_t ImageShape::values() const {
 Dataset::Dataset(Tensor features, std::vector<int32_t> labels, size_t classes)
     : features_(features.columns()), classes_(classes) {
   AdoptLabels(std::move(labels), features.rows());
-  write_row_ = std::make_shared<const RowWriter>(FiniteRowsOf(std::move(features)));
+  CheckFiniteFeatures(features);
+  const auto values = std::make_shared<const Tensor>(std::move(features));
+  tensor_ = values->view();
+  write_row_ = std::make_shared<const RowWriter>([values](size_t row, std::span<float> out) {
+    std::ranges::copy(values->view().Row(row), out.begin());
+  });
 }
 
 Dataset::Dataset(RowWriter write_row, size_t features, std::vector<int32_t> labels, size_t classes)
@@ -103,6 +105,13 @@ Dataset Dataset::Subset(std::span<const size_t> rows) const {
     subset.labels_[i] = labels_[rows[i]];
   }
   return subset;
+}
+
+void Dataset::Prefetch(size_t row) const {
+  if (tensor_.columns() == 0) return;
+  const std::span<const float> values = tensor_.Row(stored_rows_[row]);
+  __builtin_prefetch(&values.front());
+  __builtin_prefetch(&values.back());
 }
 
 void Dataset::CopyRow(size_t row, std::span<float> out) const {

@@ -1,19 +1,42 @@
 #include "neural/data/encoder.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <limits>
 #include <set>
 #include <utility>
 
+#include "core/enum_names.h"
 #include "core/missing.h"
 #include "core/text.h"
 #include "data/boolean_words.h"
+#include "data/column_features.h"
+#include "kernels/ramps.h"
 #include "neural/core/error.h"
 
 namespace neural::data {
 namespace {
+
+constexpr size_t kMostStepsInCycle = 1000;
+
+void CheckKnotsAndCycles(const InputColumn& column) {
+  const auto& knots = column.knots;
+  const auto leaves_no_step = [](float low, float high) {
+    return !(high - low > 0 && std::isfinite(high - low));
+  };
+  if (!knots.empty() && (column.is_text || knots.size() < 2 || column.zero_knot >= knots.size() ||
+                         std::ranges::adjacent_find(knots, leaves_no_step) != knots.end())) {
+    throw Error("The knots of " + Quoted(column.name) + " are not ascending numbers.");
+  }
+  for (const Cycle& cycle : column.cycles) {
+    if (column.is_text || !(cycle.step_seconds >= 1) || !std::isfinite(cycle.shift) ||
+        cycle.steps == 0 || cycle.steps > kMostStepsInCycle) {
+      throw Error("A cycle of " + Quoted(column.name) + " is out of range.");
+    }
+  }
+}
 
 void CheckInputColumns(const std::vector<InputColumn>& columns) {
   std::set<std::string_view> names;
@@ -28,13 +51,37 @@ void CheckInputColumns(const std::vector<InputColumn>& columns) {
         column.categories.end()) {
       throw Error("The categories of " + Quoted(column.name) + " are not distinct and in order.");
     }
-    if (!std::isfinite(column.center) || !std::isfinite(column.scale)) {
+    if (!std::isfinite(column.center) || !std::isfinite(column.scale) ||
+        !std::isfinite(column.origin)) {
       throw Error("The scaling of " + Quoted(column.name) + " is not finite.");
     }
+    CheckKnotsAndCycles(column);
   }
 }
 
+// Returns the end of what it wrote.
+float* WriteRamps(const InputColumn& column, float value, float* out) {
+  const float position = PositionAmongKnots(column, value);
+  const auto zero = static_cast<float>(column.zero_knot);
+  for (int ramp = 0; ramp + 1 < std::ssize(column.knots); ++ramp) {
+    const auto start = static_cast<float>(ramp);
+    const float climbed = std::min(std::max(position - start, 0.0F), 1.0F);
+    *out++ = kernels::kRampHeight * (climbed - (start < zero ? 1.0F : 0.0F));
+  }
+  return out;
+}
+
+constexpr std::array<std::string_view, 3> kDateOrderNames = {"dmy", "mdy", "ymd"};
+
 }  // namespace
+
+std::string_view Name(DateOrder order) {
+  return order == DateOrder::kUnknown ? "" : kDateOrderNames.at(static_cast<size_t>(order) - 1);
+}
+
+DateOrder ParseDateOrder(std::string_view name) {
+  return static_cast<DateOrder>(1 + ParseEnum<int>(name, kDateOrderNames, "date order"));
+}
 
 float InputColumn::ValueOf(std::string_view text) const {
   const auto found = std::lower_bound(categories.begin(), categories.end(), text);
@@ -59,6 +106,11 @@ Encoder::Encoder(std::vector<InputColumn> columns)
       text_.push_back(index);
       continue;
     }
+    if (column.squashes) squashed_.push_back(numeric_.size());
+    if (!column.cycles.empty()) cyclic_.push_back(index);
+    if (!column.knots.empty()) ramped_.push_back(index);
+    for (const Cycle& cycle : column.cycles) features_ += cycle.steps;
+    features_ += RampsOf(column);
     numeric_.push_back(index);
     centers_.push_back(column.center);
     scales_.push_back(column.scale);
@@ -90,6 +142,7 @@ void Encoder::Encode(std::span<const float> row, std::span<float> features) cons
     const float standardized = (value - centers_[i]) * scales_[i];
     *out++ = std::isnan(value) ? 0 : standardized;
   }
+  for (const size_t i : squashed_) features[i] = Squash(features[i], row[numeric_[i]]);
   for (const size_t index : marked_numeric_) *out++ = std::isnan(row[index]) ? 1 : 0;
   std::fill(out, features.data() + features_, 0.0F);
   for (const size_t index : text_) {
@@ -99,6 +152,14 @@ void Encoder::Encode(std::span<const float> row, std::span<float> features) cons
     out += categories;
     if (columns_[index].marks_missing) *out++ = std::isnan(value) ? 1 : 0;
   }
+  for (const size_t index : cyclic_) {
+    for (const Cycle& cycle : columns_[index].cycles) {
+      if (std::isfinite(row[index]))
+        out[StepOfCycle(cycle, columns_[index].origin, row[index])] = 1;
+      out += cycle.steps;
+    }
+  }
+  for (const size_t index : ramped_) out = WriteRamps(columns_[index], row[index], out);
 }
 
 }  // namespace neural::data

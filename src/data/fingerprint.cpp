@@ -13,6 +13,7 @@ uint64_t HashRow(const RawRows& rows, size_t row) {
 
 uint64_t Fingerprint(const RawRows& rows) {
   uint64_t hash = HashValues<int32_t>(rows.labels);
+  if (!rows.weights.empty()) hash = HashPair(hash, HashValues<float>(rows.weights));
   for (size_t row = 0; row < rows.rows(); ++row) hash = HashPair(hash, HashRow(rows, row));
   return hash;
 }
@@ -22,6 +23,7 @@ uint64_t Fingerprint(const RawTable& table) {
   for (const std::string& name : table.classes) hash = HashBytes(name, hash);
   for (const RawColumn& column : table.columns) {
     hash = HashBytes(column.name, hash);
+    if (column.origin != 0) hash = HashPair(hash, std::bit_cast<uint64_t>(column.origin));
     for (const std::string& text : column.texts) hash = HashBytes(text, hash);
   }
   return hash;

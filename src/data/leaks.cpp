@@ -1,16 +1,26 @@
 #include "data/leaks.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 #include "core/text.h"
 #include "data/fingerprint.h"
+#include "kernels/sort.h"
+#include "neural/core/random.h"
 
 namespace neural::data {
 namespace {
 
 // Among fewer, measurements too are often all different and in order.
 constexpr size_t kFewestRowsForAnId = 20;
+
+// Sorted by a column that gives it away, the label changes at most this share as often as by
+// chance. For two classes, such a column is wrong in about one row of a hundred.
+constexpr double kGiveawayShare = 0.05;
+constexpr double kFewestChangesToJudge = 15;
+constexpr size_t kRowsSearchedForGiveaways = 2'000;
 
 // Such as "id", "user_id", "PassengerId" or "row_index", but not "acid".
 bool IsNamedLikeAnId(std::string_view name) {
@@ -19,10 +29,18 @@ bool IsNamedLikeAnId(std::string_view name) {
   return last_word == "id" || last_word == "index" || last_word == "key";
 }
 
+// From 2005 to 2039, in seconds or in their thousandths, millionths or billionths.
+bool LooksLikeUnixTime(double number) {
+  return std::ranges::any_of(std::array{1.0, 1e3, 1e6, 1e9}, [number](double unit) {
+    return number > 1.1e9 * unit && number < 2.2e9 * unit;
+  });
+}
+
 bool LooksLikeRowId(const RawTable& table, size_t index) {
   const MatrixView<const float> values = table.rows.values();
   const RawColumn& column = table.columns[index];
   if (column.is_text) return column.texts.size() == values.rows();
+  if (column.times != Times::kNone) return false;
   std::vector<float> numbers;
   for (size_t row = 0; row < values.rows(); ++row) {
     if (values(row, index) != std::floor(values(row, index))) return false;  // Also if missing.
@@ -30,17 +48,73 @@ bool LooksLikeRowId(const RawTable& table, size_t index) {
   }
   const bool in_order = std::ranges::is_sorted(numbers);
   std::ranges::sort(numbers);
-  // Past 2^24, float32 makes neighbouring whole numbers equal.
-  const auto repeats = [](float a, float b) { return a == b && std::abs(a) < 0x1p24F; };
+  // Past 2^24, float32 makes neighbouring whole numbers equal. But amounts repeat there too.
+  const bool may_be_rounded = IsNamedLikeAnId(column.name);
+  const auto repeats = [may_be_rounded](float a, float b) {
+    return a == b && !(may_be_rounded && std::abs(a) >= 0x1p24F);
+  };
   if (numbers.front() == numbers.back() ||
       std::ranges::adjacent_find(numbers, repeats) != numbers.end()) {
     return false;
+  }
+  if (LooksLikeUnixTime(column.origin + numbers.front()) &&
+      LooksLikeUnixTime(column.origin + numbers.back())) {
+    return IsNamedLikeAnId(column.name);
   }
   const bool close = numbers.back() - numbers.front() < 2 * static_cast<float>(numbers.size());
   return in_order || close || IsNamedLikeAnId(column.name);
 }
 
+// A few rows of each class, in a random order.
+std::vector<size_t> SampleOfEachClass(const RawTable& table) {
+  std::vector<size_t> order(table.rows.rows());
+  std::iota(order.begin(), order.end(), 0);
+  Random(1).Shuffle(std::span(order));
+  const size_t most = std::max<size_t>(kRowsSearchedForGiveaways / table.classes.size(), 10);
+  std::vector<size_t> taken(table.classes.size());
+  std::erase_if(order, [&](size_t row) { return ++taken[table.rows.labels[row]] > most; });
+  // The rare classes are now at the end.
+  Random(2).Shuffle(std::span(order));
+  return order;
+}
+
+// How often the label changes from row to row, once the rows are sorted by a column.
+size_t CountLabelChanges(const RawTable& table, size_t index, std::span<const size_t> sample) {
+  std::vector<uint64_t> keys;  // The value, and then the place in the sample.
+  keys.reserve(sample.size());
+  for (const size_t row : sample) {
+    const float value = table.rows.values()(row, index);
+    uint32_t key = std::isnan(value) ? 0 : kernels::ToSortKey(value);
+    // Texts are numbered as they come, which says much in a file that is sorted by its label.
+    if (table.columns[index].is_text) key = static_cast<uint32_t>(Random(key).Next());
+    keys.push_back(uint64_t{key} << 32U | keys.size());
+  }
+  kernels::SortKeys(keys);
+  const auto label = [&](size_t i) { return table.rows.labels[sample[keys[i] & 0xFFFF'FFFFU]]; };
+  size_t changes = 0;
+  for (size_t i = 1; i < keys.size(); ++i) changes += label(i) != label(i - 1) ? 1 : 0;
+  return changes;
+}
+
 }  // namespace
+
+std::vector<size_t> FindGiveaways(const RawTable& table) {
+  if (table.columns.empty() || table.columns_are_alike || table.classes.size() < 2) return {};
+  const std::vector<size_t> sample = SampleOfEachClass(table);
+  std::vector<double> counts(table.classes.size());
+  for (const size_t row : sample) ++counts[table.rows.labels[row]];
+  const auto rows = static_cast<double>(sample.size());
+  double by_chance = 0;
+  for (const double count : counts) by_chance += count * (rows - count) / rows;
+  const auto fewest = static_cast<double>(counts.size() - std::ranges::count(counts, 0.0) - 1);
+  if (by_chance - fewest < kFewestChangesToJudge) return {};
+  std::vector<size_t> found;
+  for (size_t index = 0; index < table.columns.size(); ++index) {
+    const auto changes = static_cast<double>(CountLabelChanges(table, index, sample));
+    if (changes - fewest <= kGiveawayShare * (by_chance - fewest)) found.push_back(index);
+  }
+  return found;
+}
 
 std::vector<size_t> FindRowIds(const RawTable& table) {
   std::vector<size_t> found;

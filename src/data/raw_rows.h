@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "neural/core/matrix_view.h"
 #include "neural/data/dataset.h"
+#include "neural/data/encoder.h"
 
 namespace neural::data {
 
@@ -17,6 +20,11 @@ struct RawColumn {
   std::string name;  // Empty where columns go by position.
   bool is_text = false;
   std::vector<std::string> texts;  // The values of a text column are indices into these.
+  // The next three are those of InputColumn.
+  double origin = 0;
+  Times times = Times::kNone;
+  DateOrder date_order = DateOrder::kUnknown;
+  bool has_clock = false;  // Whether some date has a time of day other than midnight.
 };
 
 // Labelled rows before they are encoded: either grey images, or a float a column with NaN for a
@@ -26,6 +34,7 @@ struct RawRows {
   std::vector<float> owned;
   MatrixView<const float> borrowed;  // The caller's own memory, which holds no text.
   std::vector<int32_t> labels;
+  std::vector<float> weights;  // How much each row counts in training; empty for all alike.
 
   size_t rows() const { return labels.size(); }
   bool are_images() const { return images.image_shape().has_value(); }
@@ -44,6 +53,16 @@ struct RawTable {
   std::vector<std::string> classes;
   std::string label_column;  // Empty where the labels came from elsewhere.
   size_t table_width = 0;    // The columns of its file, used or not; 0 for no table.
+  // Where a row stands in its file, such as "pets.csv, line 3". Unset where there is no file.
+  std::function<std::string(size_t row)> place;
 };
+
+// For messages: "pets.csv, line 3" or "row 2"; a quoted name, or a position from 1.
+std::string PlaceOfRow(const RawTable& table, size_t row);
+std::string NameOfColumn(const RawTable& table, size_t index);
+
+// Takes these columns, which ascend, out of a table that was read by name. In any other, whose
+// rows must keep their width, it makes them constant.
+void LeaveOutColumns(RawTable& table, std::span<const size_t> columns);
 
 }  // namespace neural::data

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/atomic_file.h"
+#include "data/column_features.h"
 #include "formats/model_json.h"
 #include "formats/stored_file.h"
 
@@ -16,7 +17,9 @@ constexpr FileKind kModelKind = {"model", 2};
 
 // A reader of version 1 passes over keys that it does not know, so whatever would change its
 // answers needs version 2.
-int LowestVersion(const nn::Classifier& /*classifier*/) { return 1; }
+int LowestVersion(const nn::Classifier& classifier) {
+  return data::IsPlain(classifier.encoder()) ? 1 : 2;
+}
 
 // Each width is checked against a tensor that the file really holds before a network is allocated.
 nn::NetworkSpec ReadNetworkSpec(const Json& stored, const SafetensorsReader& file, size_t inputs,

@@ -1,17 +1,67 @@
 #include "formats/model_json.h"
 
+#include <array>
 #include <cmath>
 #include <limits>
+#include <string_view>
 #include <utility>
 #include <vector>
+
+#include "core/enum_names.h"
 
 namespace neural::formats {
 namespace {
 
-float FloatAt(const Json& object, const char* key) {
-  const auto value = object.at(key).get<double>();
+// In the order of data::Times.
+constexpr std::array<std::string_view, 3> kTimesNames = {"none", "dates", "times_of_day"};
+
+float AsFloat(const Json& stored) {
+  const auto value = stored.get<double>();
   if (std::abs(value) > std::numeric_limits<float>::max()) throw Damaged("a scaling is too large");
   return static_cast<float>(value);
+}
+
+float FloatAt(const Json& object, const char* key) { return AsFloat(object.at(key)); }
+
+// Only what a column has, so that a plain one looks as it does in version 1.
+void AddNumberFeatures(const data::InputColumn& column, Json& stored) {
+  if (std::isfinite(column.lowest)) stored["range"] = {column.lowest, column.highest};
+  if (column.origin != 0) stored["origin"] = column.origin;
+  if (column.times != data::Times::kNone) {
+    stored["times"] = kTimesNames.at(static_cast<size_t>(column.times));
+  }
+  if (column.date_order != data::DateOrder::kUnknown)
+    stored["date_order"] = Name(column.date_order);
+  for (const auto& [step_seconds, steps, shift] : column.cycles) {
+    stored["cycles"].push_back(
+        {{"step_seconds", step_seconds}, {"steps", steps}, {"shift", shift}});
+  }
+  if (column.squashes) stored["squashes"] = true;
+  if (column.knots.empty()) return;
+  stored["knots"] = column.knots;
+  stored["zero_knot"] = column.zero_knot;
+}
+
+void ReadNumberFeatures(const Json& stored, data::InputColumn& column) {
+  if (stored.contains("range")) {
+    column.lowest = AsFloat(ArrayAt(stored, "range").at(0));
+    column.highest = AsFloat(ArrayAt(stored, "range").at(1));
+  }
+  column.origin = stored.value("origin", 0.0);
+  column.times = ParseEnum<data::Times>(stored.value("times", "none"), kTimesNames, "kind of time");
+  if (stored.contains("date_order")) {
+    column.date_order = data::ParseDateOrder(stored.at("date_order").get<std::string>());
+  }
+  if (stored.contains("cycles")) {
+    for (const Json& cycle : ArrayAt(stored, "cycles")) {
+      column.cycles.push_back({cycle.at("step_seconds").get<double>(), AsCount(cycle.at("steps")),
+                               cycle.at("shift").get<double>()});
+    }
+  }
+  column.squashes = stored.value("squashes", false);
+  if (!stored.contains("knots")) return;
+  for (const Json& knot : ArrayAt(stored, "knots")) column.knots.push_back(AsFloat(knot));
+  column.zero_knot = AsCount(stored.at("zero_knot"));
 }
 
 Json InputColumnJson(const data::InputColumn& column) {
@@ -21,6 +71,7 @@ Json InputColumnJson(const data::InputColumn& column) {
   } else {
     stored["center"] = column.center;
     stored["scale"] = column.scale;
+    AddNumberFeatures(column, stored);
   }
   return stored;
 }
@@ -34,6 +85,7 @@ data::InputColumn ReadInputColumn(const Json& stored) {
   } else {
     column.center = FloatAt(stored, "center");
     column.scale = FloatAt(stored, "scale");
+    ReadNumberFeatures(stored, column);
   }
   return column;
 }

@@ -2,91 +2,14 @@
 
 #include <algorithm>
 #include <numbers>
-#include <numeric>
-#include <ranges>
 #include <vector>
 
-#include "core/missing.h"
-#include "data/boolean_words.h"
 #include "formats/model_json.h"
+#include "formats/onnx_columns.h"
 #include "formats/onnx_graph.h"
 
 namespace neural::formats {
 namespace {
-
-using Columns = std::vector<const data::InputColumn*>;
-
-Columns ColumnsOfKind(const data::Encoder& encoder, bool is_text) {
-  Columns chosen;
-  for (const data::InputColumn& column : encoder.columns()) {
-    if (column.is_text == is_text) chosen.push_back(&column);
-  }
-  return chosen;
-}
-
-std::string CastTo(OnnxGraph& graph, const std::string& value, OnnxGraph::Type type) {
-  return graph.AddNode("Cast", {value}, {{"to", int64_t{type}}});
-}
-
-template <typename T>
-std::string ListConstant(OnnxGraph& graph, const std::vector<T>& values) {
-  return graph.AddConstant(values, {std::ssize(values)});
-}
-
-std::string PickColumns(OnnxGraph& graph, const std::string& matrix,
-                        const std::vector<int64_t>& columns) {
-  return graph.AddNode("Gather", {matrix, ListConstant(graph, columns)}, {{"axis", int64_t{1}}});
-}
-
-void EncodeNumberColumns(OnnxGraph& graph, const Columns& columns,
-                         std::vector<std::string>& parts) {
-  std::vector<float> centers;
-  std::vector<float> scales;
-  std::vector<int64_t> marked;
-  for (const data::InputColumn* column : columns) {
-    if (column->marks_missing) marked.push_back(std::ssize(centers));
-    centers.push_back(column->center);
-    scales.push_back(column->scale);
-  }
-  const std::string numbers = graph.AddInput("numbers", OnnxGraph::kFloat, {std::ssize(columns)});
-  const std::string missing = graph.AddNode("IsNaN", {numbers});
-  const std::string centred = graph.AddNode("Sub", {numbers, ListConstant(graph, centers)});
-  const std::string scaled = graph.AddNode("Mul", {centred, ListConstant(graph, scales)});
-  parts.push_back(graph.AddNode("Where", {missing, graph.AddScalar(0.0F), scaled}));
-  if (!marked.empty()) {
-    parts.push_back(CastTo(graph, PickColumns(graph, missing, marked), OnnxGraph::kFloat));
-  }
-}
-
-// Each text becomes the place of its feature, or -1, which is then compared with every place.
-void EncodeTextColumns(OnnxGraph& graph, const Columns& columns, std::vector<std::string>& parts) {
-  const std::vector<std::string> missing_texts = AllMissingTexts();
-  const std::string texts = graph.AddInput("texts", OnnxGraph::kString, {std::ssize(columns)});
-  for (int64_t index = 0; index < std::ssize(columns); ++index) {
-    const data::InputColumn& column = *columns[index];
-    std::vector<int64_t> places(column.categories.size() + (column.marks_missing ? 1 : 0));
-    if (places.empty()) continue;
-    std::iota(places.begin(), places.end(), 0);
-    std::vector<std::string> keys = column.categories;
-    std::vector<int64_t> values(places.begin(), places.begin() + std::ssize(keys));
-    for (const std::string_view spelling : std::views::join(data::kBooleanWords)) {
-      const float category = column.ValueOf(spelling);
-      if (category < 0 || std::ranges::binary_search(column.categories, spelling)) continue;
-      keys.emplace_back(spelling);
-      values.push_back(places[static_cast<size_t>(category)]);
-    }
-    for (const std::string& missing : missing_texts) {
-      if (!column.marks_missing || column.ValueOf(missing) >= 0) continue;
-      keys.emplace_back(missing);
-      values.push_back(places.back());
-    }
-    const std::string place = graph.AddNode(
-        "LabelEncoder", {PickColumns(graph, texts, {index})},
-        {{"keys_strings", keys}, {"values_int64s", values}, {"default_int64", int64_t{-1}}});
-    const std::string is_set = graph.AddNode("Equal", {place, ListConstant(graph, places)});
-    parts.push_back(CastTo(graph, is_set, OnnxGraph::kFloat));
-  }
-}
 
 std::string AddEncoding(OnnxGraph& graph, const data::Encoder& encoder) {
   if (encoder.image_shape()) {
@@ -96,14 +19,7 @@ std::string AddEncoding(OnnxGraph& graph, const data::Encoder& encoder) {
     const std::string scaled = graph.AddNode("Mul", {pixels, graph.AddScalar(scale)});
     return offset == 0 ? scaled : graph.AddNode("Add", {scaled, graph.AddScalar(offset)});
   }
-  std::vector<std::string> parts;
-  if (const Columns numbers = ColumnsOfKind(encoder, false); !numbers.empty()) {
-    EncodeNumberColumns(graph, numbers, parts);
-  }
-  if (const Columns texts = ColumnsOfKind(encoder, true); !texts.empty()) {
-    EncodeTextColumns(graph, texts, parts);
-  }
-  return parts.size() == 1 ? parts.front() : graph.AddNode("Concat", parts, {{"axis", int64_t{1}}});
+  return EncodeColumns(graph, encoder);
 }
 
 std::string AddActivation(OnnxGraph& graph, nn::Activation activation, const std::string& x) {
@@ -177,8 +93,8 @@ void AddAnswers(OnnxGraph& graph, const nn::Classifier& classifier, const std::s
 
 std::string ColumnNamesJson(const data::Encoder& encoder, bool is_text) {
   Json names = Json::array();
-  for (const data::InputColumn* column : ColumnsOfKind(encoder, is_text)) {
-    if (encoder.has_names()) names.push_back(column->name);
+  for (const data::InputColumn& column : encoder.columns()) {
+    if (encoder.has_names() && column.is_text == is_text) names.push_back(column.name);
   }
   return DumpJson(names);
 }
@@ -189,7 +105,7 @@ std::string ToOnnx(const nn::Classifier& classifier) {
   OnnxGraph graph;
   const std::string features = AddEncoding(graph, classifier.encoder());
   AddAnswers(graph, classifier, AddNetwork(graph, classifier, features));
-  return graph.Serialize({{"format_version", "1"},
+  return graph.Serialize({{"format_version", TakesDoubles(classifier.encoder()) ? "2" : "1"},
                           {"classes", DumpJson(classifier.classes())},
                           {"numbers", ColumnNamesJson(classifier.encoder(), false)},
                           {"texts", ColumnNamesJson(classifier.encoder(), true)},

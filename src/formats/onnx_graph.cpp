@@ -98,6 +98,10 @@ std::string OnnxGraph::AddConstant(std::span<const float> values, const Shape& s
   return AddInitializer(kFloat, std::as_bytes(values), shape);
 }
 
+std::string OnnxGraph::AddConstant(std::span<const double> values, const Shape& shape) {
+  return AddInitializer(kDouble, std::as_bytes(values), shape);
+}
+
 std::string OnnxGraph::AddConstant(std::span<const int64_t> values, const Shape& shape) {
   return AddInitializer(kInt64, std::as_bytes(values), shape);
 }

@@ -24,6 +24,7 @@ class OnnxGraph {
   void AddOutput(const std::string& name, const std::string& value, Type type, const Shape& row);
 
   std::string AddConstant(std::span<const float> values, const Shape& shape);
+  std::string AddConstant(std::span<const double> values, const Shape& shape);
   std::string AddConstant(std::span<const int64_t> values, const Shape& shape);
   std::string AddScalar(float value);
   std::string AddScalar(double value);

@@ -12,7 +12,7 @@ namespace {
 
 // The slope of the summed log loss in 1/T: positive where the model is too sure of itself.
 double Overconfidence(MatrixView<const float> logits, std::span<const int32_t> labels,
-                      double temperature, ThreadPool& pool) {
+                      std::span<const float> weights, double temperature, ThreadPool& pool) {
   // Parts of a fixed size keep the sum's bits the same on any number of threads.
   constexpr size_t kPartRows = 1024;
   std::vector<double> parts((labels.size() + kPartRows - 1) / kPartRows);
@@ -23,8 +23,9 @@ double Overconfidence(MatrixView<const float> logits, std::span<const int32_t> l
          ++row) {
       TemperedSoftmax(logits.Row(row), temperature, probabilities);
       const double of_label = logits(row, labels[row]);
+      const double weight = weights.empty() ? 1 : weights[row];
       for (size_t j = 0; j < probabilities.size(); ++j) {
-        sum += probabilities[j] * (logits(row, j) - of_label);
+        sum += weight * probabilities[j] * (logits(row, j) - of_label);
       }
     }
     parts[part] = sum;
@@ -35,15 +36,15 @@ double Overconfidence(MatrixView<const float> logits, std::span<const int32_t> l
 }  // namespace
 
 double FitTemperature(MatrixView<const float> logits, std::span<const int32_t> labels,
-                      ThreadPool& pool) {
+                      ThreadPool& pool, std::span<const float> weights) {
   double low = kLowestTemperature;
   double high = kHighestTemperature;
-  if (Overconfidence(logits, labels, low, pool) <= 0) return low;
-  if (Overconfidence(logits, labels, high, pool) > 0) return high;
+  if (Overconfidence(logits, labels, weights, low, pool) <= 0) return low;
+  if (Overconfidence(logits, labels, weights, high, pool) > 0) return high;
   // The loss is convex in 1/T, so its slope changes sign once.
   for (int halving = 0; halving < 60; ++halving) {
     const double middle = std::sqrt(low * high);
-    (Overconfidence(logits, labels, middle, pool) > 0 ? low : high) = middle;
+    (Overconfidence(logits, labels, weights, middle, pool) > 0 ? low : high) = middle;
   }
   return std::sqrt(low * high);
 }

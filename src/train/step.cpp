@@ -27,6 +27,7 @@ Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions
       most_rows_(std::min(options.batch_size, rows.rows())),
       plan_(network, most_rows_, /*cheap_rows=*/!options.augmentation, pool.threads()),
       loss_(options.class_weights),
+      row_weights_(options.row_weights),
       seeds_(network.layer_count() * most_rows_),
       probabilities_({most_rows_, network.outputs()}),
       labels_(most_rows_),
@@ -154,6 +155,7 @@ void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
   // Finding a row misses the cache too. In a loop of their own, those misses overlap.
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
     __builtin_prefetch(rows_.Pixels(batch_[row]).data());
+    rows_.Prefetch(batch_[row]);
   }
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
     if (row + kPrefetchedRows < tile.row_end) Prefetch(rows_.Pixels(batch_[row + kPrefetchedRows]));
@@ -190,9 +192,10 @@ void Step::RunNarrowLayers(size_t part, nn::Tile tile) {
   }
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
     const std::span<const float> logits = values_.back().For(part).Row(row);
-    losses_[row] =
-        loss_.Evaluate(logits, labels_[row], 1.0F / batch_.size(), probabilities_.view().Row(row),
-                       gradients_.back().For(part).Row(row));
+    const float weight = row_weights_.empty() ? 1 : row_weights_[batch_[row]];
+    losses_[row] = weight * loss_.Evaluate(logits, labels_[row], weight / batch_.size(),
+                                           probabilities_.view().Row(row),
+                                           gradients_.back().For(part).Row(row));
     correct_[row] = std::ranges::max_element(logits) - logits.begin() == labels_[row] ? 1 : 0;
   }
   for (size_t i = layers; i-- > plan_.narrow_backward_begin;) {

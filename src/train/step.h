@@ -71,6 +71,7 @@ class Step {
   const size_t most_rows_;
   const Plan plan_;
   const nn::SoftmaxCrossEntropy loss_;
+  const std::vector<float> row_weights_;
   std::vector<Updater> updaters_;
   std::vector<data::Augmenter> augmenters_;  // One for each part that loads, or none.
   std::vector<std::unique_ptr<nn::ImagePass>>

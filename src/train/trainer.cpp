@@ -30,7 +30,8 @@ void CheckRowsFitNetwork(const data::Dataset& rows, const nn::Network& network) 
 }
 
 // Returns the options with their learning rate set.
-TrainerOptions CheckedTrainerOptions(TrainerOptions options, size_t classes) {
+TrainerOptions CheckedTrainerOptions(TrainerOptions options, const data::Dataset& rows) {
+  const size_t classes = rows.classes();
   const double rate = options.learning_rate.value_or(DefaultLearningRate(options.optimizer));
   options.learning_rate = rate;
   if (!std::isfinite(rate) || rate <= 0) {
@@ -45,6 +46,13 @@ TrainerOptions CheckedTrainerOptions(TrainerOptions options, size_t classes) {
   if (!options.class_weights.empty() && options.class_weights.size() != classes) {
     throw Error(fmt::format("There are {} class weights for {} classes.",
                             options.class_weights.size(), classes));
+  }
+  const std::vector<float>& weights = options.row_weights;
+  const auto is_weight = [](float weight) { return std::isfinite(weight) && weight >= 0; };
+  if (!weights.empty() &&
+      (weights.size() != rows.rows() || !std::ranges::all_of(weights, is_weight))) {
+    throw Error(
+        fmt::format("Each of the {} rows needs a finite weight of at least 0.", rows.rows()));
   }
   return options;
 }
@@ -66,7 +74,7 @@ class Trainer::Run {
   Run(nn::Network& network, data::Dataset rows, TrainerOptions options, ThreadPool& pool)
       : network_(network),
         rows_(std::move(rows)),
-        options_(CheckedTrainerOptions(std::move(options), rows_.classes())),
+        options_(CheckedTrainerOptions(std::move(options), rows_)),
         step_(network, rows_, options_, pool),
         order_(rows_.rows()) {}
 

@@ -5,12 +5,15 @@
 #include <cmath>
 #include <utility>
 
+#include "data/column_features.h"
 #include "data/fingerprint.h"
 #include "data/fit_encoder.h"
+#include "data/row_weights.h"
 #include "io/features/model_rows.h"
 #include "io/features/training_table.h"
 #include "neural/core/error.h"
 #include "train/diverged.h"
+#include "workflows/fit_table.h"
 #include "workflows/training/notes.h"
 #include "workflows/training/run_folder.h"
 #include "workflows/training/run_report.h"
@@ -20,7 +23,7 @@ namespace neural::workflows {
 namespace {
 
 void CheckExamples(const Examples& examples) {
-  const auto& [rows, labels, classes, names] = examples;
+  const auto& [rows, labels, classes, names, weights] = examples;
   if (rows.rows() == 0 || labels.size() != rows.rows()) {
     throw Error(fmt::format("There are {} rows and {} labels.", rows.rows(), labels.size()),
                 "Give some rows, and one label for each.");
@@ -45,7 +48,8 @@ void CheckExamples(const Examples& examples) {
 data::RawTable TableOfExamples(const Examples& examples) {
   CheckExamples(examples);
   data::RawTable table{.rows = {.borrowed = examples.rows,
-                                .labels = {examples.labels.begin(), examples.labels.end()}},
+                                .labels = {examples.labels.begin(), examples.labels.end()},
+                                .weights = {examples.weights.begin(), examples.weights.end()}},
                        .columns = std::vector<data::RawColumn>(examples.rows.columns()),
                        .classes = examples.classes};
   for (size_t i = 0; i < examples.feature_names.size(); ++i) {
@@ -85,8 +89,14 @@ void TrainWithCheckpoints(TrainingRun& run, RunFolder& folder, const Progress& p
 
 TrainingResult Fit(const Examples& examples, const TrainingOptions& options, ThreadPool& pool,
                    const Progress& progress) {
-  data::RawTable table = TableOfExamples(examples);
+  return FitTable(TableOfExamples(examples), options, pool, progress);
+}
+
+TrainingResult FitTable(data::RawTable table, const TrainingOptions& options, ThreadPool& pool,
+                        const Progress& progress) {
+  data::SettleWeights(table);
   NoteTable(table, progress);
+  HandleLeaks(table, options, progress);
   const TrainingSetup setup = SetUpTraining(table, options, progress);
   TrainingRun run(setup, {}, pool);
   NotePlan(setup, {}, progress);
@@ -96,11 +106,14 @@ TrainingResult Fit(const Examples& examples, const TrainingOptions& options, Thr
 
 TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options, ThreadPool& pool,
                      const Progress& progress, const EpochCallback& on_epoch) {
+  const bool as_first_release = files.resume && HoldsCheckpointOfFirstRelease(files.out);
   auto [table, has_test_part] = io::ReadTrainingData(
       {files.data, files.label, files.labels_file, files.ignore}, files.categorical, progress);
+  data::SettleWeights(table);
   NoteTable(table, progress);
+  HandleLeaks(table, options, progress);
   const uint64_t rows_fingerprint = data::Fingerprint(table);
-  const TrainingSetup setup = SetUpTraining(table, options, progress);
+  const TrainingSetup setup = SetUpTraining(table, options, progress, as_first_release);
   const data::RawRows test = ReadTestSet(files, has_test_part, setup, progress);
   TrainingRun run(setup,
                   test.rows() == 0 ? data::Dataset()
@@ -111,6 +124,8 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
   std::map<std::string, std::string> settings = SettingsOf(setup.options);
   settings["training data"] = fmt::format("{:016x}", rows_fingerprint);
   settings["test data"] = fmt::format("{:016x}", data::Fingerprint(test));
+  settings[kEncodingSetting] = data::IsPlain(setup.encoder) ? "plain" : "extended";
+  if (files.weight) settings["--weight"] = *files.weight;
   RunFolder folder(files, std::move(settings));
   if (files.resume) {
     folder.Resume(run, progress);

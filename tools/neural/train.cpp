@@ -65,7 +65,9 @@ void AddTrainingOptionFlags(CLI::App& app, workflows::TrainingOptions& options) 
   };
   flag(AddChoiceFlag(app, "--model", options.model, workflows::ParseModel, "mlp, cnn or ensemble"),
        "NAME");
-  count(AddListFlag(app, "--hidden", options.hidden, "The widths of the hidden layers (300)"),
+  count(app.add_option("--members", options.members, "How many networks an ensemble has"));
+  count(AddListFlag(app, "--hidden", options.hidden, "The widths of the hidden layers (mlp: 300)")
+            ->each([&options](const std::string&) { options.hidden_is_given = true; }),
         "N,N");
   flag(AddChoiceFlag(app, "--activation", options.activation, nn::ParseActivation,
                      "relu, leaky-relu, sigmoid, tanh, gelu or silu (relu)"),
@@ -77,7 +79,8 @@ void AddTrainingOptionFlags(CLI::App& app, workflows::TrainingOptions& options) 
   flag(app.add_option("--lr", options.learning_rate, "The learning rate at the start"), "X");
   flag(app.add_option("--weight-decay", options.weight_decay, "Pulls weights towards 0"), "X");
   flag(AddChoiceFlag(app, "--schedule", options.schedule, train::ParseSchedule,
-                     "constant, step or cosine (cosine)"),
+                     "constant, step or cosine (mlp: cosine)")
+           ->each([&options](const std::string&) { options.schedule_is_given = true; }),
        "NAME");
   count(app.add_option("--epochs", options.epochs, "Passes over the training rows"));
   count(app.add_option("--batch-size", options.batch_size, "Rows in a step"));

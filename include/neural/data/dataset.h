@@ -68,10 +68,14 @@ class Dataset {
   // Writes a row's features() values. Neither the index nor the size is checked.
   void CopyRow(size_t row, std::span<float> out) const;
 
+  // A hint that CopyRow will soon be called for this row of a Tensor.
+  void Prefetch(size_t row) const;
+
  private:
   void AdoptLabels(std::vector<int32_t> labels, size_t rows);
 
   std::shared_ptr<const RowWriter> write_row_;
+  MatrixView<const float> tensor_;  // The values that `write_row_` owns, if it has any.
   std::shared_ptr<const std::vector<uint8_t>> pixels_;
   std::vector<size_t> stored_rows_;  // Where each row is for `write_row_`, or in `pixels_`.
   std::vector<int32_t> labels_;

@@ -44,6 +44,8 @@ struct TrainerOptions {
   // A batch's loss is the mean of its rows' losses, each times its class's weight. Empty: all 1.
   std::vector<float> class_weights;
   std::optional<data::Augmentation> augmentation;  // For images only.
+  // One a row, by which its loss is multiplied too. Empty: all 1.
+  std::vector<float> row_weights;
 
   bool operator==(const TrainerOptions&) const = default;
 };

@@ -54,6 +54,12 @@ struct TrainingOptions {
   std::vector<double> thresholds;
 
   std::optional<Model> model;
+  std::optional<size_t> members;  // Of an ensemble.
+
+  // An ensemble takes the first values of `hidden` and `schedule` above for unset, and puts its own
+  // defaults in their place, unless these say that they were asked for.
+  bool hidden_is_given = false;
+  bool schedule_is_given = false;
 };
 
 // What does not apply to a run is undefined.
@@ -85,6 +91,7 @@ struct Examples {
   std::span<const int32_t> labels;         // Indices into `classes`.
   std::vector<std::string> classes;        // At least two.
   std::vector<std::string> feature_names;  // One a column; if empty, columns go by position.
+  std::span<const float> weights;  // How much each row counts in training; if empty, all alike.
 };
 
 // Trains as `neural train` does, with the same bits for the same rows, and touches no file. To
@@ -104,6 +111,8 @@ struct TrainingFiles {
   std::vector<std::string> categorical;  // Columns to read as text, though they hold numbers.
   std::string out = "run";
   bool resume = false;
+  std::optional<std::string> weight;  // The column that says how much each row counts.
+  data::DateOrder date_order = data::DateOrder::kUnknown;  // Where the dates leave it open.
 };
 
 // An epoch that has just ended.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <type_traits>
 
 #include "data/split.h"
 
@@ -21,6 +23,11 @@ struct Recipe {
   size_t most_epochs;  // within these limits.
   bool validates;
 };
+
+template <typename T>
+void Fill(std::optional<T>& option, std::type_identity_t<T> value) {
+  option = option.value_or(value);
+}
 
 Recipe ImageRecipe(size_t rows, bool augment) {
   return {.dropout = augment ? 0 : 0.2,
@@ -42,29 +49,47 @@ Recipe TableRecipe(size_t rows) {
           .validates = rows >= kFewestRowsToValidate};
 }
 
+// Each member leaves out other rows, so validation costs an ensemble none, even on a small table.
+void FillEnsembleDefaults(TrainingOptions& options, size_t rows) {
+  const TrainingOptions unset;
+  if (!options.hidden_is_given && options.hidden == unset.hidden) options.hidden = {128, 128};
+  if (!options.schedule_is_given && options.schedule == unset.schedule) {
+    options.schedule = train::Schedule::kConstant;
+  }
+  Fill(options.members, 4);
+  Fill(options.batch_size, std::clamp<size_t>(std::bit_floor(rows / 16), 16, 128));
+  const size_t steps = (rows - 1) / std::max<size_t>(*options.batch_size, 1) + 1;
+  Fill(options.epochs, 100);
+  const bool validates = rows >= 50;
+  Fill(options.patience, validates ? std::max<size_t>(8, 500 / steps) : 0);
+  Fill(options.calibrate, validates);
+}
+
 }  // namespace
 
 TrainingOptions WithDefaults(TrainingOptions options, size_t rows, bool images) {
   const Recipe recipe = images ? ImageRecipe(rows, options.augment) : TableRecipe(rows);
   const bool is_adamw = options.optimizer == train::Optimizer::kAdamW;
-  const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
-  fill(options.model, Model::kMlp);
-  fill(options.dropout, recipe.dropout);
-  fill(options.learning_rate, train::DefaultLearningRate(options.optimizer));
+  if (options.model == Model::kEnsemble) FillEnsembleDefaults(options, rows);
+  Fill(options.members, 1);
+  Fill(options.model, Model::kMlp);
+  Fill(options.dropout, recipe.dropout);
+  Fill(options.learning_rate, train::DefaultLearningRate(options.optimizer));
   // Whatever the rate, the default decay takes at most a hundredth off the weights in a step.
   const double strongest_decay = 0.01 / *options.learning_rate;
-  fill(options.weight_decay, is_adamw ? std::min(recipe.weight_decay, strongest_decay) : 0);
-  fill(options.batch_size, recipe.batch_size);
-  fill(options.epochs, std::clamp(recipe.steps * recipe.batch_size / rows, recipe.fewest_epochs,
+  Fill(options.weight_decay, is_adamw ? std::min(recipe.weight_decay, strongest_decay) : 0);
+  Fill(options.batch_size, recipe.batch_size);
+  Fill(options.epochs, std::clamp(recipe.steps * recipe.batch_size / rows, recipe.fewest_epochs,
                                   recipe.most_epochs));
-  fill(options.patience, recipe.validates ? 10 : 0);
-  fill(options.calibrate, recipe.validates);
+  Fill(options.patience, recipe.validates ? 10 : 0);
+  Fill(options.calibrate, recipe.validates);
   return options;
 }
 
 size_t ValidationRows(const TrainingOptions& options, size_t rows) {
   if (*options.patience == 0 && !*options.calibrate) return 0;
-  return std::min(data::ShareOfRows(0.1, rows), kMostValidationRows);
+  const size_t of_each_member = std::min(data::ShareOfRows(0.1, rows), kMostValidationRows);
+  return std::min(*options.members * of_each_member, rows);
 }
 
 }  // namespace neural::workflows

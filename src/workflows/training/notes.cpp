@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,16 +14,41 @@
 namespace neural::workflows {
 namespace {
 
+constexpr size_t kMostGiveawaysNamed = 5;
+
 std::string DescribeColumns(const data::RawTable& table) {
   if (const auto& image = table.rows.images.image_shape()) {
     return fmt::format("grey images of {} x {}", image->height, image->width);
   }
   std::vector<std::string> texts;
+  std::vector<std::string> times;
   for (const data::RawColumn& column : table.columns) {
     if (column.is_text) texts.push_back(column.name);
+    if (column.times != data::Times::kNone) times.push_back(column.name);
   }
-  std::string text = "numeric columns: " + WithCommas(table.columns.size() - texts.size());
+  std::string text =
+      "numeric columns: " + WithCommas(table.columns.size() - texts.size() - times.size());
+  if (!times.empty()) text += "; dates and times: " + ListOfNames(times);
   return texts.empty() ? text : text + "; text columns: " + ListOfNames(texts);
+}
+
+void WarnOfLoneRows(const data::RawTable& table, const Progress& progress) {
+  const std::vector<int32_t>& labels = table.rows.labels;
+  std::vector<size_t> counts(table.classes.size());
+  for (const int32_t label : labels) ++counts[label];
+  std::vector<std::string> lone;
+  size_t first_row = 0;
+  for (size_t row = 0; row < labels.size(); ++row) {
+    if (counts[labels[row]] != 1) continue;
+    if (lone.empty()) first_row = row;
+    lone.push_back(table.classes[labels[row]]);
+  }
+  if (lone.empty()) return;
+  progress.Note(fmt::format(
+      "Warning: only one row has the label {} ({}){}.\n"
+      "One row is too few both to learn a class and to measure it. Is it a slip of the pen?",
+      Quoted(lone.front()), data::PlaceOfRow(table, first_row),
+      lone.size() > 1 ? ", and likewise " + ListOfNames(std::span(lone).subspan(1)) : ""));
 }
 
 void WarnOfTwins(size_t twins, size_t rows, std::string_view part, const Progress& progress) {
@@ -41,14 +67,31 @@ void NoteTable(const data::RawTable& table, const Progress& progress) {
       "Read {} rows of {} classes{}; {}.", WithCommas(table.rows.rows()), table.classes.size(),
       table.label_column.empty() ? "" : " in column " + Quoted(table.label_column),
       DescribeColumns(table)));
-  for (const size_t index : data::FindRowIds(table)) {
-    const std::string& name = table.columns[index].name;
+  WarnOfLoneRows(table, progress);
+}
+
+void HandleLeaks(data::RawTable& table, const TrainingOptions& options, const Progress& progress) {
+  const std::vector<size_t> ids = data::FindRowIds(table);
+  const bool leaves_out = options.model == Model::kEnsemble && ids.size() < table.columns.size();
+  const auto remedy = [&table](size_t index) {
+    return table.table_width == 0 || table.columns[index].name.empty() ? "" : " with --ignore";
+  };
+  for (const size_t index : ids) {
     progress.Note(
         fmt::format("Warning: column {} looks like a row id: each row has a value of its own.\n"
-                    "It says nothing about new rows, and can give the label away. Leave it out{}.",
-                    name.empty() ? std::to_string(index + 1) : Quoted(name),
-                    name.empty() ? "" : " with --ignore"));
+                    "It says nothing about new rows, and can give the label away. {}.",
+                    data::NameOfColumn(table, index),
+                    leaves_out ? "It is left out" : fmt::format("Leave it out{}", remedy(index))));
   }
+  size_t named = 0;
+  for (const size_t index : data::FindGiveaways(table)) {
+    if (std::ranges::binary_search(ids, index) || ++named > kMostGiveawaysNamed) continue;
+    progress.Note(fmt::format(
+        "Warning: column {} gives the label away: alone, it tells the class of nearly every row.\n"
+        "If it will not yet be known for new rows, leave it out{}.",
+        data::NameOfColumn(table, index), remedy(index)));
+  }
+  if (leaves_out) data::LeaveOutColumns(table, ids);
 }
 
 void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progress& progress) {
@@ -63,7 +106,10 @@ void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progr
 
   std::string text = fmt::format("Training {} on {} rows", DescribeNetwork(setup),
                                  WithCommas(split.training.size()));
-  for (const auto& [rows, purpose] : {std::pair(split.validation.size(), "to validate"),
+  const char* validating = setup.options.model == Model::kEnsemble
+                               ? "of them to validate one member each"
+                               : "to validate";
+  for (const auto& [rows, purpose] : {std::pair(split.validation.size(), validating),
                                       {split.holdout.size(), "held out"},
                                       {test.rows(), "to test"}}) {
     if (rows > 0) text += fmt::format(", {} {}", WithCommas(rows), purpose);
@@ -75,8 +121,10 @@ std::string DescribeNetwork(const TrainingSetup& setup) {
   std::vector<size_t> widths = setup.options.hidden;
   widths.insert(widths.begin(), setup.encoder.features());
   widths.push_back(setup.table.classes.size());
-  return fmt::format("{} ({}, {})", fmt::join(widths, "-"), nn::Name(setup.options.activation),
-                     train::Name(setup.options.optimizer));
+  const std::string members =
+      setup.options.model == Model::kEnsemble ? fmt::format("{} x ", *setup.options.members) : "";
+  return fmt::format("{}{} ({}, {})", members, fmt::join(widths, "-"),
+                     nn::Name(setup.options.activation), train::Name(setup.options.optimizer));
 }
 
 }  // namespace neural::workflows

@@ -16,27 +16,6 @@
 namespace neural::workflows {
 namespace {
 
-nn::NetworkSpec NetworkSpecOf(const TrainingSetup& setup) {
-  return {.inputs = setup.encoder.features(),
-          .hidden = setup.options.hidden,
-          .outputs = setup.table.classes.size(),
-          .activation = setup.options.activation,
-          .dropout = static_cast<float>(*setup.options.dropout)};
-}
-
-train::TrainerOptions TrainerOptionsOf(const TrainingSetup& setup) {
-  const TrainingOptions& options = setup.options;
-  return {.optimizer = options.optimizer,
-          .learning_rate = options.learning_rate,
-          .weight_decay = *options.weight_decay,
-          .schedule = options.schedule,
-          .epochs = *options.epochs,
-          .batch_size = *options.batch_size,
-          .seed = options.seed,
-          .class_weights = setup.class_weights,
-          .augmentation = options.augment ? std::optional(data::Augmentation()) : std::nullopt};
-}
-
 metrics::EvaluationOptions EvaluationOptionsOf(const TrainingOptions& options) {
   metrics::EvaluationOptions evaluation;
   for (const double threshold : options.thresholds) {
@@ -46,14 +25,6 @@ metrics::EvaluationOptions EvaluationOptionsOf(const TrainingOptions& options) {
   }
   if (!options.thresholds.empty()) evaluation.thresholds = options.thresholds;
   return evaluation;
-}
-
-void CopyParameters(const nn::Network& from, nn::Network& to) {
-  const auto sources = from.Parameters();
-  const auto targets = to.Parameters();
-  for (size_t i = 0; i < sources.size(); ++i) {
-    targets[i].values.Assign(sources[i].values.ToTensor());
-  }
 }
 
 // As rows of a CSV file under its header.
@@ -70,41 +41,38 @@ TrainingRun::TrainingRun(const TrainingSetup& setup, data::Dataset test, ThreadP
       test_(std::move(test)),
       pool_(pool),
       evaluation_options_(EvaluationOptionsOf(setup.options)),
-      network_(NetworkSpecOf(setup), setup.options.seed),
-      trainer_(network_, setup.training, TrainerOptionsOf(setup), pool) {
-  if (stops_early()) best_.emplace(*network_.spec());
-}
+      learner_(MakeLearner(setup, pool)) {}
 
 bool TrainingRun::finished() const {
-  return trainer_.finished() ||
+  return epochs_.size() == *setup_.options.epochs ||
          (stops_early() && epochs_.size() - BestEpoch() >= *setup_.options.patience);
 }
 
 EpochReport TrainingRun::TrainEpoch(const Progress& progress) {
   EpochReport report{.epoch = epochs_.size() + 1, .planned_epochs = *setup_.options.epochs};
   const std::string activity = fmt::format("Epoch {}/{}", report.epoch, report.planned_epochs);
-  const train::EpochResult trained = trainer_.TrainEpoch(
-      [&](const train::BatchResult& batch) { progress.Advance(activity, batch.share_done); });
+  const train::EpochResult trained =
+      learner_->TrainEpoch([&](double share) { progress.Advance(activity, share); });
 
   EpochSummary& summary = report.summary;
   summary = {
       .loss = trained.loss, .accuracy = trained.accuracy, .train_seconds = trained.train_seconds};
   if (setup_.validation.rows() > 0) {
-    summary.validation_loss = MeanLoss(network_, setup_.validation, setup_.class_weights, pool_);
+    summary.validation_loss = ValidationLoss(learner_->ValidationLogits(), setup_);
   }
   const bool wants_table = !setup_.options.thresholds.empty();
   if (test_.rows() > 0) {
-    metrics::Evaluation evaluation = Evaluate(Score(network_, test_, 1));
+    metrics::Evaluation evaluation = Evaluate(Score(learner_->Current(), test_, 1));
     const metrics::WeightedOutcomes at_half = evaluation.At(0.5).outcomes;
     summary.test_accuracy = evaluation.accuracy;
     summary.test_precision = at_half.precision();
     summary.test_recall = at_half.recall();
     if (wants_table) report.evaluation = std::move(evaluation);
   } else if (wants_table && setup_.holdout.rows() > 0) {
-    report.evaluation = Evaluate(Score(network_, setup_.holdout, 1));
+    report.evaluation = Evaluate(Score(learner_->Current(), setup_.holdout, 1));
   }
   epochs_.push_back(summary);
-  if (stops_early() && BestEpoch() == epochs_.size()) CopyParameters(network_, *best_);
+  if (stops_early() && BestEpoch() == epochs_.size()) learner_->Keep();
   return report;
 }
 
@@ -116,14 +84,15 @@ std::string TrainingRun::Checkpoint(std::map<std::string, std::string> settings)
       if (std::isfinite(summary.*figure)) figures[name] = summary.*figure;
     }
   }
-  return formats::SerializeCheckpoint(record, State(), LowestCheckpointVersion(record.settings));
+  return formats::SerializeCheckpoint(record, learner_->State(),
+                                      LowestCheckpointVersion(record.settings));
 }
 
 void TrainingRun::Resume(const formats::CheckpointReader& checkpoint) {
   const auto& epochs = checkpoint.record().epochs;
   if (epochs.size() > *setup_.options.epochs) throw formats::Damaged("it has too many epochs");
-  checkpoint.Restore(State());
-  trainer_.ResumeAfter(epochs.size());
+  checkpoint.Restore(learner_->State());
+  learner_->ResumeAfter(epochs.size());
   for (const auto& figures : epochs) {
     EpochSummary& summary = epochs_.emplace_back();
     for (const auto& [name, figure] : kEpochFigures) {
@@ -134,9 +103,12 @@ void TrainingRun::Resume(const formats::CheckpointReader& checkpoint) {
 
 FinishedRun TrainingRun::Finish(const std::string& holdout_name, const std::string& test_name,
                                 const Progress& progress) && {
-  nn::Network& kept = stops_early() ? *best_ : network_;
+  if (stops_early()) learner_->ReturnToKept();
   const double temperature =
-      *setup_.options.calibrate ? ChooseTemperature(kept, setup_.validation, pool_, progress) : 1;
+      *setup_.options.calibrate
+          ? ChooseTemperature(learner_->ValidationLogits(), setup_, pool_, progress)
+          : 1;
+  nn::Network kept = std::move(*learner_).Finish();
   Predictions holdout = Score(kept, setup_.holdout, temperature);
   Predictions test = Score(kept, test_, temperature);
   PlaceInFile(holdout, holdout_name);
@@ -164,14 +136,6 @@ size_t TrainingRun::BestEpoch() const {
   if (epochs_.empty()) return 0;
   return std::ranges::min_element(epochs_, {}, &EpochSummary::validation_loss) - epochs_.begin() +
          1;
-}
-
-std::vector<nn::NamedMatrix<float>> TrainingRun::State() {
-  std::vector<nn::NamedMatrix<float>> state = network_.Parameters();
-  for (auto& matrix : trainer_.OptimizerState()) state.push_back(std::move(matrix));
-  if (!best_) return state;
-  for (const auto& [name, values] : best_->Parameters()) state.push_back({"best." + name, values});
-  return state;
 }
 
 Predictions TrainingRun::Score(const nn::Network& network, const data::Dataset& rows,

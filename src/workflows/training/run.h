@@ -2,7 +2,7 @@
 
 #include <array>
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,7 +10,7 @@
 #include "formats/checkpoint.h"
 #include "neural/core/predictions.h"
 #include "neural/metrics/evaluator.h"
-#include "neural/train/trainer.h"
+#include "workflows/training/learner.h"
 #include "workflows/training/setup.h"
 
 namespace neural::workflows {
@@ -53,7 +53,6 @@ class TrainingRun {
  private:
   bool stops_early() const { return *setup_.options.patience > 0; }
   size_t BestEpoch() const;
-  std::vector<nn::NamedMatrix<float>> State();
   Predictions Score(const nn::Network& network, const data::Dataset& rows,
                     double temperature) const;
   metrics::Evaluation Evaluate(const Predictions& predictions) const;
@@ -62,9 +61,7 @@ class TrainingRun {
   data::Dataset test_;
   ThreadPool& pool_;
   metrics::EvaluationOptions evaluation_options_;
-  nn::Network network_;
-  std::optional<nn::Network> best_;  // At the best epoch so far, when stopping early.
-  train::Trainer trainer_;
+  std::unique_ptr<Learner> learner_;
   std::vector<EpochSummary> epochs_;
 };
 

@@ -62,4 +62,7 @@ class RunFolder {
   bool wrote_checkpoint_ = false;
 };
 
+// Whether the folder holds an unfinished run that must go on with that release's encoding.
+bool HoldsCheckpointOfFirstRelease(const std::filesystem::path& folder);
+
 }  // namespace neural::workflows

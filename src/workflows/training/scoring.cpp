@@ -10,14 +10,12 @@
 namespace neural::workflows {
 namespace {
 
-Tensor FiniteLogits(const nn::Network& network, const data::Dataset& rows, ThreadPool& pool) {
-  Tensor logits = network.Logits(rows, pool);
+void CheckFiniteLogits(const Tensor& logits) {
   if (!std::ranges::all_of(logits.values(), [](float logit) { return std::isfinite(logit); })) {
     throw train::Diverged(
         "The network's outputs are NaN or infinite on held-out rows.",
         "Either training has diverged, so lower --lr, or a row holds an enormous value.");
   }
-  return logits;
 }
 
 }  // namespace
@@ -30,7 +28,8 @@ Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
                           .scores = std::vector<double>(rows.rows() * classes.size()),
                           .score_columns = classes.size()};
   if (rows.rows() == 0) return predictions;
-  const Tensor logits = FiniteLogits(network, rows, pool);
+  const Tensor logits = network.Logits(rows, pool);
+  CheckFiniteLogits(logits);
   const MatrixView<double> scores(predictions.scores.data(), rows.rows(), classes.size());
   for (size_t row = 0; row < rows.rows(); ++row) {
     nn::TemperedSoftmax(logits.view().Row(row), temperature, scores.Row(row));
@@ -38,23 +37,27 @@ Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
   return predictions;
 }
 
-double MeanLoss(const nn::Network& network, const data::Dataset& rows,
-                const std::vector<float>& class_weights, ThreadPool& pool) {
-  const Tensor logits = FiniteLogits(network, rows, pool);
-  const nn::SoftmaxCrossEntropy loss(class_weights);
+double ValidationLoss(const Tensor& logits, const TrainingSetup& setup) {
+  CheckFiniteLogits(logits);
+  const data::Dataset& rows = setup.validation;
+  const std::vector<float> weights = WeightsOfRows(setup.table.rows, setup.split.validation);
+  const nn::SoftmaxCrossEntropy loss(setup.class_weights);
   std::vector<float> probabilities(logits.columns());
   std::vector<float> gradient(logits.columns());
   double sum = 0;
   for (size_t row = 0; row < rows.rows(); ++row) {
-    sum += loss.Evaluate(logits.view().Row(row), rows.labels()[row], 1, probabilities, gradient);
+    sum += (weights.empty() ? 1 : weights[row]) *
+           loss.Evaluate(logits.view().Row(row), rows.labels()[row], 1, probabilities, gradient);
   }
   return sum / static_cast<double>(rows.rows());
 }
 
-double ChooseTemperature(const nn::Network& network, const data::Dataset& rows, ThreadPool& pool,
+double ChooseTemperature(const Tensor& logits, const TrainingSetup& setup, ThreadPool& pool,
                          const Progress& progress) {
+  CheckFiniteLogits(logits);
   const double temperature =
-      nn::FitTemperature(FiniteLogits(network, rows, pool), rows.labels(), pool);
+      nn::FitTemperature(logits, setup.validation.labels(), pool,
+                         WeightsOfRows(setup.table.rows, setup.split.validation));
   if (temperature == nn::kLowestTemperature) {
     progress.Note(
         "Warning: the validation rows hold too few mistakes to fit a temperature.\n"

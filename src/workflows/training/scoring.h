@@ -6,6 +6,7 @@
 #include "neural/core/predictions.h"
 #include "neural/core/progress.h"
 #include "neural/nn/network.h"
+#include "workflows/training/setup.h"
 
 // A network's outputs on rows that it is not being trained on. Each function throws Error where
 // those outputs are not finite.
@@ -16,12 +17,11 @@ Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
                       const std::vector<std::string>& classes, double temperature,
                       ThreadPool& pool);
 
-// The loss that training minimises.
-double MeanLoss(const nn::Network& network, const data::Dataset& rows,
-                const std::vector<float>& class_weights, ThreadPool& pool);
+// The loss that training minimises, from the logits of the setup's validation rows.
+double ValidationLoss(const Tensor& logits, const TrainingSetup& setup);
 
-// Warns where the best temperature lies at a bound.
-double ChooseTemperature(const nn::Network& network, const data::Dataset& rows, ThreadPool& pool,
+// From the same. Warns where the best temperature lies at a bound.
+double ChooseTemperature(const Tensor& logits, const TrainingSetup& setup, ThreadPool& pool,
                          const Progress& progress);
 
 }  // namespace neural::workflows

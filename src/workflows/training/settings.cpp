@@ -20,6 +20,9 @@ constexpr std::array<std::string_view, 3> kModelNames = {"mlp", "cnn", "ensemble
 // The flags that version 1 of a checkpoint does not know, each with the value that it implies.
 constexpr auto kLaterSettings = std::to_array<std::pair<const char*, const char*>>({
     {"--model", "mlp"},
+    {"--members", "1"},
+    {"--weight", "unset"},
+    {kEncodingSetting, "plain"},
 });
 
 std::string FlagOfKey(std::string key) {
@@ -43,6 +46,7 @@ Model ParseModel(std::string_view name) { return ParseEnum<Model>(name, kModelNa
 
 report::Json TrainingOptionsJson(const TrainingOptions& options) {
   return {{"model", Name(*options.model)},
+          {"members", *options.members},
           {"hidden", options.hidden},
           {"activation", nn::Name(options.activation)},
           {"dropout", *options.dropout},

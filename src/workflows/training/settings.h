@@ -8,6 +8,9 @@
 
 namespace neural::workflows {
 
+// The name of the setting that tells whether the columns are encoded as in the first release.
+inline constexpr const char* kEncodingSetting = "encodings of the columns";
+
 // The options that shape the model, which must have their defaults, as `train --json` gives them.
 report::Json TrainingOptionsJson(const TrainingOptions& options);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "data/raw_rows.h"
@@ -14,7 +15,7 @@ namespace neural::workflows {
 struct TrainingSetup {
   const data::RawTable& table;
   TrainingOptions options;  // With their defaults.
-  data::Split split;
+  data::Split split;  // An ensemble's validation rows are training rows too, of other members.
   data::Encoder encoder;
   data::Dataset training;
   data::Dataset validation;
@@ -23,8 +24,12 @@ struct TrainingSetup {
 };
 
 // Draws the holdout, and then fits the encoding to the rows that are left for training. Throws
-// Error where the rows or the options leave nothing to learn.
+// Error where the rows or the options leave nothing to learn. `as_first_release` encodes the
+// columns as a checkpoint of version 1 expects.
 TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& options,
-                            const Progress& progress);
+                            const Progress& progress, bool as_first_release = false);
+
+// The weights of some of the rows, scaled to a mean of 1. Empty where all rows count alike.
+std::vector<float> WeightsOfRows(const data::RawRows& all, std::span<const size_t> rows);
 
 }  // namespace neural::workflows

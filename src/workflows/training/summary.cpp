@@ -54,6 +54,12 @@ std::string ToText(const TrainingResult& result) {
   if (result.holdout) text += AccuracyLine("Holdout", *result.holdout);
   if (result.test) text += AccuracyLine("Test set", *result.test);
   const auto& shown = result.test ? result.test : result.holdout;
+  if (shown) {
+    for (const std::string& warning : shown->warnings) text += "! " + warning + '\n';
+  }
+  if (result.options.model == Model::kMlp && result.classifier.origin().table_width > 0) {
+    text += "This is a single perceptron. On most tables, --model ensemble does better.\n";
+  }
   if (!shown) return text + "Nothing was measured: there is neither a holdout nor a test set.\n";
   return text + "\n" + report::ThresholdTable(*shown) + "\n" + report::TerminalPlot(*shown);
 }

@@ -1,0 +1,132 @@
+#include "train/ensemble/member.h"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "kernels/flush_subnormals.h"
+#include "kernels/weight_rows.h"
+#include "train/ensemble/packed_linear.h"
+
+namespace neural::train {
+namespace {
+
+// Shrinking and averaging each pass over the weights, and lose nothing by being this rare.
+constexpr size_t kStepsBetweenPasses = 8;
+
+constexpr float kFirstScaleOfNumbers = 2;
+constexpr float kFirstScaleOfCategories = 0.3F;
+
+// The average forgets over this long.
+constexpr size_t kEpochsAveraged = 2;
+constexpr size_t kFewestStepsAveraged = 100;
+
+nn::Network MemberNetwork(const nn::NetworkSpec& spec, const Packing& packing, uint64_t seed) {
+  std::vector<std::unique_ptr<nn::Layer>> layers;
+  for (const size_t width : spec.hidden) {
+    if (layers.empty()) {
+      layers.push_back(std::make_unique<PackedLinear>(packing, width));
+    } else {
+      layers.push_back(std::make_unique<nn::Linear>(width));
+    }
+    layers.push_back(std::make_unique<nn::ActivationLayer>(spec.activation));
+    if (spec.dropout != 0) layers.push_back(std::make_unique<nn::Dropout>(spec.dropout));
+  }
+  layers.push_back(std::make_unique<nn::Linear>(spec.outputs));
+  return {std::move(layers), packing.width(), seed};
+}
+
+// Adam moves a weight by the learning rate times the steadiness of its gradient, 0 to 1. An input
+// keeps its weights if that is above this level, which chance reaches more easily in few rows.
+double ShrinkageOf(const TrainerOptions& options, size_t rows) {
+  const double level = std::min(0.1, 300.0 / static_cast<double>(rows));
+  return level * options.learning_rate.value_or(DefaultLearningRate(options.optimizer));
+}
+
+void CopyWeights(nn::Network& from, nn::Network& to) {
+  for (size_t i = 0; i < from.layer_count(); ++i) {
+    std::ranges::copy(from.layer(i).Parameters(), to.layer(i).Parameters().begin());
+  }
+}
+
+}  // namespace
+
+Member::Member(const nn::NetworkSpec& spec, const Packing& packing, data::Dataset training,
+               data::Dataset validation, const TrainerOptions& options)
+    : validation_(std::move(validation)),
+      steps_in_epoch_((training.rows() - 1) / std::max<size_t>(options.batch_size, 1) + 1),
+      shrinkage_(ShrinkageOf(options, training.rows())),
+      network_(MemberNetwork(spec, packing, options.seed)),
+      average_(MemberNetwork(spec, packing, options.seed)),
+      kept_(MemberNetwork(spec, packing, options.seed)),
+      weights_(network_.Parameters()),
+      averages_(average_.Parameters()),
+      factors_(packing.features),
+      trainer_(network_, std::move(training), options, one_thread_) {
+  // Most ramps and rare categories will say nothing, and random weights would make them noise.
+  std::fill_n(factors_.begin(), packing.plain, kFirstScaleOfNumbers);
+  for (const auto& [first, count, zero_knot] : packing.groups) {
+    std::fill_n(factors_.data() + first, count, zero_knot ? 0 : kFirstScaleOfCategories);
+  }
+  ScaleInputs();
+}
+
+EpochResult Member::TrainEpoch(const Trainer::BatchCallback& on_batch) {
+  const size_t earlier_steps = trainer_.epochs_done() * steps_in_epoch_;
+  size_t step = 0;
+  size_t last_pass = 0;
+  return trainer_.TrainEpoch([&](const BatchResult& batch) {
+    if (++step - last_pass == kStepsBetweenPasses || step == steps_in_epoch_) {
+      const kernels::FlushSubnormals flush;
+      ShrinkInputs(step - last_pass);
+      MoveAverage(step - last_pass, earlier_steps + step);
+      last_pass = step;
+    }
+    on_batch(batch);
+  });
+}
+
+void Member::ShrinkInputs(size_t steps) {
+  const PanelView<float> weights = weights_.front().values;
+  std::ranges::fill(factors_, 0.0F);
+  weights.ForEachPanel([this](size_t /*column*/, MatrixView<const float> panel) {
+    kernels::AddRowSquares(panel, factors_);
+  });
+  const auto length = [](float squares) { return std::sqrt(squares); };
+  const auto amount = static_cast<float>(shrinkage_ * static_cast<double>(steps) *
+                                         std::sqrt(static_cast<double>(weights.columns())));
+  for (float& factor : factors_) factor = length(factor) > amount ? 1 - amount / length(factor) : 0;
+  ScaleInputs();
+}
+
+void Member::ScaleInputs() {
+  weights_.front().values.ForEachPanel(
+      [this](size_t /*column*/, MatrixView<float> panel) { kernels::ScaleRows(factors_, panel); });
+}
+
+void Member::MoveAverage(size_t steps, size_t steps_so_far) {
+  const size_t memory = std::max(kEpochsAveraged * steps_in_epoch_, kFewestStepsAveraged);
+  const float rate = static_cast<float>(steps) / static_cast<float>(std::min(steps_so_far, memory));
+  for (size_t i = 0; i < weights_.size(); ++i) {
+    weights_[i].values.ForEachPanel([&](size_t column, MatrixView<const float> panel) {
+      kernels::MoveAverage(rate, panel, averages_[i].values.PanelFrom(column));
+    });
+  }
+}
+
+Tensor Member::ValidationLogits() { return average_.Logits(validation_, one_thread_); }
+
+void Member::Keep() { CopyWeights(average_, kept_); }
+
+void Member::ReturnToKept() { CopyWeights(kept_, average_); }
+
+std::vector<nn::NamedMatrix<float>> Member::State() {
+  std::vector<nn::NamedMatrix<float>> state = weights_;
+  for (auto& matrix : trainer_.OptimizerState()) state.push_back(std::move(matrix));
+  for (const auto& [name, values] : averages_) state.push_back({"average." + name, values});
+  for (const auto& [name, values] : kept_.Parameters()) state.push_back({"best." + name, values});
+  return state;
+}
+
+}  // namespace neural::train

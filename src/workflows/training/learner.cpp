@@ -1,0 +1,87 @@
+#include "workflows/training/learner.h"
+
+#include <optional>
+#include <utility>
+
+#include "workflows/training/ensemble.h"
+
+namespace neural::workflows {
+namespace {
+
+nn::NetworkSpec NetworkSpecOf(const TrainingSetup& setup) {
+  return {.inputs = setup.encoder.features(),
+          .hidden = setup.options.hidden,
+          .outputs = setup.table.classes.size(),
+          .activation = setup.options.activation,
+          .dropout = static_cast<float>(*setup.options.dropout)};
+}
+
+train::TrainerOptions TrainerOptionsOf(const TrainingSetup& setup) {
+  const TrainingOptions& options = setup.options;
+  return {.optimizer = options.optimizer,
+          .learning_rate = options.learning_rate,
+          .weight_decay = *options.weight_decay,
+          .schedule = options.schedule,
+          .epochs = *options.epochs,
+          .batch_size = *options.batch_size,
+          .seed = options.seed,
+          .class_weights = setup.class_weights,
+          .augmentation = options.augment ? std::optional(data::Augmentation()) : std::nullopt,
+          .row_weights = WeightsOfRows(setup.table.rows, setup.split.training)};
+}
+
+void CopyParameters(const nn::Network& from, nn::Network& to) {
+  const auto sources = from.Parameters();
+  const auto targets = to.Parameters();
+  for (size_t i = 0; i < sources.size(); ++i) {
+    targets[i].values.Assign(sources[i].values.ToTensor());
+  }
+}
+
+class OneNetwork final : public Learner {
+ public:
+  OneNetwork(const TrainingSetup& setup, ThreadPool& pool)
+      : validation_(setup.validation),
+        pool_(pool),
+        network_(NetworkSpecOf(setup), setup.options.seed),
+        trainer_(network_, setup.training, TrainerOptionsOf(setup), pool) {
+    if (*setup.options.patience > 0) kept_.emplace(*network_.spec());
+  }
+
+  train::EpochResult TrainEpoch(const std::function<void(double)>& advance) override {
+    return trainer_.TrainEpoch([&](const train::BatchResult& batch) { advance(batch.share_done); });
+  }
+
+  Tensor ValidationLogits() override { return network_.Logits(validation_, pool_); }
+  const nn::Network& Current() override { return network_; }
+  nn::Network Finish() && override { return std::move(network_); }
+  void Keep() override { CopyParameters(network_, *kept_); }
+  void ReturnToKept() override { CopyParameters(*kept_, network_); }
+
+  std::vector<nn::NamedMatrix<float>> State() override {
+    std::vector<nn::NamedMatrix<float>> state = network_.Parameters();
+    for (auto& matrix : trainer_.OptimizerState()) state.push_back(std::move(matrix));
+    if (!kept_) return state;
+    for (const auto& [name, values] : kept_->Parameters())
+      state.push_back({"best." + name, values});
+    return state;
+  }
+
+  void ResumeAfter(size_t epochs_done) override { trainer_.ResumeAfter(epochs_done); }
+
+ private:
+  const data::Dataset& validation_;
+  ThreadPool& pool_;
+  nn::Network network_;
+  std::optional<nn::Network> kept_;  // When stopping early.
+  train::Trainer trainer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> MakeLearner(const TrainingSetup& setup, ThreadPool& pool) {
+  if (setup.options.model != Model::kEnsemble) return std::make_unique<OneNetwork>(setup, pool);
+  return MakeEnsemble(setup, NetworkSpecOf(setup), TrainerOptionsOf(setup), pool);
+}
+
+}  // namespace neural::workflows
