@@ -150,7 +150,7 @@ TEST(PairedBootstrap, AgreesWithMeasuringEachResampleOnAnyNumberOfThreads) {
   const std::array<std::vector<double>, 4> expected = ResampleNaively(a, b);
   for (const size_t threads : {1, 3}) {
     ThreadPool pool(threads);
-    const BootstrapResult result = PairedBootstrap(a.Ranked(), b.Ranked(), pool);
+    const AreaTests result = PairedBootstrap(a.Ranked(), b.Ranked(), pool);
     const std::array found = {result.average_precision, result.roc_auc, result.aurc, result.augrc};
     for (size_t i = 0; i < 4; ++i) {
       const auto at_most = std::ranges::count_if(expected[i], [](double gap) { return gap <= 0; });
@@ -165,7 +165,7 @@ TEST(PairedBootstrap, AgreesWithMeasuringEachResampleOnAnyNumberOfThreads) {
 TEST(PairedBootstrap, LeavesOutAFigureThatTheRowsLack) {
   const ModelRows flawless{{3, 2, 1}, {1, 1, 1}};
   ThreadPool pool(1);
-  const BootstrapResult result = PairedBootstrap(flawless.Ranked(), flawless.Ranked(), pool);
+  const AreaTests result = PairedBootstrap(flawless.Ranked(), flawless.Ranked(), pool);
   EXPECT_TRUE(std::isnan(result.roc_auc.p_value));
   EXPECT_EQ(result.average_precision.p_value, 1);
 }

@@ -84,7 +84,7 @@ TEST(HtmlStops, SumWeights) {
   Predictions rows = OneScoreRows({1, 0, 1, 0}, {0.91, 0.83, 0.42, 0.17});
   rows.weights = {0.5, 2, 0.25, 0};
   ExpectStopsCountLikeALoop(rows, {});
-  EXPECT_TRUE(PageModelOf(EvaluationOf(rows))["targets"][0]["certified"].is_null());
+  EXPECT_TRUE(PageModelOf(EvaluationOf(rows))["targets"][0]["guaranteed"].is_null());
 }
 
 TEST(HtmlStops, TellNeighbouringAndExtremeRawScoresApart) {
@@ -116,7 +116,7 @@ TEST(HtmlStops, AreAboutTwoThousandAndStayFineWhereScoresPileUp) {
 
 // Of 2,000 rows by falling score, every tenth after the first 1,500 is negative. Precision is 99%
 // down to row 1,669 (16 negatives), and the exact band certifies it down to row 1,569.
-TEST(HtmlTargets, PointAtTheObservedAndTheCertifiedThreshold) {
+TEST(HtmlTargets, PointAtTheObservedAndTheGuaranteedThreshold) {
   Predictions rows = OneScoreRows({}, {});
   for (int i = 1; i <= 2000; ++i) {
     rows.scores.push_back((2000 - i) / 2000.0);
@@ -126,9 +126,9 @@ TEST(HtmlTargets, PointAtTheObservedAndTheCertifiedThreshold) {
   const Json& stops = model["stops"];
   const Json& target = model["targets"][1];
   EXPECT_EQ(target["precision"], 0.99);
-  EXPECT_EQ(stops["threshold"][target["certified"].get<size_t>()], "0.2155");
+  EXPECT_EQ(stops["threshold"][target["guaranteed"].get<size_t>()], "0.2155");
   EXPECT_EQ(stops["threshold"][target["observed"].get<size_t>()], "0.1655");
-  EXPECT_TRUE(model["targets"][2]["certified"].is_null());
+  EXPECT_TRUE(model["targets"][2]["guaranteed"].is_null());
   EXPECT_EQ(model["targets"][2]["minimum_rows"], 2995);
 }
 

@@ -1,6 +1,8 @@
 #include "metrics/binomial.h"
 
 #include <boost/math/special_functions/beta.hpp>
+#include <cmath>
+#include <vector>
 
 namespace neural::metrics {
 namespace {
@@ -34,10 +36,37 @@ int64_t MostSuccessesInTail(int64_t trials, double chance, double tail) {
 
 Interval ExactInterval(int64_t successes, int64_t trials, double level) {
   if (trials == 0) return {};
+  // Many small slices ask about the same few counts again and again.
+  struct Known {
+    int64_t successes = 0;
+    int64_t trials = 0;
+    double level = 0;
+    Interval interval;
+  };
+  thread_local std::vector<Known> recent(4096);
+  Known& known = recent[(static_cast<uint64_t>(trials) * 67 + successes) % recent.size()];
+  if (known.successes == successes && known.trials == trials && known.level == level) {
+    return known.interval;
+  }
   const double tail = (1 - level) / 2;
   const int64_t failures = trials - successes;
-  return {successes == 0 ? 0 : BetaQuantile(successes, failures + 1, tail),
-          failures == 0 ? 1 : BetaQuantile(successes + 1, failures, 1 - tail)};
+  known = {successes,
+           trials,
+           level,
+           {successes == 0 ? 0 : BetaQuantile(successes, failures + 1, tail),
+            failures == 0 ? 1 : BetaQuantile(successes + 1, failures, 1 - tail)}};
+  return known.interval;
+}
+
+double StudentTails(double deviations, double freedom) {
+  const double place = freedom / (freedom + deviations * deviations);
+  return boost::math::ibeta(freedom / 2, 0.5, place, DoublePolicy());
+}
+
+double StudentReach(double tails, double freedom) {
+  double rest = 0;
+  const double place = boost::math::ibeta_inv(freedom / 2, 0.5, tails, &rest, DoublePolicy());
+  return std::sqrt(freedom * rest / place);
 }
 
 }  // namespace neural::metrics

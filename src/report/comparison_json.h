@@ -6,6 +6,6 @@
 namespace neural::report {
 
 // For `neural compare --json` and for the page.
-Json DifferencesJson(const metrics::Comparison& comparison);
+Json DifferenceJson(const metrics::Difference& difference);
 
 }  // namespace neural::report

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/text.h"
 #include "neural/report/comparison.h"
 #include "report/number_text.h"
 #include "report/paragraph.h"
+#include "report/slices/selection.h"
 #include "report/text_table.h"
 
 namespace neural::report {
@@ -25,23 +27,50 @@ std::string SignedDecimal(double value) {
   return std::isnan(value) ? "n/a" : fmt::format("{:+.4f}", value);
 }
 
-// The cells for a figure's test: its interval, its p-value and what they say.
-std::vector<std::string> PairedTestCells(const metrics::Difference& one) {
-  if (one.test == metrics::PairedTest::kNone) return {};
-  if (std::isnan(one.p_value)) return {"n/a", "n/a"};
-  const char* better = (one.difference() > 0) == one.higher_is_better ? "A" : "B";
-  return {SignedDecimal(one.interval.lower) + " to " + SignedDecimal(one.interval.upper),
-          one.p_value < 0.0001 ? "<0.0001" : Decimal(one.p_value),
-          one.p_value < 0.05 ? better : "unclear"};
+// The figures, and of their test the interval, the p-value and what they say.
+std::vector<std::string> DifferenceCells(const std::string& name, const metrics::Difference& one) {
+  std::vector<std::string> cells = {name, Decimal(one.a), Decimal(one.b),
+                                    SignedDecimal(one.difference())};
+  if (one.test == metrics::PairedTest::kNone) return cells;
+  if (std::isnan(one.p_value)) {
+    cells.insert(cells.end(), {"n/a", "n/a"});
+    return cells;
+  }
+  const std::string winner(ClearWinner(one));
+  cells.insert(cells.end(),
+               {SignedDecimal(one.interval.lower) + " to " + SignedDecimal(one.interval.upper),
+                one.p_value < 0.0001 ? "<0.0001" : Decimal(one.p_value),
+                winner.empty() ? "unclear" : winner});
+  return cells;
+}
+
+TextTable TableOfDifferences(const std::string& heading) {
+  return TextTable({heading, "A", "B", "A - B", "95% interval", "p", "better"});
+}
+
+std::string PartsTable(std::span<const metrics::ComparedPart> parts, const char* metric,
+                       const char* kind, const char* kinds) {
+  constexpr size_t kPartsOnScreen = 20;
+  std::vector<size_t> shown = PartsByConcern(parts, metric);
+  if (shown.empty()) return "";
+  const metrics::Difference* first = FindDifference(parts[shown[0]].differences, metric);
+  if (first == nullptr || std::isnan(first->difference())) return "";
+  if (shown.size() <= kPartsOnScreen) std::ranges::sort(shown);
+  shown.resize(std::min(shown.size(), kPartsOnScreen));
+  TextTable table = TableOfDifferences(fmt::format("{} by {}", metric, kind));
+  for (const size_t i : shown) {
+    table.AddRow(
+        DifferenceCells(Abridged(parts[i].name), *FindDifference(parts[i].differences, metric)));
+  }
+  return '\n' + table.ToString() +
+         LeftOutLine(shown.size(), parts.size(),
+                     fmt::format("{}, the clearest differences", kinds));
 }
 
 std::string DifferencesTable(const metrics::Comparison& comparison) {
-  TextTable table({"", "A", "B", "A - B", "95% interval", "p", "better"});
+  TextTable table = TableOfDifferences("");
   for (const metrics::Difference& one : comparison.differences) {
-    std::vector<std::string> cells = {one.metric, Decimal(one.a), Decimal(one.b),
-                                      SignedDecimal(one.difference())};
-    for (std::string& cell : PairedTestCells(one)) cells.push_back(std::move(cell));
-    table.AddRow(cells);
+    table.AddRow(DifferenceCells(one.metric, one));
   }
   std::string text = table.ToString();
   if (comparison.a.only_right) {
@@ -75,7 +104,7 @@ std::string AcceptanceTable(const metrics::Comparison& comparison) {
   std::string text = fmt::format("Rows accepted at {} precision:\n{}",
                                  GivenPercent(comparison.precision), table.ToString());
   if (comparison.a.guaranteed && comparison.b.guaranteed) {
-    text += "Each is certified with 95% confidence on its own, not jointly.\n";
+    text += "Each is guaranteed with 95% confidence on its own, not jointly.\n";
   }
   return text;
 }
@@ -84,6 +113,12 @@ std::string AcceptanceTable(const metrics::Comparison& comparison) {
 
 std::string ToText(const metrics::Comparison& comparison) {
   std::string text = ComparisonHeader(comparison) + '\n' + DifferencesTable(comparison);
+  text += PartsTable(comparison.slices, LeadingMetric(comparison), "slice", "slices");
+  if (const char* metric = LeadingClassMetric(comparison)) {
+    const bool tags = comparison.a.evaluation.multilabel.has_value();
+    text +=
+        PartsTable(comparison.per_class, metric, tags ? "tag" : "class", tags ? "tags" : "classes");
+  }
   if (comparison.a.empirical || comparison.b.empirical) text += '\n' + AcceptanceTable(comparison);
   if (!comparison.warnings.empty()) text += '\n';
   for (const std::string& warning : comparison.warnings) text += Paragraph(warning);

@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <optional>
 
 #include "core/row_unit.h"
 #include "core/text.h"
+#include "metrics/evaluation/fitted_thresholds.h"
 #include "neural/report/evaluation.h"
 #include "report/number_text.h"
+#include "report/slices/selection.h"
+#include "report/slices/slice_text.h"
 #include "report/text_table.h"
 
 namespace neural::report {
@@ -20,6 +23,8 @@ using metrics::Evaluation;
 // What keeps the text to about one screen; JSON and the HTML report hold the rest.
 constexpr size_t kClassesOnScreen = 10;
 constexpr size_t kWeakestClassesOnScreen = 5;
+constexpr size_t kTagsOnScreen = 30;
+constexpr size_t kThresholdsOnScreen = 40;
 constexpr size_t kMatrixClassesOnScreen = 4;
 constexpr size_t kMistakesOnScreen = 3;
 
@@ -37,6 +42,13 @@ std::string AccuracyLines(const Evaluation& evaluation) {
                                  evaluation.weighted_rows ? "weighted " : "",
                                  evaluation.rows == 1 ? "row" : "rows");
   const size_t classes = evaluation.classes.size();
+  if (evaluation.multilabel) {
+    return text +
+           fmt::format(", {} {}. A tag is predicted from 0.5.\n", WithCommas(classes),
+                       classes == 1 ? "tag" : "tags") +
+           FigureLine({{"every tag right in", Percent(evaluation.multilabel->subset_accuracy)},
+                       {"Hamming loss", Decimal(evaluation.multilabel->hamming_loss)}});
+  }
   if (classes > 0) {
     text += fmt::format(", {} {}", WithCommas(classes), classes == 1 ? "class" : "classes");
   }
@@ -96,14 +108,13 @@ std::string CalibrationLines(const Evaluation& evaluation) {
 std::string ClassTable(const Evaluation& evaluation) {
   const std::vector<metrics::ClassFigures>& classes = evaluation.per_class;
   if (classes.empty()) return "";
-  std::vector<size_t> shown(classes.size());
-  std::iota(shown.begin(), shown.end(), 0);
-  std::string heading = "class";
-  if (shown.size() > kClassesOnScreen) {
-    std::ranges::stable_sort(
-        shown, {}, [&](size_t i) { return std::isnan(classes[i].f1) ? 2 : classes[i].f1; });
-    shown.resize(kWeakestClassesOnScreen);
-    heading = "weakest classes";
+  std::vector<size_t> shown = ClassesByConcern(evaluation);
+  std::string heading = evaluation.multilabel ? "tag" : "class";
+  if (shown.size() > (evaluation.multilabel ? kTagsOnScreen : kClassesOnScreen)) {
+    shown.resize(evaluation.multilabel ? kTagsOnScreen : kWeakestClassesOnScreen);
+    heading = evaluation.multilabel ? "weakest tags" : "weakest classes";
+  } else {
+    std::ranges::sort(shown);
   }
   const size_t columns = std::isnan(evaluation.macro.average_precision) ? 5 : 7;
   const auto first_columns = [columns](std::vector<std::string> cells) {
@@ -113,14 +124,16 @@ std::string ClassTable(const Evaluation& evaluation) {
   TextTable table(
       first_columns({heading, "support", "precision", "recall", "F1", "avg prec", "ROC AUC"}));
   const auto add = [&](const std::string& name, const metrics::ClassFigures& figures) {
-    table.AddRow(first_columns({name, Count(figures.support), Percent(figures.precision),
+    table.AddRow(first_columns({Abridged(name), Count(figures.support), Percent(figures.precision),
                                 Percent(figures.recall), Percent(figures.f1),
                                 Decimal(figures.average_precision), Decimal(figures.roc_auc)}));
   };
   for (const size_t i : shown) add(evaluation.classes[i], classes[i]);
   add("(macro)", evaluation.macro);
   add("(weighted)", evaluation.weighted);
-  return '\n' + table.ToString();
+  if (evaluation.multilabel) add("(micro)", evaluation.multilabel->micro);
+  return '\n' + table.ToString() +
+         LeftOutLine(shown.size(), classes.size(), evaluation.multilabel ? "tags" : "classes");
 }
 
 std::string ConfusionLines(const Evaluation& evaluation) {
@@ -150,32 +163,28 @@ std::string ConfusionLines(const Evaluation& evaluation) {
   return line.empty() ? line : line + '\n';
 }
 
-std::string SliceTable(const Evaluation& evaluation) {
-  if (evaluation.slices.empty()) return "";
-  // One threshold has room here: the highest up to 0.9, else the first.
-  size_t chosen = 0;
-  const auto& all = evaluation.thresholds;
-  for (size_t i = 0; i < all.size(); ++i) {
-    const double best = all[chosen].threshold;
-    if (all[i].threshold <= 0.9 && (best > 0.9 || all[i].threshold > best)) chosen = i;
-  }
-  std::vector<std::string> headings = {"slice", "rows", "accuracy"};
-  if (!all.empty()) {
-    headings.insert(headings.end(), {fmt::format("precision@{}", all[chosen].threshold), "recall",
-                                     "coverage", "avg prec", "ROC AUC"});
-  }
-  TextTable table(headings);
-  for (const metrics::Slice& slice : evaluation.slices) {
-    std::vector<std::string> cells = {slice.name, WithCommas(slice.rows), Percent(slice.accuracy)};
-    if (!all.empty()) {
-      const metrics::WeightedOutcomes& at = slice.thresholds[chosen].outcomes;
-      cells.insert(cells.end(),
-                   {Percent(at.precision()), Percent(at.recall()), Percent(at.coverage()),
-                    Decimal(slice.areas.average_precision), Decimal(slice.areas.roc_auc)});
+// The evaluation's own, unless they are the defaults and miss the scores.
+std::vector<metrics::ThresholdFigures> ThresholdsToShow(const Evaluation& evaluation,
+                                                        const std::vector<double>& fitted) {
+  std::vector<metrics::ThresholdFigures> shown;
+  shown.reserve(fitted.size());
+  for (const double threshold : fitted) shown.push_back(evaluation.At(threshold));
+  return shown.empty() ? evaluation.thresholds : shown;
+}
+
+// The slices have room for one: the middle of the fitted ones, else the highest up to 0.9, else the
+// first. Where a class is sought, 0.9 would find few of it, so there it is the highest up to 0.5.
+std::optional<double> ThresholdForSlices(const Evaluation& evaluation) {
+  const std::vector<double> fitted = metrics::FittedThresholds(evaluation);
+  if (!fitted.empty()) return fitted[fitted.size() / 2];
+  const double most = evaluation.view == metrics::View::kTop1 ? 0.9 : 0.5;
+  std::optional<double> best;
+  for (const metrics::ThresholdFigures& at : evaluation.thresholds) {
+    if (!best || (at.threshold <= most && (*best > most || at.threshold > *best))) {
+      best = at.threshold;
     }
-    table.AddRow(std::move(cells));
   }
-  return '\n' + table.ToString();
+  return best;
 }
 
 std::string MistakeLines(const Evaluation& evaluation) {
@@ -201,26 +210,30 @@ std::string MistakeLines(const Evaluation& evaluation) {
 
 std::string ThresholdTable(const Evaluation& evaluation) {
   if (!evaluation.has_scores()) return "There are no scores, so no threshold applies.\n";
-  const std::string title =
-      evaluation.view == metrics::View::kTop1
-          ? "View top1: when the model is this confident, is it right?\n"
-          : fmt::format("View class: {} against the rest.\n", Quoted(*evaluation.positive));
-  TextTable table({"threshold", "TP", "FP", "TN", "FN", "precision",
-                   evaluation.weighted_rows ? "" : "95% interval", "recall", "coverage"},
-                  0);
-  for (const auto& [threshold, counts, precision_interval, recall_interval] :
-       evaluation.thresholds) {
-    const std::string interval =
-        std::isnan(precision_interval.lower)
-            ? ""
-            : fmt::format("{:.2f}-{:.2f}", std::floor(precision_interval.lower * 1e4) / 100,
-                          std::ceil(precision_interval.upper * 1e4) / 100);
-    table.AddRow({fmt::format("{}", threshold), Count(counts.true_positives),
-                  Count(counts.false_positives), Count(counts.true_negatives),
-                  Count(counts.false_negatives), Percent(counts.precision()), interval,
-                  Percent(counts.recall()), Percent(counts.coverage())});
+  std::string title = "View top1: when the model is this confident, is it right?\n";
+  if (evaluation.multilabel)
+    title = "All tags together: each pair of a row and a tag counts once.\n";
+  if (evaluation.positive) {
+    title = fmt::format("View class: {} against the rest.\n", Quoted(*evaluation.positive));
   }
-  return title + table.ToString();
+  const std::vector<double> fitted = metrics::FittedThresholds(evaluation);
+  std::vector<metrics::ThresholdFigures> shown = ThresholdsToShow(evaluation, fitted);
+  const size_t all = shown.size();
+  shown.resize(std::min(all, kThresholdsOnScreen));
+  const bool has_intervals = !evaluation.weighted_rows && !evaluation.multilabel;
+  TextTable table({"threshold", "TP", "FP", "TN", "FN", "precision",
+                   has_intervals ? "95% interval" : "", "recall", "coverage"},
+                  0);
+  for (const auto& [threshold, counts, precision_interval, recall_interval] : shown) {
+    table.AddRow(
+        {fmt::format("{}", threshold), Count(counts.true_positives), Count(counts.false_positives),
+         Count(counts.true_negatives), Count(counts.false_negatives), Percent(counts.precision()),
+         PercentRange(precision_interval), Percent(counts.recall()), Percent(counts.coverage())});
+  }
+  return title + table.ToString() + LeftOutLine(shown.size(), all, "thresholds") +
+         (fitted.empty() ? ""
+                         : "  The usual thresholds miss these scores, so these were picked from "
+                           "their range.\n");
 }
 
 std::string ToText(const Evaluation& evaluation) {
@@ -228,7 +241,7 @@ std::string ToText(const Evaluation& evaluation) {
   for (const std::string& warning : evaluation.warnings) text += "! " + warning + '\n';
   return text + '\n' + ThresholdTable(evaluation) + AreaLine(evaluation) +
          CalibrationLines(evaluation) + ClassTable(evaluation) + ConfusionLines(evaluation) +
-         SliceTable(evaluation) + MistakeLines(evaluation);
+         SliceLines(evaluation, ThresholdForSlices(evaluation)) + MistakeLines(evaluation);
 }
 
 }  // namespace neural::report

@@ -6,6 +6,8 @@
 #include "core/score_type.h"
 #include "core/text.h"
 #include "neural/report/evaluation.h"
+#include "report/number_text.h"
+#include "report/slices/gaps.h"
 
 namespace neural::report {
 namespace {
@@ -35,17 +37,14 @@ void AddClassFigures(const Evaluation& evaluation, const metrics::ClassFigures& 
   object["roc_auc_bounds"] = IntervalJson(figures.roc_auc_bounds);
 }
 
-void AddClassesJson(const Evaluation& evaluation, Json& object) {
+void AddClassesJson(const Evaluation& evaluation, bool with_lists, Json& object) {
   for (const char* key : {"per_class", "macro", "weighted", "confusion_matrix"}) object[key] = {};
   const size_t classes = evaluation.classes.size();
   if (classes == 0) return;
-  for (size_t i = 0; i < classes; ++i) {
-    Json one = {{"class", evaluation.classes[i]}};
-    AddClassFigures(evaluation, evaluation.per_class[i], one);
-    object["per_class"].push_back(std::move(one));
-  }
   AddClassFigures(evaluation, evaluation.macro, object["macro"]);
   AddClassFigures(evaluation, evaluation.weighted, object["weighted"]);
+  if (!with_lists) return;
+  for (size_t i = 0; i < classes; ++i) object["per_class"].push_back(ClassJson(evaluation, i));
   if (evaluation.confusion.empty() || classes > kMostMatrixClasses) return;
   Json matrix(classes, Json(classes, RowsJson(0, evaluation.weighted_rows)));
   for (const metrics::ConfusionCell& cell : evaluation.confusion) {
@@ -66,17 +65,11 @@ Json CalibrationJson(const Evaluation& evaluation) {
   return list;
 }
 
-Json SlicesJson(const Evaluation& evaluation) {
-  Json list;
-  for (const metrics::Slice& slice : evaluation.slices) {
-    list.push_back({{"slice", slice.name},
-                    {"rows", slice.rows},
-                    {"accuracy", slice.accuracy},
-                    {"average_precision", slice.areas.average_precision},
-                    {"roc_auc", slice.areas.roc_auc},
-                    {"thresholds", ThresholdsJson(slice.thresholds, evaluation.weighted_rows)}});
-  }
-  return list;
+void AddMultilabelJson(const Evaluation& evaluation, Json& object) {
+  object["multilabel"] = true;
+  AddClassFigures(evaluation, evaluation.multilabel->micro, object["micro"]);
+  object["subset_accuracy"] = evaluation.multilabel->subset_accuracy;
+  object["hamming_loss"] = evaluation.multilabel->hamming_loss;
 }
 
 Json MistakesJson(const Evaluation& evaluation) {
@@ -150,11 +143,31 @@ Json ThresholdJson(const metrics::ThresholdFigures& figures, bool weighted) {
   return object;
 }
 
-Json EvaluationJson(const Evaluation& evaluation) {
+Json ClassJson(const Evaluation& evaluation, size_t index) {
+  Json object = {{"class", evaluation.classes[index]}};
+  AddClassFigures(evaluation, evaluation.per_class[index], object);
+  if (evaluation.multilabel) {
+    object["thresholds"] =
+        ThresholdsJson(evaluation.by_class[index].thresholds, evaluation.weighted_rows);
+  }
+  return object;
+}
+
+Json SliceJson(const Evaluation& evaluation, const metrics::Slice& slice) {
+  return {{"slice", slice.name},
+          {"rows", slice.rows},
+          {AccuracyKey(evaluation), slice.accuracy},
+          {"average_precision", slice.areas.average_precision},
+          {"roc_auc", slice.areas.roc_auc},
+          {"thresholds", ThresholdsJson(slice.thresholds, evaluation.weighted_rows)}};
+}
+
+Json EvaluationJson(const Evaluation& evaluation, bool with_lists) {
   Json object = {{"format_version", kJsonFormatVersion}};
+  if (evaluation.multilabel) AddMultilabelJson(evaluation, object);
   object["rows"] = evaluation.rows;
   object["skipped_rows"] = evaluation.skipped_rows;
-  object["classes"] = evaluation.classes.empty() ? Json() : Json(evaluation.classes);
+  object["classes"] = evaluation.classes.empty() || !with_lists ? Json() : Json(evaluation.classes);
   object["view"] = ViewName(evaluation.view);
   object["positive"] = evaluation.positive ? Json(*evaluation.positive) : Json();
   object["accuracy"] = evaluation.accuracy;
@@ -175,12 +188,24 @@ Json EvaluationJson(const Evaluation& evaluation) {
   object["brier"] = evaluation.brier;
   object["log_loss"] = evaluation.log_loss;
   object["thresholds"] = ThresholdsJson(evaluation.thresholds, evaluation.weighted_rows);
-  AddClassesJson(evaluation, object);
+  AddClassesJson(evaluation, with_lists, object);
   object["calibration"] = CalibrationJson(evaluation);
-  object["slices"] = SlicesJson(evaluation);
+  object["slices"] = nullptr;
+  object["gaps"] = nullptr;
+  if (with_lists) {
+    for (const auto& slice : evaluation.slices)
+      object["slices"].push_back(SliceJson(evaluation, slice));
+    object["gaps"] = GapsJson(evaluation);
+  }
   object["mistakes"] = MistakesJson(evaluation);
   object["warnings"] = evaluation.warnings;
   return object;
+}
+
+void AbridgeTexts(Json& value) {
+  if (value.is_string()) value = Abridged(value.get_ref<const std::string&>());
+  if (value.is_primitive()) return;
+  for (Json& item : value) AbridgeTexts(item);
 }
 
 std::string Dump(const Json& document) {

@@ -31,7 +31,20 @@ Json IntervalJson(const metrics::Interval& interval);
 void AddOutcomes(const metrics::WeightedOutcomes& outcomes, bool weighted, Json& object);
 
 Json ThresholdJson(const metrics::ThresholdFigures& figures, bool weighted);
-Json EvaluationJson(const metrics::Evaluation& evaluation);
+
+inline const char* AccuracyKey(const metrics::Evaluation& evaluation) {
+  return evaluation.multilabel ? "subset_accuracy" : "accuracy";
+}
+
+// One entry of `per_class`, and one of `slices`.
+Json ClassJson(const metrics::Evaluation& evaluation, size_t index);
+Json SliceJson(const metrics::Evaluation& evaluation, const metrics::Slice& slice);
+
+// Unless `with_lists`, all that grows with the classes or the slices is null.
+Json EvaluationJson(const metrics::Evaluation& evaluation, bool with_lists = true);
+
+// Cuts every long text in it short, for a page.
+void AbridgeTexts(Json& value);
 
 // The document as we print it, ending in a newline. Bytes that are not UTF-8 become U+FFFD.
 std::string Dump(const Json& document);

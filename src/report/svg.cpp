@@ -133,8 +133,9 @@ std::string SvgThresholds(const std::vector<metrics::ThresholdFigures>& threshol
 
 std::string SvgSubtitle(const metrics::Evaluation& evaluation) {
   // The view comes last, so that a long name can push nothing else off the card.
-  const std::string view =
-      evaluation.positive ? "class " + XmlText(Quoted(*evaluation.positive)) : "top-1 view";
+  const std::string view = evaluation.positive
+                               ? "class " + XmlText(Quoted(*evaluation.positive))
+                               : (evaluation.multilabel ? "all tags together" : "top-1 view");
   return fmt::format(
       "<text x=\"24\" y=\"54\">Dots are thresholds. Average precision {} on {} rows, {}.</text>\n",
       Decimal(evaluation.areas.average_precision), WithCommas(evaluation.rows), view);

@@ -7,22 +7,46 @@
 #include "workflows/input_options.h"
 
 namespace neural::workflows {
+namespace {
 
-metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool, const Progress& progress) {
+metrics::ComparisonOptions ComparisonOptionsOf(const ComparisonJob& job,
+                                               const std::vector<report::Gate>& gates) {
+  metrics::ComparisonOptions options = job.comparison;
+  options.evaluation.by_class = options.evaluation.by_class || job.report.has_value();
+  for (const report::Gate& gate : gates) {
+    if (gate.threshold() && std::ranges::count(options.thresholds, *gate.threshold()) == 0) {
+      options.thresholds.push_back(*gate.threshold());
+    }
+  }
+  return options;
+}
+
+}  // namespace
+
+ComparisonResult CompareAndCheck(const ComparisonJob& job, ThreadPool& pool,
+                                 const Progress& progress) {
+  const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
   if (job.path_a == "-" && job.path_b == "-") {
     throw Error("Standard input can hold only one of the two.", "Give the other as a file.");
   }
   if (job.report)
     RefuseToReplace(*job.report, {job.path_a, job.path_b, job.input.labels_file.value_or("")});
-  const io::InputOptions input = InputFor(job.comparison.evaluation, job.input);
+  io::InputOptions input = InputFor(job.comparison.evaluation, job.input);
   const Predictions a = io::ReadAllPredictions({job.path_a}, input, pool, progress);
+  input.by.reset();  // The slices of A serve both.
   const Predictions b = io::ReadAllPredictions({job.path_b}, input, pool, progress);
-  metrics::Comparison comparison =
-      metrics::Compare(a.Batch(), b.Batch(), job.comparison, pool, progress);
+  ComparisonResult result{
+      metrics::Compare(a.Batch(), b.Batch(), ComparisonOptionsOf(job, gates), pool, progress)};
+  for (const report::Gate& gate : gates) result.verdicts.push_back(gate.Check(result.comparison));
   if (job.report) {
-    WriteFileAtomically(*job.report, report::ToHtml(comparison));
+    WriteFileAtomically(*job.report, report::ToHtml(result.comparison, {.title = job.title,
+                                                                        .gates = result.verdicts}));
   }
-  return comparison;
+  return result;
+}
+
+metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool, const Progress& progress) {
+  return CompareAndCheck(job, pool, progress).comparison;
 }
 
 }  // namespace neural::workflows

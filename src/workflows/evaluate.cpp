@@ -11,14 +11,17 @@
 #include "neural/report/html.h"
 #include "neural/report/svg.h"
 #include "report/file_names.h"
+#include "report/number_text.h"
 #include "workflows/input_options.h"
 
 namespace neural::workflows {
 namespace {
 
 // A bounded evaluation counts only at the thresholds that it knows in advance.
-metrics::EvaluationOptions WithThresholdsOf(const std::vector<report::Gate>& gates,
-                                            metrics::EvaluationOptions options) {
+metrics::EvaluationOptions OptionsOfJob(const EvaluationJob& job,
+                                        const std::vector<report::Gate>& gates) {
+  metrics::EvaluationOptions options = job.evaluation;
+  options.by_class = options.by_class || job.report.has_value();
   for (const report::Gate& gate : gates) {
     if (options.bounded && gate.threshold() &&
         std::ranges::count(options.thresholds, *gate.threshold()) == 0) {
@@ -28,13 +31,18 @@ metrics::EvaluationOptions WithThresholdsOf(const std::vector<report::Gate>& gat
   return options;
 }
 
-void WriteEvaluationFiles(const EvaluationJob& job, const metrics::Evaluation& evaluation) {
+void WriteEvaluationFiles(const EvaluationJob& job, const EvaluationResult& result) {
+  const metrics::Evaluation& evaluation = result.evaluation;
   if (job.curve) report::WriteCurve(evaluation, *job.curve);
   if (job.plot) WriteFileAtomically(*job.plot, report::ToSvg(evaluation));
   if (job.report) {
-    const std::string title =
+    const std::string files =
         fmt::format("{}", fmt::join(report::WithoutCommonFolder(job.paths), ", "));
-    WriteFileAtomically(*job.report, report::ToHtml(evaluation, {.title = title}));
+    WriteFileAtomically(
+        *job.report,
+        report::ToHtml(evaluation, {.title = job.title.empty() ? files : job.title,
+                                    .description = job.title.empty() ? "" : report::Abridged(files),
+                                    .gates = result.verdicts}));
   }
 }
 
@@ -47,13 +55,13 @@ EvaluationResult Evaluate(const EvaluationJob& job, ThreadPool& pool, const Prog
     if (output) RefuseToReplace(*output, inputs);
   }
   const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
-  metrics::Evaluator evaluator(WithThresholdsOf(gates, job.evaluation));
+  metrics::Evaluator evaluator(OptionsOfJob(job, gates));
   io::ReadPredictions(job.paths, InputFor(job.evaluation, job.input), pool, progress,
                       [&](const PredictionBatch& batch) { evaluator.Add(batch, pool); });
   progress.Advance("sorting", -1);
   EvaluationResult result{std::move(evaluator).Compute(pool)};
   for (const report::Gate& gate : gates) result.verdicts.push_back(gate.Check(result.evaluation));
-  WriteEvaluationFiles(job, result.evaluation);
+  WriteEvaluationFiles(job, result);
   return result;
 }
 

@@ -49,7 +49,7 @@ def test_drag_keys_and_typing_give_the_counts_of_eval(
     page.get_by_label("target precision").fill("97.5")
     readings.append(report.shown())
     assert 97.5 <= float(readings[-1]["precision"].rstrip("%")) < 97.6
-    assert "not certified" in report.text(".status")
+    assert "Observed only" in report.text(".status")
 
     assert len({shown["threshold"] for shown in readings}) == len(readings)
     assert_counts_of_eval(readings, "scores.csv")
@@ -62,12 +62,14 @@ def test_a_target_leads_to_the_threshold_command_and_moves_every_mark(
     page = open_eval("scores.csv")
     before = [report.chart(title, "chart.toBase64Image()") for title in MARKED_CHARTS]
     card = page.locator(".target", has_text="At 99% precision")
-    for kind, flags in [("Observed", ["--empirical"]), ("Certified", [])]:
+    for kind, flags in [("Observed", ["--empirical"]), ("Precision guaranteed", [])]:
         chosen = neural.json("threshold", "scores.csv", "--precision", 0.99, *flags)
         reading = card.get_by_role("button", name=kind)
         assert f"{chosen['coverage']:.1%}" in reading.inner_text()
         reading.click()
-        assert float(report.shown()["threshold"]) == chosen["threshold"]
+        shown = report.shown()
+        assert (shown["tp"], shown["fp"]) == (f"{chosen['tp']:,}", f"{chosen['fp']:,}")
+        assert len(shown["threshold"]) <= 9 < len(str(chosen["threshold"]))
 
     for title, picture in zip(MARKED_CHARTS, before, strict=True):
         assert report.chart(title, "chart.toBase64Image()") != picture, title

@@ -51,6 +51,7 @@ def test_tables_hold_the_figures_of_eval(neural, write_scores, open_eval, report
     matrix = [list(map(int, row[1:])) for row in report.cells(".matrix tbody tr")]
     assert matrix == expected["confusion_matrix"]
 
+    page.get_by_role("slider").press("Home")
     by_f1 = [row["class"] for row in sorted(expected["per_class"], key=lambda row: row["f1"])]
     for order in (by_f1, by_f1[::-1]):
         page.locator("#classes").get_by_role("button", name="F1").click()
@@ -63,10 +64,11 @@ def test_tables_hold_the_figures_of_eval(neural, write_scores, open_eval, report
     assert last == pytest.approx({"x": 1, "y": 200 / accepted.sum()}, abs=1e-5)
 
     right, confidence = scores.argmax(axis=1) == labels, scores.max(axis=1)
-    page.locator("#slices select").select_option("0.9")
+    page.locator("[name=threshold]").fill("0.9")
+    page.keyboard.press("Enter")
     north = report.cells("#slices tbody tr")[0]
     assert north[:3] == ["north", "300", f"{right[::2].mean():.2%}"]
-    assert north[-1] == f"{(confidence[::2] >= 0.9).mean():.2%}"
+    assert north[5] == f"{(confidence[::2] >= 0.9).mean():.2%}"
     assert report.cells("#mistakes tbody tr")[0][0] == str(np.argmax(confidence * ~right) + 2)
 
 

@@ -155,3 +155,12 @@ def test_the_note_on_an_array_with_labels_apart(neural, tmp_path):
     np.save(tmp_path / "y.npy", [0, 1])
     note = 'p.npy: the truth is in y.npy; each row is the score of class "1".'
     assert note in neural("eval", "p.npy", "--labels", "y.npy").stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("evaluate", "eval"), ("evla", "eval"), ("treshold", "threshold"), ("Train", "train")],
+)
+def test_an_unknown_command_is_called_so_with_the_nearest(neural, typed, meant):
+    assert f'Unknown command "{typed}". Did you mean "{meant}"?' in neural.error(typed, "x.csv")
+    assert "Did you mean" not in neural.error("x.csv")

@@ -22,19 +22,32 @@ Runner DefineCompare(CLI::App& app) {
   app.add_option("--precision", job.comparison.precision,
                  "Show which accepts more at this precision; default 0.99")
       ->type_name("P");
-  app.add_option("--report", job.report, "Write a page that overlays both")->type_name("FILE.html");
+  AddListFlag(app, "--thresholds", job.comparison.thresholds,
+              "Also compare precision, recall and coverage there")
+      ->type_name("A,B");
+  app.add_option("--by", job.input.by, "Also compare on each group of this column of A")
+      ->type_name("COLUMN");
+  CLI::Option* page = app.add_option("--report", job.report, "Write a page that overlays both")
+                          ->type_name("FILE.html");
+  app.add_option("--title", job.title, "The page's heading")->type_name("TEXT")->needs(page);
+  app.add_option("--require", job.gates,
+                 "Exit 1 unless METRIC.lower>=X holds; also upper, difference, p_value and <=")
+      ->type_name("GATE")
+      ->allow_extra_args(false);
   app.add_flag("--json", arguments->json, "Print one JSON document");
   AddInputFlags(app, job.input, job.comparison.evaluation);
   app.footer(
       "Each difference is A less B.\n\nExample:\n"
-      "  neural compare new/predictions.csv old/predictions.csv --precision 0.995");
+      "  neural compare new/predictions.csv old/predictions.csv --require 'accuracy.lower>=-0.01'");
 
   return [arguments](Context& context) {
-    const metrics::Comparison comparison =
-        workflows::Compare(arguments->job, context.pool, context.console.progress());
-    context.console.Print(arguments->json ? report::ToJson(comparison)
-                                          : report::ToText(comparison));
-    return ExitStatus::kDone;
+    Console& console = context.console;
+    const workflows::ComparisonResult result =
+        workflows::CompareAndCheck(arguments->job, context.pool, console.progress());
+    console.Print(arguments->json ? report::ToJson(result.comparison)
+                                  : report::ToText(result.comparison));
+    for (const auto& verdict : result.verdicts) console.Note(verdict.explanation);
+    return result.gates_hold() ? ExitStatus::kDone : ExitStatus::kNotMet;
   };
 }
 

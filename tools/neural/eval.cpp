@@ -32,9 +32,11 @@ Runner DefineEval(CLI::App& app) {
   app.add_option("--curve", job.curve, "Write the counts at every distinct score")
       ->type_name("FILE.csv");
   app.add_option("--plot", job.plot, "Draw the precision-recall curve")->type_name("FILE.svg");
-  app.add_option("--report", job.report, "Write a report to explore offline")
-      ->type_name("FILE.html");
-  app.add_option("--require", job.gates, "Exit 1 unless KEY[@THRESHOLD]>=X (or <=X) holds")
+  CLI::Option* page = app.add_option("--report", job.report, "Write a report to explore offline")
+                          ->type_name("FILE.html");
+  app.add_option("--title", job.title, "The report's heading")->type_name("TEXT")->needs(page);
+  app.add_option("--require", job.gates,
+                 "Exit 1 unless KEY[@THRESHOLD]>=X (or <=X) holds; * is every slice or class")
       ->type_name("GATE")
       ->allow_extra_args(false);
   app.add_flag("--json", arguments->json, "Print one JSON document");

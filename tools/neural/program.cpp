@@ -3,13 +3,16 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <map>
 #include <new>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "command.h"
+#include "unknown_command.h"
 
 namespace neural::cli {
 namespace {
@@ -45,7 +48,9 @@ ExitStatus ParseAndRun(int argc, const char* const* argv, Console& console) {
 
   size_t threads = 0;
   std::map<const CLI::App*, Runner> runners;
+  std::vector<std::string> names;
   for (const Command& command : kCommands) {
+    names.emplace_back(command.name);
     CLI::App* subcommand = app.add_subcommand(command.name);
     runners[subcommand] = command.define(*subcommand);
     subcommand->add_option("--threads", threads, "Default: the cores that the process may use")
@@ -53,6 +58,10 @@ ExitStatus ParseAndRun(int argc, const char* const* argv, Console& console) {
         ->check(CLI::Range(1, 1024).description(""));
   }
 
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
+    console.Note(UnknownCommandMessage(argv[1], names));
+    return ExitStatus::kBadInput;
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

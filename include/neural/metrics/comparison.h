@@ -14,9 +14,11 @@ namespace neural::metrics {
 struct ComparisonOptions {
   EvaluationOptions evaluation;
   double precision = 0.99;  // At which to ask how many rows each model accepts.
+  // Where to compare precision, recall and coverage too, as figures named like "recall@0.15".
+  std::vector<double> thresholds;
 };
 
-enum class PairedTest { kNone, kMcNemar, kDeLong, kBootstrap };
+enum class PairedTest { kNone, kMcNemar, kDeLong, kBootstrap, kInfluence };
 
 // One figure of both models.
 struct Difference {
@@ -45,12 +47,21 @@ struct ComparedModel {
   std::optional<ThresholdChoice> guaranteed;
 };
 
+// Both models on the rows of one slice, or on one class against the rest.
+struct ComparedPart {
+  std::string name;
+  double rows = 0;
+  std::vector<Difference> differences;
+};
+
 struct Comparison {
   ComparedModel a;
   ComparedModel b;
   double precision = kUndefined;
   std::vector<Difference> differences;  // Those that either has, unless their meanings differ.
   std::vector<std::string> warnings;    // What was left out or could not be checked, and why.
+  std::vector<ComparedPart> slices;     // By the slices of A.
+  std::vector<ComparedPart> per_class;  // The classes that both name, in the order of A.
 };
 
 // Measures two models on the same rows, in one view, and tests their differences row by row. The

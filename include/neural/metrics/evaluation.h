@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,8 @@ struct CalibrationBin {
   double accuracy = kUndefined;
 };
 
+class Ranking;
+
 // The figures of the view on one group of rows.
 struct Slice {
   std::string name;
@@ -67,6 +70,9 @@ struct Slice {
   double accuracy = kUndefined;
   Areas areas;  // Undefined when bounded.
   std::vector<ThresholdFigures> thresholds;
+  // Where rows are sliced by several columns, that of this slice. `name` is then "column=value".
+  std::string column;
+  std::shared_ptr<const Ranking> ranking;  // Opaque: the rows behind Evaluation::At.
 };
 
 struct Mistake {
@@ -75,6 +81,13 @@ struct Mistake {
   int32_t label = -1;  // Both are -1 where the predictions name no classes.
   int32_t prediction = -1;
   double confidence = 0;
+};
+
+// What only rows with any number of tags have. A tag is predicted from a probability of 0.5.
+struct MultilabelFigures {
+  ClassFigures micro;                   // Of all pairs of a row and a tag together.
+  double subset_accuracy = kUndefined;  // The share of rows with every tag right.
+  double hamming_loss = kUndefined;     // The share of those pairs that are wrong.
 };
 
 class CurveTally;
@@ -121,11 +134,23 @@ struct Evaluation {
   // Opaque: the ranked rows behind the calls below. Copies of an Evaluation share them.
   std::shared_ptr<const CurveTally> rankings;
 
+  // The view on each class that has rows, with EvaluationOptions::by_class. Of multilabel rows,
+  // always: each tag against the rest, in the order of `classes`.
+  std::vector<Slice> by_class;
+
+  // Set for multilabel rows. `classes` are then the tags, and the view pools all pairs of a row and
+  // a tag. A slice's accuracy is its subset accuracy. A mistake has only a label, for a tag that
+  // was missed, or only a prediction.
+  std::optional<MultilabelFigures> multilabel;
+
   bool has_scores() const;
 
   // The view at any threshold. Throws Error without scores, for a threshold far outside 0..1 unless
   // scores are raw, and when bounded unless the threshold is one of `thresholds`.
   ThresholdFigures At(double threshold) const;
+
+  // The same on each of `parts`, which are some of `slices` or of `by_class`.
+  std::vector<ThresholdFigures> At(double threshold, std::span<const Slice> parts) const;
 
   // The curve of the view; empty without scores. When bounded it has a point a bin, each exact.
   Curve ViewCurve() const;

@@ -31,6 +31,10 @@ struct EvaluationOptions {
   // that need no ranking stay exact; areas come with a lower and an upper bound.
   bool bounded = false;
 
+  // Also split the view by class, so that a report's classes follow its threshold: in View::kTop1
+  // by predicted class, else by label. It keeps one more score a row.
+  bool by_class = false;
+
   bool operator==(const EvaluationOptions&) const = default;
 };
 

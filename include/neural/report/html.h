@@ -7,6 +7,7 @@
 
 #include "neural/metrics/comparison.h"
 #include "neural/metrics/evaluation.h"
+#include "neural/report/gate.h"
 
 namespace neural::report {
 
@@ -36,6 +37,9 @@ struct HtmlOptions {
 
   // Empty, or the input of each of Evaluation::mistakes, in the same order.
   std::vector<GreyImage> mistake_images;
+
+  // Shown at the top of the page.
+  std::vector<Gate::Verdict> gates;
 };
 
 // One page that holds all that it needs and fetches nothing. Names may hold any bytes: they are
@@ -44,5 +48,6 @@ std::string ToHtml(const metrics::Evaluation& evaluation, const HtmlOptions& opt
 
 // The same page with both models overlaid, under the paired tests of their differences.
 std::string ToHtml(const metrics::Comparison& comparison);
+std::string ToHtml(const metrics::Comparison& comparison, const HtmlOptions& options);
 
 }  // namespace neural::report

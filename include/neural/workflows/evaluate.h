@@ -20,7 +20,8 @@ struct EvaluationJob {
   std::vector<std::string> gates;         // Each as report::Gate reads it.
   std::optional<std::string> curve;       // Where to write the CSV of the curve,
   std::optional<std::string> plot;        // its SVG,
-  std::optional<std::string> report;      // and the HTML page.
+  std::optional<std::string> report;      // and the HTML page,
+  std::string title;                      // which is otherwise headed by the files' names.
 };
 
 struct EvaluationResult {

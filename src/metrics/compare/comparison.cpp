@@ -5,7 +5,8 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "metrics/compare/paired_tests.h"
+#include "metrics/compare/compared_parts.h"
+#include "metrics/compare/differences.h"
 #include "metrics/compare/same_rows.h"
 #include "metrics/rows/batch_checks.h"
 #include "metrics/rows/row_verdicts.h"
@@ -13,8 +14,6 @@
 
 namespace neural::metrics {
 namespace {
-
-constexpr size_t kMostBootstrapRows = 1'000'000;
 
 // The options under which both are measured in one view. Left to themselves, a file with one score
 // would take the class view and a file with a score a class the top1 view.
@@ -34,35 +33,27 @@ EvaluationOptions OptionsForOneView(const PredictionSchema& a, const PredictionS
   return options;
 }
 
-ComparedModel MeasureModel(const PredictionBatch& batch, const ComparisonOptions& options,
-                           ThreadPool& pool) {
-  ComparedModel model{batch.source, Evaluate(batch, options.evaluation, pool)};
-  if (!model.evaluation.has_scores()) return model;
-  model.empirical =
-      ChooseThreshold(model.evaluation, {.value = options.precision, .empirical = true});
+void ChooseThresholdsOf(ComparedModel& model, double precision) {
+  if (!model.evaluation.has_scores()) return;
+  model.empirical = ChooseThreshold(model.evaluation, {.value = precision, .empirical = true});
   if (!model.evaluation.weighted_rows) {
-    model.guaranteed =
-        ChooseThreshold(model.evaluation, {.value = options.precision, .advise = false});
+    model.guaranteed = ChooseThreshold(model.evaluation, {.value = precision, .advise = false});
   }
-  return model;
 }
 
 std::vector<Difference> ListDifferences(const Evaluation& a, const Evaluation& b) {
-  std::vector<Difference> differences = {
-      {"accuracy", true, a.accuracy, b.accuracy},
-      {"average_precision", true, a.areas.average_precision, b.areas.average_precision},
-      {"roc_auc", true, a.areas.roc_auc, b.areas.roc_auc},
-      {"aurc", false, a.aurc, b.aurc},
-      {"augrc", false, a.augrc, b.augrc},
-      {"balanced_accuracy", true, a.balanced_accuracy, b.balanced_accuracy},
-      {"macro.f1", true, a.macro.f1, b.macro.f1},
-      {"mcc", true, a.mcc, b.mcc},
-      {"log_loss", false, a.log_loss, b.log_loss},
-      {"brier", false, a.brier, b.brier},
-      {"ece", false, a.ece, b.ece}};
-  std::erase_if(differences,
-                [](const Difference& one) { return std::isnan(one.a) && std::isnan(one.b); });
-  return differences;
+  return WithoutUndefined(
+      {{"accuracy", true, a.accuracy, b.accuracy},
+       {"average_precision", true, a.areas.average_precision, b.areas.average_precision},
+       {"roc_auc", true, a.areas.roc_auc, b.areas.roc_auc},
+       {"aurc", false, a.aurc, b.aurc},
+       {"augrc", false, a.augrc, b.augrc},
+       {"balanced_accuracy", true, a.balanced_accuracy, b.balanced_accuracy},
+       {"macro.f1", true, a.macro.f1, b.macro.f1},
+       {"mcc", true, a.mcc, b.mcc},
+       {"log_loss", false, a.log_loss, b.log_loss},
+       {"brier", false, a.brier, b.brier},
+       {"ece", false, a.ece, b.ece}});
 }
 
 // Leaves out the figures that mean one thing for A and another for B.
@@ -87,53 +78,26 @@ void DropUnlikeFigures(const PredictionSchema& a, const PredictionSchema& b,
   }
 }
 
-// Attaches a test to the named figure, if both models have that.
-void RecordTest(const char* metric, PairedTest test, const Significance& significance,
-                Comparison& comparison) {
-  const auto found = std::ranges::find(comparison.differences, metric, &Difference::metric);
-  if (found == comparison.differences.end() || std::isnan(found->difference())) return;
-  found->test = test;
-  found->interval = significance.interval;
-  found->p_value = significance.p_value;
+// Both are measured on the slices of A, so B need not have the column.
+PredictionBatch WithSlicesOf(const PredictionBatch& a, PredictionBatch b,
+                             PredictionSchema& schema) {
+  if (a.slices.empty()) return b;
+  schema = *b.schema;
+  schema.slice_names = a.schema->slice_names;
+  b.schema = &schema;
+  b.slices = a.slices;
+  return b;
 }
 
-void TestAccuracies(std::span<const uint8_t> a, std::span<const uint8_t> b,
-                    Comparison& comparison) {
-  if (a.empty() || b.empty()) return;
-  int64_t only_a = 0;
-  int64_t only_b = 0;
-  for (size_t row = 0; row < a.size(); ++row) {
-    only_a += a[row] > b[row] ? 1 : 0;
-    only_b += b[row] > a[row] ? 1 : 0;
-  }
-  comparison.a.only_right = only_a;
-  comparison.b.only_right = only_b;
-  RecordTest("accuracy", PairedTest::kMcNemar,
-             McNemar(only_a, only_b, static_cast<int64_t>(a.size())), comparison);
-}
-
-void TestAreas(const std::array<RowVerdicts, 2>& verdicts, Comparison& comparison, ThreadPool& pool,
-               const Progress& progress) {
-  if (verdicts[0].ranks.empty() || verdicts[1].ranks.empty()) return;
-  const bool resample = verdicts[0].ranks.size() <= kMostBootstrapRows;
-  if (!resample) comparison.warnings.emplace_back("Above a million rows there is no bootstrap.");
-  // In the top1 view each model has positives of its own, its right answers.
-  const bool same_positives = comparison.a.evaluation.view == View::kClass;
-  if (!resample && !same_positives) return;
-
-  std::array<std::vector<RankedRow>, 2> ranked;
-  pool.ParallelFor(
-      2, [&](size_t i) { ranked[i] = RankRows(verdicts[i].ranks, verdicts[i].positive); });
-  if (resample) {
-    const BootstrapResult result = PairedBootstrap(ranked[0], ranked[1], pool, progress);
-    RecordTest("average_precision", PairedTest::kBootstrap, result.average_precision, comparison);
-    RecordTest("roc_auc", PairedTest::kBootstrap, result.roc_auc, comparison);
-    RecordTest("aurc", PairedTest::kBootstrap, result.aurc, comparison);
-    RecordTest("augrc", PairedTest::kBootstrap, result.augrc, comparison);
-  }
-  if (same_positives) {
-    RecordTest("roc_auc", PairedTest::kDeLong, DeLong(ranked[0], ranked[1]), comparison);
-  }
+void TestWhole(const PairedRows& rows, std::span<const double> thresholds, Comparison& comparison,
+               ThreadPool& pool, const Progress& progress) {
+  TestDifferences(rows, thresholds, rows.size() <= kMostBootstrapRows, comparison.differences, pool,
+                  progress);
+  const auto accuracy = std::ranges::find(comparison.differences, "accuracy", &Difference::metric);
+  if (accuracy == comparison.differences.end() || accuracy->test == PairedTest::kNone) return;
+  const RateCells cells = CountRightAnswers(rows);
+  comparison.a.only_right = cells[kHit][kMiss];
+  comparison.b.only_right = cells[kMiss][kHit];
 }
 
 }  // namespace
@@ -144,29 +108,42 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
   CheckBatch(a, pool);
   CheckBatch(b, pool);
   CheckSameRows(a, b);
-  const ComparisonOptions shared{OptionsForOneView(*a.schema, *b.schema, options.evaluation),
-                                 options.precision};
+  const EvaluationOptions shared = OptionsForOneView(*a.schema, *b.schema, options.evaluation);
   const std::string* only_class = OnlySharedClass(*a.schema, *b.schema);
-  if (only_class != nullptr && shared.evaluation.view == View::kTop1) {
+  if (only_class != nullptr && shared.view == View::kTop1) {
     throw Error("One model tells only " + Quoted(*only_class) +
                     " from the rest, so the two share no top1 view.",
                 "Leave out --view, and give both a score for that class.");
   }
-  Comparison comparison{MeasureModel(a, shared, pool), MeasureModel(b, shared, pool),
+  PredictionSchema sliced;
+  Comparison comparison{{a.source, Evaluate(a, shared, pool)},
+                        {b.source, Evaluate(WithSlicesOf(a, b, sliced), shared, pool)},
                         options.precision};
-  comparison.differences = ListDifferences(comparison.a.evaluation, comparison.b.evaluation);
+  const Evaluation& of_a = comparison.a.evaluation;
+  const Evaluation& of_b = comparison.b.evaluation;
+  comparison.differences = ListDifferences(of_a, of_b);
   DropUnlikeFigures(*a.schema, *b.schema, comparison);
+  for (const double threshold : options.thresholds) {
+    AddRatesAt(of_a.At(threshold), of_b.At(threshold), comparison.differences);
+  }
   if (!HasTrueClasses(a) || !HasTrueClasses(b)) {
     comparison.warnings.emplace_back(
         "Without true classes in both, nothing shows that the rows are in the same order.");
   }
-  if (comparison.a.evaluation.weighted_rows || comparison.b.evaluation.weighted_rows) {
+  const bool weighted = of_a.weighted_rows || of_b.weighted_rows;
+  PairedRows rows = {{}, {of_a.score_type, of_b.score_type}, of_a.view == View::kClass};
+  pool.ParallelFor(2, [&](size_t i) {
+    ChooseThresholdsOf(i == 0 ? comparison.a : comparison.b, options.precision);
+    if (!weighted) rows.models[i] = JudgeRows(i == 0 ? a : b, shared);
+  });
+  if (weighted) {
     comparison.warnings.emplace_back("With weights there are no paired tests and no guarantee.");
-    return comparison;
+  } else {
+    TestWhole(rows, options.thresholds, comparison, pool, progress);
   }
-  const std::array verdicts = {JudgeRows(a, shared.evaluation), JudgeRows(b, shared.evaluation)};
-  if (only_class == nullptr) TestAccuracies(verdicts[0].correct, verdicts[1].correct, comparison);
-  TestAreas(verdicts, comparison, pool, progress);
+  const PairedRows* tested = weighted ? nullptr : &rows;
+  comparison.slices = CompareSlices(comparison, a, tested, options.thresholds, pool);
+  if (only_class == nullptr) comparison.per_class = CompareClasses(comparison, a, b, tested);
   return comparison;
 }
 

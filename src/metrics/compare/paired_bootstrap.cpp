@@ -9,7 +9,7 @@
 namespace neural::metrics {
 namespace {
 
-// In the order of BootstrapResult.
+// In the order of AreaTests.
 using ResampledFigures = std::array<double, 4>;
 
 // Measures both models on rows that are each drawn some number of times. The order of the rows is
@@ -107,8 +107,8 @@ Significance SignificanceOf(std::span<const ResampledFigures> resamples, size_t 
 
 }  // namespace
 
-BootstrapResult PairedBootstrap(std::span<const RankedRow> a, std::span<const RankedRow> b,
-                                ThreadPool& pool, const Progress& progress) {
+AreaTests PairedBootstrap(std::span<const RankedRow> a, std::span<const RankedRow> b,
+                          ThreadPool& pool, const Progress& progress) {
   const Resampler resampler(a, b);
   std::vector<ResampledFigures> resamples(kResamples);
   const size_t between_reports = 16 * pool.threads();

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <functional>
-#include <utility>
 
+#include "kernels/sort.h"
 #include "metrics/binomial.h"
 
 namespace neural::metrics {
@@ -54,15 +55,58 @@ MeanEstimate EstimateMean(std::span<const double> values) {
 }  // namespace
 
 std::vector<RankedRow> RankRows(std::span<const double> ranks, std::span<const uint8_t> positive) {
-  std::vector<std::pair<double, size_t>> order(ranks.size());
-  for (size_t row = 0; row < ranks.size(); ++row) order[row] = {ranks[row], row};
-  std::ranges::sort(order, std::greater());
-  std::vector<RankedRow> ranked(order.size());
-  for (size_t i = 0; i < order.size(); ++i) {
-    const auto [rank, row] = order[i];
-    ranked[i] = {row, positive[row] != 0, i + 1 == order.size() || order[i + 1].first != rank};
+  // The vector sort takes plain integers, so the row stands in the low bits of its key. Rows whose
+  // other bits are equal are put in order afterwards.
+  const uint64_t row_bits = std::bit_ceil(ranks.size() + 1) - 1;
+  std::vector<uint64_t> keys(ranks.size());
+  for (size_t row = 0; row < keys.size(); ++row) {
+    keys[row] = (~kernels::ToSortKey(ranks[row]) & ~row_bits) | row;
+  }
+  kernels::SortKeys(keys);
+  const auto rank_of = [&](uint64_t key) { return ranks[key & row_bits]; };
+  std::vector<RankedRow> ranked;
+  ranked.reserve(keys.size());
+  for (auto first = keys.begin(); first != keys.end();) {
+    const auto last =
+        std::find_if(first, keys.end(), [&](uint64_t key) { return (key ^ *first) > row_bits; });
+    if (!std::ranges::is_sorted(first, last, std::greater(), rank_of)) {
+      std::ranges::sort(first, last, std::greater(), rank_of);
+    }
+    for (; first != last; ++first) {
+      const size_t row = *first & row_bits;
+      ranked.push_back(
+          {row, positive[row] != 0, first + 1 == last || rank_of(first[1]) != ranks[row]});
+    }
   }
   return ranked;
+}
+
+Significance RateDifference(RateCells cells) {
+  ++cells[kHit][kMiss];
+  ++cells[kMiss][kHit];
+  std::array<double, 3> of_a{};
+  std::array<double, 3> of_b{};
+  for (size_t a = 0; a < 3; ++a) {
+    for (size_t b = 0; b < 3; ++b) {
+      of_a[a] += static_cast<double>(cells[a][b]);
+      of_b[b] += static_cast<double>(cells[a][b]);
+    }
+  }
+  const auto rate = [](const auto& rows) { return rows[kHit] / (rows[kHit] + rows[kMiss]); };
+  const auto influence = [&](const auto& rows, size_t role) {
+    if (role == kOutside) return 0.0;
+    return ((role == kHit ? 1 : 0) - rate(rows)) / (rows[kHit] + rows[kMiss]);
+  };
+  double variance = 0;
+  for (size_t a = 0; a < 3; ++a) {
+    for (size_t b = 0; b < 3; ++b) {
+      variance +=
+          static_cast<double>(cells[a][b]) * std::pow(influence(of_a, a) - influence(of_b, b), 2);
+    }
+  }
+  const double difference = rate(of_a) - rate(of_b);
+  return {NormalInterval(difference, variance),
+          std::erfc(std::abs(difference) / std::sqrt(2 * variance))};
 }
 
 Significance McNemar(int64_t only_a, int64_t only_b, int64_t rows) {

@@ -1,7 +1,9 @@
 #include "metrics/tally/curve_tally.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 
 #include "core/score_type.h"
 
@@ -123,6 +125,15 @@ Curve CurveTally::ClassCurve(size_t index) const {
     }
   }
   return curve;
+}
+
+std::optional<WeightedOutcomes> CurveTally::CountClassAt(size_t index, double threshold) const {
+  if (index >= classes()) return std::nullopt;
+  const Curve curve = ClassCurve(index);
+  const double rounded = RoundTo(form_.compared_type(), threshold);
+  const auto end = std::ranges::upper_bound(curve.thresholds, rounded, std::greater());
+  if (end != curve.thresholds.begin()) return curve.At(end - curve.thresholds.begin() - 1);
+  return WeightedOutcomes{0, 0, curve.negatives(), curve.positives()};
 }
 
 }  // namespace neural::metrics

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "metrics/ranking/ranking.h"
@@ -18,7 +19,7 @@ class CurveTally {
   CurveTally(const CurveTally& other);
   CurveTally(CurveTally&&) = default;
 
-  // CurveTally are independent, so threads may add to different ones at once.
+  // The rankings are independent, so threads may add to different ones at once.
   size_t size() const { return all_.size(); }
   void AddTo(size_t index, const JudgedRows& rows);
 
@@ -28,10 +29,13 @@ class CurveTally {
   // Sorts the rankings and fills in all areas. Scored classes come first in `out.per_class`.
   void Describe(ThreadPool& pool, Evaluation& out);
 
-  // These three only after Describe().
+  // These only after Describe().
+  const Ranking& view_by_rank() const { return *all_[view_by_rank_]; }
   const Ranking& view_by_score() const { return *all_[view_by_score_]; }
   Curve ViewCurve() const;
   Curve ClassCurve(size_t index) const;
+  // One class against the rest, by its own score; nothing where it has none.
+  std::optional<WeightedOutcomes> CountClassAt(size_t index, double threshold) const;
 
  private:
   size_t classes() const { return form_.scored_classes.size(); }

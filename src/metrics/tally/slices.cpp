@@ -6,11 +6,15 @@
 namespace neural::metrics {
 namespace {
 
-// Nothing, where the form has no such values.
+// The values of some of `count` rows, from each run of `count` values. Nothing, where the form has
+// no such values.
 template <typename Values>
-auto Pick(const Values& values, std::span<const size_t> rows) {
-  std::vector<typename Values::value_type> picked(values.empty() ? 0 : rows.size());
-  for (size_t i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
+auto Pick(const Values& values, size_t count, std::span<const uint32_t> rows) {
+  std::vector<typename Values::value_type> picked;
+  picked.reserve(values.size() / count * rows.size());
+  for (size_t run = 0; run < values.size(); run += count) {
+    for (const uint32_t row : rows) picked.push_back(values[run + row]);
+  }
   return picked;
 }
 
@@ -38,23 +42,29 @@ std::vector<int32_t> Slices::Number(std::span<const std::string> names) {
 
 void Slices::Add(const JudgedRows& rows, std::span<const int32_t> slices,
                  std::span<const int32_t> numbers) {
-  std::vector<std::vector<size_t>> members(numbers.size());
-  for (size_t row = 0; row < rows.count; ++row) members[slices[row]].push_back(row);
-  for (size_t slice = 0; slice < members.size(); ++slice) {
-    const std::vector<size_t>& own = members[slice];
-    if (own.empty()) continue;
-    Tally& tally = tallies_[numbers[slice]];
+  const size_t columns = slices.size() / rows.count;
+  std::vector<int32_t> met;
+  for (size_t i = 0; i < slices.size(); ++i) {
+    std::vector<uint32_t>& waiting = tallies_[numbers[slices[i]]].waiting;
+    if (waiting.empty()) met.push_back(numbers[slices[i]]);
+    waiting.push_back(static_cast<uint32_t>(i / columns));
+  }
+  for (const int32_t number : met) {
+    Tally& tally = tallies_[number];
+    const std::span<const uint32_t> own = tally.waiting;
     tally.rows += std::ssize(own);
     for (const size_t row : own) {
       tally.weight += rows.WeightOf(row);
       if (form_.has_answers) tally.right += rows.WeightOf(row) * rows.correct[row];
     }
-    const auto positive = Pick(rows.positive, own);
-    const auto weights = Pick(rows.weights, own);
-    tally.counter.Add(Pick(rows.scores, own), positive, weights);
+    const auto positive = Pick(rows.positive, rows.count, own);
+    const auto weights = Pick(rows.weights, rows.count, own);
+    tally.counter.Add(Pick(rows.scores, rows.count, own), positive, weights);
     if (tally.ranking) {
-      tally.ranking->Add({ScoreMatrix::Of(Pick(rows.ranks, own), 1), positive, weights});
+      const auto ranks = Pick(rows.ranks, rows.count, own);
+      tally.ranking->Add({ScoreMatrix::Of(ranks, 1), positive, weights});
     }
+    tally.waiting.clear();
   }
 }
 
@@ -81,16 +91,17 @@ void Slices::Transfer(Archive& archive) {
   }
 }
 
-std::vector<Slice> Slices::Describe(ThreadPool& pool) {
+std::vector<Slice> Slices::Describe(ThreadPool& pool) && {
   std::vector<Slice> slices(tallies_.size());
   pool.ParallelFor(slices.size(), [&](size_t index) {
-    const Tally& tally = tallies_[index];
+    Tally& tally = tallies_[index];
     Slice& slice = slices[index] = {names_.names()[index], tally.rows};
     if (form_.has_answers) slice.accuracy = Ratio(tally.right, tally.weight);
     if (form_.has_scores) slice.thresholds = tally.counter.Describe(form_.has_weights);
     if (tally.ranking) {
       tally.ranking->Sort();
       slice.areas = tally.ranking->ComputeAreas().areas;
+      slice.ranking = std::move(tally.ranking);
     }
   });
   std::erase_if(slices, [](const Slice& slice) { return slice.rows == 0; });

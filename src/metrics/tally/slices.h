@@ -18,13 +18,15 @@ class Slices {
 
   // Makes room for a batch's slices, and returns their numbers here.
   std::vector<int32_t> Number(std::span<const std::string> names);
+  // `slices` holds, row by row, a slice for each column that the rows are sliced by. Multilabel
+  // rows have a run of scores, ranks, flags and weights for each tag.
   void Add(const JudgedRows& rows, std::span<const int32_t> slices,
            std::span<const int32_t> numbers);
   void Merge(const Slices& other);
   void Transfer(Archive& archive);
 
   // In natural order of their names.
-  std::vector<Slice> Describe(ThreadPool& pool);
+  std::vector<Slice> Describe(ThreadPool& pool) &&;
 
  private:
   struct Tally {
@@ -37,6 +39,7 @@ class Slices {
     double right = 0;
     ThresholdCounter counter;
     std::unique_ptr<Ranking> ranking;  // None without scores, or when bounded.
+    std::vector<uint32_t> waiting;     // Its rows among those being added.
   };
 
   Form form_;

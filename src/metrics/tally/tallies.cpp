@@ -16,18 +16,23 @@ Tallies::Tallies(const Form& form, const EvaluationOptions& options)
       slices_(form, options),
       rankings_(form_, options.bounded) {
   classes_.Number(form.scored_classes);
+  // Of two classes, the class view's own counts already tell what becomes of each.
+  const bool tells_more = form_.view == View::kTop1 || form.scored_classes.size() > 2;
+  if (options.by_class && form.has_scores && tells_more) by_class_.emplace(form, options);
 }
 
 void Tallies::Add(const PredictionBatch& batch, ThreadPool& pool) {
   const std::vector<int32_t> classes = classes_.Number(batch.schema->classes);
   const std::vector<int32_t> slices = slices_.Number(batch.schema->slice_names);
+  const auto parts = by_class_ ? by_class_->Number(batch.schema->classes) : std::vector<int32_t>();
+  const size_t slices_a_row = batch.slices.size() / batch.rows();
   // Few enough rows at a time to stay in cache between being judged and being added up.
   const size_t step = std::max<size_t>(256, (size_t{1} << 16U) / (batch.scores.columns + 6));
   JudgedRows judged;
   for (size_t begin = 0; begin < batch.rows(); begin += step) {
     JudgeRange(batch, begin, std::min(begin + step, batch.rows()), form_, pool, judged);
     // Each tally is one task and sees the rows in order, so no sum depends on the thread count.
-    constexpr size_t kOtherTallies = 3;
+    constexpr size_t kOtherTallies = 4;
     pool.ParallelFor(kOtherTallies + rankings_.size(), [&](size_t task) {
       if (task == 0) {
         totals_.Add(judged, form_);
@@ -36,7 +41,12 @@ void Tallies::Add(const PredictionBatch& batch, ThreadPool& pool) {
         if (!classes.empty()) confusion_.Add(judged, classes);
       } else if (task == 2) {
         mistakes_.Add(judged, batch, begin, rows_, classes);
-        if (form_.has_slices) slices_.Add(judged, batch.slices.subspan(begin), slices);
+        slices_.Add(judged, batch.slices.subspan(begin * slices_a_row, judged.count * slices_a_row),
+                    slices);
+      } else if (task == 3) {
+        if (parts.empty()) return;
+        by_class_->Add(judged, form_.view == View::kTop1 ? judged.predictions : judged.labels,
+                       parts);
       } else {
         rankings_.AddTo(task - kOtherTallies, judged);
       }
@@ -54,6 +64,7 @@ void Tallies::Merge(const Tallies& other) {
   mistakes_.Merge(other.mistakes_, classes);
   slices_.Merge(other.slices_);
   rankings_.Merge(other.rankings_);
+  if (by_class_) by_class_->Merge(*other.by_class_);
 }
 
 void Tallies::Transfer(Archive& archive) {
@@ -65,6 +76,7 @@ void Tallies::Transfer(Archive& archive) {
   mistakes_.Transfer(archive, classes_.size());
   slices_.Transfer(archive);
   rankings_.Transfer(archive);
+  if (by_class_) by_class_->Transfer(archive);
 }
 
 std::vector<int32_t> Tallies::OrderClasses(Evaluation& out) const {
@@ -92,7 +104,8 @@ void Tallies::Describe(ThreadPool& pool, Evaluation& out) && {
   if (form_.has_scores) out.thresholds = counter_.Describe(form_.has_weights);
   if (!places.empty()) confusion_.Describe(places, form_.has_answers, out);
   out.mistakes = mistakes_.Renumbered(places);
-  out.slices = slices_.Describe(pool);
+  out.slices = std::move(slices_).Describe(pool);
+  if (by_class_) out.by_class = std::move(*by_class_).Describe(pool);
   rankings_.Describe(pool, out);
   out.rankings = std::make_shared<const CurveTally>(std::move(rankings_));
   AverageOverClasses(out);

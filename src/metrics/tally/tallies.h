@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "metrics/tally/confusion.h"
 #include "metrics/tally/curve_tally.h"
 #include "metrics/tally/mistakes.h"
@@ -40,6 +42,7 @@ class Tallies {
   Mistakes mistakes_;
   Slices slices_;
   CurveTally rankings_;
+  std::optional<Slices> by_class_;
 };
 
 }  // namespace neural::metrics

@@ -7,13 +7,11 @@ function drawEvaluation(main, report) {
   fill(main,
       pageHeader(report, models),
       summarySection(report, models),
-      isComparison && differencesSection(report.differences),
+      isComparison && differencesSection(report, models),
       targetsSection(models),
-      thresholdSection(models),
-      !isComparison && figuresSection(models),
-      classesSection(models),
+      thresholdSection(models, classesSection(models), slicesSection(models)),
+      !isComparison && figuresSection(report, models),
       confusionSection(models),
-      slicesSection(models),
       mistakesSection(models),
       report.history?.length > 0 && historySection(report.history));
   for (const model of models) {

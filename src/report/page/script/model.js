@@ -1,21 +1,40 @@
 // One model's results, and which of its stops is chosen. A stop is a threshold with the four counts
 // that the engine found there; stops run from the lowest threshold to the highest.
 
+function withRates({tp, fp, tn, fn}) {
+  return {
+    tp,
+    fp,
+    tn,
+    fn,
+    accepted: tp + fp,
+    precision: tp / (tp + fp),
+    risk: fp / (tp + fp),
+    recall: tp / (tp + fn),
+    f1: 2 * tp / (2 * tp + fp + fn),
+    fallout: fp / (fp + tn),
+    coverage: (tp + fp) / (tp + fp + tn + fn),
+  };
+}
+
 function readStops({threshold, tp, fp, tn, fn}) {
   return threshold.map((text, i) => ({
     text,
     threshold: Number(text.replace('inf', 'Infinity')),
-    tp: tp[i],
-    fp: fp[i],
-    tn: tn[i],
-    fn: fn[i],
-    precision: tp[i] / (tp[i] + fp[i]),
-    risk: fp[i] / (tp[i] + fp[i]),
-    recall: tp[i] / (tp[i] + fn[i]),
-    fallout: fp[i] / (fp[i] + tn[i]),
-    coverage: (tp[i] + fp[i]) / (tp[i] + fp[i] + tn[i] + fn[i]),
+    ...withRates({tp: tp[i], fp: fp[i], tn: tn[i], fn: fn[i]}),
   }));
 }
+
+// What each view calls its rows, and those on either side of the threshold. To "accept" a row that
+// may be a fraud would be read as letting it pass.
+const VIEW_WORDS = {
+  top1: {positiveWord: 'right', negativeWord: 'wrong', acceptedWord: 'accepted',
+         heldWord: 'held back', unit: 'rows', coverageWord: 'Coverage'},
+  class: {positiveWord: 'positive', negativeWord: 'negative', acceptedWord: 'flagged',
+          heldWord: 'not flagged', unit: 'rows', coverageWord: 'Flagged'},
+  tags: {positiveWord: 'true', negativeWord: 'false', acceptedWord: 'given',
+         heldWord: 'not given', unit: 'tags', coverageWord: 'Given'},
+};
 
 // The index of the item at the least distance, or -1 where none has a distance.
 function nearest(items, distance) {
@@ -34,12 +53,29 @@ class Model {
     Object.assign(this, data);
     this.letter = letter;
     this.look = letter === 'B' ? 'second' : 'first';
-    this.stops = readStops(data.stops);
+    this.stops = data.stops ? readStops(data.stops) : [];
     this.hasScores = this.stops.length > 0;
-    [this.positiveWord, this.negativeWord] =
-        this.evaluation.view === 'top1' ? ['right', 'wrong'] : ['positive', 'negative'];
+    this.view = this.evaluation.multilabel ? 'tags' : this.evaluation.view;
+    Object.assign(this, VIEW_WORDS[this.view]);
+    this.canGuarantee = !this.weighted && this.view !== 'tags';
     this.listeners = [];
-    this.index = this.raw ? this.stops.length >> 1 : this.indexNear(0.5);
+    this.index = this.start;
+  }
+
+  // The stop at which classes and slices are counted: the chosen one, unless the rows were reduced
+  // to a summary, which has their counts only at some.
+  get countedIndex() {
+    const counted = this.counted_stops;
+    return counted ? counted[nearest(counted, (index) => Math.abs(index - this.index))] : this.index;
+  }
+
+  // The counts and rates of a class or a slice there.
+  partAtThreshold({positives, rows, steps}) {
+    const lowest = this.countedIndex;
+    let [tp, fp] = [0, 0];
+    for (let i = 0; steps[i] >= lowest; i += 3) [tp, fp] = [tp + steps[i + 1], fp + steps[i + 2]];
+    return withRates(
+        {tp, fp, fn: Math.max(positives - tp, 0), tn: Math.max(rows - positives - fp, 0)});
   }
 
   get stop() {

@@ -1,5 +1,7 @@
 // A table that sorts by any column, and shows a long list a page at a time.
 
+const ROWS_AT_FIRST = 20;
+
 const naturalOrder = new Intl.Collator('en', {numeric: true});
 
 // Rows with no value come last in either direction.
@@ -20,7 +22,7 @@ function tableRow(columns, row) {
 
 class DataTable {
   // `limit` rows show at first. `totals` are rows that stay at the foot.
-  constructor(label, columns, rows, {limit = 20, totals = []} = {}) {
+  constructor(label, columns, rows, {limit = ROWS_AT_FIRST, totals = []} = {}) {
     this.columns = columns;
     this.rows = [...rows];
     this.matches = () => true;
@@ -28,8 +30,9 @@ class DataTable {
     this.headings = columns.map((column) => this.columnHeading(column));
     this.body = el('tbody');
     this.pager = el('p.pager');
-    const foot = el('tfoot', totals.map((row) => tableRow(columns, row)));
-    const table = el('table', el('thead', el('tr', this.headings)), this.body, foot);
+    this.totals = totals;
+    this.foot = el('tfoot');
+    const table = el('table', el('thead', el('tr', this.headings)), this.body, this.foot);
     this.element = el('div.card.table', scroller(label, table), this.pager);
     this.element.classList.toggle('narrow', columns.length <= 5);
     this.render();
@@ -60,6 +63,7 @@ class DataTable {
   render() {
     const rows = this.rows.filter(this.matches);
     fill(this.body, rows.slice(0, this.limit).map((row) => tableRow(this.columns, row)));
+    fill(this.foot, this.totals.map((row) => tableRow(this.columns, row)));
     const showMore = () => {
       this.limit *= 5;
       this.render();

@@ -53,5 +53,7 @@ function confusionOf(model) {
 }
 
 function confusionSection(models) {
-  return section('confusion', 'Confusion', forEachModel(models, confusionOf));
+  return models[0].view !== 'tags' && section('confusion', 'Confusion',
+      models[0].hasScores && intro('Of the model’s own answers, whatever the threshold above.'),
+      forEachModel(models, confusionOf));
 }

@@ -1,15 +1,18 @@
 // The threshold control, and the counts and rates that move with it.
 
 const LEAST_TICK_GAP = 0.09;  // Of the slider's length.
+const LEAST_FITTED_TICK_GAP = 0.15;  // These have more digits.
 
 // The slider's steps are the stops, so its scale is uneven. Some round thresholds show how.
 function sliderTicks(model) {
-  const round = model.raw ? [] : [0.5, 0.9, 0.99, 0.1, 0.999, 0.01, 0.9999, 0.001, 0.75, 0.25];
+  const usual = model.raw ? [] : [0.5, 0.9, 0.99, 0.1, 0.999, 0.01, 0.9999, 0.001, 0.75, 0.25];
+  const round = model.ticks.length > 0 ? model.ticks : usual;
+  const gap = model.ticks.length > 0 ? LEAST_FITTED_TICK_GAP : LEAST_TICK_GAP;
   const places = [];
   return round.map((threshold) => {
     const index = model.stops.findIndex((stop) => stop.threshold >= threshold);
     const place = index / (model.stops.length - 1);
-    if (index <= 0 || places.some((other) => Math.abs(other - place) < LEAST_TICK_GAP)) return null;
+    if (index <= 0 || places.some((other) => Math.abs(other - place) < gap)) return null;
     places.push(place);
     return withShare(el('span', String(threshold)), place);
   });
@@ -52,19 +55,37 @@ function liveFigure(model, key, format) {
 }
 
 function controlRow(model) {
-  const rates = ['precision', 'recall', 'coverage'].map(
-      (key) => [capitalised(key), liveFigure(model, key, percent)]);
+  const rates = [['Precision', 'precision'], ['Recall', 'recall'], [model.coverageWord, 'coverage']]
+      .map(([label, key]) => [label, liveFigure(model, key, percent)]);
   return el(`div.control.${model.look}`,
       thresholdField(model), thresholdSlider(model), figureList('dl.rates', rates));
 }
 
 function outcomeTiles(model) {
   const {positiveWord: positive, negativeWord: negative} = model;
+  const [accepted, held] = [model.acceptedWord, model.heldWord].map(capitalised);
   const tile = (key, words) => el(`div.card.outcome.${key}`,
       el('dt', words, ' ', el('abbr', key.toUpperCase())), el('dd', liveFigure(model, key, count)));
   return el('dl.outcomes',
-      tile('tp', `Accepted, ${positive}`), tile('fp', `Accepted, ${negative}`),
-      tile('fn', `Held back, ${positive}`), tile('tn', `Held back, ${negative}`));
+      tile('tp', `${accepted}, ${positive}`), tile('fp', `${accepted}, ${negative}`),
+      tile('fn', `${held}, ${positive}`), tile('tn', `${held}, ${negative}`));
+}
+
+// The page holds the guarantee of round targets. Any other gets that of the next higher one.
+function typedTargetCard(model, precision) {
+  const observed = model.indexReaching(precision);
+  const held = [...model.targets, ...model.guarantees]
+      .filter((target) => target.precision >= precision).sort((a, b) => a.precision - b.precision)[0];
+  const target = {...held, precision, observed: observed < 0 ? null : observed};
+  const card = targetCard(model, target, model.own(`At ${plainPercent(precision)} precision`));
+  if (observed >= 0 && model.canGuarantee && held?.precision !== precision &&
+      held?.guaranteed !== 0) {
+    card.append(el('p.detail',
+        held ? `The guarantee is for ${plainPercent(held.precision)}, the next target that this ` +
+            'page holds. ' : 'This page holds no guarantee so high. ',
+        el('code', `neural threshold --precision ${precision}`), ' works out the exact one.'));
+  }
+  return card;
 }
 
 // Moves each model to the target, and says what came of it.
@@ -72,30 +93,27 @@ function seekPrecision(models, text) {
   const typed = typedNumber(text);
   if (!(typed > 0 && typed <= 100)) return text.trim() && 'Type a percentage, such as 99.5.';
   const target = Number(plain(typed / 100));
-  return models.map((model) => {
-    const index = model.indexReaching(target);
-    model.select(index);
-    const result = index < 0 ? `No threshold here reaches ${plainPercent(target)}.` :
-        `Observed, not certified: ${percent(model.stop.coverage, 1)} of the rows are accepted.`;
-    return model.letter ? `${model.letter}: ${result}` : result;
-  }).join(' ');
+  return el('div.targets.typed', models.map((model) => {
+    model.select(model.indexReaching(target));
+    return typedTargetCard(model, target);
+  }));
 }
 
 function targetField(models) {
-  const field = withAttributes(numberField('target'), {placeholder: '99.5'});
-  const status = withAttributes(el('span.status'), {role: 'status'});
+  const example = models[0].targets[1]?.precision ?? 0.9;
+  const field = withAttributes(numberField('target'), {placeholder: plain(100 * example)});
+  const status = withAttributes(el('div.status'), {role: 'status'});
   field.addEventListener('input', () => fill(status, seekPrecision(models, field.value)));
-  for (const model of models) {
-    model.onSelect(() => fill(status));  // It would be stale once the threshold moves.
-  }
-  return el('p.seek', el('label', 'Or type a target precision ', field, ' %'), status);
+  return [el('p.seek', el('label', 'Or type a target precision ', field, ' %')), status];
 }
 
-function thresholdSection(allModels) {
+// The control stays in sight beside `followers`, the sections that move with it.
+function thresholdSection(allModels, ...followers) {
   const models = allModels.filter((model) => model.hasScores);
   const title = 'Choose a threshold';
   if (models.length === 0) {
-    return section('threshold', title, note('No threshold and no curves: they need scores.'));
+    return [section('threshold', title, note('No threshold and no curves: they need scores.')),
+            followers];
   }
   return section('threshold', title,
       intro('Drag the slider, step with the arrow keys, or click on a curve. The counts are ' +
@@ -103,5 +121,6 @@ function thresholdSection(allModels) {
       el('div.card.controls', models.map(controlRow)),
       targetField(models),
       forEachModel(models, outcomeTiles),
-      el(models.length > 1 ? 'div.plots.paired' : 'div.plots', curvePlots(models)));
+      el(models.length > 1 ? 'div.plots.paired' : 'div.plots', curvePlots(models)),
+      followers);
 }

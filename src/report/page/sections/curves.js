@@ -115,7 +115,7 @@ function histogramPlot(model) {
   }));
   const score = model.evaluation.view === 'top1' && !model.raw ? 'Confidence' : 'Score';
   return scorePlot(model, {
-    title: `${score} of ${positiveWord} and ${negativeWord} rows`,
+    title: `${score} of ${positiveWord} and ${negativeWord} ${model.unit}`,
     caption: 'The less they overlap, the better.',
     xTitle: score,
     y: {title: 'Share of its kind', format: (share) => plainPercent(Math.abs(share))},
@@ -131,39 +131,56 @@ function histogramPlot(model) {
 
 // A bin of few rows says little, so its dot is small.
 function reliabilityPoints(bins) {
-  const most = Math.max(...bins.map(({rows}) => rows));
-  return bins.filter(({rows}) => rows > 0).map(({confidence, accuracy, rows}) => (
-      {x: confidence, y: accuracy, rows, radius: 1 + 4 * Math.cbrt(rows / most)}));
+  const most = Math.max(...bins.map(([, , rows]) => rows));
+  return bins.map(([x, y, rows]) => ({x, y, rows, radius: 1 + 4 * Math.cbrt(rows / most)}));
 }
 
 function reliabilityPlot(models) {
   const title = 'Reliability';
-  const drawn = models.filter(({evaluation}) => known(evaluation.ece));
+  const drawn = models.filter(({reliability}) => reliability);
   if (drawn.length === 0) return missingPlot(title, 'None: raw scores are not probabilities.');
-  const lines = drawn.map(({look, letter, evaluation}) => ({
-    look,
-    label: letter,
-    dots: true,
-    points: reliabilityPoints(evaluation.calibration),
-  }));
-  // Only in the top-1 view is the threshold a confidence, and so on this axis.
-  const cut = models.length === 1 && models[0].evaluation.view === 'top1';
+  const lines = drawn.map(({look, letter, reliability}) => (
+      {look, label: letter, dots: true, points: reliabilityPoints(reliability)}));
+  const [{view, positiveWord}] = models;
+  const [claimed, found] =
+      view === 'top1' ? ['Confidence', 'Accuracy'] : ['Score', `Share ${positiveWord}`];
+  // The scores of a rare class may all be low.
+  const highest = Math.max(...lines.flatMap(({points}) => points.flatMap(({x, y}) => [x, y])));
+  const max = view === 'top1' ? 1 : [0.01, 0.05, 0.1, 0.25, 0.5].find((end) => end >= highest) ?? 1;
   return plot({
     title,
-    caption: 'Below the diagonal is overconfident. Larger dots hold more rows.',
-    x: {...wholeScale('Confidence in the answer'), format: plain},
-    y: wholeScale('Accuracy'),
-    series: [...lines, DIAGONAL],
+    caption: view === 'top1' ? 'Below the diagonal is overconfident. Larger dots hold more rows.' :
+        `On the diagonal, a score is the chance of being ${positiveWord}. Below it, scores run high.`,
+    x: {title: view === 'top1' ? 'Confidence in the answer' : claimed, min: 0, max, format: plain},
+    y: {title: found, min: 0, max},
+    series: [...lines, {look: 'guide', points: [{x: 0, y: 0}, {x: max, y: max}]}],
     follows: models,
-    marks: () => (cut ? [{x: models[0].stop.threshold}] : []),
-    describe: ({x, y, rows}) =>
-        [countOf(rows, 'row'), `Confidence ${percent(x, 1)}`, `Accuracy ${percent(y, 1)}`],
+    marks: () => (models.length === 1 ? [{x: models[0].stop.threshold}] : []),
+    describe: ({x, y, rows}) => [`${count(rows)} ${models[0].unit}`,
+                                 `${claimed} ${percent(x, 1)}`, `${found} ${percent(y, 1)}`],
+  });
+}
+
+// Flagging rows at random would find their share of the positives.
+function gainPlot(models) {
+  const title = 'Found and flagged';
+  const drawn = models.filter((model) => known(model.stop.recall));
+  if (drawn.length === 0) return missingPlot(title, 'No curve: no row is positive.');
+  return tradeOffPlot(drawn, {
+    title,
+    caption: 'The positives found by flagging the highest scores. The diagonal is chance.',
+    x: wholeScale('Rows flagged'),
+    y: wholeScale('Recall'),
+    pointOf: ({coverage, recall}) => ({x: coverage, y: recall}),
+    guides: [DIAGONAL],
   });
 }
 
 function curvePlots(models) {
+  const [{view}] = models;
   return [
-    precisionRecallPlot(models), riskPlot(models), rocPlot(models), reliabilityPlot(models),
+    precisionRecallPlot(models), view === 'top1' && riskPlot(models),
+    view === 'class' && gainPlot(models), rocPlot(models), reliabilityPlot(models),
     models.map(ratesPlot), models.map(histogramPlot),
   ];
 }

@@ -1,29 +1,111 @@
-// Two models' figures side by side, with the paired test of each difference.
+// The verdict of the paired tests, and both models' figures side by side.
 
-const SIGNIFICANCE = 0.05;
+// The figures that settle which model is better, and what each is about. In the top-1 view a model
+// with more mistakes can have the better ROC AUC and average precision, so those do not count.
+const DECIDING_FIGURES = {
+  top1: {accuracy: 'Answering rightly', aurc: 'Being right where it is most confident'},
+  class: {average_precision: 'Putting the positives at the top',
+          roc_auc: 'Telling positives from negatives'},
+  tags: {'macro.average_precision': 'Ranking the average tag',
+         subset_accuracy: 'Getting every tag of a row right'},
+};
 
-function verdict({difference, higher_is_better: higherIsBetter, p_value: pValue}) {
-  if (!known(pValue)) return el('span.faint', 'Not tested');
-  if (pValue >= SIGNIFICANCE) return el('span.faint', 'Could be chance');
-  const aWins = (difference > 0) === higherIsBetter;
-  return el('strong', legendEntry(aWins ? 'first' : 'second', `${aWins ? 'A' : 'B'} is better`));
+// The label and the format of a figure such as "accuracy" or "recall@0.15".
+function comparedFigure(metric) {
+  const [name, threshold] = metric.split('@');
+  return FIGURES.get(metric) ?? [capitalised(name) + (threshold ? ` at ${threshold}` : ''), percent];
 }
 
-function differencesSection(differences) {
-  const figureOf = ({metric}) => FIGURES.get(metric) ?? [metric, decimal];
-  const gap = (row, value) =>
-      signed(value, figureOf(row)[1] === percent ? percentagePoints : decimal);
+const gapText = (metric, value) =>
+    signed(value, comparedFigure(metric)[1] === percent ? percentagePoints : decimal);
+
+function verdict({winner, p_value: pValue}) {
+  if (!known(pValue)) return el('span.faint', 'Not tested');
+  if (!winner) return el('span.faint', 'Could be chance');
+  return el('strong', legendEntry(winner === 'A' ? 'first' : 'second', `${winner} is better`));
+}
+
+function overallVerdict(tested, slices, models) {
+  const named = (letter) => {
+    const {name} = models.find((model) => model.letter === letter);
+    return el('strong', letter, name && [' (', userText(name), ')']);
+  };
+  const winners = new Set(tested.map(({winner}) => winner).filter(Boolean));
+  if (tested.length === 0) return [el('strong', 'No verdict'), ': these rows allow no paired test.'];
+  if (winners.size === 2) return [el('strong', 'Mixed'), ': each is better at something.'];
+  if (winners.size === 0) {
+    return [el('strong', 'No clear difference'), ' between ', named('A'), ' and ', named('B'),
+            '. That does not show them to be equal.'];
+  }
+  const [winner] = winners;
+  const loser = winner === 'A' ? 'B' : 'A';
+  const exceptions = slices.wins[loser] > 0 &&
+      [', but ', el('strong', `worse on ${count(slices.wins[loser])} of ${count(slices.tested)} slices`)];
+  return [named(winner), ' is better overall than ', named(loser), exceptions, '.'];
+}
+
+function winsByPart({tested, wins, listed}, things) {
+  const side = (letter) => {
+    const names = listed.filter(({winner}) => winner === letter).slice(0, 3);
+    return [`${letter} is better on `, el('strong', count(wins[letter])),
+            names.length > 0 && wins[letter] <= 3 &&
+                [' (', names.map(({name}, place) => [place > 0 && ', ', userText(name)]), ')']];
+  };
+  const rest = tested - wins.A - wins.B;
+  return tested > 0 && el('li', el('span', `Of ${count(tested)} ${things}`),
+      el('span', side('A'), ', and ', side('B'), '.', rest > 0 && ` On ${count(rest)} it is unclear.`,
+         tested >= 20 && ` Chance alone would favour one or the other on about ${Math.round(tested / 20)}.`));
+}
+
+function whichIsBetterCard(report, models) {
+  const deciding = DECIDING_FIGURES[models[0].view];
+  const tested = report.differences.filter((row) => row.metric in deciding && known(row.p_value));
+  const line = (row) => {
+    const [label, format] = comparedFigure(row.metric);
+    return el('li', el('span', deciding[row.metric]), el('span', verdict(row), ` · ${label} ` +
+        `${format(row.a)} for A, ${format(row.b)} for B${row.higher_is_better ? '' : '; lower is better'}`));
+  };
+  return el('div.card.judgement', el('p.lead', overallVerdict(tested, report.slice_verdicts, models)),
+      el('ul', tested.map(line), winsByPart(report.slice_verdicts, 'slices'),
+         report.class_verdicts &&
+             winsByPart(report.class_verdicts, models[0].view === 'tags' ? 'tags' : 'classes')));
+}
+
+function differencesTable(label, rows, nameOf, options) {
+  const figure = (row, value) => comparedFigure(row.metric)[1](value);
   const columns = [
-    {label: 'Figure', cell: (row) => figureOf(row)[0]},
-    {label: 'A', cell: (row) => figureOf(row)[1](row.a)},
-    {label: 'B', cell: (row) => figureOf(row)[1](row.b)},
-    {label: 'A − B', cell: (row) => gap(row, row.difference)},
-    {label: '95% interval', cell: (row) => row.interval?.map((end) => gap(row, end)).join(' to ')},
+    {label, cell: nameOf},
+    {label: 'A', cell: (row) => figure(row, row.a)},
+    {label: 'B', cell: (row) => figure(row, row.b)},
+    {label: 'A − B', cell: (row) => gapText(row.metric, row.difference)},
+    {label: '95% interval',
+     cell: (row) => row.interval?.map((end) => gapText(row.metric, end)).join(' to ')},
     {label: 'p-value', cell: ({p_value: p}) => known(p) && (p < 1e-4 ? '< 0.0001' : decimal(p))},
     {label: 'Verdict', words: true, cell: verdict},
   ];
-  return section('differences', 'Which is better?',
+  const {element} = new DataTable(`Differences by ${label.toLowerCase()}`, columns, rows, options);
+  element.classList.add('verdicts');
+  return element;
+}
+
+function partDifferences(verdicts, thing) {
+  const {metric, listed, all} = verdicts ?? {listed: []};
+  return listed.length > 0 && [
+    el('h3.owner', `${comparedFigure(metric)[0]} by ${thing}, the clearest differences first`),
+    differencesTable(capitalised(thing), listed, ({name}) => userText(name), {limit: 10}),
+    listed.length < all && note(`Listed: ${count(listed.length)} of ${count(all)}. The others are ` +
+        'left out; ', el('code', '--json'), ' has all.'),
+  ];
+}
+
+function differencesSection(report, models) {
+  const nameOf = ({metric, higher_is_better: higherIsBetter}) =>
+      [comparedFigure(metric)[0], !higherIsBetter && el('span.faint', ' (lower is better)')];
+  return section('differences', 'The tests',
       intro('Both models answered the same rows, so the tests are paired. Each stands alone: ' +
             'among many figures, one may differ by chance.'),
-      new DataTable('Differences', columns, differences).element);
+      differencesTable('Figure', report.differences, nameOf),
+      warningList(report, models, true),
+      partDifferences(report.slice_verdicts, 'slice'),
+      partDifferences(report.class_verdicts, models[0].view === 'tags' ? 'tag' : 'class'));
 }

@@ -1,60 +1,108 @@
-// What share of the rows can be accepted at each precision, as observed and as certified.
+// What each target leaves of the rows, as observed and as guaranteed.
 
 function shortfallText(model, target, kind) {
-  if (kind === 'observed') return 'No threshold reaches it on these rows.';
+  if (kind === 'observed') {
+    return `No threshold here reaches ${plainPercent(target.precision ?? target.recall)}.`;
+  }
   if (model.weighted) return 'A guarantee needs rows without weights.';
-  if (target.minimum_rows) return `It takes at least ${count(target.minimum_rows)} rows.`;
+  if (target.minimum_rows) {
+    return `It takes at least ${count(target.minimum_rows)} ${target.recall ? 'positive ' : ''}rows.`;
+  }
   if (target.observed === null) return 'These rows do not reach it.';
   return 'Too little evidence to rule out luck.';
 }
 
+// The large figure is what the target leaves open, with the words that say so.
+function readingOf(model, target, stop) {
+  const [recall, coverage] = [percent(stop.recall, 1), percent(stop.coverage, 1)];
+  if (model.view === 'top1') {
+    return ['accepts', stop.coverage, 'of rows', `keeps ${recall} of right answers`];
+  }
+  const precision = `precision ${percent(stop.precision, 1)}`;
+  if (model.view === 'tags') return ['finds', stop.recall, 'of true tags', precision];
+  return target.recall ? ['flags', stop.coverage, 'of rows', precision] :
+                         ['finds', stop.recall, 'of positives', `flags ${coverage} of rows`];
+}
+
 function targetReading(model, target, kind) {
-  const label = el('span', capitalised(kind));
+  const label = el('span.label', kind === 'observed' ? 'Observed only' :
+      `${target.recall ? 'Recall' : 'Precision'} guaranteed`);
   const stop = model.stops[target[kind]];
   if (!stop) {
-    return el(`div.reading.${kind}.none`, label, el('span.share', 'None'),
+    return el(`div.reading.${kind}.none`, label, el('span.outcome-words', 'no threshold'),
         el('span.detail', shortfallText(model, target, kind)));
   }
   const show = () => {
     model.select(target[kind]);
     document.getElementById('threshold').scrollIntoView();
   };
+  const [verb, share, whole, detail] = readingOf(model, target, stop);
   return button(`button.reading.${kind}`, show,
-      label, el('span.share', percent(stop.coverage, 1)),
-      meter(stop.coverage, `span.meter.${model.look}`),
-      el('span.detail', `Recall ${percent(stop.recall, 1)} at threshold ${stop.text}`));
+      label, el('span.outcome-words', `${verb} `, el('span.share', percent(share, 1)), ` ${whole}`),
+      meter(share, `span.meter.${model.look}`),
+      el('span.detail', `Threshold ${stop.text} · ${detail}`));
+}
+
+function targetCard(model, target, title) {
+  const kinds = model.view === 'tags' ? ['observed'] : ['guaranteed', 'observed'];
+  return el('div.card.target', el('h3', title),
+      kinds.map((kind) => targetReading(model, target, kind)));
 }
 
 function targetCards(model) {
   if (!model.hasScores) return note('Not known: these predictions hold no scores.');
-  return el('div.targets', model.targets.map((target) => el('div.card.target',
-      el('h3', `At ${plainPercent(target.precision)} precision`),
-      ['certified', 'observed'].map((kind) => targetReading(model, target, kind)))));
+  const titles = {
+    precision: (share) => `At ${share} precision`,
+    recall: (share) => `To find ${share} of the positives`,
+  };
+  return Object.entries(titles).map(([goal, title]) => {
+    const targets = model.targets.filter((target) => goal in target);
+    return targets.length > 0 && el('div.targets',
+        targets.map((target) => targetCard(model, target, title(plainPercent(target[goal])))));
+  });
 }
 
-function viewSentence({evaluation}) {
-  if (evaluation.view === 'top1') {
+function viewSentence({view, evaluation}) {
+  if (view === 'top1') {
     return 'A row is accepted when its highest score reaches the threshold (the top-1 view). ' +
         'Precision is the share of accepted answers that are right; recall is the share of right ' +
         'answers that are accepted.';
   }
+  if (view === 'tags') {
+    return 'A row is given each tag whose score reaches the threshold. Over all tags together, ' +
+        'precision is the share of given tags that are true; recall is the share of true tags ' +
+        'that are given. Common tags weigh most in both.';
+  }
   const positive = () => el('strong', userText(evaluation.positive));
   return [
-    'A row is accepted when its score for ', positive(), ' reaches the threshold (the class view)',
-    ', and is positive when its label is ', positive(), '. Precision is the share of accepted rows ',
-    'that are positive; recall is the share of positive rows that are accepted.',
+    'A row is flagged when its score for ', positive(), ' reaches the threshold (the class view)',
+    ', and is positive when its label is ', positive(), '. Precision is the share of flagged rows ',
+    'that are positive; recall is the share of positive rows that are flagged.',
   ];
+}
+
+function promiseNote({view}) {
+  return el('p.small',
+      view === 'tags' ?
+          ['A guarantee takes a threshold for each tag, which ',
+           el('code', 'neural threshold --multilabel'), ' finds. '] :
+          [el('strong', 'Guaranteed'), ' is a promise, with 95% confidence, that the target in ' +
+           'the heading holds on new rows from the same source, if these rows played no part in ' +
+           'making the model. The shares beside it are as measured here. Each promise holds on ' +
+           'its own, not jointly: choose the target first. '],
+      el('strong', 'Observed'), ' is read off these rows and promises nothing: where it only ' +
+      'just meets the target, it falls short on new rows about half the time.');
 }
 
 function targetsSection(models) {
   const scored = models.find((model) => model.hasScores);
-  return section('targets', 'What share of the rows can be accepted?',
+  const title = {
+    top1: 'What share of the rows can be accepted?',
+    class: 'How many can be found, and at what cost?',
+    tags: 'How many of the true tags can be found?',
+  }[models[0].view];
+  return section('targets', title,
       scored && intro(viewSentence(scored)),
       models.map((model) => [model.letter && el('h3.owner', model.badge()), targetCards(model)]),
-      scored && el('p.small',
-          el('strong', 'Certified'), ' is a promise, with 95% confidence, of that precision on ' +
-          'new rows from the same source, if these rows played no part in making the model. Each ' +
-          'promise holds on its own, not jointly: choose the target first. ',
-          el('strong', 'Observed'), ' is read off these rows and promises nothing: where it only ' +
-          'just meets the target, it falls short on new rows about half the time.'));
+      scored && promiseNote(scored));
 }

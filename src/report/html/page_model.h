@@ -3,12 +3,15 @@
 #include <span>
 
 #include "neural/metrics/evaluation.h"
+#include "report/html/page_parts.h"
 #include "report/json.h"
 
 namespace neural::report {
 
 // All that the page's script knows of one model (page/script/model.js reads it), with the
 // thresholds that meet each of `precisions`. Its size does not grow with the number of rows.
-Json PageModelJson(const metrics::Evaluation& evaluation, std::span<const double> precisions);
+// `curve` is the evaluation's ViewCurve().
+Json PageModelJson(const metrics::Evaluation& evaluation, const metrics::Curve& curve,
+                   std::span<const double> precisions, const ListedParts& listed);
 
 }  // namespace neural::report

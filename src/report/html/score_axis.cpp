@@ -1,4 +1,4 @@
-#include "report/score_axis.h"
+#include "report/html/score_axis.h"
 
 #include <algorithm>
 #include <cmath>
@@ -44,9 +44,12 @@ ScoreAxis AxisOfRawScores(const std::vector<double>& falling) {
 ScoreAxis ScoreAxis::For(const metrics::Curve& curve, ScoreKind kind) {
   if (kind == ScoreKind::kRaw) return AxisOfRawScores(curve.thresholds);
   const double lowest = curve.thresholds.back();
-  if (!PilesUpAtTheEnds(curve)) return {false, lowest >= 0.5 ? 0.5 : 0, 1};
-  return {true, std::min(std::floor(DecimalLogOdds(lowest)), 0.0),
-          std::max(std::ceil(DecimalLogOdds(curve.thresholds.front())), 1.0)};
+  const double highest = curve.thresholds.front();
+  if (!PilesUpAtTheEnds(curve)) {
+    return {false, lowest >= 0.5 ? 0.5 : 0, highest > 0.8 ? 1 : std::floor(highest * 10 + 1) / 10};
+  }
+  const double lower = std::min(std::floor(DecimalLogOdds(lowest)), 0.0);
+  return {true, lower, std::max(std::ceil(DecimalLogOdds(highest)), lower + 1)};
 }
 
 double ScoreAxis::ShareOf(double score) const {

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "neural/metrics/comparison.h"
+
+// Which classes and slices to show where there is no room for all. Each function gives the indices
+// of all of them, those that matter most first.
+
+namespace neural::report {
+
+// By rising F1.
+std::vector<size_t> ClassesByConcern(const metrics::Evaluation& evaluation);
+
+// In turn the slice that falls most clearly short of the whole, and the largest.
+std::vector<size_t> SlicesByConcern(const metrics::Evaluation& evaluation);
+
+// Those on which the models differ most clearly in `metric` come first, and of these B's wins.
+std::vector<size_t> PartsByConcern(std::span<const metrics::ComparedPart> parts,
+                                   std::string_view metric);
+
+// The figure by which to say which of two models is better, overall or on a slice.
+const char* LeadingMetric(const metrics::Comparison& comparison);
+
+// The same for a class; null in the class view, which is about one class alone.
+const char* LeadingClassMetric(const metrics::Comparison& comparison);
+
+// Null if it is not listed.
+const metrics::Difference* FindDifference(std::span<const metrics::Difference> differences,
+                                          std::string_view metric);
+
+// "A" or "B" where the test finds one better; else empty.
+std::string_view ClearWinner(const metrics::Difference& difference);
+
+}  // namespace neural::report
