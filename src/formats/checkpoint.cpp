@@ -29,6 +29,7 @@ CheckpointReader::CheckpointReader(std::string_view bytes) : file_(bytes) {
 
 void CheckpointReader::Restore(std::span<const nn::NamedMatrix<float>> state) const {
   for (const auto& [name, values] : state) ReadMatrix(file_, name, values);
+  CheckChecksum(file_);
 }
 
 }  // namespace neural::formats

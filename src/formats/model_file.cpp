@@ -9,6 +9,7 @@
 #include "data/column_features.h"
 #include "formats/model_json.h"
 #include "formats/stored_file.h"
+#include "nn/model_policy.h"
 
 namespace neural::formats {
 namespace {
@@ -18,6 +19,7 @@ constexpr FileKind kModelKind = {"model", 2};
 // A reader of version 1 passes over keys that it does not know, so whatever would change its
 // answers needs version 2.
 int LowestVersion(const nn::Classifier& classifier) {
+  if (classifier.policy() != nullptr && !nn::IsOneThreshold(*classifier.policy())) return 2;
   return data::IsPlain(classifier.encoder()) ? 1 : 2;
 }
 
@@ -58,18 +60,30 @@ nn::Origin ReadOrigin(const Json& stored) {
   return origin;
 }
 
+void ReadDecisionAndPolicy(const Json& stored, nn::Classifier& classifier) {
+  const std::optional<nn::Decision> decision = ReadDecision(stored.at("decision"));
+  if (!stored.contains("policy")) return classifier.set_decision(decision);
+  classifier.set_policy(policy::DeserializePolicy(DumpJson(stored.at("policy"))));
+  if (classifier.decision() == decision) return;
+  if (!nn::IsOneThreshold(*classifier.policy()))
+    throw Damaged("its decision does not fit its policy");
+  // A program that knows only the decision has changed it.
+  classifier.set_decision(decision);
+}
+
 }  // namespace
 
 std::string SerializeModel(const nn::Classifier& classifier) {
   StoredFileWriter file;
   for (const auto& [name, values] : classifier.network().Parameters()) file.Add(name, values);
-  const Json description = {{"classes", classifier.classes()},
-                            {"input", EncoderJson(classifier.encoder())},
-                            {"hidden", classifier.spec().hidden},
-                            {"activation", nn::Name(classifier.spec().activation)},
-                            {"temperature", classifier.temperature()},
-                            {"decision", DecisionJson(classifier.decision())},
-                            {"origin", OriginJson(classifier.origin())}};
+  Json description = {{"classes", classifier.classes()},
+                      {"input", EncoderJson(classifier.encoder())},
+                      {"hidden", classifier.spec().hidden},
+                      {"activation", nn::Name(classifier.spec().activation)},
+                      {"temperature", classifier.temperature()},
+                      {"decision", DecisionJson(classifier.decision())},
+                      {"origin", OriginJson(classifier.origin())}};
+  if (classifier.policy() != nullptr) description["policy"] = PolicyJson(classifier.policy());
   return file.Finish({kModelKind.name, LowestVersion(classifier)}, DumpJson(description));
 }
 
@@ -84,9 +98,10 @@ nn::Classifier DeserializeModel(std::string_view bytes) {
     for (const auto& [name, values] : network.Parameters()) ReadMatrix(file, name, values);
     classifier.emplace(std::move(encoder), std::move(network), std::move(classes));
     classifier->set_temperature(stored.at("temperature").get<double>());
-    classifier->set_decision(ReadDecision(stored.at("decision")));
+    ReadDecisionAndPolicy(stored, *classifier);
     classifier->set_origin(ReadOrigin(stored.at("origin")));
   });
+  CheckChecksum(file);
   return *std::move(classifier);
 }
 

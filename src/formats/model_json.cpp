@@ -147,4 +147,8 @@ std::optional<nn::Decision> ReadDecision(const Json& stored) {
   return decision;
 }
 
+Json PolicyJson(const policy::Policy* policy) {
+  return policy != nullptr ? Json::parse(SerializePolicy(*policy)) : Json();
+}
+
 }  // namespace neural::formats

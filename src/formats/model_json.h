@@ -5,6 +5,7 @@
 #include "core/stored_json.h"
 #include "neural/data/encoder.h"
 #include "neural/nn/decision.h"
+#include "neural/policy/policy.h"
 
 // Parts of a model's description. The readers are for use within ReadJson.
 namespace neural::formats {
@@ -14,5 +15,8 @@ data::Encoder ReadEncoder(const Json& stored);
 
 Json DecisionJson(const std::optional<nn::Decision>& decision);
 std::optional<nn::Decision> ReadDecision(const Json& stored);
+
+// The object of a policy file, or null for none.
+Json PolicyJson(const policy::Policy* policy);
 
 }  // namespace neural::formats

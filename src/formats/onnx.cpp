@@ -1,12 +1,13 @@
 #include "neural/formats/onnx.h"
 
-#include <algorithm>
 #include <numbers>
 #include <vector>
 
 #include "formats/model_json.h"
+#include "formats/onnx_answers.h"
 #include "formats/onnx_columns.h"
 #include "formats/onnx_graph.h"
+#include "nn/model_policy.h"
 
 namespace neural::formats {
 namespace {
@@ -62,33 +63,10 @@ std::string AddNetwork(OnnxGraph& graph, const nn::Classifier& classifier, std::
 }
 
 // In float64, as in Classifier: thresholds often lie closer to 1 than float32 can tell apart.
-void AddAnswers(OnnxGraph& graph, const nn::Classifier& classifier, const std::string& logits) {
-  const std::vector<std::string>& classes = classifier.classes();
-  const nn::Decision decision = classifier.decision().value_or(nn::Decision());
-  const std::string tempered = graph.AddNode("Div", {CastTo(graph, logits, OnnxGraph::kDouble),
-                                                     graph.AddScalar(classifier.temperature())});
-  const std::string probabilities = graph.AddNode("Softmax", {tempered}, {{"axis", int64_t{1}}});
-
-  // The class view chooses among one column, and counts from that column's place.
-  std::string candidates = probabilities;
-  int64_t first = 0;
-  if (decision.positive) {
-    first = std::ranges::find(classes, *decision.positive) - classes.begin();
-    candidates = PickColumns(graph, probabilities, {first});
-  }
-  const std::string best =
-      graph.AddNode("ArgMax", {candidates}, {{"axis", int64_t{1}}, {"keepdims", int64_t{0}}});
-  const std::string prediction =
-      graph.AddNode("Add", {best, graph.AddConstant(std::span<const int64_t>(&first, 1), {})});
-  const std::string confidence = graph.AddNode(
-      "ReduceMax", {candidates}, {{"axes", std::vector<int64_t>{1}}, {"keepdims", int64_t{0}}});
-  const std::string accepted =
-      graph.AddNode("GreaterOrEqual", {confidence, graph.AddScalar(decision.threshold)});
-
-  graph.AddOutput("probabilities", probabilities, OnnxGraph::kDouble, {std::ssize(classes)});
-  graph.AddOutput("prediction", prediction, OnnxGraph::kInt64, {});
-  graph.AddOutput("confidence", confidence, OnnxGraph::kDouble, {});
-  graph.AddOutput("accepted", accepted, OnnxGraph::kBool, {});
+std::string AddProbabilities(OnnxGraph& graph, double temperature, const std::string& logits) {
+  const std::string tempered = graph.AddNode(
+      "Div", {CastTo(graph, logits, OnnxGraph::kDouble), graph.AddScalar(temperature)});
+  return graph.AddNode("Softmax", {tempered}, {{"axis", int64_t{1}}});
 }
 
 std::string ColumnNamesJson(const data::Encoder& encoder, bool is_text) {
@@ -104,12 +82,16 @@ std::string ColumnNamesJson(const data::Encoder& encoder, bool is_text) {
 std::string ToOnnx(const nn::Classifier& classifier) {
   OnnxGraph graph;
   const std::string features = AddEncoding(graph, classifier.encoder());
-  AddAnswers(graph, classifier, AddNetwork(graph, classifier, features));
-  return graph.Serialize({{"format_version", TakesDoubles(classifier.encoder()) ? "2" : "1"},
+  const std::string logits = AddNetwork(graph, classifier, features);
+  const policy::Policy policy = nn::PolicyOf(classifier);
+  AddAnswers(graph, policy, AddProbabilities(graph, classifier.temperature(), logits));
+  const bool as_at_first = !TakesDoubles(classifier.encoder()) && nn::IsOneThreshold(policy);
+  return graph.Serialize({{"format_version", as_at_first ? "1" : "2"},
                           {"classes", DumpJson(classifier.classes())},
                           {"numbers", ColumnNamesJson(classifier.encoder(), false)},
                           {"texts", ColumnNamesJson(classifier.encoder(), true)},
-                          {"decision", DumpJson(DecisionJson(classifier.decision()))}});
+                          {"decision", DumpJson(DecisionJson(classifier.decision()))},
+                          {"policy", DumpJson(PolicyJson(classifier.policy()))}});
 }
 
 }  // namespace neural::formats

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/hash.h"
 #include "core/stored_json.h"
 #include "core/text.h"
 #include "neural/core/error.h"
@@ -56,6 +57,23 @@ std::string WriteSafetensors(const Metadata& metadata, std::span<const NamedTens
     bytes.append(reinterpret_cast<const char*>(tensor.values.data()), tensor.values.size_bytes());
   }
   return bytes;
+}
+
+uint64_t ChecksumOf(std::span<const NamedTensor> tensors) {
+  uint64_t sum = 0;
+  for (const NamedTensor& tensor : tensors) {
+    const auto* bytes = reinterpret_cast<const char*>(tensor.values.data());
+    sum += HashBytes({bytes, tensor.values.size_bytes()}, HashBytes(tensor.name));
+  }
+  return sum;
+}
+
+uint64_t SafetensorsReader::Checksum() const {
+  uint64_t sum = 0;
+  for (const auto& [name, entry] : entries_) {
+    sum += HashBytes(data_.substr(entry.begin, entry.end - entry.begin), HashBytes(name));
+  }
+  return sum;
 }
 
 bool BeginsLikeSafetensors(std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <span>
 #include <string>
@@ -22,6 +23,9 @@ struct NamedTensor {
 
 std::string WriteSafetensors(const Metadata& metadata, std::span<const NamedTensor> tensors);
 
+// What SafetensorsReader::Checksum gives for a file of these.
+uint64_t ChecksumOf(std::span<const NamedTensor> tensors);
+
 // Goes by the first 9 bytes.
 bool BeginsLikeSafetensors(std::string_view bytes);
 
@@ -42,6 +46,9 @@ class SafetensorsReader {
 
   // Throws Error unless the file holds this tensor, in float32 and in this shape.
   void Check(const std::string& name, const Tensor::Shape& shape) const;
+
+  // Of all tensors' names and bytes, whatever their order in the file.
+  uint64_t Checksum() const;
 
   // Throws Error also for a value that is not finite.
   Tensor Read(const std::string& name, const Tensor::Shape& shape) const;

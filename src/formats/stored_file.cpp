@@ -30,6 +30,8 @@ const std::string& MetadataAt(const SafetensorsReader& file, const std::string& 
   return found->second;
 }
 
+std::string ChecksumText(uint64_t checksum) { return fmt::format("{:016x}", checksum); }
+
 std::string KindName(const Metadata& metadata) {
   const auto format = metadata.find("format");
   if (format == metadata.end() || !format->second.starts_with(kKindPrefix)) {
@@ -49,7 +51,8 @@ void StoredFileWriter::Add(std::string name, PanelView<const float> values) {
 std::string StoredFileWriter::Finish(FileKind kind, const std::string& description) const {
   return WriteSafetensors({{"format", std::string(kKindPrefix) + kind.name},
                            {"format_version", std::to_string(kind.version)},
-                           {"description", description}},
+                           {"description", description},
+                           {"checksum", ChecksumText(ChecksumOf(tensors_))}},
                           tensors_);
 }
 
@@ -69,6 +72,14 @@ const std::string& DescriptionOf(const SafetensorsReader& file, FileKind kind) {
                 "Update neural.");
   }
   return MetadataAt(file, "description");
+}
+
+void CheckChecksum(const SafetensorsReader& file) {
+  const auto stored = file.metadata().find("checksum");
+  if (stored == file.metadata().end() || stored->second == ChecksumText(file.Checksum())) return;
+  throw Error(
+      "the file is damaged: its weights do not fit their checksum.",
+      "Copy it again. If they were changed on purpose, delete \"checksum\" from its metadata.");
 }
 
 void ReadMatrix(const SafetensorsReader& file, const std::string& name, PanelView<float> out) {

@@ -32,6 +32,10 @@ class StoredFileWriter {
 // Throws Error for a file of another kind or of a newer version.
 const std::string& DescriptionOf(const SafetensorsReader& file, FileKind kind);
 
+// Throws Error where the tensors have changed since they were written. Older files cannot tell.
+// Call it last, since any other fault has a more telling message.
+void CheckChecksum(const SafetensorsReader& file);
+
 // Fills `out` from the tensor that StoredFileWriter::Add made of a matrix of its size.
 void ReadMatrix(const SafetensorsReader& file, const std::string& name, PanelView<float> out);
 

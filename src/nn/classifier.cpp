@@ -9,6 +9,7 @@
 
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "nn/model_policy.h"
 #include "nn/temperature.h"
 
 namespace neural::nn {
@@ -62,10 +63,24 @@ void Classifier::set_decision(std::optional<Decision> decision) {
   }
   positive_ = positive;
   decision_ = std::move(decision);
+  decider_.reset();
 }
 
 void Classifier::set_threshold(double threshold) {
+  const auto calibration = decider_ ? decider_->policy().calibration : std::nullopt;
   set_decision(Decision{threshold, decision_ ? decision_->positive : std::nullopt});
+  if (!calibration) return;
+  policy::Policy calibrated = PolicyOf(*this);
+  calibrated.calibration = calibration;
+  set_policy(std::move(calibrated));
+}
+
+void Classifier::set_policy(policy::Policy policy) {
+  policy::Decider decider(FittedToClasses(std::move(policy), classes_));
+  Decision decision = DecisionWithin(decider.policy());
+  set_decision(Decision{.positive = decision.positive});
+  decision_ = std::move(decision);
+  decider_ = std::move(decider);
 }
 
 void Classifier::set_origin(Origin origin) { origin_ = std::move(origin); }
@@ -76,6 +91,12 @@ std::vector<Answer> Classifier::Predict(MatrixView<const float> rows) const {
 
 std::vector<Answer> Classifier::Predict(MatrixView<const float> rows, ThreadPool& pool) const {
   return DecideEach(Score(rows, &pool));
+}
+
+std::vector<Answer> Classifier::Predict(MatrixView<const float> rows,
+                                        std::span<const std::string> slices,
+                                        ThreadPool& pool) const {
+  return DecideEach(Score(rows, &pool), slices);
 }
 
 std::vector<double> Classifier::Probabilities(MatrixView<const float> rows) const {
@@ -92,13 +113,16 @@ Answer Classifier::Decide(std::span<const double> probabilities) const {
     throw Error(
         fmt::format("Got {} probabilities for {} classes.", probabilities.size(), classes_.size()));
   }
+  if (decider_) return AnswersOfPolicy(*decider_, probabilities, {}).front();
   const size_t prediction =
       positive_ ? *positive_ : std::ranges::max_element(probabilities) - probabilities.begin();
   const double confidence = probabilities[prediction];
   return {prediction, confidence, !decision_ || confidence >= decision_->threshold};
 }
 
-std::vector<Answer> Classifier::DecideEach(std::span<const double> probabilities) const {
+std::vector<Answer> Classifier::DecideEach(std::span<const double> probabilities,
+                                           std::span<const std::string> slices) const {
+  if (decider_) return AnswersOfPolicy(*decider_, probabilities, slices);
   std::vector<Answer> answers(probabilities.size() / classes_.size());
   for (size_t row = 0; row < answers.size(); ++row) {
     answers[row] = Decide(probabilities.subspan(row * classes_.size(), classes_.size()));

@@ -13,6 +13,7 @@
 #include "neural/data/encoder.h"
 #include "neural/nn/decision.h"
 #include "neural/nn/network.h"
+#include "neural/policy/decide.h"
 
 namespace neural::nn {
 
@@ -21,6 +22,8 @@ struct Answer {
   size_t prediction = 0;  // An index into the classes. In the class view, always that class.
   double confidence = 0;  // The probability of the prediction.
   bool accepted = true;
+  bool rejected =
+      false;  // Only under a policy that can reject. A row that is neither needs review.
 };
 
 // What a classifier remembers of its training.
@@ -54,11 +57,17 @@ class Classifier {
   void set_temperature(double temperature);
 
   // Without a decision every row is accepted. Throws Error for a threshold outside 0..1 or an
-  // unknown class.
+  // unknown class. Setting one drops any policy.
   const std::optional<Decision>& decision() const { return decision_; }
   void set_decision(std::optional<Decision> decision);
-  // Keeps the view, and drops the promise, which was of the old threshold.
+  // Keeps the view and any calibration, and drops the promise, which was of the old threshold.
   void set_threshold(double threshold);
+
+  // The policy that was set, or null. It takes the place of the decision, which then holds a
+  // threshold that accepts no row that the policy would not: above 1, if that takes more than one
+  // number. Throws Error unless it was made for probabilities or logits of these classes.
+  const policy::Policy* policy() const { return decider_ ? &decider_->policy() : nullptr; }
+  void set_policy(policy::Policy policy);
 
   const Origin& origin() const { return origin_; }
   void set_origin(Origin origin);
@@ -71,12 +80,18 @@ class Classifier {
   std::vector<double> Probabilities(MatrixView<const float> rows) const;  // [rows][classes]
   std::vector<double> Probabilities(MatrixView<const float> rows, ThreadPool& pool) const;
 
-  // The answer for one row of Probabilities(). Of equal probabilities the first wins.
+  // With each row's slice, which a policy with a threshold for each slice cannot do without.
+  std::vector<Answer> Predict(MatrixView<const float> rows, std::span<const std::string> slices,
+                              ThreadPool& pool) const;
+
+  // The answer for one row of Probabilities(), which come before a policy's calibration. Of equal
+  // probabilities the first wins.
   Answer Decide(std::span<const double> probabilities) const;
 
  private:
   std::vector<double> Score(MatrixView<const float> rows, ThreadPool* pool) const;
-  std::vector<Answer> DecideEach(std::span<const double> probabilities) const;
+  std::vector<Answer> DecideEach(std::span<const double> probabilities,
+                                 std::span<const std::string> slices = {}) const;
 
   data::Encoder encoder_;
   std::shared_ptr<const Network> network_;
@@ -85,6 +100,7 @@ class Classifier {
   std::optional<Decision> decision_;
   std::optional<size_t> positive_;  // The index of decision_->positive.
   Origin origin_;
+  std::optional<policy::Decider> decider_;
 };
 
 }  // namespace neural::nn

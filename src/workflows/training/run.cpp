@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/stored_errors.h"
 #include "data/fingerprint.h"
-#include "formats/damaged.h"
 #include "neural/core/error.h"
 #include "neural/nn/simd.h"
 #include "workflows/training/scoring.h"
@@ -90,7 +90,7 @@ std::string TrainingRun::Checkpoint(std::map<std::string, std::string> settings)
 
 void TrainingRun::Resume(const formats::CheckpointReader& checkpoint) {
   const auto& epochs = checkpoint.record().epochs;
-  if (epochs.size() > *setup_.options.epochs) throw formats::Damaged("it has too many epochs");
+  if (epochs.size() > *setup_.options.epochs) throw Damaged("it has too many epochs");
   checkpoint.Restore(learner_->State());
   learner_->ResumeAfter(epochs.size());
   for (const auto& figures : epochs) {

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "neural/nn/classifier.h"
+#include "neural/policy/decide.h"
+
+// Between a policy and a classifier.
+namespace neural::nn {
+
+// Throws Error unless the classes `named` by some predictions are among a model's, or all of them.
+void CheckClassesOfModel(std::span<const std::string> named, bool must_be_all,
+                         const std::vector<std::string>& classes);
+
+// The same policy for a probability of each of `classes`. Throws Error where there is none such.
+policy::Policy FittedToClasses(policy::Policy policy, const std::vector<std::string>& classes);
+
+// Whether a Decision gives the same answers. It cannot tell rejected rows from the others that are
+// not accepted, which matters only where some of those go to review.
+bool IsOneThreshold(const policy::Policy& policy);
+
+// See Classifier::policy().
+Decision DecisionWithin(const policy::Policy& policy);
+
+// The classifier's policy, or one that does what its decision does. That one has no counts.
+policy::Policy PolicyOf(const Classifier& classifier);
+
+// Decides rows of a model's probabilities. `slices` has each row's, or is empty.
+policy::Decisions DecideProbabilities(const policy::Decider& decider,
+                                      std::span<const double> probabilities,
+                                      std::span<const std::string> slices, ThreadPool& pool,
+                                      size_t shortlist = 1);
+
+std::vector<Answer> AnswersOfPolicy(const policy::Decider& decider,
+                                    std::span<const double> probabilities,
+                                    std::span<const std::string> slices);
+
+}  // namespace neural::nn
