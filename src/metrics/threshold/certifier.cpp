@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "core/score_type.h"
-#include "core/text.h"
 #include "metrics/rows/batch_checks.h"
 #include "metrics/threshold/per_slice.h"
 #include "metrics/threshold/row_holder.h"
@@ -86,14 +85,7 @@ std::vector<AcceptedClass> CountAcceptedClasses(const CertificationSample& sampl
     const double weight = rows.weights.empty() ? 1 : rows.weights[row];
     (rows.positive[row] != 0 ? answered.true_positives : answered.false_positives) += weight;
   }
-  std::erase_if(classes, [](const AcceptedClass& one) {
-    return one.true_positives + one.false_positives == 0;
-  });
-  std::ranges::sort(classes, [](const AcceptedClass& left, const AcceptedClass& right) {
-    if (left.precision() != right.precision()) return left.precision() < right.precision();
-    return NaturalLess(left.name, right.name);
-  });
-  return classes;
+  return LeastPreciseFirst(std::move(classes));
 }
 
 }  // namespace

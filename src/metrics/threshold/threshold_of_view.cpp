@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/score_type.h"
+#include "core/text.h"
 #include "metrics/threshold/target.h"
 #include "metrics/threshold/triage.h"
 #include "neural/metrics/certifier.h"
@@ -90,6 +92,17 @@ std::vector<policy::Rule> RulesOf(const ThresholdChoice& choice) {
   return rules;
 }
 
+std::vector<AcceptedClass> LeastPreciseFirst(std::vector<AcceptedClass> classes) {
+  std::erase_if(classes, [](const AcceptedClass& one) {
+    return one.true_positives + one.false_positives == 0;
+  });
+  std::ranges::sort(classes, [](const AcceptedClass& left, const AcceptedClass& right) {
+    if (left.precision() != right.precision()) return left.precision() < right.precision();
+    return NaturalLess(left.name, right.name);
+  });
+  return classes;
+}
+
 ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTarget& target) {
   CheckTargetFits(target, {evaluation.view, evaluation.has_scores(), evaluation.weighted_rows,
                            evaluation.bounded});
@@ -99,6 +112,15 @@ ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTar
   choice.weighted_rows = evaluation.weighted_rows;
   choice.bounded = evaluation.bounded;
   SettleView(evaluation.score_type, choice);
+  if (evaluation.view == View::kTop1 && choice.met() && !evaluation.bounded &&
+      !evaluation.by_class.empty()) {
+    std::vector<AcceptedClass> classes;
+    for (const ThresholdFigures& at : evaluation.At(choice.threshold, evaluation.by_class)) {
+      classes.push_back({evaluation.by_class[classes.size()].name, at.outcomes.true_positives,
+                         at.outcomes.false_positives});
+    }
+    choice.by_predicted_class = LeastPreciseFirst(std::move(classes));
+  }
   return choice;
 }
 

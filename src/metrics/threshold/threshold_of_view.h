@@ -10,6 +10,9 @@ namespace neural::metrics {
 // which rows that view rejects, and gives thresholds the fewest digits that decide the same rows.
 void SettleView(ScoreType type, ThresholdChoice& choice);
 
+// Those of the classes that have an accepted row, in the order of by_predicted_class.
+std::vector<AcceptedClass> LeastPreciseFirst(std::vector<AcceptedClass> classes);
+
 // What a policy records of a target.
 policy::Promise PromiseOf(const ThresholdTarget& target);
 

@@ -83,8 +83,8 @@ std::vector<const PromiseAudit*> WorstFirst(const Audit& audit) {
 
 std::string AuditHeadline(const Audit& audit) {
   if (const PromiseAudit* fallen = audit.first_alarm()) {
-    return fmt::format("Alarm: {} fell below the promised {}", WatchedRows(fallen->promise),
-                       GivenPercent(fallen->promise.target));
+    return fmt::format("Alarm: fewer than the promised {} of {} were right",
+                       GivenPercent(fallen->promise.target), WatchedRows(fallen->promise));
   }
   if (audit.rows == 0) return "No alarm: the log is empty";
   const std::string state = audit.checked == 0

@@ -1,7 +1,7 @@
 // The page of `neural audit`: the verdict, each promise, and the rows that were decided wrongly.
 
 const evidenceText = (value) =>
-    (value < 1e6 ? count(Number(value.toPrecision(3))) : `10^${Math.floor(Math.log10(value))}`);
+    (value < 1e6 ? count(Number(value.toPrecision(3))) : 'over a million');
 
 const promiseLabel = ({slice, side}) =>
     (slice === null ? `${capitalised(side)}ed rows` : `${slice} (${side}ed)`);
@@ -69,9 +69,9 @@ function wrongRowsSection({wrong_rows: rows, wrong, rejected}) {
   ].filter(Boolean);
   columns.splice(columns[0].label === 'Id' ? columns.length : 0, 0, text('Where', 'place'));
   return section('wrong', 'Checked rows that were wrong',
-      intro(rows.length < wrong ? `The latest ${count(rows.length)} of ${count(wrong)}, ` : 'All, ',
-            'the newest first.'),
-      new DataTable('Wrong rows', columns, rows).element);
+      intro('The newest first.',
+            rows.length < wrong && ` These are the latest ${count(rows.length)} of ${count(wrong)}.`),
+      new DataTable('Wrong rows', columns, rows, {limit: 10}).element);
 }
 
 function drawAudit(main, audit) {

@@ -1,7 +1,8 @@
 // An audit's evidence, checked precision and coverage, batch by batch.
 
-const MOST_PERIODS = 24;
+const MOST_PERIODS = 32;
 const LONGEST_TICK = 14;
+const SHARE_STEPS = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25];
 
 // The standing of a promise at each time of the timeline, after that of an empty log.
 function standingsOf({history}, timeline) {
@@ -50,17 +51,18 @@ function evidencePlot(audit, promise, standings, x) {
   const alarm = promise.alarm && point({...promise.alarm_at, evidence: promise.evidence_at_alarm});
   const points = [...standings.map(point), ...alarm ? [alarm] : []].sort((a, b) => a.x - b.x);
   const heights = [...points.map(({y}) => y), alarmLevel + 0.1];
+  const [min, max] = [Math.floor(Math.min(...heights)), Math.ceil(Math.max(...heights))];
   return plot({
     title: 'Evidence',
     caption: ['Against the promise. It starts at 1, and wrong rows raise it.',
               heights.includes(top) && ` Cut off at ${count(10 ** top)}.`],
     x,
-    y: {title: 'Evidence', format: (power) => count(10 ** power), whole: true,
-        min: Math.floor(Math.min(...heights)), max: Math.ceil(Math.max(...heights))},
+    y: {title: 'Evidence', format: (power) => count(10 ** power), min, max,
+        ticks: Array.from({length: max - min + 1}, (_, step) => min + step)},
     series: [
       {look: 'first', label: 'Evidence', points},
       levelLine('Raises the alarm', alarmLevel, x),
-      alarm && timeLine('Alarm', alarm.x, Math.floor(Math.min(...heights)), Math.ceil(Math.max(...heights))),
+      alarm && timeLine('Alarm', alarm.x, min, max),
     ].filter(Boolean),
     marks: () => (alarm ? [{...alarm, look: 'second'}] : []),
     describe: ({name, evidence}) => (name ? `After ${name}: ${evidenceText(evidence)}` : 'Alarm'),
@@ -72,7 +74,7 @@ function evidencePlot(audit, promise, standings, x) {
 function sharePlot({title, caption, x, points, levels: [levelName, ...levels], event, describe}) {
   const shares = [...points.map(({y}) => y), ...levels];
   const spread = Math.max(Math.max(...shares) - Math.min(...shares), 0.005);
-  const unit = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2].find((u) => u * 4 >= spread) ?? 0.25;
+  const unit = SHARE_STEPS.find((step) => step * 4 >= spread);
   const min = Math.max(Math.ceil(Math.min(...shares) / unit - 1.1) * unit, 0);
   const max = Math.min(Math.floor(Math.max(...shares) / unit + 1.1) * unit, 1);
   const ticks = Array.from({length: Math.round((max - min) / unit) + 1}, (_, i) => min + i * unit);

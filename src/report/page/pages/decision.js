@@ -16,17 +16,28 @@ function waysBar(ways) {
       {role: 'img', 'aria-label': parts.map(([way]) => `${count(ways[way])} ${way}`).join(', ')});
 }
 
-function decisionHeadline({guaranteed}, {met, aim, reviewed}) {
-  if (!met) return `The target, ${aim}, cannot be met`;
-  return `${capitalised(aim)}${guaranteed ? ' is guaranteed' : ', with no guarantee'}. ` +
-      `Of 10,000 rows, ${count(ALL_ROWS - reviewed)} are decided without a person.`;
+// Four telling digits, however near to 1 it lies. All of them show under the pointer.
+function roughThreshold(digits) {
+  const nines = /^0\.(9*)/.exec(digits)?.[1].length ?? 0;
+  const rough = String(Number(Number(digits).toPrecision(Math.min(4 + nines, 17))));
+  if (Number(rough) === Number(digits) || !known(Number(digits))) return digits;
+  return withAttributes(el('span', `≈\u2009${rough}`), {title: digits});
+}
+
+function decisionVerdict({guaranteed, promise, advice}, {met, aim, reviewed}) {
+  if (!met) return verdictCard('second', `The target, ${aim}, cannot be met`, promise, advice);
+  const decided = reviewed === 0 ? 'every row' : `${count(ALL_ROWS - reviewed)} of 10,000 rows`;
+  return verdictCard(guaranteed ? 'first' : 'guide',
+      `${guaranteed ? 'Guaranteed' : 'No guarantee'}: ${aim}`,
+      ['A rule on the model’s scores decides ', el('strong', decided), ' without a person.'],
+      promise);
 }
 
 function waysSection({positive, reject_word: rejectWord}, ways) {
   const card = (way, title, ...details) => el(`div.card.way.${way}`,
       el('h3', legendEntry(`${WAY_LOOKS[way]}.block`, title)), el('p.share', count(ways[way])),
       details.filter(Boolean).map((detail) => el('p.faint', detail)));
-  const wrong = (share) => (share > 0 ? `Wrong among them: ${inAllRows(share)}.` : 'None was wrong.');
+  const wrong = (share) => `Wrong among them: ${inAllRows(share)}.`;
   const score = positive === null ? 'Confidence' : 'Score';
   return section('ways', 'Where 10,000 rows go',
       intro(`As the ${count(ways.rows)} labelled rows fell. New rows will differ a little.`),
@@ -34,11 +45,13 @@ function waysSection({positive, reject_word: rejectWord}, ways) {
       el('div.way-cards',
          ways.accepted > 0 && card('accepted',
              positive === null ? 'The model’s answer stands' : ['Accepted as ', userText(positive)],
-             wrong(ways.wrongly_accepted), ways.threshold && `${score} from ${ways.threshold}.`),
+             wrong(ways.wrongly_accepted),
+             ways.threshold && [`${score} from `, roughThreshold(ways.threshold), '.']),
          ways.reviewed > 0 && card('reviewed', 'Go to a person', 'The model is not sure enough.'),
          ways.rejected > 0 && card('rejected', ['Rejected unseen, as not ', userText(positive)],
              wrong(ways.wrongly_rejected),
-             ways.reject_threshold && `${score} ${rejectWord} ${ways.reject_threshold}.`)));
+             ways.reject_threshold &&
+                 [`${score} ${rejectWord} `, roughThreshold(ways.reject_threshold), '.'])));
 }
 
 const figureColumn = (label, key, format) => ({label, value: (row) => row[key], format});
@@ -47,7 +60,9 @@ const nameColumn = (label) =>
     ({label, value: (row) => row.name, cell: (row) => userText(row.name || '(empty)')});
 
 const thresholdColumn = (label, key) => ({
-  label, value: (row) => Number(row[key] ?? NaN), cell: (row) => row[key] ?? el('span.faint', 'none'),
+  label,
+  value: (row) => Number(row[key] ?? NaN),
+  cell: (row) => (row[key] === null ? el('span.faint', 'none') : roughThreshold(row[key])),
 });
 
 const waysColumn = {label: 'Where they go', words: true, cell: (row) =>
@@ -96,8 +111,9 @@ function otherTargetsSection(page, chosen) {
   const change = (row) =>
       (row === chosen ? el('strong', 'chosen') : signed(row.reviewed - chosen.reviewed, count));
   const columns = [
-    {label: 'Target', cell: (row) => el(row === chosen ? 'strong' : 'span', userText(capitalised(row.aim)))},
-    {label: 'To a person', cell: ifMet((row) => count(row.reviewed))},
+    {label: 'Target',
+     cell: (row) => el(row === chosen ? 'strong' : 'span', userText(capitalised(row.aim)))},
+    {label: 'To a person', cell: (row) => (row.met ? count(row.reviewed) : 'not met')},
     chosen.met && {label: 'Change', cell: ifMet(change)},
     page.targets.some((row) => row.rejected > 0) &&
         [{label: 'Accepted', cell: ifMet((row) => count(row.accepted))},
@@ -126,10 +142,9 @@ function assumptionSection({assumption, notes}) {
 
 function drawDecision(main, page) {
   const chosen = page.targets.find(({kind}) => kind === 'chosen');
-  const tone = chosen.met ? (page.guaranteed ? 'first' : 'guide') : 'second';
   fill(main,
       titledHeader('Decision report', page.title, countOf(chosen.rows, 'labelled row')),
-      verdictCard(tone, decisionHeadline(page, chosen), page.promise, page.advice),
+      decisionVerdict(page, chosen),
       page.decides && waysSection(page, chosen),
       page.targets.length > 1 && otherTargetsSection(page, chosen),
       page.slices.length > 0 && decisionSlicesSection(page, chosen),
