@@ -43,12 +43,12 @@ struct Normalizer {
 template <typename Visit>
 HWY_INLINE void ForEachStretch(const Normalization how, MatrixView<const float> input,
                                const Visit& visit) {
-  constexpr size_t kPixelsAtOnce = 64;
+  const size_t at_once = std::max<size_t>(1024 / how.channels, 8);
   const size_t pixels = input.columns() / how.channels;
   for (size_t picture = 0; picture < input.rows(); ++picture) {
-    for (size_t begin = 0; begin < pixels; begin += kPixelsAtOnce) {
+    for (size_t begin = 0; begin < pixels; begin += at_once) {
       for (size_t first = 0; first < how.channels; first += kLanes) {
-        visit(Normalizer(how, first), picture, begin, std::min(begin + kPixelsAtOnce, pixels));
+        visit(Normalizer(how, first), picture, begin, std::min(begin + at_once, pixels));
       }
     }
   }

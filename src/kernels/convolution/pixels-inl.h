@@ -26,29 +26,41 @@ using Vectors = std::array<Vector, kCount>;
 class Channels {
  public:
   HWY_INLINE Channels(size_t first, size_t all)
-      : first_(first), all_(all), count_(std::min(all - first, kLanes)) {}
+      : first_(first),
+        all_(all),
+        count_(std::min(all - first, kLanes)),
+        used_(hn::FirstN(kFloats, count_)) {}
 
   HWY_INLINE size_t first() const { return first_; }
 
   HWY_INLINE Vector Load(const float* picture, size_t pixel) const {
     const float* from = picture + first_ + pixel * all_;
+    FetchAhead(from);
 #if HWY_MEM_OPS_MIGHT_FAULT
     return HWY_LIKELY(count_ == kLanes) ? LoadFloats(from) : LoadPart(from, count_);
 #else
-    return hn::MaskedLoad(hn::FirstN(kFloats, count_), kFloats, from);
+    return hn::MaskedLoad(used_, kFloats, from);
 #endif
   }
 
   HWY_INLINE void Store(Vector values, float* picture, size_t pixel) const {
     float* to = picture + first_ + pixel * all_;
+    FetchAhead(to);
 #if HWY_MEM_OPS_MIGHT_FAULT
     HWY_LIKELY(count_ == kLanes) ? StoreFloats(values, to) : StorePart(values, to, count_);
 #else
-    hn::BlendedStore(values, hn::FirstN(kFloats, count_), kFloats, to);
+    hn::BlendedStore(values, used_, kFloats, to);
 #endif
   }
 
  private:
+  // A batch does not fit the second-level cache, and tiles go through it in an order that the
+  // processor cannot guess. But whatever lies a little further on is sure to be needed soon.
+  static HWY_INLINE void FetchAhead(const float* values) {
+    constexpr size_t kFloatsAhead = 1024;
+    __builtin_prefetch(values + kFloatsAhead);
+  }
+
   static HWY_NOINLINE Vector LoadPart(const float* from, size_t count) {
     std::array<float, kLanes> lanes{};
     std::copy_n(from, count, lanes.begin());
@@ -62,7 +74,8 @@ class Channels {
 
   size_t first_;
   size_t all_;
-  size_t count_;
+  [[maybe_unused]] size_t count_;
+  [[maybe_unused]] hn::Mask<hn::ScalableTag<float>> used_;
 };
 
 // The rows or columns of a convolution's result that are used, before any pooling.

@@ -14,7 +14,7 @@ namespace neural::kernels {
 inline constexpr size_t kPoints = 36;
 
 // These three keep what one round of products touches within the second-level cache.
-inline constexpr size_t kTilesAtOnce = 32;
+inline constexpr size_t kTilesAtOnce = 64;
 inline constexpr size_t kPanelChannels = 64;
 inline constexpr size_t kGradientRowsAtOnce = 16;
 

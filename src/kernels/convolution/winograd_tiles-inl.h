@@ -38,46 +38,50 @@ class InputPatch {
   uint64_t inside_ = 0;
 };
 
-// Structs come by value, so that the compiler knows that no store changes them.
-HWY_NOINLINE inline void MapInputs(const Convolution shape, const MatrixView<const float> input,
-                                   const std::span<const TilePlace> tiles,
-                                   const PointMatrices<float> points) {
+// Not inlined, or the compiler would work out all 36 addresses ahead of the loop and spill them.
+// Structs come by value, so that it knows that no store changes them.
+HWY_NOINLINE inline void MapPatch(const InputPatch patch, const Channels channels,
+                                  const float* picture, float* points, size_t point_stride) {
+  MapSquare<InputMap, 6, 6>(
+      [&](size_t y, size_t x)
+          HWY_ATTR { return patch.Has(y, x) ? channels.Load(picture, patch.Pixel(y, x)) : All(0); },
+      [&](size_t y, size_t x, Vector value)
+          HWY_ATTR { StoreFloats(value, points + (y * 6 + x) * point_stride); });
+}
+
+// Patches overlap, so their gradients add up.
+HWY_NOINLINE inline void AddToPatch(const InputPatch patch, const Channels channels,
+                                    const float* points, size_t point_stride, float* picture) {
+  MapSquare<InputMapBack, 6, 6>(
+      [&](size_t y, size_t x) HWY_ATTR { return LoadFloats(points + (y * 6 + x) * point_stride); },
+      [&](size_t y, size_t x, Vector value) HWY_ATTR {
+        if (!patch.Has(y, x)) return;
+        const size_t pixel = patch.Pixel(y, x);
+        channels.Store(channels.Load(picture, pixel) + value, picture, pixel);
+      });
+}
+
+inline void MapInputs(const Convolution& shape, MatrixView<const float> input,
+                      std::span<const TilePlace> tiles, PointMatrices<float> points) {
   for (size_t tile = 0; tile < tiles.size(); ++tile) {
     const InputPatch patch(shape, tiles[tile]);
-    const float* picture = &input(tiles[tile].picture, 0);
     for (size_t first = 0; first < shape.inputs; first += kLanes) {
-      const Channels channels(first, shape.inputs);
-      float* to = points.At(tile, first);
-      MapSquare<InputMap, 6, 6>(
-          [&](size_t y, size_t x) HWY_ATTR {
-            return patch.Has(y, x) ? channels.Load(picture, patch.Pixel(y, x)) : All(0);
-          },
-          [&](size_t y, size_t x, Vector value)
-              HWY_ATTR { StoreFloats(value, to + (y * 6 + x) * points.point_stride); });
+      MapPatch(patch, {first, shape.inputs}, &input(tiles[tile].picture, 0), points.At(tile, first),
+               points.point_stride);
     }
   }
 }
 
-// `points` has one panel of channels, from `panel` on. Patches overlap, so their gradients add up.
-HWY_NOINLINE inline void AddInputGradient(const Convolution shape,
-                                          const PointMatrices<float> points,
-                                          const std::span<const TilePlace> tiles, size_t panel,
-                                          const MatrixView<float> gradient) {
+// Here and in StoreOutputs, `points` has one panel of channels, from `panel` on.
+inline void AddInputGradient(const Convolution& shape, PointMatrices<float> points,
+                             std::span<const TilePlace> tiles, size_t panel,
+                             MatrixView<float> gradient) {
   const size_t end = std::min(panel + kPanelChannels, shape.inputs);
   for (size_t tile = 0; tile < tiles.size(); ++tile) {
     const InputPatch patch(shape, tiles[tile]);
-    float* picture = &gradient(tiles[tile].picture, 0);
     for (size_t first = panel; first < end; first += kLanes) {
-      const Channels channels(first, shape.inputs);
-      const float* from = points.At(tile, first - panel);
-      MapSquare<InputMapBack, 6, 6>(
-          [&](size_t y, size_t x)
-              HWY_ATTR { return LoadFloats(from + (y * 6 + x) * points.point_stride); },
-          [&](size_t y, size_t x, Vector value) HWY_ATTR {
-            if (!patch.Has(y, x)) return;
-            const size_t pixel = patch.Pixel(y, x);
-            channels.Store(channels.Load(picture, pixel) + value, picture, pixel);
-          });
+      AddToPatch(patch, {first, shape.inputs}, points.At(tile, first - panel), points.point_stride,
+                 &gradient(tiles[tile].picture, 0));
     }
   }
 }
