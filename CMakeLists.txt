@@ -30,6 +30,7 @@ neural_add_part(train PARTS nn LIBRARIES fmt::fmt)
 neural_add_part(io PARTS core kernels data
   LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB Iconv::Iconv
     PkgConfig::libutf8proc PkgConfig::libzip PkgConfig::libzstd
+    PkgConfig::libturbojpeg PkgConfig::spng PkgConfig::libexif
   HEADERS FastFloat::fast_float)
 neural_add_part(formats PARTS nn LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
 neural_add_part(report PARTS metrics LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)

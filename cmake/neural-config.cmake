@@ -8,7 +8,7 @@ find_dependency(simdjson)
 find_dependency(ZLIB)
 find_dependency(Iconv)
 find_dependency(PkgConfig)
-foreach(library libutf8proc libzip libzstd)
+foreach(library libexif libturbojpeg libutf8proc libzip libzstd spng)
   pkg_check_modules(${library} REQUIRED QUIET IMPORTED_TARGET ${library})
 endforeach()
 

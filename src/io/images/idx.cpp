@@ -66,6 +66,10 @@ IdxFolder ReadIdxFolder(const std::string& folder) {
   return sets;
 }
 
+bool HoldsIdxImages(const std::string& folder) {
+  return FindIdxFile(folder, kIdxTrainImages) || FindIdxFile(folder, kIdxTestImages);
+}
+
 data::Dataset ReadIdxTestSet(const std::string& folder) {
   return ReadIdxSet(folder, kIdxTestImages, kIdxTestLabels, 0);
 }

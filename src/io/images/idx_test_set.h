@@ -6,6 +6,9 @@
 
 namespace neural::io {
 
+// Whether the folder has a file of training or test images.
+bool HoldsIdxImages(const std::string& folder);
+
 // As ReadIdxFolder, but reads only the two test files.
 data::Dataset ReadIdxTestSet(const std::string& folder);
 
