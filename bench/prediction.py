@@ -10,6 +10,8 @@ from typing import Any
 
 import harness
 import numpy as np
+from convolution import pictures_for
+from convolution_peers import LARGER, SMALL, Network
 from numpy.typing import NDArray
 from onnx import TensorProto, helper
 
@@ -26,6 +28,14 @@ def table(folder: Path) -> tuple[list[object], Rows]:
     rows = np.random.default_rng(1).normal(50, 10, (10_000, 30)).astype(np.float32)
     np.savez(folder / "table.npz", x=rows, y=rows[:, :3].argmax(axis=1))
     return [folder / "table.npz"], rows
+
+
+def convolutional(network: Network, folder: Path) -> tuple[list[object], Rows]:
+    pictures, labels = pictures_for(network, 1000)
+    pixels = (255 * pictures.clip(0, 1)).astype(np.uint8)
+    np.savez(folder / "pictures.npz", x=pixels, y=labels)
+    flags: list[object] = [folder / "pictures.npz", "--model", "cnn", "--blocks", network.blocks]
+    return flags, pixels.reshape(len(pixels), -1).astype(np.float32)
 
 
 def runtime_of(model: bytes, threads: int) -> Any:
@@ -64,13 +74,16 @@ def compare(
     run([build / "neural", "export", model, "--onnx", exported])
     runtime = partial(runtime_of, exported.read_bytes())
     overhead = python_call_seconds()
-    for size, rows in ((1, all_rows[:1000]), (10_000, all_rows)):
+    # onnxruntime is slower at convolutions when their batch no longer fits the cache.
+    most_a_call, tolerance = (100, 1e-4) if "cnn" in data else (10_000, 1e-5)
+    for size, rows in ((1, all_rows[: len(all_rows) // 10]), (most_a_call, all_rows)):
         rows.tofile(folder / "rows")
         program = build / "bench/bench_predict"
         ours = harness.run_json(program, model, folder / "rows", size, harness.THREADS)
         (theirs,) = runtime(1).run(["confidence"], {"numbers": rows})
         gap = np.abs(theirs - ours["confidences"]).max()
-        harness.require_agreement("Largest gap in confidence", 0, gap, 1e-5)
+        harness.require_agreement("Largest gap in confidence", 0, gap, tolerance)
+        harness.note(f"{name}: confidences agree to {gap:.1e}")
         batches = np.split(rows, len(rows) // size)
         timings = [time_calls(runtime(threads), batches) for threads in (1, harness.THREADS)]
         best = min(timings, key=lambda timing: timing.median)
@@ -90,6 +103,8 @@ def main() -> None:
     for name, make in (
         ("Raw rows to answers, Fashion-MNIST, 784-300-10", fashion),
         ("Raw rows to answers, table, 30-300-3", table),
+        (f"Raw rows to answers, cnn {SMALL}", partial(convolutional, SMALL)),
+        (f"Raw rows to answers, cnn {LARGER}", partial(convolutional, LARGER)),
     ):
         if arguments.only.lower() in name.lower():
             with tempfile.TemporaryDirectory() as folder:

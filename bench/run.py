@@ -31,8 +31,10 @@ def main() -> None:
     sys.stdout.flush()
 
     flags = ["--build", arguments.build, "--only", arguments.only]
-    for script in ("training", "prediction", "measuring", "eval_command", "billion"):
-        data = ["--mnist", arguments.mnist] if script == "training" and arguments.mnist else []
+    scripts = ["training", "convolution", "prediction", "measuring", "eval_command", "billion"]
+    for script in ["recipes"] if "recipe" in arguments.only.lower() else scripts:
+        takes_mnist = script in ("training", "recipes") and arguments.mnist
+        data = ["--mnist", arguments.mnist] if takes_mnist else []
         path = Path(__file__).with_name(f"{script}.py")
         subprocess.run([sys.executable, path, *flags, *data], check=True)
     if arguments.only.lower() in "kernels":

@@ -45,20 +45,20 @@ class Data:
     path: Path
 
 
+def read_idx(folder: Path, name: str, header_bytes: int) -> Any:
+    path = min(folder.glob(f"{name}*-ubyte*"))
+    content = path.read_bytes()
+    content = gzip.decompress(content) if path.suffix == ".gz" else content
+    return np.frombuffer(content, np.uint8, offset=header_bytes)
+
+
 @cache
 def load(data: Data, features: int) -> tuple[Floats, Labels]:
     if data.path.is_file():
         table = np.fromfile(data.path, np.float32).reshape(-1, features + 1)
         return table[:, :-1].copy(), table[:, -1].astype(np.int64)
-
-    def values(kind: str, header_bytes: int) -> Any:
-        path = min(data.path.glob(f"train-{kind}*-ubyte*"))
-        content = path.read_bytes()
-        content = gzip.decompress(content) if path.suffix == ".gz" else content
-        return np.frombuffer(content, np.uint8, offset=header_bytes)
-
-    pixels = values("images", 16).reshape(-1, features)
-    return pixels * np.float32(1 / 255), values("labels", 8).astype(np.int64)
+    pixels = read_idx(data.path, "train-images", 16).reshape(-1, features)
+    return pixels * np.float32(1 / 255), read_idx(data.path, "train-labels", 8).astype(np.int64)
 
 
 def write_dense_rows(folder: Path, rows: int, features: int) -> Data:
@@ -79,8 +79,10 @@ def describe(data: Data, recipe: Recipe) -> str:
 class OurEpochs:
     """Like a peer's trainer: `next` runs an epoch and gives its loss."""
 
-    def __init__(self, program: Path, data: Data, recipe: Recipe, threads: int) -> None:
-        widths = "-".join(map(str, recipe.widths))
+    def __init__(
+        self, program: Path, data: Data, recipe: Recipe, threads: int, network: str = ""
+    ) -> None:
+        widths = network or "-".join(map(str, recipe.widths))
         command = [program, data.path, widths, recipe.optimizer, recipe.rate, recipe.batch, threads]
         process = subprocess.Popen(list(map(str, command)), stdin=PIPE, stdout=PIPE, bufsize=0)
         assert process.stdin and process.stdout

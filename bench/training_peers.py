@@ -63,6 +63,24 @@ def pytorch_epochs(recipe: Recipe, rows: Floats, labels: Labels) -> Iterator[flo
         yield float(np.mean(losses))
 
 
+def descend(optimizer: str, rate: float, state: Any, gradient: Any) -> Any:
+    """A step in JAX, on the parameters, the two averages of Adam and the count of steps."""
+    import jax
+    from jax import numpy as jnp
+
+    parameters, mean, square, step = state
+    step += 1
+    if optimizer == "adamw":
+        mean = jax.tree.map(lambda m, g: 0.9 * m + 0.1 * g, mean, gradient)
+        square = jax.tree.map(lambda v, g: 0.999 * v + 0.001 * g * g, square, gradient)
+        first, second = 1 / (1 - 0.9**step), 1 / (1 - 0.999**step)
+        gradient = jax.tree.map(
+            lambda m, v: m * first / (jnp.sqrt(v * second) + 1e-8), mean, square
+        )
+    parameters = jax.tree.map(lambda p, g: p - rate * g, parameters, gradient)
+    return parameters, mean, square, step
+
+
 def jax_epochs(recipe: Recipe, rows: Floats, labels: Labels) -> Iterator[float]:
     """A whole epoch is one compiled scan."""
     import jax
@@ -73,23 +91,10 @@ def jax_epochs(recipe: Recipe, rows: Floats, labels: Labels) -> Iterator[float]:
             values = (jax.nn.relu(values) if i else values) @ parameters[i] + parameters[i + 1]
         return -jnp.take_along_axis(jax.nn.log_softmax(values), truth[:, None], 1).mean()
 
-    def descend(state: Any, gradient: Any) -> Any:
-        parameters, mean, square, step = state
-        step += 1
-        if recipe.optimizer == "adamw":
-            mean = jax.tree.map(lambda m, g: 0.9 * m + 0.1 * g, mean, gradient)
-            square = jax.tree.map(lambda v, g: 0.999 * v + 0.001 * g * g, square, gradient)
-            first, second = 1 / (1 - 0.9**step), 1 / (1 - 0.999**step)
-            gradient = jax.tree.map(
-                lambda m, v: m * first / (jnp.sqrt(v * second) + 1e-8), mean, square
-            )
-        parameters = jax.tree.map(lambda p, g: p - recipe.rate * g, parameters, gradient)
-        return parameters, mean, square, step
-
     def epoch(state: Any, x: Any, y: Any, batches: Any) -> Any:
         def step(state: Any, batch: Any) -> Any:
             loss, gradient = jax.value_and_grad(batch_loss)(state[0], x[batch], y[batch])
-            return descend(state, gradient), loss
+            return descend(recipe.optimizer, recipe.rate, state, gradient), loss
 
         return jax.lax.scan(step, state, batches)
 
