@@ -123,8 +123,8 @@ Encoder::Encoder(std::vector<InputColumn> columns)
 }
 
 Encoder::Encoder(ImageShape shape, PixelScaling scaling)
-    : image_shape_(shape), pixel_scaling_(scaling) {
-  if (__builtin_mul_overflow(shape.height, shape.width, &inputs_) || inputs_ == 0) {
+    : image_shape_(shape), pixel_scaling_(scaling), inputs_(shape.values()) {
+  if (inputs_ == 0 || inputs_ == std::numeric_limits<size_t>::max()) {
     throw Error("An image must have pixels, and fit in memory.");
   }
   features_ = inputs_;

@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "data/fit_numbers.h"
+#include "data/picture_arrays.h"
 
 namespace neural::data {
 namespace {
@@ -104,7 +105,9 @@ Encoder FitEncoder(RawTable& table, std::span<const size_t> training, const Prog
     RecodeTexts(table, i, columns[i]);
   }
   FitNumberColumns(table, training, options, columns, progress);
-  return Encoder(std::move(columns));
+  Encoder encoder(std::move(columns));
+  if (table.sides.size() > 1) encoder.set_array_form(MeasureArrayForm(table, training));
+  return encoder;
 }
 
 Dataset EncodeRows(const RawRows& rows, const Encoder& encoder, size_t classes) {

@@ -27,14 +27,15 @@ struct RawColumn {
   bool has_clock = false;  // Whether some date has a time of day other than midnight.
 };
 
-// Labelled rows before they are encoded: either grey images, or a float a column with NaN for a
+// Labelled rows before they are encoded: either images, or a float a column with NaN for a
 // missing value.
 struct RawRows {
   Dataset images;
   std::vector<float> owned;
   MatrixView<const float> borrowed;  // The caller's own memory, which holds no text.
   std::vector<int32_t> labels;
-  std::vector<float> weights;  // How much each row counts in training; empty for all alike.
+  std::vector<float> weights;      // How much each row counts in training; empty for all alike.
+  std::vector<std::string> files;  // Of pictures, within their folder; else empty.
 
   size_t rows() const { return labels.size(); }
   bool are_images() const { return images.image_shape().has_value(); }
@@ -47,7 +48,7 @@ struct RawRows {
 // What there is to train on.
 struct RawTable {
   RawRows rows;
-  std::vector<RawColumn> columns;  // Empty for grey images.
+  std::vector<RawColumn> columns;  // Empty for images.
   // The columns are one quantity at several places, like the pixels of a colour image.
   bool columns_are_alike = false;
   std::vector<std::string> classes;
@@ -55,6 +56,7 @@ struct RawTable {
   size_t table_width = 0;    // The columns of its file, used or not; 0 for no table.
   // Where a row stands in its file, such as "pets.csv, line 3". Unset where there is no file.
   std::function<std::string(size_t row)> place;
+  std::vector<size_t> sides;  // Of an array: those dimensions of a row that are longer than 1.
 };
 
 // For messages: "pets.csv, line 3" or "row 2"; a quoted name, or a position from 1.

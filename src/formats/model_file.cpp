@@ -9,6 +9,7 @@
 #include "data/column_features.h"
 #include "formats/model_json.h"
 #include "formats/stored_file.h"
+#include "nn/image/blocks.h"
 #include "nn/model_policy.h"
 
 namespace neural::formats {
@@ -20,12 +21,26 @@ constexpr FileKind kModelKind = {"model", 2};
 // answers needs version 2.
 int LowestVersion(const nn::Classifier& classifier) {
   if (classifier.policy() != nullptr && !nn::IsOneThreshold(*classifier.policy())) return 2;
+  const std::optional<data::ImageShape>& image = classifier.encoder().image_shape();
+  if (!classifier.spec().blocks.empty() || (image && image->channels != 1)) return 2;
   return data::IsPlain(classifier.encoder()) ? 1 : 2;
 }
 
+// Which tensor is whose follows from building the blocks, so first only their sizes are added up.
+void ReadBlocks(const Json& stored, size_t file_bytes, nn::NetworkSpec& spec) {
+  spec.blocks = nn::ParseBlocks(stored.at("blocks").get<std::string>());
+  spec.image = ReadImageShape(stored.at("image"));
+  auto [output, weights] = nn::OutlineBlocks(spec.image, spec.blocks);
+  auto inputs = static_cast<double>(output.values());
+  for (const size_t width : spec.hidden) weights += std::exchange(inputs, width) * width;
+  if ((weights + inputs * spec.outputs) * sizeof(float) > file_bytes) {
+    throw Damaged("its network has more weights than the file holds");
+  }
+}
+
 // Each width is checked against a tensor that the file really holds before a network is allocated.
-nn::NetworkSpec ReadNetworkSpec(const Json& stored, const SafetensorsReader& file, size_t inputs,
-                                size_t outputs) {
+nn::NetworkSpec ReadNetworkSpec(const Json& stored, const SafetensorsReader& file,
+                                size_t file_bytes, size_t inputs, size_t outputs) {
   nn::NetworkSpec spec{
       .inputs = inputs,
       .hidden = {},
@@ -33,7 +48,8 @@ nn::NetworkSpec ReadNetworkSpec(const Json& stored, const SafetensorsReader& fil
       .activation = nn::ParseActivation(stored.at("activation").get<std::string>()),
       .dropout = 0};
   for (const Json& width : ArrayAt(stored, "hidden")) spec.hidden.push_back(AsCount(width));
-  for (size_t layer = 0; layer <= spec.hidden.size(); ++layer) {
+  if (stored.contains("blocks")) ReadBlocks(stored, file_bytes, spec);
+  for (size_t layer = 0; spec.blocks.empty() && layer <= spec.hidden.size(); ++layer) {
     const size_t width = layer < spec.hidden.size() ? spec.hidden[layer] : outputs;
     file.Check(fmt::format("layer{}.weight", layer + 1), {std::exchange(inputs, width), width});
   }
@@ -84,6 +100,10 @@ std::string SerializeModel(const nn::Classifier& classifier) {
                       {"decision", DecisionJson(classifier.decision())},
                       {"origin", OriginJson(classifier.origin())}};
   if (classifier.policy() != nullptr) description["policy"] = PolicyJson(classifier.policy());
+  if (const nn::NetworkSpec& spec = classifier.spec(); !spec.blocks.empty()) {
+    description["blocks"] = nn::ToText(spec.blocks);
+    description["image"] = ImageShapeJson(spec.image);
+  }
   return file.Finish({kModelKind.name, LowestVersion(classifier)}, DumpJson(description));
 }
 
@@ -93,7 +113,8 @@ nn::Classifier DeserializeModel(std::string_view bytes) {
   ReadJson(DescriptionOf(file, kModelKind), "description", [&](const Json& stored) {
     data::Encoder encoder = ReadEncoder(stored.at("input"));
     auto classes = stored.at("classes").get<std::vector<std::string>>();
-    const nn::NetworkSpec spec = ReadNetworkSpec(stored, file, encoder.features(), classes.size());
+    const nn::NetworkSpec spec =
+        ReadNetworkSpec(stored, file, bytes.size(), encoder.features(), classes.size());
     nn::Network network(spec);
     for (const auto& [name, values] : network.Parameters()) ReadMatrix(file, name, values);
     classifier.emplace(std::move(encoder), std::move(network), std::move(classes));

@@ -92,26 +92,48 @@ data::InputColumn ReadInputColumn(const Json& stored) {
 
 }  // namespace
 
+Json ImageShapeJson(data::ImageShape shape) {
+  Json stored = {{"height", shape.height}, {"width", shape.width}};
+  if (shape.channels != 1) stored["channels"] = shape.channels;
+  return stored;
+}
+
+data::ImageShape ReadImageShape(const Json& stored) {
+  return {AsCount(stored.at("height")), AsCount(stored.at("width")),
+          stored.contains("channels") ? AsCount(stored.at("channels")) : 1};
+}
+
 Json EncoderJson(const data::Encoder& encoder) {
   if (const auto& image = encoder.image_shape()) {
-    return {{"height", image->height},
-            {"width", image->width},
-            {"scale", encoder.pixel_scaling().scale},
-            {"offset", encoder.pixel_scaling().offset}};
+    Json stored = ImageShapeJson(*image);
+    stored["scale"] = encoder.pixel_scaling().scale;
+    stored["offset"] = encoder.pixel_scaling().offset;
+    return stored;
   }
   Json columns = Json::array();
   for (const auto& column : encoder.columns()) columns.push_back(InputColumnJson(column));
-  return {{"columns", std::move(columns)}};
+  Json stored = {{"columns", std::move(columns)}};
+  if (const auto& form = encoder.array_form()) {
+    stored["array"] = {
+        {"sides", form->sides}, {"lowest", form->lowest}, {"highest", form->highest}};
+  }
+  return stored;
 }
 
 data::Encoder ReadEncoder(const Json& stored) {
   if (!stored.contains("columns")) {
-    return data::Encoder({AsCount(stored.at("height")), AsCount(stored.at("width"))},
+    return data::Encoder(ReadImageShape(stored),
                          {FloatAt(stored, "scale"), FloatAt(stored, "offset")});
   }
   std::vector<data::InputColumn> columns;
   for (const Json& column : ArrayAt(stored, "columns")) columns.push_back(ReadInputColumn(column));
-  return data::Encoder(std::move(columns));
+  data::Encoder encoder(std::move(columns));
+  if (!stored.contains("array")) return encoder;
+  const Json& array = stored.at("array");
+  data::ArrayForm form{.lowest = FloatAt(array, "lowest"), .highest = FloatAt(array, "highest")};
+  for (const Json& side : ArrayAt(array, "sides")) form.sides.push_back(AsCount(side));
+  encoder.set_array_form(std::move(form));
+  return encoder;
 }
 
 Json DecisionJson(const std::optional<nn::Decision>& decision) {

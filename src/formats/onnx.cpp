@@ -1,10 +1,12 @@
 #include "neural/formats/onnx.h"
 
 #include <numbers>
+#include <span>
 #include <vector>
 
 #include "formats/model_json.h"
 #include "formats/onnx_answers.h"
+#include "formats/onnx_blocks.h"
 #include "formats/onnx_columns.h"
 #include "formats/onnx_graph.h"
 #include "nn/model_policy.h"
@@ -53,9 +55,14 @@ std::string MatrixConstant(OnnxGraph& graph, PanelView<const float> matrix) {
 }
 
 std::string AddNetwork(OnnxGraph& graph, const nn::Classifier& classifier, std::string value) {
-  const auto parameters = classifier.network().Parameters();  // Weight, bias, weight, bias...
-  for (size_t i = 0; i < parameters.size(); i += 2) {
-    if (i > 0) value = AddActivation(graph, classifier.spec().activation, value);
+  const auto activate = [&](const std::string& x) {
+    return AddActivation(graph, classifier.spec().activation, x);
+  };
+  const auto all = classifier.network().Parameters();
+  std::span parameters(all);
+  value = AddBlocks(graph, classifier.spec(), value, parameters, activate);
+  for (size_t i = 0; i < parameters.size(); i += 2) {  // Weight, bias, weight, bias...
+    if (i > 0) value = activate(value);
     value = graph.AddNode("Gemm", {value, MatrixConstant(graph, parameters[i].values),
                                    MatrixConstant(graph, parameters[i + 1].values)});
   }

@@ -10,6 +10,7 @@
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "nn/model_policy.h"
+#include "nn/predictor.h"
 #include "nn/temperature.h"
 
 namespace neural::nn {
@@ -27,6 +28,7 @@ bool FeaturesAreFinite(std::span<const float> features) {
 Classifier::Classifier(data::Encoder encoder, Network network, std::vector<std::string> classes)
     : encoder_(std::move(encoder)),
       network_(std::make_shared<const Network>(std::move(network))),
+      predictor_(std::make_shared<const Predictor>(*network_)),
       classes_(std::move(classes)) {
   if (!network_->spec()) {
     throw Error("A classifier cannot hold a network that was built from a list of layers.",
@@ -137,14 +139,14 @@ std::vector<double> Classifier::Score(MatrixView<const float> rows, ThreadPool* 
   }
   std::vector<double> probabilities(rows.rows() * classes_.size());
   // A block goes from raw values to probabilities on one core, while it is in that core's cache.
-  constexpr size_t kBlockRows = 96;
+  const size_t block_rows = predictor_->RowsAtOnce(rows.rows(), pool);
   const auto score_block = [&](size_t block) {
-    const size_t first = block * kBlockRows;
-    Tensor features({std::min(kBlockRows, rows.rows() - first), encoder_.features()});
+    const size_t first = block * block_rows;
+    Tensor features({std::min(block_rows, rows.rows() - first), encoder_.features()});
     for (size_t i = 0; i < features.rows(); ++i) {
       encoder_.Encode(rows.Row(first + i), features.view().Row(i));
     }
-    const Tensor logits = network_->Logits(features);
+    const Tensor logits = predictor_->Logits(features, nullptr);
     for (size_t i = 0; i < features.rows(); ++i) {
       const auto out =
           std::span(probabilities).subspan((first + i) * classes_.size(), classes_.size());
@@ -155,7 +157,7 @@ std::vector<double> Classifier::Score(MatrixView<const float> rows, ThreadPool* 
       }
     }
   };
-  const size_t blocks = (rows.rows() + kBlockRows - 1) / kBlockRows;
+  const size_t blocks = (rows.rows() + block_rows - 1) / block_rows;
   if (pool != nullptr) {
     pool->ParallelFor(blocks, score_block);
   } else {

@@ -14,4 +14,11 @@ inline double RateFactor(Schedule schedule, double progress) {
   return 1;
 }
 
+// The same for one of `steps` steps, counted from 0, where the share `warm_up` of them comes first.
+inline double RateFactor(Schedule schedule, double warm_up, double step, double steps) {
+  const double rising = std::floor(warm_up * steps);
+  if (step < rising) return (step + 1) / (rising + 1);
+  return RateFactor(schedule, (step - rising) / (steps - rising));
+}
+
 }  // namespace neural::train

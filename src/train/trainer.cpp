@@ -41,6 +41,10 @@ TrainerOptions CheckedTrainerOptions(TrainerOptions options, const data::Dataset
     throw Error(fmt::format("The weight decay is {}.", options.weight_decay),
                 "Give --weight-decay a number of at least 0 and below 1 / the learning rate.");
   }
+  if (!(options.warm_up >= 0 && options.warm_up < 1)) {
+    throw Error(fmt::format("The warm-up is {}.", options.warm_up),
+                "Give --warm-up a share of at least 0 and below 1.");
+  }
   if (options.epochs == 0) throw Error("There are no epochs.", "Give --epochs at least 1.");
   if (options.batch_size == 0) throw Error("A batch has no rows.", "Give --batch-size at least 1.");
   if (!options.class_weights.empty() && options.class_weights.size() != classes) {
@@ -96,8 +100,9 @@ class Trainer::Run {
       BatchResult batch = step_.Propagate(std::span(order_).subspan(done, size), row_seed);
       if (!std::isfinite(batch.loss)) Diverge(epoch, "the loss is no longer finite");
       if (!first_loss_) first_loss_ = batch.loss;
-      const double progress = step / (static_cast<double>(steps) * options_.epochs);
-      step_.Update(step + 1, *options_.learning_rate * RateFactor(options_.schedule, progress));
+      const double factor = RateFactor(options_.schedule, options_.warm_up, step,
+                                       static_cast<double>(steps) * options_.epochs);
+      step_.Update(step + 1, *options_.learning_rate * factor);
 
       done += size;
       totals.loss += batch.loss * size;

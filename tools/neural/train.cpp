@@ -82,6 +82,8 @@ void AddTrainingOptionFlags(CLI::App& app, workflows::TrainingOptions& options) 
                      "constant, step or cosine (mlp: cosine)")
            ->each([&options](const std::string&) { options.schedule_is_given = true; }),
        "NAME");
+  flag(app.add_option("--warm-up", options.warm_up, "The first steps, in which the rate rises"),
+       "SHARE");
   count(app.add_option("--epochs", options.epochs, "Passes over the training rows"));
   count(app.add_option("--batch-size", options.batch_size, "Rows in a step"));
   flag(app.add_flag("--balance", options.balance, "Give each class the same weight"));
@@ -93,10 +95,28 @@ void AddTrainingOptionFlags(CLI::App& app, workflows::TrainingOptions& options) 
   flag(app.add_flag_callback(
            "--no-calibrate", [&options] { options.calibrate = false; }, "Fit none"))
       ->excludes("--calibrate");
-  flag(app.add_flag("--augment", options.augment, "Distort images anew in each epoch"));
   flag(app.add_option("--holdout", options.holdout, "Rows kept for choosing a threshold (0.1)"),
        "SHARE");
   count(app.add_option("--seed", options.seed, "Decides the split and all else random (1)"));
+}
+
+void AddPictureFlags(CLI::App& app, workflows::TrainingOptions& options) {
+  const auto flag = [](CLI::Option* option) { return option->group("Pictures"); };
+  flag(AddChoiceFlag(app, "--size", options.size, workflows::ParsePictureSize,
+                     "What files are scaled to (as they are, up to 64)"))
+      ->type_name("N|HxW");
+  flag(AddChoiceFlag(app, "--blocks", options.blocks, nn::ParseBlocks,
+                     "A cnn's channels, p for pooling, r for residual: 32p,64p,r"))
+      ->type_name("LIST");
+  flag(app.add_option("--shift", options.shift, "Move pictures by up to N pixels in training"))
+      ->type_name("N")
+      ->check(WholeNumber());
+  flag(app.add_flag_callback("--flip", [&options] { options.flip = true; }, "Mirror half of them"));
+  flag(app.add_flag_callback(
+           "--no-flip", [&options] { options.flip = false; }, "Mirror none"))
+      ->excludes("--flip");
+  flag(app.add_flag("--augment", options.augment,
+                    "Turn, stretch and warp them, as suits handwriting"));
 }
 
 ExitStatus RunTrain(const TrainArguments& arguments, Context& context) {
@@ -124,6 +144,7 @@ Runner DefineTrain(CLI::App& app) {
   const auto arguments = std::make_shared<TrainArguments>();
   AddTrainingFileFlags(app, arguments->files);
   AddTrainingOptionFlags(app, arguments->options);
+  AddPictureFlags(app, arguments->options);
   const CLI::Option* thresholds =
       app.add_option("--thresholds", "Print the counts after each epoch, at these or the defaults")
           ->type_name("[A,B]")

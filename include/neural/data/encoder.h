@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "neural/data/dataset.h"
@@ -81,6 +82,13 @@ struct InputColumn {
   bool operator==(const InputColumn&) const = default;
 };
 
+// How rows looked in training, where they were pictures in an array and are read as columns.
+struct ArrayForm {
+  std::vector<size_t> sides;  // Those longer than 1.
+  float lowest = 0;
+  float highest = 0;
+};
+
 // Turns raw rows into the features of a network. These come in the order: all numbers, the marks
 // of missing numbers, for each text column its categories and its mark, the cycles, and the ramps.
 class Encoder {
@@ -89,7 +97,7 @@ class Encoder {
   // empty, and categories and knots are in order.
   explicit Encoder(std::vector<InputColumn> columns);
 
-  // For grey images: a raw row is the pixels, 0 to 255, row by row.
+  // For images: a raw row is the values, 0 to 255, as [height][width][channels].
   Encoder(ImageShape shape, PixelScaling scaling);
 
   size_t inputs() const { return inputs_; }  // The values in a raw row.
@@ -100,6 +108,10 @@ class Encoder {
   const std::optional<ImageShape>& image_shape() const { return image_shape_; }
   PixelScaling pixel_scaling() const { return pixel_scaling_; }
 
+  // It changes no feature: by it, readers refuse arrays of another shape or scale.
+  const std::optional<ArrayForm>& array_form() const { return array_form_; }
+  void set_array_form(ArrayForm form) { array_form_ = std::move(form); }
+
   // Sizes are not checked.
   void Encode(std::span<const float> row, std::span<float> features) const;
 
@@ -107,6 +119,7 @@ class Encoder {
   std::vector<InputColumn> columns_;
   std::optional<ImageShape> image_shape_;
   PixelScaling pixel_scaling_;
+  std::optional<ArrayForm> array_form_;
   size_t inputs_ = 0;
   size_t features_ = 0;
 

@@ -17,6 +17,8 @@
 
 namespace neural::nn {
 
+class Predictor;
+
 // What a classifier says of one row. A row that is not accepted still has its prediction.
 struct Answer {
   size_t prediction = 0;  // An index into the classes. In the class view, always that class.
@@ -95,6 +97,7 @@ class Classifier {
 
   data::Encoder encoder_;
   std::shared_ptr<const Network> network_;
+  std::shared_ptr<const Predictor> predictor_;  // Of that network.
   std::vector<std::string> classes_;
   double temperature_ = 1;
   std::optional<Decision> decision_;

@@ -23,6 +23,8 @@ struct GreyImage {
   size_t width = 0;
   size_t height = 0;
   std::vector<uint8_t> pixels;  // Row by row from the top; 0 is black and 255 white.
+  size_t channels = 1;          // With 3, each pixel has its red, green and blue.
+  std::string name;             // Shown with it, such as its file. May be empty.
 };
 
 struct HtmlOptions {

@@ -46,6 +46,8 @@ struct TrainerOptions {
   std::optional<data::Augmentation> augmentation;  // For images only.
   // One a row, by which its loss is multiplied too. Empty: all 1.
   std::vector<float> row_weights;
+  // The share of all steps over which the rate first rises from 0. The schedule has the rest.
+  double warm_up = 0;
 
   bool operator==(const TrainerOptions&) const = default;
 };

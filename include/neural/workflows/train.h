@@ -28,6 +28,9 @@ enum class Model {
 std::string_view Name(Model model);
 Model ParseModel(std::string_view name);
 
+// "64", or a height and a width as in "48x64". Other text throws Error.
+data::ImageShape ParsePictureSize(std::string_view text);
+
 // Each field is the flag of `neural train` of the same name. An unset one gets a default that
 // suits the kind and the number of rows; docs/training.md lists them.
 struct TrainingOptions {
@@ -56,10 +59,17 @@ struct TrainingOptions {
   std::optional<Model> model;
   std::optional<size_t> members;  // Of an ensemble.
 
-  // An ensemble takes the first values of `hidden` and `schedule` above for unset, and puts its own
-  // defaults in their place, unless these say that they were asked for.
+  // Other models take the first values of `hidden` and `schedule` above for unset, and put their
+  // own defaults in their place, unless these say that they were asked for.
   bool hidden_is_given = false;
   bool schedule_is_given = false;
+
+  std::vector<nn::Block> blocks;  // Of a convolutional network; empty for the default.
+  std::optional<double> warm_up;
+  std::optional<size_t> shift;  // In pixels.
+  std::optional<bool> flip;
+  // What picture files are scaled to, or the shape of flat rows of pixels. Its channels are unused.
+  std::optional<data::ImageShape> size;
 };
 
 // What does not apply to a run is undefined.

@@ -25,34 +25,40 @@ constexpr size_t kLongestTitle = 1000;
 constexpr size_t kLongestPictureSide = 96;
 
 // The mean of the square of pixels at (left, top), as far as it lies in the image.
-size_t MeanGrey(const GreyImage& image, size_t left, size_t top, size_t side) {
+size_t MeanLevel(const GreyImage& image, size_t channel, size_t left, size_t top, size_t side) {
   const size_t right = std::min(left + side, image.width);
   const size_t bottom = std::min(top + side, image.height);
   size_t sum = 0;
   for (size_t y = top; y < bottom; ++y) {
-    for (size_t x = left; x < right; ++x) sum += image.pixels[y * image.width + x];
+    for (size_t x = left; x < right; ++x)
+      sum += image.pixels[(y * image.width + x) * image.channels + channel];
   }
   return sum / ((right - left) * (bottom - top));
 }
 
 // A large image is shrunk to about the size at which the page shows it.
 Json PictureJson(const GreyImage& image) {
-  const size_t pixels = image.pixels.size();
-  if (pixels == 0 || image.width == 0 || pixels % image.width != 0 ||
-      pixels / image.width != image.height) {
+  const size_t pixels = image.pixels.size() / (image.channels == 3 ? 3 : 1);
+  if (pixels == 0 || pixels * image.channels != image.pixels.size() || image.width == 0 ||
+      pixels % image.width != 0 || pixels / image.width != image.height) {
     throw Error(fmt::format("an image of {} x {} for the report has {} pixels.", image.width,
                             image.height, pixels));
   }
   const auto parts = [](size_t length, size_t part) { return (length + part - 1) / part; };
   const size_t side = parts(std::max(image.width, image.height), kLongestPictureSide);
-  std::string grey;
+  std::string levels;
   for (size_t top = 0; top < image.height; top += side) {
     for (size_t left = 0; left < image.width; left += side) {
-      grey += fmt::format("{:02x}", MeanGrey(image, left, top, side));
+      for (size_t channel = 0; channel < image.channels; ++channel) {
+        levels += fmt::format("{:02x}", MeanLevel(image, channel, left, top, side));
+      }
     }
   }
-  return {
-      {"width", parts(image.width, side)}, {"height", parts(image.height, side)}, {"grey", grey}};
+  Json picture = {{"width", parts(image.width, side)},
+                  {"height", parts(image.height, side)},
+                  {image.channels == 1 ? "grey" : "colour", levels}};
+  if (!image.name.empty()) picture["name"] = image.name;
+  return picture;
 }
 
 Json PicturesJson(const std::vector<GreyImage>& images, size_t mistakes) {

@@ -73,6 +73,9 @@ TrainingOptions WithDefaults(TrainingOptions options, size_t rows, bool images) 
   if (options.model == Model::kEnsemble) FillEnsembleDefaults(options, rows);
   Fill(options.members, 1);
   Fill(options.model, Model::kMlp);
+  Fill(options.warm_up, 0);
+  Fill(options.shift, 0);
+  Fill(options.flip, false);
   Fill(options.dropout, recipe.dropout);
   Fill(options.learning_rate, train::DefaultLearningRate(options.optimizer));
   // Whatever the rate, the default decay takes at most a hundredth off the weights in a step.

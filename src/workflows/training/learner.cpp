@@ -3,17 +3,23 @@
 #include <optional>
 #include <utility>
 
+#include "data/picture_arrays.h"
 #include "workflows/training/ensemble.h"
+#include "workflows/training/pictures.h"
 
 namespace neural::workflows {
 namespace {
 
 nn::NetworkSpec NetworkSpecOf(const TrainingSetup& setup) {
-  return {.inputs = setup.encoder.features(),
-          .hidden = setup.options.hidden,
-          .outputs = setup.table.classes.size(),
-          .activation = setup.options.activation,
-          .dropout = static_cast<float>(*setup.options.dropout)};
+  const bool is_cnn = setup.options.model == Model::kCnn;
+  return {
+      .inputs = setup.encoder.features(),
+      .hidden = setup.options.hidden,
+      .outputs = setup.table.classes.size(),
+      .activation = setup.options.activation,
+      .dropout = static_cast<float>(*setup.options.dropout),
+      .blocks = setup.options.blocks,
+      .image = is_cnn ? data::PictureShapeOf(setup.table, setup.options.size) : data::ImageShape()};
 }
 
 train::TrainerOptions TrainerOptionsOf(const TrainingSetup& setup) {
@@ -26,8 +32,9 @@ train::TrainerOptions TrainerOptionsOf(const TrainingSetup& setup) {
           .batch_size = *options.batch_size,
           .seed = options.seed,
           .class_weights = setup.class_weights,
-          .augmentation = options.augment ? std::optional(data::Augmentation()) : std::nullopt,
-          .row_weights = WeightsOfRows(setup.table.rows, setup.split.training)};
+          .augmentation = AugmentationOf(options),
+          .row_weights = WeightsOfRows(setup.table.rows, setup.split.training),
+          .warm_up = *options.warm_up};
 }
 
 void CopyParameters(const nn::Network& from, nn::Network& to) {

@@ -10,6 +10,7 @@
 
 #include "core/text.h"
 #include "data/leaks.h"
+#include "workflows/training/pictures.h"
 
 namespace neural::workflows {
 namespace {
@@ -18,7 +19,8 @@ constexpr size_t kMostGiveawaysNamed = 5;
 
 std::string DescribeColumns(const data::RawTable& table) {
   if (const auto& image = table.rows.images.image_shape()) {
-    return fmt::format("grey images of {} x {}", image->height, image->width);
+    return fmt::format("{} images of {} x {}", image->channels == 1 ? "grey" : "colour",
+                       image->height, image->width);
   }
   std::vector<std::string> texts;
   std::vector<std::string> times;
@@ -115,12 +117,20 @@ void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progr
     if (rows > 0) text += fmt::format(", {} {}", WithCommas(rows), purpose);
   }
   progress.Note(text + ".");
+  if (const std::string moves = DescribeAugmentation(setup.options); !moves.empty()) {
+    progress.Note(moves);
+  } else if (setup.options.model == Model::kCnn && !setup.table.rows.are_images()) {
+    progress.Note(
+        "These pictures are not shifted or mirrored in training. Saved as uint8, they can be.");
+  }
 }
 
 std::string DescribeNetwork(const TrainingSetup& setup) {
-  std::vector<size_t> widths = setup.options.hidden;
-  widths.insert(widths.begin(), setup.encoder.features());
-  widths.push_back(setup.table.classes.size());
+  const std::vector<nn::Block>& blocks = setup.options.blocks;
+  std::vector<std::string> widths = {blocks.empty() ? std::to_string(setup.encoder.features())
+                                                    : "cnn " + nn::ToText(blocks)};
+  for (const size_t width : setup.options.hidden) widths.push_back(std::to_string(width));
+  widths.push_back(std::to_string(setup.table.classes.size()));
   const std::string members =
       setup.options.model == Model::kEnsemble ? fmt::format("{} x ", *setup.options.members) : "";
   return fmt::format("{}{} ({}, {})", members, fmt::join(widths, "-"),

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <span>
 #include <vector>
 
 #include "core/text.h"
@@ -23,15 +24,21 @@ std::string LastPathPart(const std::string& path) {
   return (full.has_filename() ? full : full.parent_path()).filename();
 }
 
-// `rows` were evaluated as the lines from 2 on.
+// Those of `rows` that are `chosen`, or with none all, were evaluated as the lines from 2 on.
 std::vector<report::GreyImage> PicturesOfMistakes(const metrics::Evaluation& evaluation,
-                                                  const data::Dataset& rows) {
+                                                  const data::RawRows& rows,
+                                                  std::span<const size_t> chosen) {
   std::vector<report::GreyImage> pictures;
-  if (!rows.image_shape()) return pictures;
+  const auto [height, width, channels] = rows.images.image_shape().value_or(data::ImageShape());
+  if (!rows.are_images() || (channels != 1 && channels != 3)) return pictures;
   for (const metrics::Mistake& mistake : evaluation.mistakes) {
-    const std::span<const uint8_t> pixels = rows.Pixels(mistake.line - 2);
-    pictures.push_back(
-        {rows.image_shape()->width, rows.image_shape()->height, {pixels.begin(), pixels.end()}});
+    const size_t row = chosen.empty() ? mistake.line - 2 : chosen[mistake.line - 2];
+    const std::span<const uint8_t> pixels = rows.images.Pixels(row);
+    pictures.push_back({width,
+                        height,
+                        {pixels.begin(), pixels.end()},
+                        channels,
+                        rows.files.empty() ? "" : rows.files[row]});
   }
   return pictures;
 }
@@ -65,7 +72,9 @@ std::string TrainingPage(const std::string& data_path, const TrainingSetup& setu
   }
   const metrics::Evaluation& shown = result.test ? *result.test : *result.holdout;
   page.description = model + " Measured on the " + (result.test ? "test set." : "holdout.");
-  page.mistake_images = PicturesOfMistakes(shown, result.test ? test.images : setup.holdout);
+  page.mistake_images = result.test
+                            ? PicturesOfMistakes(shown, test, {})
+                            : PicturesOfMistakes(shown, setup.table.rows, setup.split.holdout);
   return report::ToHtml(shown, page);
 }
 

@@ -20,6 +20,10 @@ constexpr std::array<std::string_view, 3> kModelNames = {"mlp", "cnn", "ensemble
 // The flags that version 1 of a checkpoint does not know, each with the value that it implies.
 constexpr auto kLaterSettings = std::to_array<std::pair<const char*, const char*>>({
     {"--model", "mlp"},
+    {"--blocks", ""},
+    {"--warm-up", "0"},
+    {"--shift", "0"},
+    {"--flip", "off"},
     {"--members", "1"},
     {"--weight", "unset"},
     {kEncodingSetting, "plain"},
@@ -47,6 +51,7 @@ Model ParseModel(std::string_view name) { return ParseEnum<Model>(name, kModelNa
 report::Json TrainingOptionsJson(const TrainingOptions& options) {
   return {{"model", Name(*options.model)},
           {"members", *options.members},
+          {"blocks", nn::ToText(options.blocks)},
           {"hidden", options.hidden},
           {"activation", nn::Name(options.activation)},
           {"dropout", *options.dropout},
@@ -54,10 +59,13 @@ report::Json TrainingOptionsJson(const TrainingOptions& options) {
           {"learning_rate", *options.learning_rate},
           {"weight_decay", *options.weight_decay},
           {"schedule", train::Name(options.schedule)},
+          {"warm_up", *options.warm_up},
           {"epochs", *options.epochs},
           {"batch_size", *options.batch_size},
           {"balance", options.balance},
           {"augment", options.augment},
+          {"shift", *options.shift},
+          {"flip", *options.flip},
           {"patience", *options.patience},
           {"calibrate", *options.calibrate},
           {"holdout", options.holdout},

@@ -10,6 +10,7 @@
 #include "data/row_weights.h"
 #include "neural/core/error.h"
 #include "workflows/training/defaults.h"
+#include "workflows/training/pictures.h"
 
 namespace neural::workflows {
 namespace {
@@ -20,14 +21,9 @@ void CheckTrainable(const data::RawTable& table, const TrainingOptions& options)
   if (!(options.holdout >= 0 && options.holdout < 1)) {
     throw Error(fmt::format("--holdout is a share from 0 to below 1, not {}.", options.holdout));
   }
-  if (options.model == Model::kCnn) throw Error("--model cnn is not available yet.");
   if (table.classes.size() < 2) {
     throw Error("All rows are of one class, so there is nothing to tell apart.",
                 "Check that the right column is the label.");
-  }
-  if (options.augment && !table.rows.are_images()) {
-    throw Error("--augment distorts grey images, and these rows are not such.",
-                "Leave it out, or give an IDX folder or an integer array [rows, height, width].");
   }
 }
 
@@ -101,13 +97,16 @@ data::Split DrawSplit(size_t rows, size_t holdout, const TrainingOptions& option
 TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& options,
                             const Progress& progress, bool as_first_release) {
   CheckTrainable(table, options);
+  SettlePictures(table, options);
   CheckEnsemble(table, options);
   if (options.holdout == 0 && !as_first_release) data::MergeCopiesInTinyTable(table);
   const size_t rows = table.rows.rows();
   const size_t holdout = data::ShareOfRows(options.holdout, rows);
   if (rows < holdout + 2) throw TooFewRowsToTrain(rows);
-  TrainingOptions settled =
-      WithDefaults(options, rows - holdout, table.rows.are_images() || table.columns_are_alike);
+  TrainingOptions settled = options;
+  if (options.model == Model::kCnn) FillCnnDefaults(settled, table, rows - holdout);
+  settled =
+      WithDefaults(settled, rows - holdout, table.rows.are_images() || table.columns_are_alike);
   const data::Split split = DrawSplit(rows, holdout, settled);
   data::EncodingOptions encoding{.ramps = 32, .validation = split.validation};
   if (as_first_release) encoding.encoding = data::Encoding::kFirstRelease;

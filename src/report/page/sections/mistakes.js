@@ -1,13 +1,14 @@
 // The most confident mistakes: as pictures where the inputs are images, else as a table.
 
-// `grey` has two hexadecimal digits a pixel.
-function picture({width, height, grey}) {
+// `grey` has two hexadecimal digits a pixel; `colour` has two each for red, green and blue.
+function picture({width, height, grey, colour}) {
   const canvas =
       withAttributes(el('canvas'), {width, height, role: 'img', 'aria-label': 'The input'});
   const image = new ImageData(width, height);
+  const level = (index) => parseInt((grey ?? colour).slice(2 * index, 2 * index + 2), 16);
   for (let pixel = 0; pixel < width * height; ++pixel) {
-    const level = parseInt(grey.slice(2 * pixel, 2 * pixel + 2), 16);
-    image.data.set([level, level, level, 255], 4 * pixel);
+    const levels = [0, 1, 2].map((channel) => grey ? level(pixel) : level(3 * pixel + channel));
+    image.data.set([...levels, 255], 4 * pixel);
   }
   canvas.getContext('2d').putImageData(image, 0, 0);
   return canvas;
@@ -27,7 +28,8 @@ function mistakeGallery(model, mistakes) {
         ['Label', userText(mistake.label)],
         ['Answer', userText(mistake.prediction)],
         ['Score', confidenceText(model, mistake.confidence)],
-        ['Line', count(mistake.line)],
+        model.images[index].name ? ['File', userText(model.images[index].name)] :
+                                   ['Line', count(mistake.line)],
       ]))));
 }
 
