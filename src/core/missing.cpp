@@ -11,6 +11,13 @@ namespace {
 constexpr std::array<std::string_view, 14> kMissingSpellings = {
     "",     "?",    "na",   "n/a",   "#n/a",    "<na>",    "nan",
     "-nan", "null", "none", "#num!", "#div/0!", "#value!", "#ref!"};
+// Excel's rarer errors, and those of its German, French and Spanish editions. It writes them in
+// capitals alone.
+constexpr std::array<std::string_view, 26> kSpreadsheetErrors = {
+    "#NAME?",   "#NULL!",    "#SPILL!",  "#CALC!",        "#FIELD!",  "#BLOCKED!", "#CONNECT!",
+    "#BUSY!",   "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA", "#ERROR!",  "#NV",       "#WERT!",
+    "#BEZUG!",  "#ZAHL!",    "#VALEUR!", "#NOM?",         "#NOMBRE!", "#NUL!",     "#N/D",
+    "#¡VALOR!", "#¡DIV/0!",  "#¡REF!",   "#¡NUM!",        "#¿NOMBRE?"};
 constexpr size_t kLongestMissingSpelling =
     std::ranges::max(kMissingSpellings, {}, &std::string_view::size).size();
 
@@ -18,6 +25,7 @@ constexpr size_t kLongestMissingSpelling =
 
 bool IsMissing(std::string_view cell) {
   cell = Trimmed(cell);
+  if (cell.starts_with('#') && std::ranges::count(kSpreadsheetErrors, cell) > 0) return true;
   return cell.size() <= kLongestMissingSpelling &&
          std::ranges::find(kMissingSpellings, Lowercase(cell)) != kMissingSpellings.end();
 }
@@ -33,6 +41,7 @@ std::vector<std::string> AllMissingTexts() {
       texts.push_back(text);
     }
   }
+  texts.insert(texts.end(), kSpreadsheetErrors.begin(), kSpreadsheetErrors.end());
   return texts;
 }
 

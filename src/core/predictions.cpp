@@ -1,5 +1,7 @@
 #include "neural/core/predictions.h"
 
+#include <algorithm>
+
 #include "core/score_type.h"
 
 namespace neural {
@@ -56,7 +58,8 @@ PredictionBatch Predictions::Batch() const {
   ScoreMatrix matrix = ScoreMatrix::Of(scores, score_columns);
   matrix.type = score_type;
   matrix.widened = true;
-  return {&schema, labels, matrix, predictions, weights, slices, lines, source, skipped_rows};
+  return {&schema, labels,       matrix, predictions,           weights, slices, lines,
+          source,  skipped_rows, unit,   ids ? &*ids : nullptr, kept};
 }
 
 void Predictions::Append(const PredictionBatch& batch) {
@@ -70,6 +73,21 @@ void Predictions::Append(const PredictionBatch& batch) {
   Extend(weights, batch.weights);
   Extend(slices, batch.slices);
   Extend(lines, batch.lines);
+  unit = batch.unit;
+  if (batch.ids != nullptr) {
+    if (!ids) ids.emplace(batch.ids->name());
+    ids->Append(*batch.ids);
+  }
+  // Files may differ in the columns that they keep.
+  for (const TextColumn& more : batch.kept) {
+    auto same = std::ranges::find(kept, more.name(), &TextColumn::name);
+    if (same == kept.end()) same = kept.emplace(same, more.name());
+    while (same->rows() + batch.rows() < labels.size()) same->Add({});
+    if (same->rows() < labels.size()) same->Append(more);
+  }
+  for (TextColumn& column : kept) {
+    while (column.rows() < labels.size()) column.Add({});
+  }
   const size_t held = scores.size();
   scores.resize(held + batch.rows() * score_columns);
   batch.scores.CopyRows(0, batch.rows(), std::span(scores).subspan(held));

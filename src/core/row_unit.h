@@ -4,14 +4,21 @@
 #include <string_view>
 
 #include "core/text.h"
+#include "neural/core/predictions.h"
 
 namespace neural {
 
-// What to call a place in the predictions of this name: arrays have rows, and text has lines.
-inline const char* RowUnit(std::string_view source) {
+// What to call a place in predictions that do not say: by their name, arrays have rows, and text
+// has lines.
+inline std::string_view RowUnit(std::string_view source) {
   std::string name = Lowercase(source);
   if (name.ends_with(".gz")) name.erase(name.rfind('.'));
   return name.empty() || name.ends_with(".npy") || name.ends_with(".npz") ? "row" : "line";
+}
+
+inline std::string_view RowUnit(const PredictionBatch& batch) {
+  if (batch.lines.empty()) return "row";
+  return batch.unit.empty() ? RowUnit(batch.source) : batch.unit;
 }
 
 }  // namespace neural

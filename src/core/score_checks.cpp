@@ -13,9 +13,6 @@
 namespace neural {
 namespace {
 
-// Rounded output can pass 0 or 1 by a hair.
-constexpr double kProbabilitySlack = 0.001;
-
 [[noreturn]] void RefuseScore(double score, size_t row, ScoreKind kind) {
   const std::string cause = fmt::format("Row {} has a score of {}", row + 1, score);
   if (std::isnan(score)) {

@@ -19,6 +19,18 @@ double RoundToFloat16(double value) {
   return std::abs(rounded) > 65504 ? std::copysign(kInfinity, value) : rounded;
 }
 
+// Tries shorten(value, digits) with more and more digits.
+template <typename Shorten>
+double FirstEquivalent(ScoreType type, double value, const Shorten& shorten) {
+  if (type == ScoreType::kFloat64 || !std::isfinite(value)) return value;
+  const double target = RoundTo(type, value);
+  for (int digits = type == ScoreType::kFloat16 ? 1 : 6; digits <= 10; ++digits) {
+    const double candidate = shorten(target, digits);
+    if (RoundTo(type, candidate) == target) return candidate;
+  }
+  return target;
+}
+
 }  // namespace
 
 double WidenFloat16(uint16_t bits) {
@@ -46,14 +58,17 @@ double WithDigits(double value, int digits) {
   return value;
 }
 
+double FewestDigits(ScoreType type, double value) {
+  return FirstEquivalent(type, value, WithDigits);
+}
+
 double ShortestEquivalent(ScoreType type, double value) {
-  if (type == ScoreType::kFloat64 || !std::isfinite(value)) return value;
-  const double target = RoundTo(type, value);
-  for (int digits = type == ScoreType::kFloat16 ? 1 : 6; digits <= 9; ++digits) {
-    const double candidate = WithDigits(target, digits);
-    if (RoundTo(type, candidate) == target) return candidate;
-  }
-  return target;
+  return FirstEquivalent(type, value, [](double target, int digits) {
+    const double nearest = WithDigits(target, digits);
+    if (nearest <= target) return nearest;
+    const double step = std::pow(10.0, std::floor(std::log10(std::abs(target))) + 1 - digits);
+    return WithDigits(nearest - step, digits);
+  });
 }
 
 }  // namespace neural

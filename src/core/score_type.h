@@ -16,7 +16,11 @@ double RoundTo(ScoreType type, double value);
 double WithDigits(double value, int digits);
 
 // The number with the fewest digits that rounds to the same value of `type`: 0.7 for the float32
-// 0.699999988. Thresholds are shown so, and typed back in they accept the same rows.
+// 0.699999988.
+double FewestDigits(ScoreType type, double value);
+
+// The same, but never above the value: 0.69999998. Thresholds are shown so, since they then accept
+// the same rows whether they are compared in `type` or in float64.
 double ShortestEquivalent(ScoreType type, double value);
 
 }  // namespace neural

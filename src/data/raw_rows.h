@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -52,8 +53,9 @@ struct RawTable {
   // The columns are one quantity at several places, like the pixels of a colour image.
   bool columns_are_alike = false;
   std::vector<std::string> classes;
-  std::string label_column;  // Empty where the labels came from elsewhere.
-  size_t table_width = 0;    // The columns of its file, used or not; 0 for no table.
+  std::string label_column;          // Empty where the labels came from elsewhere.
+  size_t table_width = 0;            // The columns of its file, used or not; 0 for no table.
+  std::optional<char> decimal_mark;  // Of its file, where its numbers showed one.
   // Where a row stands in its file, such as "pets.csv, line 3". Unset where there is no file.
   std::function<std::string(size_t row)> place;
   std::vector<size_t> sides;  // Of an array: those dimensions of a row that are longer than 1.

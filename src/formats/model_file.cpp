@@ -57,17 +57,25 @@ nn::NetworkSpec ReadNetworkSpec(const Json& stored, const SafetensorsReader& fil
 }
 
 Json OriginJson(const nn::Origin& origin) {
-  return {{"label_column", origin.label_column},
-          {"table_width", origin.table_width},
-          {"holdout_rows", origin.holdout_rows},
-          // As text, because many JSON readers round numbers past 2^53.
-          {"holdout_fingerprint", fmt::format("{:016x}", origin.holdout_fingerprint)}};
+  Json stored = {{"label_column", origin.label_column},
+                 {"table_width", origin.table_width},
+                 {"holdout_rows", origin.holdout_rows},
+                 // As text, because many JSON readers round numbers past 2^53.
+                 {"holdout_fingerprint", fmt::format("{:016x}", origin.holdout_fingerprint)}};
+  if (origin.decimal_mark) stored["decimal_mark"] = std::string(1, *origin.decimal_mark);
+  return stored;
 }
 
 nn::Origin ReadOrigin(const Json& stored) {
   nn::Origin origin{.label_column = stored.at("label_column").get<std::string>(),
                     .table_width = AsCount(stored.at("table_width")),
                     .holdout_rows = static_cast<int64_t>(AsCount(stored.at("holdout_rows")))};
+  if (stored.contains("decimal_mark")) {
+    const auto mark = stored.at("decimal_mark").get<std::string>();
+    if (mark != "." && mark != ",")
+      throw Damaged("its decimal mark is neither a point nor a comma");
+    origin.decimal_mark = mark.front();
+  }
   const auto digits = stored.at("holdout_fingerprint").get<std::string>();
   const char* end = digits.data() + digits.size();
   if (std::from_chars(digits.data(), end, origin.holdout_fingerprint, 16).ptr != end) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -20,13 +21,20 @@ static_assert(std::endian::native == std::endian::little, "Saved evaluators are 
 class Archive {
  public:
   // For writing.
-  Archive() = default;
+  explicit Archive(uint32_t version = 1) : version_(version) {}
   // For reading.
-  explicit Archive(std::string_view bytes) : unread_(bytes), reading_(true) {}
+  explicit Archive(std::string_view bytes, uint32_t version = 1)
+      : unread_(bytes), reading_(true), version_(version) {}
 
   bool reading() const { return reading_; }
   std::string_view unread() const { return unread_; }
   std::string TakeBytes() { return std::move(written_); }
+
+  // A part that holds what an older format has no room for says so, and all is written again in the
+  // version that it needs.
+  uint32_t version() const { return version_; }
+  uint32_t needed_version() const { return needed_version_; }
+  void NeedVersion(uint32_t version) { needed_version_ = std::max(needed_version_, version); }
 
   static void Require(bool sound) {
     if (!sound) throw Error("The saved evaluator is damaged or cut off.", "Save it again.");
@@ -87,6 +95,8 @@ class Archive {
   std::string written_;
   std::string_view unread_;
   bool reading_ = false;
+  uint32_t version_;
+  uint32_t needed_version_ = 1;
 };
 
 }  // namespace neural::metrics

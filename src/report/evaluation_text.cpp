@@ -6,7 +6,6 @@
 #include <cmath>
 #include <optional>
 
-#include "core/row_unit.h"
 #include "core/text.h"
 #include "metrics/evaluation/fitted_thresholds.h"
 #include "neural/report/evaluation.h"
@@ -195,8 +194,9 @@ std::string MistakeLines(const Evaluation& evaluation) {
   std::string text = "\nMost confident mistakes:\n";
   for (size_t i = 0; i < std::min(evaluation.mistakes.size(), kMistakesOnScreen); ++i) {
     const metrics::Mistake& mistake = evaluation.mistakes[i];
-    text += fmt::format("  {}{} {}: ", one_file ? "" : Printable(mistake.source) + ", ",
-                        RowUnit(mistake.source), mistake.line);
+    text += fmt::format("  {}{}{} {}: ", mistake.id.empty() ? "" : Printable(mistake.id) + ", ",
+                        one_file ? "" : Printable(mistake.source) + ", ",
+                        mistake.unit.empty() ? "row" : mistake.unit, mistake.line);
     if (mistake.label >= 0) {
       text += fmt::format("{} taken for {}, ", Printable(evaluation.classes[mistake.label]),
                           Printable(evaluation.classes[mistake.prediction]));

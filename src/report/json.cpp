@@ -83,7 +83,8 @@ Json MistakesJson(const Evaluation& evaluation) {
                     {"line", mistake.line},
                     {"label", name(mistake.label)},
                     {"prediction", name(mistake.prediction)},
-                    {"confidence", ShortestEquivalent(evaluation.score_type, mistake.confidence)}});
+                    {"confidence", FewestDigits(evaluation.score_type, mistake.confidence)}});
+    if (!mistake.id.empty()) list.back()["id"] = mistake.id;
   }
   return list;
 }

@@ -2,6 +2,7 @@
 
 #include "core/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "io/predictions/paired_predictions.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"
 #include "workflows/input_options.h"
@@ -30,11 +31,10 @@ ComparisonResult CompareAndCheck(const ComparisonJob& job, ThreadPool& pool,
     throw Error("Standard input can hold only one of the two.", "Give the other as a file.");
   }
   if (job.report)
-    RefuseToReplace(*job.report, {job.path_a, job.path_b, job.input.labels_file.value_or("")});
-  io::InputOptions input = InputFor(job.comparison.evaluation, job.input);
-  const Predictions a = io::ReadAllPredictions({job.path_a}, input, pool, progress);
-  input.by.reset();  // The slices of A serve both.
-  const Predictions b = io::ReadAllPredictions({job.path_b}, input, pool, progress);
+    RefuseToReplace(*job.report, {job.path_a, job.path_b, job.input.labels_file.value_or("")},
+                    kReportFile);
+  const io::InputOptions input = InputFor(job.comparison.evaluation, job.input);
+  const auto [a, b] = io::ReadPairedPredictions(job.path_a, job.path_b, input, pool, progress);
   ComparisonResult result{
       metrics::Compare(a.Batch(), b.Batch(), ComparisonOptionsOf(job, gates), pool, progress)};
   for (const report::Gate& gate : gates) result.verdicts.push_back(gate.Check(result.comparison));

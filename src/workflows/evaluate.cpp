@@ -51,9 +51,9 @@ void WriteEvaluationFiles(const EvaluationJob& job, const EvaluationResult& resu
 EvaluationResult Evaluate(const EvaluationJob& job, ThreadPool& pool, const Progress& progress) {
   std::vector<std::string> inputs = job.paths;
   if (job.input.labels_file) inputs.push_back(*job.input.labels_file);
-  for (const auto& output : {job.curve, job.plot, job.report}) {
-    if (output) RefuseToReplace(*output, inputs);
-  }
+  if (job.curve) RefuseToReplace(*job.curve, inputs, kCurveFile);
+  if (job.plot) RefuseToReplace(*job.plot, inputs, kPlotFile);
+  if (job.report) RefuseToReplace(*job.report, inputs, kReportFile);
   const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
   metrics::Evaluator evaluator(OptionsOfJob(job, gates));
   io::ReadPredictions(job.paths, InputFor(job.evaluation, job.input), pool, progress,

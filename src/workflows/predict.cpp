@@ -1,45 +1,42 @@
 #include "neural/workflows/predict.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/csv_cell.h"
 #include "io/features/model_rows.h"
+#include "workflows/input_options.h"
 #include "workflows/probability_csv.h"
 
 namespace neural::workflows {
 namespace {
 
-// The rows that are in memory together.
+// Some rows, few enough for their probabilities to be in memory together.
 class PredictionBlock {
  public:
-  PredictionBlock(const nn::Classifier& classifier, bool has_labels)
-      : classifier_(classifier),
-        has_labels_(has_labels),
-        class_cells_(ClassCells(classifier.classes())),
-        values_({MostRows(classifier), classifier.encoder().inputs()}) {}
+  explicit PredictionBlock(const nn::Classifier& classifier)
+      : classifier_(classifier), class_cells_(ClassCells(classifier.classes())) {}
 
-  std::string Header() const {
-    return "prediction,confidence,accepted" + ProbabilityHeadings(classifier_.classes()) +
-           (has_labels_ ? ",label\n" : "\n");
+  size_t MostRows() const {
+    constexpr size_t kMostValues = size_t{1} << 20U;
+    return std::clamp<size_t>(kMostValues / (classifier_.encoder().inputs() + class_cells_.size()),
+                              1, 4096);
   }
 
-  // Returns false once the source has ended; the block may still hold rows.
-  bool Fill(io::ModelRowReader& reader, const io::RowSource& source) {
-    labels_.clear();
-    while (labels_.size() < values_.rows()) {
-      if (!reader.Next(values_.view().Row(labels_.size()))) return false;
-      const int32_t index = has_labels_ ? reader.LabelIndex() : -1;
-      labels_.push_back({index, index < 0 ? CsvCell(source.label()) : class_cells_[index]});
-    }
-    return true;
+  std::string Header(const io::ModelRows& input) const {
+    std::string text = input.ids ? CsvCell(input.ids->name()) + ',' : "";
+    for (const TextColumn& column : input.kept) text += CsvCell(column.name()) + ',';
+    return text + "prediction,confidence,accepted" + ProbabilityHeadings(classifier_.classes()) +
+           (input.has_labels ? ",label\n" : "\n");
   }
 
-  // The block's lines, in parts that are made side by side.
-  std::vector<std::string> Answer(ThreadPool& pool, PredictionCounts& counts) const {
-    const size_t rows = labels_.size();
+  // The lines of the rows from `first` on, in parts that are made side by side.
+  std::vector<std::string> Answer(const io::ModelRows& input, size_t first, ThreadPool& pool,
+                                  PredictionCounts& counts) const {
+    const size_t rows = std::min(MostRows(), input.values.rows() - first);
     const std::vector<double> values =
-        classifier_.Probabilities(values_.view().Rows(0, rows), pool);
+        classifier_.Probabilities(input.values.Rows(first, first + rows), pool);
     const MatrixView<const double> probabilities(values.data(), rows, class_cells_.size());
     std::vector<nn::Answer> answers(rows);
     std::vector<std::string> parts(pool.threads());
@@ -47,7 +44,7 @@ class PredictionBlock {
       std::string text;
       for (size_t row = rows * part / parts.size(); row < rows * (part + 1) / parts.size(); ++row) {
         answers[row] = classifier_.Decide(probabilities.Row(row));
-        AppendLine(answers[row], probabilities.Row(row), labels_[row], text);
+        AppendLine(answers[row], probabilities.Row(row), input, first + row, text);
       }
       parts[part] = std::move(text);
     });
@@ -55,39 +52,30 @@ class PredictionBlock {
       ++counts.rows;
       if (!answers[row].accepted) continue;
       ++counts.accepted;
-      if (!labels_[row].cell.empty()) ++counts.accepted_with_label;
-      if (std::cmp_equal(labels_[row].index, answers[row].prediction)) ++counts.accepted_and_right;
+      const int32_t label = input.labels[first + row];
+      if (label >= 0 || !input.other_labels[first + row].empty()) ++counts.accepted_with_label;
+      if (std::cmp_equal(label, answers[row].prediction)) ++counts.accepted_and_right;
     }
     return parts;
   }
 
  private:
-  struct Label {
-    int32_t index;  // -1 where it is missing, or no class of the model.
-    std::string cell;
-  };
-
-  static size_t MostRows(const nn::Classifier& classifier) {
-    constexpr size_t kMostValues = size_t{1} << 20U;
-    const size_t row_values = classifier.encoder().inputs() + classifier.classes().size();
-    return std::clamp<size_t>(kMostValues / row_values, 1, 4096);
-  }
-
   void AppendLine(const nn::Answer& answer, std::span<const double> probabilities,
-                  const Label& label, std::string& text) const {
+                  const io::ModelRows& input, size_t row, std::string& text) const {
+    if (input.ids) text += CsvCell((*input.ids)[row]) + ',';
+    for (const TextColumn& column : input.kept) text += CsvCell(column[row]) + ',';
     text += class_cells_[answer.prediction];
     AppendProbabilities({&answer.confidence, 1}, text);
     text += answer.accepted ? ",1" : ",0";
     AppendProbabilities(probabilities, text);
-    if (has_labels_) (text += ',') += label.cell;
+    const int32_t label = input.labels[row];
+    if (input.has_labels)
+      (text += ',') += label < 0 ? CsvCell(input.other_labels[row]) : class_cells_[label];
     text += '\n';
   }
 
   const nn::Classifier& classifier_;
-  bool has_labels_;
   std::vector<std::string> class_cells_;
-  Tensor values_;
-  std::vector<Label> labels_;  // One for each row that is held.
 };
 
 }  // namespace
@@ -95,21 +83,27 @@ class PredictionBlock {
 PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& files,
                              const std::function<void(std::string_view)>& write, ThreadPool& pool,
                              const Progress& progress) {
-  io::RowSource source =
-      io::OpenRows({files.data, files.label, files.labels_file}, io::DataPart::kTest);
+  io::DataInput input({.paths = PathsOf(files.data, files.more_data),
+                       .label = files.label,
+                       .labels_file = files.labels_file,
+                       .reading = files.reading},
+                      io::DataPart::kTest, progress);
   const nn::Origin& origin = classifier.origin();
-  io::ModelRowReader reader(
-      source, {classifier.encoder(), classifier.classes(), origin.label_column, origin.table_width},
-      progress);
-  PredictionBlock block(classifier, source.has_labels());
+  const PredictionBlock block(classifier);
   PredictionCounts counts{.decision = classifier.decision()};
-  for (bool goes_on = true; goes_on;) {
-    goes_on = block.Fill(reader, source);
-    // Only now, so that a fault in the first rows leaves no output at all.
-    if (counts.rows == 0) write(block.Header());
-    for (const std::string& part : block.Answer(pool, counts)) write(part);
-    progress.Advance("Predicting", source.share());
-  }
+  bool has_header = false;
+  io::ReadModelRows(input,
+                    {classifier.encoder(), classifier.classes(), origin.label_column,
+                     origin.table_width, origin.decimal_mark},
+                    files.keep, false, pool, [&](const io::ModelRows& rows) {
+                      // Only now, so that a fault in the first rows leaves no output at all.
+                      if (!std::exchange(has_header, true)) write(block.Header(rows));
+                      for (size_t first = 0; first < rows.values.rows();
+                           first += block.MostRows()) {
+                        for (const std::string& part : block.Answer(rows, first, pool, counts))
+                          write(part);
+                      }
+                    });
   return counts;
 }
 

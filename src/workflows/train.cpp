@@ -14,6 +14,7 @@
 #include "neural/core/error.h"
 #include "train/diverged.h"
 #include "workflows/fit_table.h"
+#include "workflows/input_options.h"
 #include "workflows/training/notes.h"
 #include "workflows/training/run_folder.h"
 #include "workflows/training/run_report.h"
@@ -60,14 +61,18 @@ data::RawTable TableOfExamples(const Examples& examples) {
 
 // No rows where there is no test set.
 data::RawRows ReadTestSet(const TrainingFiles& files, bool data_has_test_part,
-                          const TrainingSetup& setup, const Progress& progress) {
+                          const TrainingSetup& setup, ThreadPool& pool, const Progress& progress) {
   if (!files.test && !data_has_test_part) return {};
-  io::RowSource source =
-      io::OpenRows({.path = files.test.value_or(files.data), .labels_file = files.test_labels_file},
-                   io::DataPart::kTest);
+  io::DataInput input(
+      {.paths = files.test ? std::vector{*files.test} : PathsOf(files.data, files.more_data),
+       .labels_file = files.test_labels_file,
+       .reading = files.reading},
+      io::DataPart::kTest, progress);
   const data::RawTable& table = setup.table;
   return io::ReadTestRows(
-      source, {setup.encoder, table.classes, table.label_column, table.table_width}, progress);
+      input,
+      {setup.encoder, table.classes, table.label_column, table.table_width, table.decimal_mark},
+      pool);
 }
 
 void TrainWithCheckpoints(TrainingRun& run, RunFolder& folder, const Progress& progress,
@@ -107,14 +112,16 @@ TrainingResult FitTable(data::RawTable table, const TrainingOptions& options, Th
 TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options, ThreadPool& pool,
                      const Progress& progress, const EpochCallback& on_epoch) {
   const bool as_first_release = files.resume && HoldsCheckpointOfFirstRelease(files.out);
-  auto [table, has_test_part] = io::ReadTrainingData(
-      {files.data, files.label, files.labels_file, files.ignore}, files.categorical, progress);
+  auto [table, has_test_part] =
+      io::ReadTrainingData({PathsOf(files.data, files.more_data), files.label, files.labels_file,
+                            files.ignore, files.reading},
+                           files.categorical, pool, progress);
   data::SettleWeights(table);
   NoteTable(table, progress);
   HandleLeaks(table, options, progress);
   const uint64_t rows_fingerprint = data::Fingerprint(table);
   const TrainingSetup setup = SetUpTraining(table, options, progress, as_first_release);
-  const data::RawRows test = ReadTestSet(files, has_test_part, setup, progress);
+  const data::RawRows test = ReadTestSet(files, has_test_part, setup, pool, progress);
   TrainingRun run(setup,
                   test.rows() == 0 ? data::Dataset()
                                    : data::EncodeRows(test, setup.encoder, table.classes.size()),

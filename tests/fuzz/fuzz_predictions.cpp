@@ -16,7 +16,7 @@ void neural::fuzz::Parse(std::string_view bytes) {
   metrics::Evaluator evaluator;
   io::PredictionStream stream(options, pool, {},
                               [&](const PredictionBatch& batch) { evaluator.Add(batch, pool); });
-  stream.Read(io::ByteSource::OfBytes(bytes));
+  stream.Read(*io::OpenTable(io::ByteSource::OfBytes(bytes), stream.source_options()), "input");
   stream.Finish("input");
   Require(report::ToText(evaluator.Compute(pool)).find('\x1b') == std::string::npos);
 }

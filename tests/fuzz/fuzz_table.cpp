@@ -1,11 +1,24 @@
-// CSV and its relatives, as train and predict read them: gzip, encodings, dialects and quotes.
+// A table of any format, as values and as text, with paths into its nested values.
+
+#include <utility>
 
 #include "entry.h"
-#include "io/csv/table_reader.h"
+#include "io/input/nested_columns.h"
+#include "io/input/open_table.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
-  io::TableReader table(io::ByteSource::OfBytes(bytes));
-  for (int64_t line = 0; table.Next(); line = table.line()) {
-    Require(table.line() > line && table.cells().size() == table.columns().size());
+  ThreadPool pool(1);
+  const auto source = io::OpenTable(io::ByteSource::OfBytes(bytes), {.skips_totals = true});
+  const io::ColumnChoice choice = [](std::string_view /*name*/, size_t position) {
+    return position % 2 == 0 ? io::ColumnUse::kValues : io::ColumnUse::kText;
+  };
+  int64_t line = 0;
+  for (std::span<io::Table> tables; !(tables = source->Next(pool, choice)).empty();) {
+    for (io::Table& table : tables) {
+      const std::string outer = table.columns.size() < 2 ? "" : table.columns[1].name;
+      io::AddColumnsAtPaths(std::vector{outer + ".0", outer + ".*.label", outer + ".label"}, table);
+      for (const io::Column& column : table.columns) Require(column.rows() == table.rows());
+      for (const int64_t next : table.lines) Require(std::exchange(line, next) <= next);
+    }
   }
 }

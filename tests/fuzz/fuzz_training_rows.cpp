@@ -1,9 +1,16 @@
-// A table or an NPZ file as train reads it: the label, and the kind of each column.
+// A table as train reads it (the label, and the kind of each column), and then as predict does.
 
+#include "data/fit_encoder.h"
 #include "entry.h"
+#include "io/features/model_rows.h"
 #include "io/features/training_table.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
-  io::RowSource source(io::ByteSource::OfBytes(bytes), {}, io::DataPart::kTraining);
-  io::ReadTrainingRows(source, {}, {}, {});
+  ThreadPool pool(1);
+  const io::DataLocation location{.reading = {.skip_invalid = bytes.size() % 2 == 1}};
+  io::DataInput training(io::OpenTable(io::ByteSource::OfBytes(bytes)), "input", location, {});
+  data::RawTable table = io::ReadTrainingRows(training, {}, pool);
+  const data::Encoder encoder = data::FitEncoder(table, std::vector<size_t>{0}, {});
+  io::DataInput again(io::OpenTable(io::ByteSource::OfBytes(bytes)), "input", location, {});
+  io::ReadTestRows(again, {encoder, table.classes, table.label_column, table.table_width}, pool);
 }

@@ -31,8 +31,7 @@ void AddInputFlags(CLI::App& app, io::InputOptions& input, metrics::EvaluationOp
            "VIEW")
       ->check(CLI::IsMember({"top1", "class"}));
   describe(app.add_flag("--open-set", input.open_set, "A label with no score is a wrong answer"));
-  describe(app.add_flag("--skip-invalid", input.skip_invalid,
-                        "Leave out rows with a missing value, and count them"));
+  AddReadingFlags(app, input, "Input");
 }
 
 }  // namespace neural::cli

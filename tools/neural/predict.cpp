@@ -9,6 +9,7 @@
 #include "core/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "core/text.h"
+#include "input_flags.h"
 #include "interrupt.h"
 #include "neural/formats/model_file.h"
 
@@ -38,8 +39,10 @@ ExitStatus RunPredict(const PredictArguments& arguments, Context& context) {
   Console& console = context.console;
   workflows::PredictionCounts counts;
   if (arguments.out) {
-    RefuseToReplace(*arguments.out, {arguments.model, arguments.files.data,
-                                     arguments.files.labels_file.value_or("")});
+    std::vector<std::string> inputs = arguments.files.more_data;
+    inputs.insert(inputs.end(), {arguments.model, arguments.files.data,
+                                 arguments.files.labels_file.value_or("")});
+    RefuseToReplace(*arguments.out, inputs);
     RunInterruptibly(console, "Stopped; nothing was written.", [&](const Progress& progress) {
       AtomicFile file(*arguments.out);
       const auto write = [&file](std::string_view text) { file.Write(text); };
@@ -62,15 +65,17 @@ Runner DefinePredict(CLI::App& app) {
   app.footer("Example:\n  neural predict run/model.safetensors new.csv --out answers.csv");
   const auto arguments = std::make_shared<PredictArguments>();
   app.add_option("MODEL", arguments->model, "A model.safetensors")->type_name("")->required();
-  app.add_option("DATA", arguments->files.data, "A CSV file, NumPy arrays, an IDX folder, or -")
-      ->type_name("")
-      ->required();
+  AddDataArgument(app, arguments->files.data, arguments->files.more_data,
+                  "Tables, NumPy arrays, a folder of parts or of IDX files, or -");
   app.add_option("--threshold", arguments->threshold, "In place of the saved one, in its view")
       ->type_name("T");
   app.add_option("--label", arguments->files.label, "The column of the truth, if newly named")
       ->type_name("COLUMN");
   app.add_option("--labels", arguments->files.labels_file, "The truth, in another file")
       ->type_name("FILE");
+  AddListFlag(app, "--keep", arguments->files.keep, "Columns to write as they came")
+      ->type_name("A,B");
+  AddReadingFlags(app, arguments->files.reading, "Input");
   app.add_option("--out", arguments->out, "Default: standard output")->type_name("FILE.csv");
   app.add_flag("--json", arguments->json, "Print the counts as one JSON document")->needs("--out");
   return [arguments](Context& context) { return RunPredict(*arguments, context); };

@@ -38,9 +38,8 @@ void AddTrainingFileFlags(CLI::App& app, workflows::TrainingFiles& files) {
   const auto flag = [](CLI::Option* option, const char* value) {
     option->type_name(value)->group("Data");
   };
-  app.add_option("DATA", files.data, "A CSV file, NumPy arrays, or a folder of IDX files")
-      ->type_name("")
-      ->required();
+  AddDataArgument(app, files.data, files.more_data,
+                  "Tables, NumPy arrays, or a folder of parts or of IDX files");
   flag(app.add_option("--label", files.label, "The column of the classes"), "COLUMN");
   flag(app.add_option("--labels", files.labels_file, "The classes, in another file"), "FILE");
   flag(AddListFlag(app, "--ignore", files.ignore, "Columns to leave out"), "A,B");
@@ -50,6 +49,7 @@ void AddTrainingFileFlags(CLI::App& app, workflows::TrainingFiles& files) {
   flag(app.add_option("--test-labels", files.test_labels_file, "Their classes, in another file")
            ->needs("--test"),
        "FILE");
+  AddReadingFlags(app, files.reading, "Data");
   app.add_option("--out", files.out, "The folder for the model and its results (run)")
       ->type_name("FOLDER");
   app.add_flag("--resume", files.resume, "Go on from the checkpoint in that folder");

@@ -2,9 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "neural/core/text_column.h"
 
 namespace neural {
 
@@ -66,16 +70,22 @@ struct PredictionSchema {
 
   // With kOneScore: the unscored class is no label of its own, but stands for all the others.
   bool pools_other_classes = false;
+
+  // The columns that a table had the scores and the prediction in, where it named them.
+  std::vector<std::string> score_columns;
+  std::optional<std::string> prediction_column;
+  // With kOneScore: the table held the confidence in each prediction, which gave the score.
+  bool from_confidence = false;
 };
 
 // A classifier's answers for some rows, beside the truth, in memory that someone else owns. Each
 // span has one entry a row or is empty.
 struct PredictionBatch {
   const PredictionSchema* schema = nullptr;
-  std::span<const int32_t> labels;  // Indices into schema->classes.
+  std::span<const int32_t> labels;  // Indices into schema->classes; -1 for a row with none.
   ScoreMatrix scores;               // No columns where there are no scores.
-  // Indices into schema->classes. Needed with kConfidence and kNoScores. Beside one raw score it
-  // is optional and gives the accuracy; elsewhere the scores decide.
+  // Indices into schema->classes. Needed with kConfidence and kNoScores. Beside class scores
+  // it is optional, and is the model's answer unless it only ties for the highest score.
   std::span<const int32_t> predictions;
   std::span<const double> weights;
   std::span<const int32_t> slices;  // Indices into schema->slice_names.
@@ -84,6 +94,9 @@ struct PredictionBatch {
   std::span<const int64_t> lines;
   std::string source;
   int64_t skipped_rows = 0;  // Invalid rows that were left out of this batch.
+  std::string_view unit;     // What `lines` counts: "line", "row" or "record". Text that stays.
+  const TextColumn* ids = nullptr;   // What names each row, if anything does.
+  std::span<const TextColumn> kept;  // Other columns, as they came.
 
   size_t rows() const { return labels.size(); }
 };
@@ -101,6 +114,9 @@ struct Predictions {
   std::vector<int64_t> lines;
   std::string source;
   int64_t skipped_rows = 0;
+  std::string_view unit;
+  std::optional<TextColumn> ids;
+  std::vector<TextColumn> kept;
 
   // Valid until this object changes or moves.
   PredictionBatch Batch() const;

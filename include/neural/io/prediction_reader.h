@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "neural/core/predictions.h"
@@ -10,6 +11,13 @@
 #include "neural/core/thread_pool.h"
 
 namespace neural::io {
+
+// Whether the rows must come with their true classes.
+enum class Truth {
+  kRequired,
+  kOptional,  // A row whose label is blank or absent has the label -1.
+  kUnused,    // Every row has.
+};
 
 // What to read as what. Each field is the command-line flag of the same name; where one is unset,
 // the rules of docs/input.md decide.
@@ -23,15 +31,28 @@ struct InputOptions {
   std::vector<std::string> classes;  // In the order of the score columns.
   ScoreKind score_kind = ScoreKind::kProbability;
   std::optional<std::string> positive;  // Whose score it is, in a file with only one.
-  bool open_set = false;      // A label with no score column is a wrong answer, not an error.
-  bool skip_invalid = false;  // Leave out rows with a missing value, and count them.
-  bool bounded = false;       // Hold a fixed number of rows at a time, however large the input.
+  bool open_set = false;          // A label with no score column is a wrong answer, not an error.
+  bool skip_invalid = false;      // Leave out rows with a missing value, and count them.
+  bool bounded = false;           // Hold a fixed number of rows at a time, however large the input.
+  std::optional<std::string> id;  // Names each row, and matches it to its label.
+  std::vector<std::string> ignore_labels;  // Rows with these are left out and counted.
+  std::optional<std::string> encoding;     // Any name that iconv knows.
+  std::optional<char> decimal;             // '.' or ','.
+  std::optional<std::string> sheet;        // Of a workbook that has several.
+
+  // Columns for PredictionBatch::kept: these in order, and then any others that pass `keep_if`.
+  std::vector<std::string> keep;
+  std::function<bool(std::string_view name)> keep_if;
+  Truth truth = Truth::kRequired;
+  // Reads the rows as earlier ones were read, whose schema this is: in the same layout, from the
+  // same columns where there are such, and with the same classes.
+  std::optional<PredictionSchema> like;
 };
 
-// Reads the files, or standard input for "-", as one stream of rows, and hands them to `consume`
-// in order and on the calling thread. A batch is valid during that call alone; its classes and
-// slice names begin with those of the batch before. Bad input is an Error that names the file, the
-// line, the cause and the remedy.
+// Reads the files, folders of them, or standard input for "-", as one stream of rows, and hands
+// them to `consume` in order and on the calling thread. A batch is valid during that call alone;
+// its classes and slice names begin with those of the batch before. Bad input is an Error that
+// names the file, the line, the cause and the remedy.
 void ReadPredictions(const std::vector<std::string>& paths, const InputOptions& options,
                      ThreadPool& pool, const Progress& progress,
                      const std::function<void(const PredictionBatch&)>& consume);

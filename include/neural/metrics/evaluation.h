@@ -81,6 +81,8 @@ struct Mistake {
   int32_t label = -1;  // Both are -1 where the predictions name no classes.
   int32_t prediction = -1;
   double confidence = 0;
+  std::string id;    // Empty where the rows have none.
+  std::string unit;  // What `line` counts: "line", "row" or "record".
 };
 
 // What only rows with any number of tags have. A tag is predicted from a probability of 0.5.

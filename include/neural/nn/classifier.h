@@ -34,6 +34,7 @@ struct Origin {
   size_t table_width = 0;    // The columns of the training table, used or not; 0 for no table.
   int64_t holdout_rows = 0;
   uint64_t holdout_fingerprint = 0;  // Of the labels and probabilities of those rows.
+  std::optional<char> decimal_mark;  // Of the training table, where its numbers showed one.
 
   bool operator==(const Origin&) const = default;
 };

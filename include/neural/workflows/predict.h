@@ -5,18 +5,23 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
+#include "neural/io/reading_options.h"
 #include "neural/nn/classifier.h"
 
 namespace neural::workflows {
 
 // The arguments of `neural predict` that say what to read.
 struct DataFiles {
-  std::string data;                        // An IDX folder, a CSV file, NumPy arrays, or "-".
+  std::string data;                        // A table, NumPy arrays, a folder, or "-".
   std::optional<std::string> label;        // The column of the labels, if not named as in training,
   std::optional<std::string> labels_file;  // or their file.
+  std::vector<std::string> more_data;      // Further files, read after `data` as one with it.
+  io::ReadingOptions reading;
+  std::vector<std::string> keep;  // Columns to write as they came, after that of reading.id.
 };
 
 struct PredictionCounts {

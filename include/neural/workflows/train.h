@@ -12,6 +12,7 @@
 #include "neural/core/matrix_view.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
+#include "neural/io/reading_options.h"
 #include "neural/metrics/evaluation.h"
 #include "neural/nn/classifier.h"
 #include "neural/train/options.h"
@@ -112,7 +113,7 @@ TrainingResult Fit(const Examples& examples, const TrainingOptions& options, Thr
 
 // The arguments of `neural train` that name files and columns.
 struct TrainingFiles {
-  std::string data;  // An IDX folder, a CSV file, or NumPy arrays.
+  std::string data;  // A table, a folder of its parts, NumPy arrays, or an IDX folder.
   std::optional<std::string> test;
   std::optional<std::string> label;        // The column of the labels,
   std::optional<std::string> labels_file;  // or their file.
@@ -123,6 +124,8 @@ struct TrainingFiles {
   bool resume = false;
   std::optional<std::string> weight;  // The column that says how much each row counts.
   data::DateOrder date_order = data::DateOrder::kUnknown;  // Where the dates leave it open.
+  std::vector<std::string> more_data;  // Further files, read after `data` as one with it.
+  io::ReadingOptions reading;
 };
 
 // An epoch that has just ended.

@@ -1,3 +1,5 @@
+#include "io/arrays/array_table.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,10 +9,8 @@
 #include <utility>
 
 #include "core/text.h"
-#include "io/arrays/array_reader.h"
 #include "io/bytes/input_limits.h"
 #include "io/table/column_names.h"
-#include "io/table/table_source.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -70,13 +70,18 @@ class ArrayTable final : public TableSource {
       if (NamesClassList(array.key()) && array.rows() != rows_ && array.rows() <= kMostClasses) {
         if (array.columns() == 1) array.ReadLabels(array.rows(), classes_);
       } else if (array.rows() == rows_) {
-        row_bytes_ += array.row_bytes() + array.columns() * sizeof(double);
-        arrays_.push_back(std::move(array));
+        names_.push_back(array.key().empty() ? "1" : array.key());
+        Add(std::move(array));
       }
     }
   }
 
-  std::span<Table> Next(ThreadPool& /*pool*/, const ColumnFilter& wanted) override {
+  ArrayTable(std::string name, std::vector<ArrayReader> arrays, std::vector<std::string> names)
+      : name_(std::move(name)), names_(std::move(names)), rows_(arrays.front().rows()) {
+    for (ArrayReader& array : arrays) Add(std::move(array));
+  }
+
+  std::span<Table> Next(ThreadPool& /*pool*/, const ColumnChoice& choice) override {
     if (done_ == rows_) return {};
     const size_t count = std::clamp<size_t>(4 * kMebibyte / row_bytes_, 1, rows_ - done_);
     Table& table = table_;
@@ -89,10 +94,12 @@ class ArrayTable final : public TableSource {
     table.columns.resize(arrays_.size());
     for (size_t i = 0; i < arrays_.size(); ++i) {
       Column& column = table.columns[i];
-      column.name = arrays_[i].key().empty() ? "1" : arrays_[i].key();
+      column.name = names_[i];
+      column.shape.assign(arrays_[i].shape().begin() + 1, arrays_[i].shape().end());
+      column.holds_integers = !arrays_[i].is_text() && arrays_[i].kind() != NpyHeader::Kind::kFloat;
       column.type = arrays_[i].score_type();
       column.Clear();
-      if (wanted(column.name) && arrays_[i].rows_read() == done_)
+      if (choice(column.name, i) != ColumnUse::kNone && arrays_[i].rows_read() == done_)
         ReadRows(arrays_[i], count, column);
     }
     table.lines.resize(count);
@@ -106,6 +113,11 @@ class ArrayTable final : public TableSource {
   }
 
  private:
+  void Add(ArrayReader array) {
+    row_bytes_ += array.row_bytes() + array.columns() * sizeof(double);
+    arrays_.push_back(std::move(array));
+  }
+
   void ReadRows(ArrayReader& array, size_t count, Column& column) {
     const size_t width = array.columns();
     if (array.is_text() || (array.kind() == NpyHeader::Kind::kBool && width == 1)) {
@@ -119,6 +131,7 @@ class ArrayTable final : public TableSource {
 
   std::string name_;
   std::vector<ArrayReader> arrays_;
+  std::vector<std::string> names_;  // Of their columns.
   std::vector<std::string> classes_;
   size_t rows_ = 0;
   size_t row_bytes_ = sizeof(int64_t);  // As read and as widened, with the row's number.
@@ -132,6 +145,11 @@ class ArrayTable final : public TableSource {
 
 std::unique_ptr<TableSource> OpenArrayTable(ByteSource arrays) {
   return std::make_unique<ArrayTable>(std::move(arrays));
+}
+
+std::unique_ptr<TableSource> OpenArrayTable(std::string name, std::vector<ArrayReader> arrays,
+                                            std::vector<std::string> column_names) {
+  return std::make_unique<ArrayTable>(std::move(name), std::move(arrays), std::move(column_names));
 }
 
 }  // namespace neural::io

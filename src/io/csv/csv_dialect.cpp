@@ -1,6 +1,7 @@
 #include "io/csv/csv_dialect.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -8,6 +9,7 @@
 
 #include "core/csv_cell.h"
 #include "core/text.h"
+#include "io/bytes/encoding.h"
 #include "io/bytes/input_limits.h"
 #include "io/csv/csv_sample.h"
 #include "io/csv/line_blocks.h"
@@ -100,21 +102,15 @@ char FindSeparator(std::string_view lines) {
                                                                                 : kNoSeparator;
 }
 
-DecimalMark FindDecimalMark(std::span<const SampleRecord> rows, char separator) {
-  std::set<DecimalMark> proven;
-  bool comma_in_number = false;
+DecimalMark LikelierDecimalMark(std::span<const SampleRecord> rows) {
+  int64_t lead_of_commas = 0;
   for (const SampleRecord& row : rows) {
     for (const std::string& cell : row.cells) {
-      proven.insert(DecimalMarkOf(cell));
-      comma_in_number |= cell.find(',') != std::string::npos && ParseNumber(cell);
+      const DecimalMark mark = DecimalMarkOf(cell);
+      if (mark != DecimalMark::kUnknown) lead_of_commas += mark == DecimalMark::kComma ? 1 : -1;
     }
   }
-  proven.erase(DecimalMark::kUnknown);
-  if (proven.size() == 1) return *proven.begin();
-  if (separator == ',') return DecimalMark::kPoint;
-  // Spreadsheets turn to semicolons because the comma is taken.
-  return separator == ';' && proven.empty() && comma_in_number ? DecimalMark::kComma
-                                                               : DecimalMark::kUnknown;
+  return lead_of_commas > 0 ? DecimalMark::kComma : DecimalMark::kPoint;
 }
 
 bool IsColumnEmpty(std::span<const SampleRecord> rows, size_t column) {
@@ -160,11 +156,12 @@ std::vector<std::string> NamesByPosition(const CsvSample& sample,
 
 }  // namespace
 
-CsvDialect ReadCsvDialect(ByteSource& text) {
+CsvDialect ReadCsvDialect(ByteSource& text, const SourceOptions& options) {
   const std::string lines = PeekLines(text);
   CsvDialect dialect;
   dialect.separator = FindSeparator(lines);
-  const CsvSample sample = SampleRecords(lines, dialect.separator);
+  const CsvSample sample =
+      WithoutComments(SampleRecords(lines, dialect.separator), lines, dialect.separator);
   if (sample.empty()) {
     if (lines.find('"') != std::string::npos) FailOpenQuote(text.name(), 1);
     throw Error(fmt::format("{} is empty, or begins with nothing but empty rows.", text.name()));
@@ -174,15 +171,18 @@ CsvDialect ReadCsvDialect(ByteSource& text) {
                             sample.back().lines_before + 1, WithCommas(kMostColumns)));
   }
 
-  const auto [start, is_header] = FindTableStart(sample);
+  const auto [start, is_header] = options.has_no_header ? TableStart{} : FindTableStart(sample);
   const SampleRecord& first = sample[start];
   const std::span<const SampleRecord> rows = std::span(sample).subspan(start + (is_header ? 1 : 0));
-  dialect.decimal_mark = FindDecimalMark(rows, dialect.separator);
+  dialect.decimal_mark = options.decimal_mark == DecimalMark::kUnknown ? LikelierDecimalMark(rows)
+                                                                       : options.decimal_mark;
   dialect.columns = is_header ? NamesFromHeader(first, rows) : NamesByPosition(sample, rows);
   dialect.first_line = (is_header ? first.lines_after : first.lines_before) + 1;
   if (is_header) {
     dialect.header = lines.substr(first.begin, first.end - first.begin);
     dialect.header.erase(dialect.header.find_last_not_of("\r\n") + 1);
+    std::string decoded;
+    dialect.has_other_encoding = AsUtf8(dialect.header, decoded) != dialect.header;
   }
   std::string taken;
   text.Append(is_header ? first.end : first.begin, taken);

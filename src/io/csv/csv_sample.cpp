@@ -1,6 +1,7 @@
 #include "io/csv/csv_sample.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <span>
@@ -158,6 +159,20 @@ CsvSample SampleRecords(std::string_view text, char separator) {
     if (record.cells.size() <= kMostColumns) sample.pop_back();
     break;
   }
+  return sample;
+}
+
+CsvSample WithoutComments(CsvSample sample, std::string_view text, char separator) {
+  const auto is_marked = [text](const SampleRecord& record) { return text[record.begin] == '#'; };
+  CsvSample unmarked;
+  std::ranges::remove_copy_if(sample, std::back_inserter(unmarked), is_marked);
+  const size_t width = UsualWidth(unmarked);
+  const auto comments = std::ranges::remove_if(
+      std::ranges::find_if_not(sample, is_marked), sample.end(), [&](const SampleRecord& record) {
+        return is_marked(record) &&
+               CsvTokenizer(text.substr(record.begin), separator).SkipComment(width, {});
+      });
+  sample.erase(comments.begin(), comments.end());
   return sample;
 }
 

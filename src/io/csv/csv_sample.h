@@ -23,6 +23,10 @@ using CsvSample = std::vector<SampleRecord>;
 // The first records of `text` that are not empty. It must end with a line end.
 CsvSample SampleRecords(std::string_view text, char separator);
 
+// The sample of `text`, less the comments below its first record that is none. Those above it may
+// hold the header.
+CsvSample WithoutComments(CsvSample sample, std::string_view text, char separator);
+
 // The commonest number of cells; of two as common, the greater.
 size_t UsualWidth(const CsvSample& sample);
 

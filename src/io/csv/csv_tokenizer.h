@@ -7,7 +7,8 @@
 
 namespace neural::io {
 
-// Cuts text into records and cells as RFC 4180 describes, with any separator and any line end.
+// Cuts text into records and cells as RFC 4180 describes, with any separator and any line end. A
+// record that is sound only if a backslash guards its quotes, as Spark writes them, is read so.
 // A space as the separator stands for any run of spaces. The text must end with a line end, which
 // spares the inner loops a bounds check.
 class CsvTokenizer {
@@ -28,12 +29,20 @@ class CsvTokenizer {
   Stop stop() const { return stop_; }
   int64_t lines() const { return lines_; }  // Line ends passed so far.
 
-  // Passes the next record if all its cells are empty or it is the same as `header`, as where
-  // files were joined with cat. Must not be called at the end.
+  bool met_other_encoding() const { return met_other_encoding_; }  // In a cell: see AsUtf8.
+
+  // Passes the next record if all its cells are empty, if it is the same as `header` (files were
+  // joined with cat), or if it is what a database prints around a table: a rule such as ---+---,
+  // or a count such as (200 rows). Must not be called at the end.
   bool SkipRecordWithoutData(std::string_view header);
+
+  // Passes the next line, which begins with #, unless it is the header or could be a row of that
+  // many cells.
+  bool SkipComment(size_t columns, std::string_view header);
 
   // The next cell as UTF-8, less quotes and surrounding spaces. Valid until the next call.
   std::string_view NextCell();
+  void SkipCell();
 
   // For a caller that has read the cell itself: takes the text before `after` if the cell ends
   // there.
@@ -60,14 +69,27 @@ class CsvTokenizer {
 
   const char* SkipPadding(const char* from) const;
   bool TakeCellPaddedFrom(const char* after);
+  std::string_view RestOfLine() const;
   bool TakeQuotedCell(const char* quote, std::string_view& cell);
+  std::string_view Decoded(std::string_view cell);
+
+  // The quote that closes the cell which `quote` opens, or null.
+  const char* ClosingQuote(const char* quote, bool backslashes) const;
+  // Where the record ends if it is sound from this cell on, or null.
+  const char* SoundRecordEnd(const char* cell, bool backslashes) const;
+  bool UsesBackslashes(const char* quote);
 
   const char* position_;
   const char* end_;
   char separator_;
   Stop stop_ = Stop::kRecordEnd;
   int64_t lines_ = 0;
-  std::string scratch_;
+  // Up to here it is known whether backslashes guard the quotes.
+  const char* judged_end_ = position_;
+  bool uses_backslashes_ = false;
+  bool met_other_encoding_ = false;
+  std::string unescaped_;
+  std::string decoded_;
 };
 
 }  // namespace neural::io

@@ -6,14 +6,14 @@
 #include <cstdint>
 #include <cstring>
 
-#include "io/table/cell.h"
+#include "io/csv/quick_number.h"
 
 // Reads the numbers that fill a file of float32 scores, eight digits at a time. Their length varies
 // from cell to cell, so a general parser loses most of its time to mispredicted branches.
 namespace neural::io::short_decimal {
 
 // How many bytes Parse may look at.
-inline constexpr ptrdiff_t kReach = 24;
+inline constexpr ptrdiff_t kReach = 32;
 
 // All that a double holds exactly.
 inline constexpr std::array<double, 23> kPowersOfTen = {
@@ -43,34 +43,46 @@ inline uint64_t ValueOfDigits(uint64_t word, unsigned count) {
   return word * (uint64_t{10'000} << 32U | 1) >> 32U;
 }
 
-struct Number {
-  double value = 0;
-  const char* after = nullptr;  // Null where there is no such number.
-};
-
-// Reads one digit with up to 14 decimals, such as 7, 0.0123 or 1.23e-05. Its digits and its power
+// Reads up to 15 digits with a sign, such as 7, -12.5, 0.0123 or 1.23e-05. Its digits and its power
 // of ten are both exact doubles, so one division rounds correctly (Clinger 1990).
-inline Number Parse(const char* from, char decimal_mark) {
+inline ParsedNumber Parse(const char* from, char decimal_mark) {
+  // Without a branch, since the signs of a column of features are coin tosses.
+  const uint64_t sign = *from == '-' ? 1 : 0;
+  from += sign;
+  const auto with_sign = [sign](double value) {
+    return std::bit_cast<double>(std::bit_cast<uint64_t>(value) | sign << 63U);
+  };
   if (!IsDigit(from[0])) return {};
-  const uint64_t whole = from[0] - '0';
-  if (from[1] != decimal_mark) return {static_cast<double>(from[0] - '0'), from + 1};
-  const uint64_t first = LoadDigits(from + 2);
-  const uint64_t second = LoadDigits(from + 10);
+  uint64_t whole = from[0] - '0';
+  unsigned in_whole = 1;
+  if (IsDigit(from[1])) {
+    in_whole = CountLeadingDigits(LoadDigits(from));
+    if (whole == 0 || in_whole == 8) return {};
+    whole = ValueOfDigits(LoadDigits(from), in_whole);
+  }
+  from += in_whole;
+  if (*from != decimal_mark)
+    return {with_sign(static_cast<double>(static_cast<int64_t>(whole))), from};
+  const uint64_t first = LoadDigits(from + 1);
+  const uint64_t second = LoadDigits(from + 9);
   const unsigned in_first = CountLeadingDigits(first);
   const unsigned in_second = CountLeadingDigits(second) & (0 - in_first / 8);
-  size_t decimals = in_first + in_second;
-  if (decimals > 14) return {};
-  const char* after = from + 2 + decimals;
+  size_t power = in_first + in_second;
+  if (in_whole + power > 15) return {};
+  auto decimals = static_cast<uint8_t>(power);
+  const char* after = from + 1 + power;
   const uint64_t digits =
       (whole * kDigitScales[in_first] + ValueOfDigits(first, in_first)) * kDigitScales[in_second] +
       ValueOfDigits(second, in_second);
   if (*after == 'e') {
     if (after[1] != '-' || !IsDigit(after[2]) || !IsDigit(after[3])) return {};
-    decimals += (after[2] - '0') * 10 + (after[3] - '0');
-    if (decimals >= kPowersOfTen.size()) return {};
+    power += (after[2] - '0') * 10 + (after[3] - '0');
+    if (power >= kPowersOfTen.size()) return {};
     after += 4;
+    decimals = Column::kOtherSpelling;
   }
-  return {static_cast<double>(static_cast<int64_t>(digits)) / kPowersOfTen[decimals], after};
+  return {with_sign(static_cast<double>(static_cast<int64_t>(digits)) / kPowersOfTen[power]), after,
+          decimals};
 }
 
 }  // namespace neural::io::short_decimal

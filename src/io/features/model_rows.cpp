@@ -1,193 +1,188 @@
 #include "io/features/model_rows.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <unordered_set>
 #include <utility>
 
 #include "core/text.h"
-#include "io/features/names.h"
-#include "neural/core/error.h"
+#include "io/features/model_values.h"
+#include "io/labels/class_table.h"
+#include "io/labels/label_cache.h"
+#include "io/table/column_names.h"
 
 namespace neural::io {
 namespace {
 
-// So far out, the sums in the network could overflow.
-bool IsFarOut(float number, const data::InputColumn& column) {
-  return std::abs((number - column.center) * column.scale) > 1e20F;
-}
+class ModelRowReader {
+ public:
+  ModelRowReader(const DataInput& input, const ModelInput& model, bool needs_labels)
+      : input_(input),
+        model_(model),
+        needs_labels_(needs_labels),
+        classes_(model.classes),
+        values_(input, model) {}
+
+  // Finds the columns that are no inputs, in the first rows.
+  void Begin(std::span<const Chunk> chunks, const std::vector<std::string>& keep) {
+    const Table& table = chunks.front().table;
+    truth_ = input_.FindLabels(chunks, false);
+    if (truth_.columns.empty()) truth_ = FindLabelsAsInTraining(table, model_);
+    rows_.has_labels = !truth_.columns.empty() || input_.location().labels_file;
+    if (needs_labels_ && !rows_.has_labels) {
+      throw Error(table.source + ": the test set has no labels.",
+                  "Give it the label column of the training rows, or use --test-labels FILE.");
+    }
+    for (const ColumnRef& ref : truth_.columns) {
+      if (!ref.in_label_file()) taken_.push_back(ref.name());
+    }
+    const std::vector<std::string> names = table.Names();
+    const auto text_column = [&](const std::string& name, std::string_view flag) {
+      if (IsArray(table))
+        throw Error(fmt::format("{}: an array has no column names for {}.", table.source, flag));
+      const size_t index = RequireName(names, name, table.source, flag);
+      texts_.emplace_back(names[index], index, false);
+      return TextColumn(names[index]);
+    };
+    for (const std::string& name : keep) rows_.kept.push_back(text_column(name, "--keep"));
+    if (const auto& id = input_.location().reading.id) rows_.ids = text_column(*id, "--id");
+    // Where inputs go by position, a kept column may be one of them or not.
+    for (size_t i = texts_.size(); i-- > 0;) {
+      if (names.size() - std::ranges::count(names, "") - taken_.size() > model_.encoder.inputs())
+        taken_.push_back(texts_[i].name());
+    }
+  }
+
+  const ModelRows& Read(std::span<Chunk> chunks, ThreadPool& pool) {
+    size_t count = 0;
+    for (const Chunk& chunk : chunks) count += chunk.rows();
+    const size_t width = model_.encoder.inputs();
+    // The texts first, since reading numbers settles how they are spelled.
+    const std::vector<TextColumn> texts = TextsOf(chunks);
+    matrix_.resize(count * width);
+    const std::map<size_t, Error> faults =
+        values_.Read(chunks, taken_, {matrix_.data(), count, width}, pool);
+
+    labels_.clear();
+    rows_.other_labels.Clear();
+    for (size_t i = 0; i < texts.size(); ++i) TextsAt(i).Clear();
+    size_t kept = 0;
+    size_t index = 0;
+    for (const Chunk& chunk : chunks) {
+      Column scratch;
+      const Column& labels = truth_.LabelsIn(chunk, scratch);
+      LabelCache cache(labels);
+      for (size_t row = 0; row < chunk.rows(); ++row, ++index) {
+        const int32_t label =
+            cache.At(row, [&] { return ClassOf(truth_.TableIn(chunk), labels, row); });
+        const auto fault = faults.find(index);
+        if (label != kLeftOut && fault != faults.end() && !input_.location().reading.skip_invalid)
+          throw fault->second;
+        if (label == kLeftOut || fault != faults.end()) continue;
+        if (kept < index)
+          std::copy_n(matrix_.data() + index * width, width, matrix_.data() + kept * width);
+        ++kept;
+        labels_.push_back(label);
+        rows_.other_labels.Add(label < 0 && rows_.has_labels ? labels.Label(row) : "");
+        for (size_t i = 0; i < texts.size(); ++i) TextsAt(i).Add(texts[i][index]);
+      }
+    }
+    left_out_ += static_cast<int64_t>(count - kept);
+    rows_.values = {matrix_.data(), kept, width};
+    rows_.labels = labels_;
+    return rows_;
+  }
+
+  void Finish(int64_t left_out) const {
+    values_.Finish();
+    input_.NoteRowsLeftOut(left_out_ + left_out);
+  }
+
+ private:
+  static constexpr int32_t kLeftOut = -2;
+
+  TextColumn& TextsAt(size_t index) {
+    return index < rows_.kept.size() ? rows_.kept[index] : *rows_.ids;
+  }
+
+  std::vector<TextColumn> TextsOf(std::span<const Chunk> chunks) const {
+    std::vector<TextColumn> texts(texts_.size());
+    for (size_t i = 0; i < texts.size(); ++i) {
+      for (const Chunk& chunk : chunks) {
+        Column blank;
+        const Column& column = texts_[i].In(chunk, blank);
+        for (size_t row = 0; row < chunk.rows(); ++row) column.AddTextTo(row, texts[i]);
+      }
+    }
+    return texts;
+  }
+
+  int32_t ClassOf(const Table& table, const Column& labels, size_t row) const {
+    const ReadingOptions& reading = input_.location().reading;
+    const std::string label = labels.Text(row);
+    if (rows_.has_labels && IsIgnoredLabel(label, reading.ignore_labels)) return kLeftOut;
+    int32_t index = classes_.Find(label);
+    if (index < 0) index = classes_.Find(labels.Label(row));
+    if (index >= 0 || !needs_labels_) return index;
+    if (IsMissing(label) && reading.skip_invalid) return kLeftOut;
+    throw Error(
+        fmt::format("{}: no training row has the label {}.", table.Place(row), Quoted(label)),
+        "Mend the label, delete the row, or train on rows of that class too.");
+  }
+
+  const DataInput& input_;
+  const ModelInput& model_;
+  bool needs_labels_;
+  ClassTable classes_;
+  ModelValues values_;
+  TruthColumns truth_;
+  std::vector<ColumnRef> texts_;    // Those to keep, and then the id.
+  std::vector<std::string> taken_;  // The names of the columns that are no inputs.
+  std::vector<float> matrix_;
+  std::vector<int32_t> labels_;
+  ModelRows rows_;
+  int64_t left_out_ = 0;
+};
 
 }  // namespace
 
-ModelRowReader::ModelRowReader(RowSource& source, const ModelInput& model, const Progress& progress)
-    : source_(source),
-      encoder_(model.encoder),
-      progress_(progress),
-      other_texts_(model.encoder.columns().size()) {
-  for (const std::string& name : model.classes) classes_.emplace(LabelKey(name), classes_.size());
-  const TableReader* table = source.table();
-  // The columns of a table with no header are named by number, which holds for one width only.
-  const bool has_names =
-      table != nullptr && (table->has_header() || source.width() == model.table_width);
-  if (has_names && !source.has_labels()) FindLabelColumn(model.label_column);
-  if (has_names && encoder_.has_names()) {
-    MatchByName();
-  } else {
-    MatchByPosition();
+void ReadModelRows(DataInput& input, const ModelInput& model, const std::vector<std::string>& keep,
+                   bool needs_labels, ThreadPool& pool,
+                   const std::function<void(const ModelRows&)>& use) {
+  NamedColumns named{.all = keep, .texts = keep};
+  for (const data::InputColumn& column : model.encoder.columns()) {
+    if (column.is_text) named.texts.push_back(column.name);
   }
+  if (model.label_column.find('.') != std::string::npos) named.all.push_back(model.label_column);
+  ModelRowReader reader(input, model, needs_labels);
+  bool has_begun = false;
+  const int64_t left_out =
+      input.Read(std::move(named), needs_labels ? "Reading the test set" : "Predicting", pool,
+                 [&](std::span<Chunk> chunks) {
+                   if (!std::exchange(has_begun, true)) reader.Begin(chunks, keep);
+                   use(reader.Read(chunks, pool));
+                 });
+  if (!has_begun) use({});
+  reader.Finish(left_out);
 }
 
-void ModelRowReader::FindLabelColumn(const std::string& trained_with) {
-  const auto is_input = [this](const std::string& name) {
-    return std::ranges::any_of(encoder_.columns(), [&name](const data::InputColumn& column) {
-      return column.name == name;
-    });
-  };
-  const std::vector<std::string>& names = source_.table()->columns();
-  for (const std::string& name : {trained_with, std::string("label")}) {
-    const auto found = name.empty() ? std::nullopt : FindName(names, name, source_.name());
-    if (found && !is_input(names[*found])) return source_.set_label_column(*found);
-  }
-}
-
-void ModelRowReader::MatchByName() {
-  const std::vector<std::string>& names = source_.table()->columns();
-  // Indexed, since a table may have 100,000 columns.
-  std::unordered_multimap<std::string, size_t> by_lowercase;
-  for (size_t i = 0; i < names.size(); ++i) by_lowercase.emplace(Lowercase(names[i]), i);
-  std::unordered_set<std::string_view> inputs;
-  for (const data::InputColumn& column : encoder_.columns()) inputs.insert(column.name);
-
-  std::vector<std::string> missing;
-  for (const data::InputColumn& column : encoder_.columns()) {
-    std::vector<std::string> spellings;
-    std::vector<size_t> places;
-    for (auto [entry, end] = by_lowercase.equal_range(Lowercase(column.name)); entry != end;
-         ++entry) {
-      const std::string& name = names[entry->second];
-      if (name != column.name && inputs.contains(name)) continue;  // It is another input's.
-      spellings.push_back(name);
-      places.push_back(entry->second);
-    }
-    if (const auto found = FindName(spellings, column.name, source_.name())) {
-      columns_.push_back(places[*found]);
-    } else {
-      missing.push_back(column.name);
-    }
-  }
-  if (missing.empty()) return;
-  throw Error(fmt::format("{}: missing {} that the model needs: {}.", source_.name(),
-                          missing.size() == 1 ? "a column" : "columns", ListOfNames(missing)),
-              "The file has " + ListOfNames(names) + ".");
-}
-
-void ModelRowReader::MatchByPosition() {
-  const TableReader* table = source_.table();
-  for (size_t i = 0; i < source_.width(); ++i) {
-    const bool is_index = table != nullptr && table->columns()[i].empty();
-    if (i != source_.label_column() && !is_index) columns_.push_back(i);
-  }
-  if (columns_.size() != encoder_.inputs()) {
-    throw Error(fmt::format("{}: a row has {} values, but the model takes {}.", source_.name(),
-                            columns_.size(), encoder_.inputs()),
-                "Give rows like those that it was trained on.");
-  }
-  std::vector<size_t> sides = source_.row_shape();
-  std::erase(sides, 1);
-  if (const auto& image = encoder_.image_shape();
-      image && sides.size() > 1 && sides != std::vector{image->height, image->width}) {
-    throw Error(fmt::format("{}: the images are {}, but the model takes {} x {}.", source_.name(),
-                            fmt::join(sides, " x "), image->height, image->width));
-  }
-  if (table == nullptr && std::ranges::any_of(encoder_.columns(), &data::InputColumn::is_text)) {
-    throw Error(source_.name() + ": the model takes columns of text, which this does not have.",
-                "Give a CSV file with the columns that it was trained on.");
-  }
-  if (encoder_.has_names()) {
-    progress_.Note(source_.name() + " names no columns: they are taken in the order of training.");
-  }
-}
-
-bool ModelRowReader::Next(std::span<float> row) {
-  if (!source_.Next()) {
-    NoteOtherTexts();
-    return false;
-  }
-  for (size_t input = 0; input < row.size(); ++input) row[input] = ReadValue(input);
-  return true;
-}
-
-float ModelRowReader::ReadValue(size_t input) {
-  const size_t column = columns_[input];
-  const bool is_pixel = encoder_.image_shape().has_value();
-  if (!is_pixel && encoder_.columns()[input].is_text) {
-    const std::string_view text = source_.table()->cells()[column];
-    const float value = encoder_.columns()[input].ValueOf(text);
-    if (value == data::InputColumn::kOtherText) ++other_texts_[input];
-    return value;
-  }
-  const std::optional<float> number = source_.NumberAt(column);
-  if (!number) {
-    throw Error(fmt::format("{}: {} is not a number, as this column was in training.",
-                            source_.Place(column), Quoted(source_.table()->cells()[column])),
-                "Mend the cell, or empty it to have it count as missing.");
-  }
-  if (is_pixel && !(*number >= 0 && *number <= 255 && *number == static_cast<int>(*number))) {
-    throw Error(fmt::format("{}: {} is not a pixel.", source_.Place(column), *number),
-                "The model takes whole numbers from 0 to 255, and scales them itself.");
-  }
-  if (!is_pixel && IsFarOut(*number, encoder_.columns()[input])) {
-    throw Error(fmt::format("{}: {} is far beyond anything seen in training.",
-                            source_.Place(column), *number),
-                "Mend the value, or make it a missing one.");
-  }
-  return *number;
-}
-
-int32_t ModelRowReader::LabelIndex() const {
-  const auto found = classes_.find(LabelKey(source_.label()));
-  return found == classes_.end() ? -1 : found->second;
-}
-
-void ModelRowReader::NoteOtherTexts() const {
-  for (size_t input = 0; input < other_texts_.size(); ++input) {
-    if (other_texts_[input] == 0) continue;
-    progress_.Note(fmt::format("{}, column {}: {} of its texts were rare or unseen in training.",
-                               source_.name(), Quoted(encoder_.columns()[input].name),
-                               WithCommas(other_texts_[input])));
-  }
-}
-
-data::RawRows ReadTestRows(RowSource& source, const ModelInput& model, const Progress& progress) {
-  ModelRowReader reader(source, model, progress);
-  if (!source.has_labels()) {
-    throw Error(source.name() + ": the test set has no labels.",
-                "Give it the label column of the training rows, or use --test-labels FILE.");
-  }
+data::RawRows ReadTestRows(DataInput& input, const ModelInput& model, ThreadPool& pool) {
   const std::optional<data::ImageShape>& image = model.encoder.image_shape();
   data::RawRows rows;
   std::vector<uint8_t> pixels;
-  for (std::vector<float> row(model.encoder.inputs()); reader.Next(row);) {
-    if (rows.rows() % 1024 == 0) progress.Advance("Reading the test set", source.share());
-    rows.labels.push_back(reader.LabelIndex());
-    if (rows.labels.back() < 0) {
-      throw Error(fmt::format("{}: no training row has the label {}.", source.Place(),
-                              Quoted(source.label())),
-                  "Mend the label, delete the row, or train on rows of that class too.");
-    }
+  ReadModelRows(input, model, {}, true, pool, [&](const ModelRows& more) {
+    rows.labels.insert(rows.labels.end(), more.labels.begin(), more.labels.end());
+    const std::span<const float> values(more.values.data(),
+                                        more.values.rows() * more.values.columns());
     if (image) {
-      pixels.insert(pixels.end(), row.begin(), row.end());
+      pixels.insert(pixels.end(), values.begin(), values.end());
     } else {
-      rows.owned.insert(rows.owned.end(), row.begin(), row.end());
+      rows.owned.insert(rows.owned.end(), values.begin(), values.end());
     }
-  }
-  if (rows.rows() == 0) throw Error(source.name() + ": there are no rows.");
-  if (image) {
+  });
+  if (rows.rows() == 0) throw Error(input.name() + ": there are no rows.");
+  if (image)
     rows.images = data::Dataset(std::move(pixels), *image, rows.labels, model.classes.size());
-  }
   return rows;
 }
 

@@ -1,56 +1,36 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "data/raw_rows.h"
-#include "io/features/row_source.h"
-#include "neural/core/progress.h"
-#include "neural/data/encoder.h"
+#include "io/features/model_columns.h"
+#include "neural/core/text_column.h"
 
 namespace neural::io {
 
-// What a file must be matched to.
-struct ModelInput {
-  const data::Encoder& encoder;
-  const std::vector<std::string>& classes;
-  std::string label_column;  // As it was named in training; may be empty.
-  size_t table_width = 0;    // Of the training table, with its label and ignored columns.
+// Some rows of a model's input.
+struct ModelRows {
+  MatrixView<const float> values;  // Raw, with the encoder's inputs() a row.
+  bool has_labels = false;
+  // With labels: indices into the model's classes, or -1 for one that is missing or no class of
+  // it, which `other_labels` then spells. That has an empty text for the other rows.
+  std::span<const int32_t> labels;
+  TextColumn other_labels;
+  std::optional<TextColumn> ids;  // With --id.
+  std::vector<TextColumn> kept;
 };
 
-// Reads a source's rows as the raw rows of a trained model. Columns go by name where both sides
-// have names, and else by position.
-class ModelRowReader {
- public:
-  // Throws Error, naming them, for missing columns. All arguments must outlive the reader.
-  ModelRowReader(RowSource& source, const ModelInput& model, const Progress& progress);
+// Reads the input as the rows of a trained model, a few megabytes at a time, and keeps the columns
+// `keep` as text. `use` is called at least once. With `needs_labels`, each row must have one of the
+// model's classes. Throws Error, with the line, for missing columns and bad values.
+void ReadModelRows(DataInput& input, const ModelInput& model, const std::vector<std::string>& keep,
+                   bool needs_labels, ThreadPool& pool,
+                   const std::function<void(const ModelRows&)>& use);
 
-  // Fills `row`, which has the encoder's inputs(), or returns false at the end.
-  bool Next(std::span<float> row);
-
-  // The class of the current row's label, or -1 where the model has no such class.
-  int32_t LabelIndex() const;
-
- private:
-  void FindLabelColumn(const std::string& trained_with);
-  void MatchByName();
-  void MatchByPosition();
-  float ReadValue(size_t input);
-  void NoteOtherTexts() const;
-
-  RowSource& source_;
-  const data::Encoder& encoder_;
-  const Progress& progress_;
-  std::unordered_map<std::string, int32_t> classes_;  // By LabelKey.
-  std::vector<size_t> columns_;                       // Of the source, for each input.
-  std::vector<int64_t> other_texts_;                  // How many, for each input.
-};
-
-// All of the rows, each of which must have one of the model's classes as its label.
-data::RawRows ReadTestRows(RowSource& source, const ModelInput& model, const Progress& progress);
+// All of the rows, with their labels.
+data::RawRows ReadTestRows(DataInput& input, const ModelInput& model, ThreadPool& pool);
 
 }  // namespace neural::io

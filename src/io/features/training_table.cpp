@@ -3,181 +3,86 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <set>
-#include <unordered_map>
+#include <cmath>
+#include <limits>
+#include <optional>
 #include <utility>
 
 #include "core/text.h"
-#include "io/bytes/input_limits.h"
-#include "io/features/column_reader.h"
-#include "io/features/names.h"
-#include "io/predictions/lookalikes.h"
+#include "io/features/training_cells.h"
+#include "io/features/training_labels.h"
 #include "neural/core/error.h"
 #include "neural/io/idx.h"
 
 namespace neural::io {
 namespace {
 
-constexpr const char* kChooseFewerClasses =
-    "Name the column of classes with --label, or group a measurement into ranges.";
+// `values` has as many for each row, and `labels` is -1 for the rows to drop.
+template <typename Value>
+void DropUnlabelledRows(std::span<const int32_t> labels, std::vector<Value>& values) {
+  const size_t width = values.size() / labels.size();
+  size_t kept = 0;
+  for (size_t row = 0; row < labels.size(); ++row) {
+    if (labels[row] < 0) continue;
+    if (kept < row) std::copy_n(values.data() + row * width, width, values.data() + kept * width);
+    ++kept;
+  }
+  values.resize(kept * width);
+}
 
-// Steps through the rows, and numbers their labels as they come.
-class TrainingLabels {
+// Gathers the rows of an array. Whole numbers in 0..255, in two dimensions a row, are grey images.
+class TrainingArray {
  public:
-  TrainingLabels(RowSource& source, const Progress& progress)
-      : source_(source), progress_(progress) {}
-
-  size_t rows() const { return labels_.size(); }
-
-  bool NextRow() {
-    if (!source_.Next()) return false;
-    if (rows() % 1024 == 0) progress_.Advance("Reading", source_.share());
-    const std::string& label = source_.label();
-    const auto [entry, is_new] = indices_.try_emplace(LabelKey(label), classes_.size());
-    if (is_new) AddClass(label);
-    labels_.push_back(entry->second);
-    return true;
+  explicit TrainingArray(const Column& first) : shape_(first.shape), sides_(first.shape) {
+    std::erase(sides_, 1);
+    is_grey_ = sides_.size() == 2;
   }
 
-  void MoveInto(data::RawTable& table) {
-    CheckClasses();
-    table.classes = classes_;
-    std::ranges::sort(table.classes, NaturalLess);
-    std::vector<int32_t> sorted_index(classes_.size());
-    for (size_t i = 0; i < classes_.size(); ++i) {
-      sorted_index[indices_.at(LabelKey(table.classes[i]))] = static_cast<int32_t>(i);
+  void Add(const Table& table) {
+    if (!IsArray(table) || table.columns.front().shape != shape_) {
+      throw Error(table.source + ": its rows have another shape than those before.",
+                  "Files that are read together need the same columns.");
     }
-    for (int32_t& label : labels_) label = sorted_index[label];
-    table.rows.labels = std::move(labels_);
+    const Column& rows = table.columns.front();
+    for (size_t row = 0; row < table.rows(); ++row) {
+      const std::span<const double> numbers = ArrayRow(rows, row);
+      width_ = numbers.size();
+      if (is_grey_ && (!rows.holds_integers ||
+                       std::ranges::any_of(numbers, [](double x) { return x < 0 || x > 255; }))) {
+        is_grey_ = false;
+        values_.assign(pixels_.begin(), pixels_.end());
+      }
+      if (is_grey_) pixels_.insert(pixels_.end(), numbers.begin(), numbers.end());
+      for (size_t i = 0; i < numbers.size() && !is_grey_; ++i) {
+        if (std::abs(numbers[i]) > data::kLargestRawValue)
+          throw TooLarge(fmt::format("{}, column {}", table.Place(row), i + 1), numbers[i]);
+        values_.push_back(std::isnan(numbers[i]) ? std::numeric_limits<float>::quiet_NaN()
+                                                 : static_cast<float>(numbers[i]));
+      }
+    }
+  }
+
+  // `labels` is -1 for the rows to leave out. The table has the others' already.
+  void Finish(std::span<const int32_t> labels, data::RawTable& table) && {
+    if (is_grey_) {
+      DropUnlabelledRows(labels, pixels_);
+      table.rows.images = data::Dataset(std::move(pixels_), {sides_[0], sides_[1]},
+                                        table.rows.labels, table.classes.size());
+      return;
+    }
+    table.rows.owned = std::move(values_);
+    table.columns.resize(width_);
+    table.columns_are_alike = sides_.size() > 1;
   }
 
  private:
-  static Error MissingLabel(const std::string& place) {
-    return Error(place + ": the label is missing.", "Fill it in, or delete the row.");
-  }
-
-  void AddClass(const std::string& label) {
-    if (label.empty()) throw MissingLabel(source_.Place());
-    if (classes_.size() == kMostClasses) {
-      throw Error(fmt::format("{}: over {} different classes, which is the limit.", source_.Place(),
-                              WithCommas(kMostClasses)),
-                  kChooseFewerClasses);
-    }
-    if (IsMissing(label)) {
-      if (!doubtful_) doubtful_ = {source_.Place(), label};
-    } else if (!ParseNumber(label) && !ParseBoolean(label)) {
-      has_words_ = true;
-    }
-    classes_.push_back(label);
-  }
-
-  Error TooManyClasses() const {
-    return Error(fmt::format("{}: {} rows have {} different labels, too many to be classes.",
-                             source_.name(), WithCommas(rows()), WithCommas(classes_.size())),
-                 kChooseFewerClasses);
-  }
-
-  void CheckClasses() const {
-    if (labels_.empty()) throw Error(source_.name() + ": there are no rows.");
-    if (classes_.size() > 20 && 2 * classes_.size() > rows()) throw TooManyClasses();
-    if (const auto warning = LookalikeWarning(classes_)) progress_.Note(*warning);
-    if (!doubtful_) return;
-    // Among words, None or NA may well be a class; among numbers it is a gap.
-    if (!has_words_) throw MissingLabel(doubtful_->first);
-    progress_.Note(fmt::format("{}: the label {} is taken as a class, not as missing.",
-                               doubtful_->first, Quoted(doubtful_->second)));
-  }
-
-  RowSource& source_;
-  const Progress& progress_;
-  std::unordered_map<std::string, int32_t> indices_;
-  std::vector<std::string> classes_;
-  std::vector<int32_t> labels_;
-  bool has_words_ = false;
-  std::optional<std::pair<std::string, std::string>> doubtful_;  // A place and its label.
+  std::vector<size_t> shape_;
+  std::vector<size_t> sides_;  // Those longer than 1.
+  size_t width_ = 0;
+  bool is_grey_;
+  std::vector<uint8_t> pixels_;
+  std::vector<float> values_;
 };
-
-std::vector<TrainingColumnReader> ChooseTrainingColumns(const RowSource& source,
-                                                        const std::vector<std::string>& ignore,
-                                                        const std::vector<std::string>& categorical,
-                                                        const Progress& progress) {
-  const std::vector<std::string>& names = source.table()->columns();
-  std::set<std::string> ignored;
-  for (const std::string& name : ignore) {
-    const bool is_exact = std::ranges::find(names, name) != names.end();
-    ignored.insert(is_exact ? name : names[RequireName(names, name, source.name(), "--ignore")]);
-  }
-  std::set<size_t> as_text;
-  for (const std::string& name : categorical) {
-    as_text.insert(RequireName(names, name, source.name(), "--categorical"));
-  }
-  std::vector<TrainingColumnReader> readers;
-  std::set<std::string_view> seen;
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (i == source.label_column() || ignored.contains(names[i])) continue;
-    if (names[i].empty()) {
-      progress.Note(fmt::format("Column {} has no name, as an index has, and is left out.", i + 1));
-      continue;
-    }
-    if (!seen.insert(names[i]).second) {
-      throw Error(fmt::format("{}: two columns are named {}.", source.name(), Quoted(names[i])),
-                  "Rename one, or leave both out with --ignore.");
-    }
-    readers.emplace_back(i, as_text.contains(i));
-  }
-  if (readers.empty()) {
-    throw Error(source.name() + ": there is no column to learn from beside the label.");
-  }
-  return readers;
-}
-
-void ReadTrainingCells(RowSource& source, std::vector<TrainingColumnReader> readers,
-                       data::RawTable& table, const Progress& progress) {
-  std::vector<float>& values = table.rows.owned;
-  const size_t width = readers.size();
-  const auto column = [&](size_t index, size_t rows) {
-    return MatrixView<float>(values.data() + index, rows, 1, width);
-  };
-  TrainingLabels labels(source, progress);
-  for (size_t row = 0; labels.NextRow(); ++row) {
-    values.resize(values.size() + width);
-    for (size_t i = 0; i < width; ++i) {
-      values[row * width + i] = readers[i].Read(source, column(i, row));
-    }
-  }
-  labels.MoveInto(table);
-  for (size_t i = 0; i < width; ++i) {
-    table.columns.push_back(readers[i].Finish(source, column(i, table.rows.rows()), progress));
-  }
-}
-
-// An array of whole numbers in 0..255, in two dimensions a row, is kept as grey images.
-void ReadTrainingNumbers(RowSource& source, data::RawTable& table, const Progress& progress) {
-  std::vector<size_t> sides = source.row_shape();
-  std::erase(sides, 1);
-  bool is_grey = sides.size() == 2 && source.holds_integers();
-  std::vector<uint8_t> pixels;
-  std::vector<float>& values = table.rows.owned;
-  TrainingLabels labels(source, progress);
-  while (labels.NextRow()) {
-    const std::span<const double> row = source.numbers();
-    if (is_grey && std::ranges::any_of(row, [](double x) { return x < 0 || x > 255; })) {
-      is_grey = false;
-      values.assign(pixels.begin(), pixels.end());
-    }
-    if (is_grey) pixels.insert(pixels.end(), row.begin(), row.end());
-    for (size_t i = 0; i < row.size() && !is_grey; ++i) values.push_back(*source.NumberAt(i));
-  }
-  labels.MoveInto(table);
-  if (is_grey) {
-    table.rows.images = data::Dataset(std::move(pixels), {sides[0], sides[1]}, table.rows.labels,
-                                      table.classes.size());
-  } else {
-    table.columns.resize(source.width());
-    table.columns_are_alike = sides.size() > 1;
-  }
-}
 
 TrainingData ReadTrainingFolder(const std::string& folder) {
   const IdxFolder sets = ReadIdxFolder(folder);
@@ -198,42 +103,63 @@ TrainingData ReadTrainingFolder(const std::string& folder) {
 }  // namespace
 
 TrainingData ReadTrainingData(const DataLocation& location,
-                              const std::vector<std::string>& categorical,
+                              const std::vector<std::string>& categorical, ThreadPool& pool,
                               const Progress& progress) {
-  std::error_code ignored;
-  if (!std::filesystem::is_directory(location.path, ignored)) {
-    RowSource source = OpenRows(location, DataPart::kTraining);
-    return {ReadTrainingRows(source, location.ignore, categorical, progress),
-            source.has_test_part()};
+  if (!IsFolderOfImages(location)) {
+    DataInput input(location, DataPart::kTraining, progress);
+    return {ReadTrainingRows(input, categorical, pool), input.has_test_part()};
   }
-  if (location.label || location.labels_file || !location.ignore.empty() || !categorical.empty()) {
-    throw Error(Printable(location.path) + ": an IDX folder has its own labels, and no columns.",
-                "Leave out --label, --labels, --ignore and --categorical.");
+  if (location.label || location.labels_file || !location.ignore.empty() || !categorical.empty() ||
+      location.reading.id || !location.reading.ignore_labels.empty()) {
+    throw Error(NameOfInput(location.paths) + ": an IDX folder has its own labels, and no columns.",
+                "Leave out --label, --labels, --id, --ignore, --ignore-label and --categorical.");
   }
-  return ReadTrainingFolder(location.path);
+  return ReadTrainingFolder(location.paths.front());
 }
 
-data::RawTable ReadTrainingRows(RowSource& source, const std::vector<std::string>& ignore,
-                                const std::vector<std::string>& categorical,
-                                const Progress& progress) {
+data::RawTable ReadTrainingRows(DataInput& input, const std::vector<std::string>& categorical,
+                                ThreadPool& pool) {
   data::RawTable table;
-  if (source.table() == nullptr) {
-    if (!source.has_labels()) {
-      throw Error(source.name() + ": the array comes without labels.",
+  std::optional<TrainingLabels> labels;
+  std::optional<TrainingArray> array;
+  std::optional<TrainingCells> cells;
+  const auto begin = [&](std::span<const Chunk> chunks) {
+    const Table& first = chunks.front().table;
+    labels.emplace(input, input.FindLabels(chunks, true));
+    const std::vector<ColumnRef>& truth = labels->columns().columns;
+    if (!IsArray(first)) {
+      cells.emplace(input, categorical, labels->columns());
+      if (truth.size() == 1 && !truth.front().in_label_file())
+        table.label_column = truth.front().name();
+      table.table_width = first.columns.size();
+    } else if (truth.empty()) {
+      throw Error(first.source + ": the array comes without labels.",
                   "Give them with --labels FILE, or save both in one NPZ file as x and y.");
+    } else if (!categorical.empty()) {
+      throw Error(first.source + ": an array has no column names for --categorical.");
+    } else {
+      array.emplace(first.columns.front());
     }
-    if (!categorical.empty()) {
-      throw Error(source.name() + ": an array has no column names for --categorical.");
-    }
-    ReadTrainingNumbers(source, table, progress);
-    return table;
-  }
-  const std::vector<std::string>& names = source.table()->columns();
-  if (!source.has_labels()) source.set_label_column(GuessLabelColumn(names, source.name()));
-  if (source.label_column()) table.label_column = names[*source.label_column()];
-  table.table_width = names.size();
-  ReadTrainingCells(source, ChooseTrainingColumns(source, ignore, categorical, progress), table,
-                    progress);
+  };
+  int64_t left_out =
+      input.Read({.texts = categorical}, "Reading", pool, [&](std::span<Chunk> chunks) {
+        if (chunks.front().rows() == 0) return;
+        if (!labels) begin(chunks);
+        for (const Chunk& chunk : chunks) {
+          labels->Add(chunk);
+          if (array) array->Add(chunk.table);
+        }
+        if (cells) cells->Add(chunks, pool);
+      });
+  if (!labels) throw Error(input.name() + ": there are no rows.");
+
+  TrainingLabels::Classes classes = std::move(*labels).Finish();
+  table.classes = std::move(classes.names);
+  table.rows.labels = classes.of_rows;
+  left_out += static_cast<int64_t>(std::erase(table.rows.labels, -1));
+  array ? std::move(*array).Finish(classes.of_rows, table) : std::move(*cells).Finish(table);
+  DropUnlabelledRows(classes.of_rows, table.rows.owned);
+  input.NoteRowsLeftOut(left_out);
   return table;
 }
 

@@ -4,25 +4,23 @@
 #include <vector>
 
 #include "data/raw_rows.h"
-#include "io/features/row_source.h"
-#include "neural/core/progress.h"
+#include "io/features/data_input.h"
 
 namespace neural::io {
 
 struct TrainingData {
   data::RawTable table;
-  bool has_test_part = false;  // OpenRows gives it.
+  bool has_test_part = false;  // A DataInput for DataPart::kTest gives it.
 };
 
 // Reads all rows, and notes what was read as what. The classes are in natural order.
 // `categorical` names columns to read as text whatever they hold.
 TrainingData ReadTrainingData(const DataLocation& location,
-                              const std::vector<std::string>& categorical,
+                              const std::vector<std::string>& categorical, ThreadPool& pool,
                               const Progress& progress);
 
 // The same for a table or an array that is already open.
-data::RawTable ReadTrainingRows(RowSource& source, const std::vector<std::string>& ignore,
-                                const std::vector<std::string>& categorical,
-                                const Progress& progress);
+data::RawTable ReadTrainingRows(DataInput& input, const std::vector<std::string>& categorical,
+                                ThreadPool& pool);
 
 }  // namespace neural::io

@@ -119,7 +119,7 @@ void AddColumns(std::vector<JsonCursor> members, Table& table, JsonRows& rows) {
 
 }  // namespace
 
-bool AddJsonDocument(element document, Table& table, const ColumnFilter& wanted) {
+bool AddJsonDocument(element document, Table& table, const ColumnChoice& choice) {
   if (!document.is_object()) return false;
   std::vector<JsonCursor> members;
   bool has_scalar_role = false;
@@ -138,7 +138,7 @@ bool AddJsonDocument(element document, Table& table, const ColumnFilter& wanted)
   };
   const auto wrapped = std::ranges::find_if(members, holds_records);
 
-  JsonRows rows(table, wanted);
+  JsonRows rows(table, choice);
   if (names != members.end() && data != members.end()) {
     AddSplitRows(*names, *data, table, rows);
   } else if (roles < 2 && wrapped != members.end() && !(has_scalar_role && roles == 1)) {

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 #include <optional>
 
 #include "core/text.h"
-#include "io/bytes/encoding.h"
 #include "io/bytes/input_limits.h"
+#include "io/table/column_names.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -18,29 +18,6 @@ namespace dom = simdjson::dom;
 // Records that each have keys of their own would fill memory with missing cells.
 constexpr size_t kFreeJsonCells = 1'000'000;
 constexpr size_t kMostCellsPerValue = 16;
-
-// Puts quotes around what Python writes and simdjson refuses: NaN, Infinity and huge integers.
-std::string WithOddNumbersQuoted(std::string_view text) {
-  std::string mended;
-  for (size_t at = 0; at < text.size();) {
-    size_t end = at + 1;
-    if (text[at] == '"') {
-      while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-      ++end;
-    } else {
-      end = std::max(end, std::min(text.find_first_of("\"[]{},: \t\r\n", at), text.size()));
-    }
-    const std::string_view token = text.substr(at, end - at);
-    const bool huge = token.size() > 18 && token.find_first_not_of("-0123456789") == token.npos;
-    if (huge || token == "NaN" || token == "Infinity" || token == "-Infinity") {
-      mended.append("\"").append(token).append("\"");
-    } else {
-      mended.append(token);
-    }
-    at = end;
-  }
-  return mended;
-}
 
 // NaN for a missing score, and nothing for what is no score.
 std::optional<double> JsonScore(dom::element value) {
@@ -54,30 +31,7 @@ std::optional<double> JsonScore(dom::element value) {
 
 }  // namespace
 
-dom::element JsonParser::Parse(const JsonRecord& record, std::string_view source) {
-  dom::element value;
-  simdjson::error_code failure =
-      parser_.parse(record.text.data(), record.text.size(), false).get(value);
-  if (failure != simdjson::SUCCESS && failure != simdjson::MEMALLOC) {
-    std::string scratch;
-    failure = parser_.parse(WithOddNumbersQuoted(AsUtf8(record.text, scratch))).get(value);
-  }
-  if (failure == simdjson::SUCCESS) return value;
-  if (failure == simdjson::MEMALLOC) throw std::bad_alloc();
-  throw Error(
-      fmt::format("{}, line {}: {} is not valid JSON.", source, record.line, Quoted(record.text)),
-      simdjson::error_message(failure));
-}
-
-std::string JsonScalarText(dom::element value) {
-  if (value.is_string()) return std::string(value.get_string().value_unsafe());
-  if (value.is_bool()) return value.get_bool().value_unsafe() ? "true" : "false";
-  if (value.is_int64()) return std::to_string(value.get_int64().value_unsafe());
-  if (value.is_uint64()) return std::to_string(value.get_uint64().value_unsafe());
-  return value.is_number() ? CanonicalLabel(value.get_double().value_unsafe()) : "";
-}
-
-JsonRows::JsonRows(Table& table, const ColumnFilter& wanted) : table_(table), wanted_(wanted) {
+JsonRows::JsonRows(Table& table, const ColumnChoice& choice) : table_(table), choice_(choice) {
   table.lines.clear();
   table.columns.clear();
   table.is_sparse = true;
@@ -108,27 +62,43 @@ void JsonRows::AddRow(dom::element value, int64_t line) {
 }
 
 void JsonRows::AddField(std::string_view name, dom::element value) {
-  const bool nested = value.is_object() || value.is_array();
-  if (nested && !CollectScores(value)) {
-    if (value.is_array()) {
-      // Some other list, which is shown if it turns up where scores should be.
-      if (Column* column = NextCellOf(name)) column->AddWord("[...]");
-      return;
-    }
-    for (const auto [inner, member] : dom::object(value)) {
-      AddField(fmt::format("{}.{}", name.substr(0, 200), inner), member);
-    }
+  if (!value.is_object() && !value.is_array()) {
+    if (Column* column = NextCellOf(name)) AddJsonScalar(value, lists_, *column);
     return;
   }
-  Column* column = NextCellOf(name);
-  if (column == nullptr) return;
-  if (nested) {
+  const bool holds_scores = CollectScores(value) && !HoldsOtherThings(name, value);
+  const bool is_one_cell = holds_scores || value.is_array();
+  const bool as_text = choice_(name, next_column_) == ColumnUse::kText;
+  if (Column* column = is_one_cell || as_text ? NextCellOf(name) : nullptr) {
+    const std::string text = as_text ? simdjson::minify(value) : "";
     key_codes_.clear();
-    for (const std::string& key : keys_) key_codes_.push_back(column->Intern(key));
-    column->AddList(items_, key_codes_);
-  } else {
-    AddValue(value, *column);
+    for (const std::string& key : keys_) {
+      if (holds_scores) key_codes_.push_back(column->Intern(key));
+    }
+    // Some other list is shown as [...] if it turns up where scores should be.
+    holds_scores ? column->AddList(items_, key_codes_, text)
+                 : column->AddWord(as_text ? text : "[...]");
   }
+  if (is_one_cell) return;
+  for (const auto [inner, member] : dom::object(value)) {
+    AddField(fmt::format("{}.{}", name.substr(0, 200), inner), member);
+  }
+}
+
+// Whether an object of numbers is no map of scores, as "meta": {"id": 7, "label": 1} is not.
+bool JsonRows::HoldsOtherThings(std::string_view name, dom::element value) {
+  if (!value.is_object() || keys_.size() < dom::object(value).size()) return false;
+  // Records mostly repeat their keys, and judging names is slow.
+  auto& [judged_keys, verdict] = judged_objects_[std::string(name)];
+  if (judged_keys == keys_) return verdict;
+  judged_keys = keys_;
+  const NameHints hints = NameHints::Of(name);
+  return verdict = !hints.score && !hints.prediction &&
+                   std::ranges::any_of(keys_, [](const std::string& key) {
+                     const NameHints inner = NameHints::Of(key);
+                     return !key.empty() && !IsDigit(key.back()) && !ParseBoolean(key) &&
+                            (inner.truth || inner.other || Lowercase(key) == "y");
+                   });
 }
 
 Column* JsonRows::NextCellOf(std::string_view name) {
@@ -141,7 +111,7 @@ Column* JsonRows::NextCellOf(std::string_view name) {
       Fail(fmt::format("over {} different keys, which is the limit", WithCommas(kMostColumns)));
     }
     columns.emplace_back().name = name;
-    is_wanted_.push_back(wanted_(name));
+    is_wanted_.push_back(choice_(name, next_column_) != ColumnUse::kNone);
   }
   ++values_;
   if (!is_wanted_[next_column_++]) return nullptr;
@@ -152,18 +122,6 @@ Column* JsonRows::NextCellOf(std::string_view name) {
     column.Resize(table_.rows() - 1);
   }
   return &column;
-}
-
-void JsonRows::AddValue(dom::element value, Column& column) {
-  std::string_view text;
-  double number = 0;
-  if (value.get(text) == simdjson::SUCCESS) {
-    lists_.AddCell(Trimmed(text), column);
-  } else if (value.get(number) == simdjson::SUCCESS && std::abs(number) < 0x1p53) {
-    column.AddNumber(number);
-  } else {
-    column.AddWord(JsonScalarText(value));
-  }
 }
 
 // Fills items_ and keys_ from [0.7, 0.3], {"cat": 0.7}, an entry or a list of entries.

@@ -3,33 +3,24 @@
 #include <simdjson.h>
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/json/json_splitter.h"
+#include "io/json/json_parser.h"
 #include "io/table/score_list.h"
 #include "io/table/table.h"
 #include "io/table/table_source.h"
 
 namespace neural::io {
 
-// Parses records, with Python's bare NaN and Infinity and with text in Latin-1.
-class JsonParser {
- public:
-  // Valid until the next call. Throws Error, with the line, for what is not JSON.
-  simdjson::dom::element Parse(const JsonRecord& record, std::string_view source);
-
- private:
-  simdjson::dom::parser parser_;
-};
-
 // Lays JSON values out as the rows of a table. An object inside a row becomes columns named
 // "outer.inner", unless it holds scores by class.
 class JsonRows {
  public:
   // Empties `table`, whose source and unit are set.
-  JsonRows(Table& table, const ColumnFilter& wanted);
+  JsonRows(Table& table, const ColumnChoice& choice);
 
   void BeginRow(int64_t line);
   void AddField(std::string_view name, simdjson::dom::element value);
@@ -42,14 +33,14 @@ class JsonRows {
 
  private:
   Column* NextCellOf(std::string_view name);
-  void AddValue(simdjson::dom::element value, Column& column);
+  bool HoldsOtherThings(std::string_view name, simdjson::dom::element value);
   bool CollectScores(simdjson::dom::element value);
   bool CollectEntry(simdjson::dom::object entry);
   void CheckDensity() const;
   [[noreturn]] void Fail(std::string_view cause) const;
 
   Table& table_;
-  const ColumnFilter& wanted_;
+  const ColumnChoice& choice_;
   Dictionary names_;
   std::vector<bool> is_wanted_;
   size_t next_column_ = 0;  // Records mostly repeat the order of their keys.
@@ -58,13 +49,11 @@ class JsonRows {
   std::vector<double> items_;
   std::vector<std::string> keys_;
   std::vector<int32_t> key_codes_;
+  std::map<std::string, std::pair<std::vector<std::string>, bool>> judged_objects_;
 };
-
-// A string, number or boolean as the text of a label; empty for anything else.
-std::string JsonScalarText(simdjson::dom::element value);
 
 // If `document` is a whole table (an object of columns, or of rows), fills `table` and returns
 // true.
-bool AddJsonDocument(simdjson::dom::element document, Table& table, const ColumnFilter& wanted);
+bool AddJsonDocument(simdjson::dom::element document, Table& table, const ColumnChoice& choice);
 
 }  // namespace neural::io

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "io/layout/chunk.h"
-#include "neural/core/error.h"
-#include "neural/core/predictions.h"
+#include "io/labels/class_matcher.h"
+#include "io/labels/truth_columns.h"
+#include "io/layout/finding.h"
 #include "neural/io/prediction_reader.h"
 
 namespace neural::io {
@@ -22,33 +21,11 @@ enum class ScoreForm {
   kTopEntry,  // The same, but only of the likeliest classes: the best is the prediction.
 };
 
-// What becomes of a label that is none of Roles::classes.
-enum class OtherLabels {
-  kRefused,
-  kAdded,
-  kFirstClass,  // They are all "not X".
-};
-
-// A lone score that is one class's own, since the prediction is that class above some cut.
-struct ScoreCut {
-  double highest_below = -std::numeric_limits<double>::infinity();
-  double lowest_above = std::numeric_limits<double>::infinity();
-
-  void Add(double score, bool above) {
-    if (above && score < lowest_above) lowest_above = score;
-    if (!above && score > highest_below) highest_below = score;
-  }
-  // Rounded scores may tie at the cut.
-  bool holds() const { return highest_below <= lowest_above; }
-};
-
-// Which column of an input means what.
+// Which column of some predictions means what.
 struct Roles {
   Layout layout = Layout::kNoScores;
-
-  // One column of labels, one of one-hot lists, or a one-hot column for each of `one_hot_classes`.
-  std::vector<ColumnRef> truth;
-  std::vector<std::string> one_hot_classes;
+  TruthColumns truth;
+  LabelRules labels;
 
   std::vector<ColumnRef> scores;
   ScoreForm score_form = ScoreForm::kColumns;
@@ -59,34 +36,20 @@ struct Roles {
   std::optional<std::pair<std::string, std::string>> score_affixes;
 
   std::optional<ColumnRef> prediction;
+  bool rests_on_cut = false;      // Later rows must keep to the ScoreCut.
+  bool turns_confidence = false;  // It becomes the score of labels.scored_class.
+
   std::optional<ColumnRef> weight;
   std::optional<ColumnRef> by;
+  bool slices_among_words = false;  // See LabelAt.
+  std::optional<ColumnRef> id;
+  std::vector<ColumnRef> kept;
 
-  std::vector<std::string> classes;  // Those known so far.
-  bool classes_are_ordered = false;
-  int32_t scored_class = 1;
-  OtherLabels other_labels = OtherLabels::kAdded;
-  bool loose_labels = false;           // Labels are matched by ClassTable::FindLoosely.
-  bool indexed_labels = false;         // A label such as 2 may be the position of its class.
-  int32_t index_of_scored_class = -1;  // Where such labels meet OtherLabels::kFirstClass.
-  bool numbered_predictions = false;   // See WithoutLabelPrefix.
-  bool words_are_classes = false;      // See IsMissingLabel.
-
-  bool rests_on_cut = false;      // Later rows must keep to the ScoreCut.
-  bool turns_confidence = false;  // It becomes the score of `scored_class`.
-
-  // False where rows beyond the sample might lead to another reading, rather than just an error.
-  bool is_settled = true;
-  std::string note;
+  std::vector<std::string> clauses;  // Of the note that says all this.
 };
 
-// An Error that more rows might clear up.
-class Undecided : public Error {
- public:
-  using Error::Error;
-};
-
-// Applies the rules of docs/input.md to the chunks, which hold at least one row.
-Roles RecogniseLayout(std::span<const Chunk> chunks, const InputOptions& options);
+// Applies the rules of docs/input.md to the chunks, which hold at least one row. Throws Undecided
+// where they do not settle it.
+Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& options);
 
 }  // namespace neural::io

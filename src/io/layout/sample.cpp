@@ -1,10 +1,13 @@
 #include "io/layout/sample.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "io/bytes/input_limits.h"
+#include "io/labels/label_cache.h"
 
 namespace neural::io {
 namespace {
@@ -36,29 +39,31 @@ void CountCells(const Column& column, ColumnFacts& facts) {
   }
 }
 
-// Where all other labels are numbers or booleans, NA and None are no classes either.
-void DropMissingLabels(LabelColumn& labels) {
-  const std::vector<std::string> names = labels.classes.names();
-  labels.has_words =
-      std::ranges::any_of(names,
-                          [](const std::string& name) {
-                            return !IsMissing(name) && !ParseBoolean(name) && !ParseNumber(name);
-                          }) ||
-      std::ranges::all_of(names, IsMissing);
+// Turns labels as they are spelled into classes. `canonical` has each one's name among numbers.
+void NameClasses(std::span<const std::string> canonical, LabelColumn& labels) {
+  const std::vector<std::string> spelled = labels.classes.names();
+  labels.has_words = std::ranges::any_of(spelled, IsWord);
+  // Where all other labels are numbers or booleans, NA and None are no classes.
+  const bool words_are_classes = labels.has_words || std::ranges::all_of(spelled, IsMissing);
   labels.classes = {};
-  std::vector<int32_t> kept;
-  kept.reserve(names.size());
-  for (const std::string& name : names) {
-    kept.push_back(IsMissingLabel(name, labels.has_words) ? -1 : labels.classes.Add(name));
+  std::vector<int32_t> classes;
+  classes.reserve(spelled.size());
+  for (size_t i = 0; i < spelled.size(); ++i) {
+    const std::string& name = labels.has_words ? spelled[i] : canonical[i];
+    labels.has_merged_spellings |= name != spelled[i];
+    classes.push_back(IsMissingLabel(name, words_are_classes) ? -1 : labels.classes.Add(name));
   }
-  for (int32_t& label : labels.rows) label = label < 0 ? -1 : kept[label];
+  for (int32_t& label : labels.rows) label = label < 0 ? -1 : classes[label];
 }
 
 }  // namespace
 
 std::vector<std::string> NamesOf(const Columns& columns) {
   std::vector<std::string> names;
-  for (const ColumnFacts* column : columns) names.push_back(column->name());
+  for (const ColumnFacts* column : columns) {
+    names.push_back(column->name().empty() ? std::to_string(column->ref.position() + 1)
+                                           : column->name());
+  }
   return names;
 }
 
@@ -66,7 +71,7 @@ Sample::Sample(std::span<const Chunk> chunks) : chunks_(chunks) {
   Dictionary seen;
   for (const Chunk& chunk : chunks) {
     rows_ += chunk.rows();
-    Count(chunk.predictions, false, seen);
+    Count(chunk.table, false, seen);
     Count(chunk.labels, true, seen);
   }
 }
@@ -77,12 +82,13 @@ void Sample::Count(const Table& table, bool is_label_file, Dictionary& seen) {
   std::vector<bool> counted(known);
   for (size_t position = 0; position < table.columns.size(); ++position) {
     const Column& column = table.columns[position];
-    const std::string key = (is_label_file ? "L" : "P") + column.name;
+    // Columns with no name are told apart by their position.
+    const std::string key = (is_label_file ? "L" : "P") +
+                            (column.name.empty() ? fmt::format("\n{}", position) : column.name);
     int32_t index = seen.Find(key);
-    if (index < 0 && table.source != first().predictions.source) {
-      const auto other_case = std::ranges::find_if(seen.words(), [&key](const std::string& word) {
-        return word.size() == key.size() && Lowercase(word) == Lowercase(key);
-      });
+    if (index < 0 && table.source != first().table.source) {
+      const auto other_case = std::ranges::find_if(
+          seen.words(), [&key](const std::string& word) { return NameKey(word) == NameKey(key); });
       if (other_case < seen.words().begin() + static_cast<ptrdiff_t>(known)) {
         index = static_cast<int32_t>(other_case - seen.words().begin());
       }
@@ -121,8 +127,9 @@ std::vector<double> Sample::Numbers(const ColumnFacts& column) const {
   return numbers;
 }
 
-LabelColumn Sample::Labels(const ColumnFacts& column) const {
+LabelColumn Sample::Labels(const ColumnFacts& column, const std::vector<bool>& left_out) const {
   LabelColumn labels;
+  std::vector<std::string> canonical;
   labels.rows.reserve(rows_);
   for (const Chunk& chunk : chunks_) {
     const Column* cells = column.ref.FindIn(chunk);
@@ -132,8 +139,11 @@ LabelColumn Sample::Labels(const ColumnFacts& column) const {
     }
     LabelCache cache(*cells);
     for (size_t row = 0; row < chunk.rows(); ++row) {
-      labels.rows.push_back(cache.At(row, [&](const std::string& label) {
+      const bool is_left_out = !left_out.empty() && left_out[labels.rows.size()];
+      labels.rows.push_back(is_left_out ? -1 : cache.At(row, [&] {
+        const std::string label = LabelAt(*cells, row, true);
         const int32_t index = label.empty() ? -1 : labels.classes.Add(label);
+        if (canonical.size() < labels.classes.size()) canonical.push_back(cells->Label(row));
         if (labels.classes.size() > kMostClasses) {
           FailTooManyClasses(column.ref.TableIn(chunk).Place(row));
         }
@@ -141,8 +151,16 @@ LabelColumn Sample::Labels(const ColumnFacts& column) const {
       }));
     }
   }
-  DropMissingLabels(labels);
+  NameClasses(canonical, labels);
   return labels;
+}
+
+std::string Sample::DescribeFraction(const ColumnFacts& column) const {
+  const std::vector<double> numbers = Numbers(column);
+  const auto found = std::ranges::find_if(
+      numbers, [](double number) { return std::isinf(number) || number > std::floor(number); });
+  return fmt::format("{}, column {}: {}", Place(column, found - numbers.begin()),
+                     Printable(column.name()), *found);
 }
 
 size_t Sample::CountLabels(const ColumnFacts& column, size_t rows, size_t most) const {
@@ -152,7 +170,7 @@ size_t Sample::CountLabels(const ColumnFacts& column, size_t rows, size_t most) 
     if (cells == nullptr) continue;
     LabelCache cache(*cells);
     for (size_t row = 0; row < chunk.rows(); ++row) {
-      cache.At(row, [&labels](const std::string& label) { return labels.Intern(label); });
+      cache.At(row, [&] { return labels.Intern(cells->Label(row)); });
       if (labels.size() > most || --rows == 0) return labels.size();
     }
   }
@@ -179,7 +197,7 @@ std::vector<std::string> Sample::Keys(const ColumnFacts& list) const {
         if (!met[key]) keys.Intern(cells->words()[key]);
         met[key] = true;
       }
-      if (keys.size() > kMostClasses) FailTooManyClasses(chunk.predictions.Place(row));
+      if (keys.size() > kMostClasses) FailTooManyClasses(chunk.table.Place(row));
     }
   }
   return keys.words();

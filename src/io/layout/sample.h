@@ -7,14 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "io/layout/chunk.h"
-#include "io/layout/class_table.h"
+#include "core/score_checks.h"
+#include "io/input/chunk.h"
+#include "io/labels/class_table.h"
 #include "io/table/column_names.h"
 
 namespace neural::io {
-
-// How far outside 0..1 rounding may take a probability.
-inline constexpr double kProbabilitySlack = 0.001;
 
 // What a column holds in a sample.
 struct ColumnFacts {
@@ -37,6 +35,7 @@ struct ColumnFacts {
   double sum = 0;
 
   const std::string& name() const { return ref.name(); }
+  bool is_blank() const { return numbers + texts + lists == 0; }
   bool is_list() const { return lists > 0 && lists >= texts && lists >= numbers; }
   // A stray word does not make text of a column: it gets an error with its line.
   bool is_numeric() const { return !is_list() && numbers >= texts; }
@@ -56,6 +55,12 @@ struct LabelColumn {
   ClassTable classes;         // In order of first sight.
   std::vector<int32_t> rows;  // -1 where missing.
   bool has_words = false;     // Some class is neither a number nor a boolean.
+  // Some number is spelled otherwise than its class is named, as 1.0 is among numbers.
+  bool has_merged_spellings = false;
+
+  bool operator==(const LabelColumn& other) const {
+    return rows == other.rows && classes.names() == other.classes.names();
+  }
 };
 
 // The rows from which the layout is to be told: the first few thousand, or all.
@@ -72,7 +77,10 @@ class Sample {
   std::string Place(const ColumnFacts& column, size_t row) const;
 
   std::vector<double> Numbers(const ColumnFacts& column) const;
-  LabelColumn Labels(const ColumnFacts& column) const;
+  // The rows that are `left_out` count as missing.
+  LabelColumn Labels(const ColumnFacts& column, const std::vector<bool>& left_out = {}) const;
+  // The first number with a fraction, and its place.
+  std::string DescribeFraction(const ColumnFacts& column) const;
   std::vector<std::string> Keys(const ColumnFacts& list) const;  // In order of first sight.
   size_t UsualListLength(const ColumnFacts& list) const;
 

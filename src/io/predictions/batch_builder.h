@@ -4,38 +4,47 @@
 #include <string>
 #include <vector>
 
-#include "io/layout/class_table.h"
+#include "io/labels/class_matcher.h"
 #include "io/layout/roles.h"
+#include "io/layout/scores/score_cut.h"
 #include "io/predictions/chunk_scores.h"
+#include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
 
 namespace neural::io {
 
-// Turns chunks into batches by one Roles, and checks every value on the way.
+// Turns chunks into batches by their Roles, and checks every value on the way.
 class BatchBuilder {
  public:
   // `options` must outlive this.
   BatchBuilder(Roles roles, const InputOptions& options);
 
   const Roles& roles() const { return roles_; }
-  const std::vector<std::string>& classes() const { return classes_.names(); }
 
   // The chunks are of one source. The batch is valid until the next call.
   PredictionBatch Build(std::span<const Chunk> chunks, ThreadPool& pool);
 
+  // After the last batch: says what the user should know of the rows.
+  void NoteRows(const Progress& progress) const;
+
  private:
   class ChunkRows;
 
-  // The index of a label's class, or one of the negative codes in the source file.
-  int32_t ClassOf(std::string_view label, bool may_add);
+  void AddTexts(std::span<const Chunk> chunks, std::span<const std::vector<size_t>> skipped);
 
   Roles roles_;
   const InputOptions& options_;
   Dictionary score_keys_;
-  ClassTable classes_;
+  ClassMatcher classes_;
   ClassTable slices_;
   ScoreCut cut_;
+  Dictionary ids_;
   Predictions batch_;
+
+  int64_t ignored_rows_ = 0;
+  int64_t unanswered_rows_ = 0;
+  int64_t overruled_rows_ = 0;   // Whose prediction is not the class of the highest score.
+  std::string merged_spelling_;  // The first label such as 1.0 that was taken for 1.
 };
 
 }  // namespace neural::io

@@ -9,6 +9,7 @@
 #include "core/score_type.h"
 #include "core/text.h"
 #include "io/layout/sample.h"
+#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -21,43 +22,26 @@ size_t BestItem(std::span<const double> items) {
 
 }  // namespace
 
-const Column& ColumnFor(const ColumnRef& ref, const Chunk& chunk, Column& blank) {
-  if (const Column* column = ref.FindIn(chunk)) return *column;
-  const Table& table = ref.TableIn(chunk);
-  if (!table.is_sparse) {
-    throw Error(fmt::format("{} has no column {}.", table.source, Quoted(ref.name())),
-                "Files that are read together need the same columns.");
-  }
-  blank.name = ref.name();
-  blank.Resize(chunk.rows());
-  return blank;
-}
-
-std::string PlaceOfCell(const Table& table, const Column& column, size_t row) {
-  if (!table.has_names && table.columns.size() == 1) return table.Place(row);
-  return fmt::format("{}, column {}", table.Place(row), Printable(column.name));
-}
-
 RowFault NoNumberFault(const Table& table, const Column& column, size_t row,
                        std::string_view what) {
   const std::string text = column.Text(row);
   const std::string cause = text.empty() ? fmt::format("the {} is missing or NaN", what)
                                          : fmt::format("{} is not a {}", Quoted(text), what);
   const bool missing = IsMissing(text);
-  return {fmt::format("{}: {}.", PlaceOfCell(table, column, row), cause),
+  return {fmt::format("{}: {}.", table.Place(column, row), cause),
           missing ? kMendOrSkip : "Mend the row.", missing};
 }
 
 ChunkScores::ChunkScores(const Chunk& chunk, const Roles& roles, const Dictionary& keys,
                          ScoreKind kind)
-    : table_(roles.scores.empty() ? chunk.predictions : roles.scores[0].TableIn(chunk)),
+    : table_(roles.scores.empty() ? chunk.table : roles.scores[0].TableIn(chunk)),
       roles_(roles),
       kind_(kind),
       lowest_(kind == ScoreKind::kProbability ? -kProbabilitySlack : -kEndless),
       highest_(kind == ScoreKind::kProbability ? 1 + kProbabilitySlack : kEndless) {
   if (kind == ScoreKind::kLogit) highest_ = std::numeric_limits<double>::max();
   for (const ColumnRef& ref : roles.scores) {
-    const Column* found = &ColumnFor(ref, chunk, blank_);
+    const Column* found = &ref.In(chunk, blank_);
     if (found != &blank_ && found->type > roles.score_type) {
       throw Error(fmt::format("{} has scores of a higher precision than the rows before it.",
                               table_.source),
@@ -137,7 +121,7 @@ RowFault ChunkScores::ListFault(size_t row) const {
   const std::span<const double> items = list.Items(row);
   const std::span<const int32_t> keys = list.Keys(row);
   if (items.empty()) return NoNumberFault(table_, list, row, "list of scores");
-  const std::string place = PlaceOfCell(table_, list, row);
+  const std::string place = table_.Place(list, row);
   if (keys.empty() != (roles_.score_form == ScoreForm::kList)) {
     return {place + ": some rows name the classes of their scores, and some do not.",
             "Mend the row."};
@@ -160,10 +144,10 @@ RowFault ChunkScores::ListFault(size_t row) const {
 }
 
 RowFault ChunkScores::RangeFault(const Column& column, size_t row, double score) const {
-  const std::string place = PlaceOfCell(table_, column, row);
+  const std::string place = table_.Place(column, row);
   if (kind_ == ScoreKind::kProbability) {
     return {fmt::format("{}: {} is outside 0..1, so it is no probability.", place,
-                        ShortestEquivalent(column.type, score)),
+                        FewestDigits(column.type, score)),
             "Say what the scores are: --logits, or --raw for any numbers that rank the rows."};
   }
   return {fmt::format("{}: {} no probability.", place,

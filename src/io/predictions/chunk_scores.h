@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/layout/chunk.h"
+#include "io/input/chunk.h"
 #include "io/layout/roles.h"
 
 namespace neural::io {
@@ -19,12 +19,6 @@ struct RowFault {
   std::string remedy;
   bool is_missing_value = false;  // Then --skip-invalid leaves the row out.
 };
-
-// The column of that role in the chunk. Where sparse rows lack it, it is made in `blank`.
-const Column& ColumnFor(const ColumnRef& ref, const Chunk& chunk, Column& blank);
-
-// As in "val.csv, line 12, column p_dog".
-std::string PlaceOfCell(const Table& table, const Column& column, size_t row);
 
 // The fault of a cell that should hold `what` and holds no number.
 RowFault NoNumberFault(const Table& table, const Column& column, size_t row, std::string_view what);

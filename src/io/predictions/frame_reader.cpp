@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "io/predictions/prediction_stream.h"
 #include "io/table/score_list.h"
+#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -55,7 +56,7 @@ struct FrameReader::State {
       column.Clear();
       column.name = columns[i].name;
       column.type = ScoreType::kFloat64;
-      if (!stream.IsWanted(column.name)) continue;
+      if (stream.choice()(column.name, i) == ColumnUse::kNone) continue;
       if (columns[i].numbers.columns > 0) {
         CopyFrameNumbers(columns[i].numbers, begin, end, column);
       } else {

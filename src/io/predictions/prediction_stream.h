@@ -1,22 +1,20 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
-#include "io/bytes/byte_source.h"
+#include "io/input/chunk_maker.h"
 #include "io/predictions/batch_builder.h"
-#include "io/predictions/label_file.h"
-#include "io/table/table_source.h"
+#include "io/table/decimal_marks.h"
 #include "neural/io/prediction_reader.h"
 
 namespace neural::io {
 
-// Takes chunks of any format and hands out batches. It holds the first chunks back until more rows
-// could no longer change their layout, so the result does not depend on the order of rows. Under
+// Takes tables of any format and hands out batches. It holds the first rows back until more could
+// no longer change their layout, so the result does not depend on the order of rows. Under
 // InputOptions::bounded it holds only so many, and later rows that do not fit are an error.
 class PredictionStream {
  public:
@@ -24,44 +22,52 @@ class PredictionStream {
 
   // Opens options.labels_file. `pool` must outlive this.
   PredictionStream(InputOptions options, ThreadPool& pool, Progress progress, Consumer consume);
+  PredictionStream(const PredictionStream&) = delete;
+  PredictionStream& operator=(const PredictionStream&) = delete;
 
+  // Each batch then also keeps the few columns that could name its rows: see KeyColumnsOf.
+  void KeepKeyColumns() { keeps_key_columns_ = true; }
+
+  // How to open what it is to read.
   Memory memory() const { return options_.bounded ? Memory::kBounded : Memory::kGrows; }
+  SourceOptions source_options() const;
+  const ColumnChoice& choice() const { return choice_; }
 
-  // The ColumnFilter for its chunks.
-  bool IsWanted(std::string_view name) const;
-
-  // Adds all the rows of a source, the `part`th of `parts`.
-  void Read(ByteSource source, size_t part = 0, size_t parts = 1);
-
-  // The chunks are of one source. It may move from them.
+  // Each adds rows: all of some files or of a source, or tables of one source, which it may move
+  // from. `name` is safe to print.
+  void Read(const std::vector<std::string>& paths);
+  void Read(TableSource& source, std::string_view name);
   void Add(std::span<Table> tables);
 
-  // Throws Error if there were no rows, or none that was valid.
-  void Finish(std::string_view source);
+  // Throws Error if labels are required and there were no rows, or none that was valid.
+  void Finish(std::string_view name);
 
  private:
-  void AddChunks(std::span<Chunk> chunks);
+  bool IsWanted(std::string_view name) const;
   void Hold(std::span<Chunk> chunks);
+  Finding<Roles> FindRolesOfHeldRows() const;
   void Begin(Roles roles);
   void RefuseNewScoreColumns(const Table& table);
-  void Emit(std::span<const Chunk> chunks);
+  void Emit(std::span<Chunk> chunks);
 
   InputOptions options_;
   ThreadPool& pool_;
   Progress progress_;
   Consumer consume_;
-  ColumnFilter wanted_;
-  std::optional<LabelFile> label_file_;
+  ChunkMaker chunks_;
+  ColumnChoice choice_;
+  DecimalMarks marks_;
+  bool keeps_key_columns_ = false;
 
-  std::vector<Chunk> chunks_;
   std::vector<Chunk> held_;
   size_t held_rows_ = 0;
   size_t held_values_ = 0;
   size_t next_try_ = 0;  // In held values.
 
   std::optional<BatchBuilder> builder_;
-  Dictionary used_columns_;  // In lower case.
+  Dictionary used_columns_;  // By NameKey.
   Dictionary seen_columns_;
+  PredictionBatch latest_;
   int64_t rows_ = 0;
   int64_t skipped_rows_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace neural::io {
@@ -74,29 +75,33 @@ std::string BareNumber(std::string_view cell) {
   return fmt::format("{}e{}", text.substr(0, letter), std::stoi(std::string(exponent)) - 2);
 }
 
-}  // namespace
-
-std::optional<double> ParseNumber(std::string_view cell, DecimalMark mark) {
-  if (mark != DecimalMark::kComma) {
-    if (const std::optional<double> plain = PlainNumber(cell)) return plain;
+// "-5" for -$5, US$-5 and -5 €.
+std::string WithoutCurrencySign(std::string text) {
+  static constexpr std::array<std::string_view, 12> kSigns = {"$", "€", "£", "¥", "₹", "₩",
+                                                              "₽", "₺", "₪", "₫", "฿", "￥"};
+  for (const std::string_view sign : kSigns) {
+    const size_t at = text.find(sign);
+    if (at == std::string::npos) continue;
+    std::string_view before = std::string_view(text).substr(0, at);
+    const std::string_view after = Trimmed(std::string_view(text).substr(at + sign.size()));
+    for (int letters = 0; letters < 2 && sign == "$"; ++letters) {
+      if (!before.empty() && before.back() >= 'A' && before.back() <= 'Z') before.remove_suffix(1);
+    }
+    before = Trimmed(before);
+    // The sign stands at one end of the digits.
+    if (std::ranges::any_of(before, IsDigit) && std::ranges::any_of(after, IsDigit)) break;
+    return std::string(before).append(after);
   }
-  if (cell.size() > kLongestNumber) return std::nullopt;
-  const std::string text = BareNumber(cell);
-  const std::optional<double> with_point = NumberWithMark(text, '.');
-  const std::optional<double> with_comma = NumberWithMark(text, ',');
-  if (!with_point || !with_comma) return with_point ? with_point : with_comma;
-  if (mark == DecimalMark::kUnknown && text.find(',') != std::string::npos) return std::nullopt;
-  return mark == DecimalMark::kComma ? with_comma : with_point;
+  return text;
 }
 
-std::optional<double> ParseAmount(std::string_view cell, DecimalMark mark) {
-  if (const std::optional<double> number = ParseNumber(cell, mark)) return number;
-  if (cell.size() < 2 || cell.size() > kLongestNumber) return std::nullopt;
-  std::string text(cell);
-  if (cell.starts_with('(') && cell.ends_with(')')) {
-    text = fmt::format("-{}", cell.substr(1, cell.size() - 2));
-  } else if (cell.ends_with('-')) {
-    text = fmt::format("-{}", cell.substr(0, cell.size() - 1));
+// The number in an amount as ledgers write it, with its own marks.
+std::string BareAmount(std::string_view cell) {
+  std::string text = WithoutCurrencySign(std::string(cell));
+  if (text.size() > 1 && text.starts_with('(') && text.ends_with(')')) {
+    text = "-" + text.substr(1, text.size() - 2);
+  } else if (text.ends_with('-')) {
+    text = "-" + text.substr(0, text.size() - 1);
   }
   for (const std::string_view gap : {"\u00a0", "\u202f", "\u2009", "'", "\u2019"}) {
     for (size_t at = 0; (at = text.find(gap, at)) != std::string::npos;) {
@@ -108,12 +113,40 @@ std::optional<double> ParseAmount(std::string_view cell, DecimalMark mark) {
       text.find(' ', decimal) == std::string::npos) {
     std::erase(text, ' ');
   }
-  return ParseNumber(text, mark);
+  return text;
+}
+
+// A quick look, since most words are far from any number.
+bool CouldBeAmount(std::string_view cell) {
+  const auto letters =
+      std::ranges::count_if(cell, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+  return cell.size() <= kLongestNumber && letters <= 1 && std::ranges::any_of(cell, IsDigit);
+}
+
+}  // namespace
+
+std::optional<double> ParseNumber(std::string_view cell, DecimalMark mark) {
+  if (mark != DecimalMark::kComma) {
+    if (const std::optional<double> plain = PlainNumber(cell)) return plain;
+  }
+  if (!CouldBeAmount(cell) && !cell.ends_with("nf") && !cell.ends_with("nfinity"))
+    return std::nullopt;
+  const std::string text = BareNumber(cell);
+  const std::optional<double> with_point = NumberWithMark(text, '.');
+  const std::optional<double> with_comma = NumberWithMark(text, ',');
+  if (!with_point || !with_comma) return with_point ? with_point : with_comma;
+  if (mark == DecimalMark::kUnknown && text.find(',') != std::string::npos) return std::nullopt;
+  return mark == DecimalMark::kComma ? with_comma : with_point;
+}
+
+std::optional<double> ParseAmount(std::string_view cell, DecimalMark mark) {
+  if (const std::optional<double> number = ParseNumber(cell, mark)) return number;
+  return CouldBeAmount(cell) ? ParseNumber(BareAmount(cell), mark) : std::nullopt;
 }
 
 DecimalMark DecimalMarkOf(std::string_view cell) {
-  if (cell.size() > kLongestNumber) return DecimalMark::kUnknown;
-  const std::string text = BareNumber(cell);
+  if (!CouldBeAmount(cell)) return DecimalMark::kUnknown;
+  const std::string text = BareNumber(BareAmount(cell));
   const bool with_point = NumberWithMark(text, '.').has_value();
   if (with_point == NumberWithMark(text, ',').has_value()) return DecimalMark::kUnknown;
   return with_point ? DecimalMark::kPoint : DecimalMark::kComma;
@@ -147,7 +180,7 @@ std::string CanonicalLabel(double number) {
 }
 
 std::string LabelKey(std::string_view label) {
-  return ParseBoolean(label) ? Lowercase(label) : std::string(label);
+  return ParseBoolean(label) ? Lowercase(label) : Normalised(label);
 }
 
 }  // namespace neural::io

@@ -17,8 +17,8 @@ enum class DecimalMark { kUnknown, kPoint, kComma };
 // for 1,234 under kUnknown.
 std::optional<double> ParseNumber(std::string_view cell, DecimalMark mark = DecimalMark::kPoint);
 
-// As ParseNumber, and also as ledgers write amounts: 1 234,5 and 1'234.5, and (12.5) and 12.5- for
-// negatives. No score or label is written so.
+// As ParseNumber, and also as ledgers write amounts: $12,400, 1 234,5 € and 1'234.5, and (12.5)
+// and 12.5- for negatives.
 std::optional<double> ParseAmount(std::string_view cell, DecimalMark mark);
 
 // The mark that this cell proves its file to use, if any.
@@ -33,7 +33,7 @@ std::string CanonicalLabel(std::string_view cell, DecimalMark mark = DecimalMark
 std::string CanonicalLabel(double number);
 
 // Two canonical labels are one class when their keys are equal. Letter case matters, except in
-// true, false, yes and no.
+// true, false, yes and no; Unicode's normal forms do not.
 std::string LabelKey(std::string_view label);
 
 constexpr bool IsDigit(char letter) { return letter >= '0' && letter <= '9'; }

@@ -1,9 +1,13 @@
 #include "io/table/column.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+
+#include "core/score_type.h"
+#include "core/text.h"
 
 namespace neural::io {
 
@@ -18,33 +22,57 @@ std::span<const int32_t> Column::Keys(size_t row) const {
   return std::span(keys_).first(item_ends_[row]).subspan(ItemsBefore(row));
 }
 
-std::string Column::Label(size_t row) const {
-  if (Code(row) >= 0) return CanonicalLabel(words()[Code(row)], decimal_mark);
-  return std::isnan(numbers_[row]) ? "" : CanonicalLabel(numbers_[row]);
+bool Column::IsBlank(size_t row) const {
+  return Code(row) < 0 && std::isnan(numbers_[row]) && Items(row).empty();
 }
 
 std::string Column::Text(size_t row) const {
   if (Code(row) >= 0) return words()[Code(row)];
-  return Items(row).empty() ? Label(row) : fmt::format("[{}]", fmt::join(Items(row), ", "));
+  if (!Items(row).empty()) return fmt::format("[{}]", fmt::join(Items(row), ", "));
+  const double number = numbers_[row];
+  if (std::isnan(number)) return {};
+  if (decimals_[row] == 0 || decimals_[row] == kOtherSpelling) {
+    return CanonicalLabel(number == std::trunc(number) ? number : FewestDigits(type, number));
+  }
+  std::string text = fmt::format("{:.{}f}", number, decimals_[row]);
+  if (decimal_mark == DecimalMark::kComma) std::ranges::replace(text, '.', ',');
+  return text;
+}
+
+void Column::AddTextTo(size_t row, TextColumn& texts) const {
+  Code(row) >= 0 ? texts.Add(words()[Code(row)]) : texts.Add(Text(row));
+}
+
+std::string Column::Label(size_t row) const {
+  if (Code(row) >= 0) return Normalised(CanonicalLabel(words()[Code(row)], decimal_mark));
+  return std::isnan(numbers_[row]) ? "" : CanonicalLabel(numbers_[row]);
 }
 
 size_t Column::bytes() const {
   constexpr size_t kBytesAroundWord = 100;
-  size_t bytes = (numbers_.size() + items_.size()) * sizeof(double);
+  size_t bytes = (rows_ + items_.size()) * sizeof(double);
   for (const std::string& word : words()) bytes += 2 * word.size() + kBytesAroundWord;
   return bytes;
 }
 
+void Column::MakeRoom(size_t rows) {
+  if (rows <= numbers_.size()) return;
+  const size_t room = std::max(rows, 2 * numbers_.size());
+  numbers_.resize(room);
+  decimals_.resize(room);
+}
+
 void Column::AddRows(std::span<const double> values, size_t width) {
-  if (width == 1) {
-    numbers_.insert(numbers_.end(), values.begin(), values.end());
-    return;
+  const size_t first = rows_;
+  if (width > 1) {
+    item_ends_.resize(first, items_.size());
+    for (size_t end = width; end <= values.size(); end += width) {
+      item_ends_.push_back(items_.size() + end);
+    }
+    items_.insert(items_.end(), values.begin(), values.end());
   }
-  item_ends_.resize(rows(), items_.size());
-  for (size_t end = width; end <= values.size(); end += width)
-    item_ends_.push_back(items_.size() + end);
-  items_.insert(items_.end(), values.begin(), values.end());
-  numbers_.resize(item_ends_.size(), kNoNumber);
+  Resize(first + values.size() / width);
+  if (width == 1) std::ranges::copy(values, numbers_.data() + first);
 }
 
 int32_t Column::Intern(std::string_view word) {
@@ -62,7 +90,7 @@ void Column::AddWord(std::string_view word) {
   }
   codes_.resize(rows(), -1);
   codes_.push_back(Intern(word));
-  numbers_.push_back(word_numbers_[codes_.back()]);
+  AddNumber(word_numbers_[codes_.back()]);
 }
 
 void Column::AddList(std::span<const double> items, std::span<const int32_t> keys,
@@ -70,7 +98,7 @@ void Column::AddList(std::span<const double> items, std::span<const int32_t> key
   const size_t row = rows();
   AddWord(word);
   if (items.size() == 1 && keys.empty()) {
-    numbers_.back() = items.front();
+    numbers_[row] = items.front();
     return;
   }
   item_ends_.resize(row, items_.size());
@@ -87,7 +115,8 @@ void Column::AddCellOf(const Column& other, size_t row) {
   const std::string_view word = code < 0 ? std::string_view() : other.words()[code];
   if (other.Items(row).empty()) {
     AddWord(word);
-    numbers_.back() = other.numbers_[row];
+    numbers_[rows_ - 1] = other.numbers_[row];
+    decimals_[rows_ - 1] = other.decimals_[row];
     return;
   }
   std::vector<int32_t> keys;
@@ -95,8 +124,64 @@ void Column::AddCellOf(const Column& other, size_t row) {
   AddList(other.Items(row), keys, word);
 }
 
+bool Column::FitsEitherMark(size_t row) const {
+  return decimals_[row] == 3 && std::abs(numbers_[row]) >= 1 && std::abs(numbers_[row]) < 1000;
+}
+
+Column::Marks Column::FindMarks() const {
+  Marks marks;
+  bool& proves_own = decimal_mark == DecimalMark::kComma ? marks.proves_comma : marks.proves_point;
+  for (size_t row = 0; row < rows_ && !(proves_own && marks.open_row); ++row) {
+    if (FitsEitherMark(row)) {
+      if (!marks.open_row) marks.open_row = row;
+    } else if (decimals_[row] != 0 && decimals_[row] != kOtherSpelling) {
+      proves_own = true;
+      // From here on only a number with three decimals can add anything.
+      row =
+          std::find(decimals_.data() + row + 1, decimals_.data() + rows_, 3) - decimals_.data() - 1;
+    }
+  }
+  for (size_t code = 0; code < words().size(); ++code) {
+    const std::string& word = words()[code];
+    if (word.find_first_of(".,") == std::string::npos) continue;
+    const std::optional<double> with_point = ParseAmount(word, DecimalMark::kPoint);
+    if (!with_point) continue;
+    if (with_point == ParseAmount(word, DecimalMark::kComma)) {
+      marks.proves_point |= DecimalMarkOf(word) == DecimalMark::kPoint;
+      marks.proves_comma |= DecimalMarkOf(word) == DecimalMark::kComma;
+    } else if (!marks.open_row) {
+      const auto row = std::ranges::find(codes_, static_cast<int32_t>(code));
+      if (row != codes_.end()) marks.open_row = row - codes_.begin();
+    }
+  }
+  return marks;
+}
+
+void Column::ReadAmounts(DecimalMark mark) {
+  for (size_t row = 0; row < rows_ && mark != decimal_mark; ++row) {
+    if (!FitsEitherMark(row)) continue;
+    numbers_[row] = std::round(numbers_[row] * 1000);
+    decimals_[row] = 0;
+  }
+  decimal_mark = mark;
+  for (size_t code = 0; code < words().size(); ++code) {
+    word_numbers_[code] = ParseAmount(words()[code], mark).value_or(kNoNumber);
+  }
+  for (size_t row = 0; row < codes_.size(); ++row) {
+    // A cell such as tensor(0.5) has its number already.
+    if (codes_[row] >= 0 && !std::isnan(word_numbers_[codes_[row]])) {
+      numbers_[row] = word_numbers_[codes_[row]];
+    }
+  }
+}
+
 void Column::Resize(size_t rows) {
-  numbers_.resize(rows, kNoNumber);
+  MakeRoom(rows);
+  for (size_t row = rows_; row < rows; ++row) {
+    numbers_[row] = kNoNumber;
+    decimals_[row] = 0;
+  }
+  rows_ = rows;
   codes_.resize(std::min(codes_.size(), rows));
   item_ends_.resize(std::min(item_ends_.size(), rows));
   items_.resize(ItemsBefore(item_ends_.size()));

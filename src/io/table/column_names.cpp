@@ -1,11 +1,14 @@
 #include "io/table/column_names.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
 
 #include "io/table/cell.h"
+#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -88,6 +91,58 @@ NameHints NameHints::Of(std::string_view name) {
   }
   hints.score = hints.score || hints.probability || hints.confidence || hints.logit;
   return hints;
+}
+
+std::string NameKey(std::string_view name) { return Lowercase(Normalised(Trimmed(name))); }
+
+std::vector<size_t> MatchName(std::span<const std::string> names, std::string_view wanted) {
+  std::vector<size_t> found;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == wanted) found.push_back(i);
+  }
+  if (!found.empty()) return found;
+  const std::string key = NameKey(wanted);
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (NameKey(names[i]) == key) found.push_back(i);
+  }
+  for (size_t i = 0; i < names.size() && found.empty(); ++i) {
+    if (std::to_string(i + 1) == key) found.push_back(i);
+  }
+  return found;
+}
+
+std::optional<size_t> FindName(std::span<const std::string> names, std::string_view wanted,
+                               std::string_view source) {
+  const std::vector<size_t> found = MatchName(names, wanted);
+  if (found.size() > 1) {
+    throw Error(fmt::format("{}: {} columns are named {}.", source, found.size(), Quoted(wanted)),
+                "Give each column a name of its own.");
+  }
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+size_t RequireName(std::span<const std::string> names, std::string_view wanted,
+                   std::string_view source, std::string_view flag) {
+  if (const auto found = FindName(names, wanted, source)) return *found;
+  FailNoColumn(names, wanted, source, flag);
+}
+
+void FailNoColumn(std::span<const std::string> names, std::string_view wanted,
+                  std::string_view source, std::string_view flag) {
+  throw Error(fmt::format("{} has no column {}, which {} names.", source, Quoted(wanted), flag),
+              fmt::format("Its columns are {}.", ListOfNames(names, 30)));
+}
+
+std::vector<std::string> OwnWordsOf(std::string_view name) {
+  std::vector<std::string> words;
+  const std::vector<size_t> cuts = WordBoundaries(name.substr(0, 200));
+  for (size_t i = 1; i < cuts.size(); ++i) {
+    std::string word = Lowercase(name.substr(cuts[i - 1], cuts[i] - cuts[i - 1]));
+    const bool is_known = NameHints::Of(word).any() || FindHintWord(word) != nullptr;
+    if (KindOfLetter(word.front()) != LetterKind::kPunctuation && !is_known)
+      words.push_back(std::move(word));
+  }
+  return words;
 }
 
 std::vector<size_t> WordBoundaries(std::string_view name) {

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace neural::io {
@@ -15,14 +14,21 @@ class Dictionary {
   int32_t Intern(std::string_view word);
   const std::vector<std::string>& words() const { return words_; }
   size_t size() const { return words_.size(); }
-  void Clear();
+  void Clear();  // Keeps the memory.
 
  private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
+  struct Slot {
+    uint32_t hash = 0;
+    int32_t code = -1;
   };
+
+  // The slot that holds the word, or the free one where it belongs.
+  size_t SlotOf(std::string_view word, uint32_t hash) const;
+  void Grow();
+
   std::vector<std::string> words_;
-  std::unordered_map<std::string, int32_t, Hash, std::equal_to<>> codes_;
+  // A flat table, since a column of ids adds a word for every row. At most half full.
+  std::vector<Slot> slots_;
 };
 
 }  // namespace neural::io

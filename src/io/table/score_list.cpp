@@ -59,7 +59,9 @@ void ScoreListParser::AddCell(std::string_view text, Column& column) {
 
 bool ScoreListParser::ParseCell(Column& column) {
   // After the list in a call come only its dtype and device.
-  const bool call = rest_.starts_with("tensor(") || rest_.starts_with("array(");
+  const bool call = std::ranges::any_of(
+      std::array{"tensor(", "array(", "np.", "numpy.", "tf.Tensor(", "Array(", "DenseVector("},
+      [this](const char* name) { return rest_.starts_with(name); });
   if (call) rest_.remove_prefix(rest_.find('(') + 1);
   bool parsed = false;
   if (Take('{')) {

@@ -3,24 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "core/text.h"
-#include "io/arrow/arrow_file.h"
-#include "io/bytes/encoding.h"
-#include "io/bytes/file_format.h"
 #include "io/table/column_names.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
 
-std::unique_ptr<TableSource> OpenTable(ByteSource source) {
-  const FileFormat format = DetectFormat(source);
-  if (format == FileFormat::kArrays) return OpenArrayTable(std::move(source));
-  if (format > FileFormat::kArrays) return OpenArrowFile(std::move(source), format);
-  ByteSource text = AsText(std::move(source));
-  return format == FileFormat::kJson ? OpenJsonTable(std::move(text))
-                                     : OpenCsvTable(std::move(text));
+void NoteOtherEncoding(std::string_view source, const Progress& progress) {
+  progress.Note(fmt::format(
+      "{} is not UTF-8, and is read as Windows-1252. If its names look wrong, give --encoding.",
+      source));
 }
 
 size_t ColumnLength(std::span<const NamedArray> arrays, std::string_view source) {

@@ -20,7 +20,7 @@ struct PairedSide {
     return batch.lines.empty() ? static_cast<int64_t>(row) + 1 : batch.lines[row];
   }
   std::string Place(size_t row) const {
-    return fmt::format("{}, {} {}", name, batch.lines.empty() ? "row" : RowUnit(name), Line(row));
+    return fmt::format("{}, {} {}", name, RowUnit(batch), Line(row));
   }
   const std::string& Label(size_t row) const { return batch.schema->classes[batch.labels[row]]; }
   double Weight(size_t row) const { return batch.weights.empty() ? 1 : batch.weights[row]; }
@@ -36,7 +36,7 @@ bool LabelsAgree(const PairedSide& a, const PairedSide& b, size_t row) {
 
 // How a row differs between the two; empty if it does not.
 std::string RowMismatch(const PairedSide& a, const PairedSide& b, size_t row) {
-  const bool skipped = a.batch.skipped_rows + b.batch.skipped_rows > 0;
+  const bool skipped = a.batch.skipped_rows + b.batch.skipped_rows > 0 && a.batch.ids == nullptr;
   if (skipped && a.Line(row) - a.Line(0) != b.Line(row) - b.Line(0)) {
     return fmt::format("{} would be paired with {}: different rows were skipped.", a.Place(row),
                        b.Place(row));

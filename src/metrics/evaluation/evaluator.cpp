@@ -12,7 +12,8 @@ namespace neural::metrics {
 namespace {
 
 constexpr std::string_view kEvaluatorMagic = "neural evaluator";
-constexpr uint32_t kEvaluatorFormatVersion = 1;
+// Version 2 adds the ids of mistakes.
+constexpr uint32_t kEvaluatorFormatVersion = 2;
 constexpr int kMostCalibrationBins = 10'000;
 
 // FNV-1a. A flipped bit in a count would otherwise pass for another count.
@@ -142,8 +143,12 @@ Evaluation Evaluator::Compute(ThreadPool& pool) && {
 std::string Evaluator::Serialize() const {
   Archive body;
   state_->Transfer(body);
+  if (body.needed_version() > body.version()) {
+    body = Archive(body.needed_version());
+    state_->Transfer(body);
+  }
   std::string bytes = body.TakeBytes();
-  uint32_t version = kEvaluatorFormatVersion;
+  uint32_t version = body.version();
   uint64_t checksum = EvaluatorChecksum(bytes);
   Archive header;
   header(version, checksum);
@@ -156,14 +161,16 @@ Evaluator Evaluator::Deserialize(std::string_view bytes) {
   Archive archive(bytes.substr(kEvaluatorMagic.size()));
   uint32_t version = 0;
   archive(version);
-  if (version != kEvaluatorFormatVersion) {
-    throw Error(fmt::format("The evaluator was saved in format version {}; this neural reads {}.",
-                            version, kEvaluatorFormatVersion),
-                "Upgrade neural.");
+  if (version == 0 || version > kEvaluatorFormatVersion) {
+    throw Error(
+        fmt::format("The evaluator was saved in format version {}; this neural reads up to {}.",
+                    version, kEvaluatorFormatVersion),
+        "Upgrade neural.");
   }
   uint64_t checksum = 0;
   archive(checksum);
   Archive::Require(checksum == EvaluatorChecksum(archive.unread()));
+  archive = Archive(archive.unread(), version);
   Evaluator evaluator;
   evaluator.state_->Transfer(archive);
   Archive::Require(archive.unread().empty());

@@ -43,6 +43,38 @@ void WarnWhereAccuracyFlatters(Evaluation& evaluation) {
   }
 }
 
+// Whether an area under the ROC curve is too far under a half for chance, at one in a hundred.
+bool IsWorseThanChance(double roc_auc, double positives, double negatives) {
+  const double deviation = std::sqrt((positives + negatives + 1) / (12 * positives * negatives));
+  return roc_auc < 0.45 && 0.5 - roc_auc > 2.33 * deviation;
+}
+
+void WarnOfReversedScore(const Form& form, Evaluation& evaluation) {
+  const auto rows = static_cast<double>(evaluation.rows);
+  double all = 0;
+  for (const ClassFigures& figures : evaluation.per_class) all += figures.support;
+  size_t reversed = 0;
+  for (size_t i = 0; i < form.scored_classes.size(); ++i) {
+    const double positives = rows * evaluation.per_class[i].support / all;
+    if (IsWorseThanChance(evaluation.per_class[i].roc_auc, positives, rows - positives)) ++reversed;
+  }
+  if (2 * reversed > form.scored_classes.size()) {
+    evaluation.warnings.push_back(
+        fmt::format("The scores may be reversed: they rank clearly worse than chance (ROC AUC "
+                    "{:.3f}). See whether they "
+                    "belong to another class, or are distances or losses.",
+                    evaluation.macro.roc_auc));
+  } else if (const double right = rows * evaluation.accuracy;
+             form.scored_classes.empty() &&
+             IsWorseThanChance(evaluation.areas.roc_auc, right, rows - right)) {
+    evaluation.warnings.push_back(
+        fmt::format("The confidence may be reversed: wrong answers have clearly more of it (ROC "
+                    "AUC {:.3f}). See whether "
+                    "it is an uncertainty.",
+                    evaluation.areas.roc_auc));
+  }
+}
+
 void WarnOfClassesLeftOut(Evaluation& evaluation) {
   const std::initializer_list<std::pair<const char*, double ClassFigures::*>> figures = {
       {"precision", &ClassFigures::precision},
@@ -66,6 +98,7 @@ void WarnOfClassesLeftOut(Evaluation& evaluation) {
 }  // namespace
 
 void AddWarnings(const Form& form, double unnormalised_share, Evaluation& evaluation) {
+  WarnOfReversedScore(form, evaluation);
   WarnWhereAccuracyFlatters(evaluation);
   WarnOfClassesLeftOut(evaluation);
   const size_t scored = form.scored_classes.size();

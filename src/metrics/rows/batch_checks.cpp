@@ -55,6 +55,7 @@ void CheckBatch(const PredictionBatch& batch, ThreadPool& pool) {
   }
   if (!batch.slices.empty()) CheckIndices("slice", batch.slices, rows, schema.slice_names.size());
   if (!batch.weights.empty()) CheckWeights(batch.weights, rows);
+  if (batch.ids != nullptr) CheckLength("ids", batch.ids->rows(), rows);
   if (!batch.lines.empty()) CheckLength("lines", batch.lines.size(), rows);
   if (batch.scores.columns == 0) return;
   const size_t step = std::max<size_t>(1, 4096 / batch.scores.columns);

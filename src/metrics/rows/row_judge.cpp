@@ -12,6 +12,13 @@
 namespace neural::metrics {
 namespace {
 
+// A saved prediction is the model's answer, unless it only ties for the highest score.
+size_t AnswerOf(std::span<const double> scores, int32_t given) {
+  const size_t top = HighestOf(scores);
+  if (given < 0) return top;
+  return static_cast<size_t>(given) < scores.size() && scores[given] == scores[top] ? top : given;
+}
+
 int32_t PlaceOf(size_t label, std::span<const double> scores) {
   if (label >= scores.size()) return std::numeric_limits<int32_t>::max();
   int32_t place = 0;
@@ -60,7 +67,7 @@ class RowJudge {
   void Judge(size_t row, std::span<const double> scores, int32_t given) {
     switch (form_.layout) {
       case Layout::kScorePerClass:
-        return JudgeScorePerClass(row, scores);
+        return JudgeScorePerClass(row, scores, given);
       case Layout::kOneScore:
         return JudgeOneScore(row, scores[0], given);
       default:
@@ -69,14 +76,14 @@ class RowJudge {
   }
 
  private:
-  void JudgeScorePerClass(size_t row, std::span<const double> scores) {
-    const size_t top = HighestOf(scores);
+  void JudgeScorePerClass(size_t row, std::span<const double> scores, int32_t given) {
+    const size_t answer = AnswerOf(scores, given);
     const size_t label = out_.labels[row];
     out_.place[row] = PlaceOf(label, scores);
     if (form_.has_logits()) {
-      RecordLogits(row, scores, top);
+      RecordLogits(row, scores, answer);
     } else {
-      Record(row, scores, scores, top);
+      Record(row, scores, scores, answer);
       if (!form_.has_probabilities()) return;
       out_.log_loss[row] = ClippedLogLoss(label < scores.size() ? scores[label] : 0);
     }
@@ -108,11 +115,11 @@ class RowJudge {
     double probability = score;
     if (form_.has_logits()) {
       const auto logits = pair(score, 0);
-      RecordLogits(row, logits, HighestOf(logits));
+      RecordLogits(row, logits, AnswerOf(logits, given));
       probability = probabilities_[own];
     } else if (form_.has_probabilities()) {
       const auto probabilities = pair(score, RoundTo(form_.score_type, 1 - score));
-      Record(row, probabilities, ranks, HighestOf(pair(score, 1 - score)));
+      Record(row, probabilities, ranks, AnswerOf(pair(score, 1 - score), given));
       out_.ranks[row] = out_.scores[row];
       out_.log_loss[row] = ClippedLogLoss(pair(score, 1 - score)[out_.labels[row]]);
     } else {
@@ -137,30 +144,34 @@ class RowJudge {
     out_.scores[row] = out_.confidence[row] = confidence;
   }
 
-  void RecordLogits(size_t row, std::span<const double> logits, size_t top) {
+  void RecordLogits(size_t row, std::span<const double> logits, size_t answer) {
+    const size_t top = HighestOf(logits);
     const auto probabilities = std::span(probabilities_).first(logits.size());
     const auto odds = std::span(odds_).first(logits.size());
     Softmax(logits, probabilities);
     const double log_sum = LogOdds(logits, top, odds);
-    Record(row, probabilities, odds, top);
+    Record(row, probabilities, odds, answer);
     const size_t label = out_.labels[row];
     out_.log_loss[row] =
         label < logits.size() ? log_sum + (logits[top] - logits[label]) : ClippedLogLoss(0);
   }
 
-  // Takes the view of a row whose answer is class `top`.
+  // Takes the view of a row with this answer. One that has no score gets the lowest there is.
   void Record(size_t row, std::span<const double> scores, std::span<const double> ranks,
-              size_t top) {
+              size_t answer) {
+    constexpr double kNever = -std::numeric_limits<double>::infinity();
+    const double no_score = form_.has_probabilities() ? 0 : kNever;
     const size_t label = out_.labels[row];
-    const size_t viewed = form_.view == View::kTop1 ? top : form_.positive_class;
-    out_.scores[row] = scores[viewed];
-    out_.ranks[row] = ranks[viewed];
+    const size_t viewed = form_.view == View::kTop1 ? answer : form_.positive_class;
+    out_.scores[row] = viewed < scores.size() ? scores[viewed] : no_score;
+    out_.ranks[row] =
+        viewed < ranks.size() ? ranks[viewed] : (form_.has_logits() ? kNever : no_score);
     out_.positive[row] = static_cast<uint8_t>(label == viewed);
     for (size_t i = 0; i < ranks.size(); ++i) out_.class_ranks[i * out_.count + row] = ranks[i];
-    out_.predictions[row] = form_.has_answers ? static_cast<int32_t>(top) : -1;
+    out_.predictions[row] = form_.has_answers ? static_cast<int32_t>(answer) : -1;
     if (!form_.has_answers) return;
-    out_.correct[row] = static_cast<uint8_t>(label == top);
-    out_.confidence[row] = scores[top];
+    out_.correct[row] = static_cast<uint8_t>(label == answer);
+    out_.confidence[row] = answer < scores.size() ? scores[answer] : no_score;
   }
 
   const ViewedForm& form_;

@@ -15,7 +15,7 @@ struct JudgedRows : RowVerdicts {
   size_t count = 0;
   std::span<const int32_t> labels;
   std::span<const double> weights;
-  std::vector<double> confidence;  // The highest score of the row.
+  std::vector<double> confidence;  // The score of the row's answer.
   std::vector<int32_t> place;      // Of the label among the classes by score; the first is 0.
   std::vector<double> log_loss;
   std::vector<double> brier;

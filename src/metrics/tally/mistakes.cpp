@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/row_unit.h"
+
 namespace neural::metrics {
 namespace {
 
@@ -17,8 +19,8 @@ Mistake WithClassNumbers(Mistake mistake, std::span<const int32_t> numbers) {
 
 void Mistakes::Offer(Mistake mistake) {
   const auto comes_first = [](const Mistake& left, const Mistake& right) {
-    return std::tie(right.confidence, left.source, left.line) <
-           std::tie(left.confidence, right.source, right.line);
+    return std::tie(right.confidence, left.id, left.source, left.line) <
+           std::tie(left.confidence, right.id, right.source, right.line);
   };
   const auto place = std::ranges::upper_bound(worst_, mistake, comes_first);
   worst_.insert(place, std::move(mistake));
@@ -34,8 +36,10 @@ void Mistakes::Add(const JudgedRows& rows, const PredictionBatch& batch, size_t 
     if (rows.correct[row] != 0 || rows.WeightOf(row) == 0) continue;
     const auto position = static_cast<int64_t>(begin + row);
     const int64_t line = batch.lines.empty() ? rows_before + position + 1 : batch.lines[position];
-    Offer(WithClassNumbers(
-        {batch.source, line, rows.labels[row], rows.predictions[row], confidence}, numbers));
+    Offer(WithClassNumbers({batch.source, line, rows.labels[row], rows.predictions[row], confidence,
+                            std::string(batch.ids == nullptr ? "" : (*batch.ids)[position]),
+                            std::string(RowUnit(batch))},
+                           numbers));
   }
 }
 
@@ -47,6 +51,9 @@ void Mistakes::Transfer(Archive& archive, size_t classes) {
   worst_.resize(archive.Count(worst_.size(), 4 * sizeof(uint64_t)));
   for (Mistake& mistake : worst_) {
     archive(mistake.source, mistake.line, mistake.label, mistake.prediction, mistake.confidence);
+    if (!mistake.id.empty()) archive.NeedVersion(2);
+    if (archive.version() >= 2) archive(mistake.id, mistake.unit);
+    if (mistake.unit.empty()) mistake.unit = RowUnit(mistake.source);
     Archive::Require(classes == 0 || (static_cast<size_t>(mistake.label) < classes &&
                                       static_cast<size_t>(mistake.prediction) < classes));
   }

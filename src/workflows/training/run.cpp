@@ -125,7 +125,8 @@ FinishedRun TrainingRun::Finish(const std::string& holdout_name, const std::stri
   result.classifier.set_origin({.label_column = setup_.table.label_column,
                                 .table_width = setup_.table.table_width,
                                 .holdout_rows = std::ssize(holdout.labels),
-                                .holdout_fingerprint = data::Fingerprint(holdout)});
+                                .holdout_fingerprint = data::Fingerprint(holdout),
+                                .decimal_mark = setup_.table.decimal_mark});
   if (!holdout.labels.empty()) result.holdout = Evaluate(holdout);
   if (!test.labels.empty()) result.test = Evaluate(test);
   return {std::move(result), std::move(holdout), std::move(test)};

@@ -37,6 +37,7 @@ function mistakeTable(model, mistakes) {
   const text = (label, key) => ({label, words: true, value: (row) => row[key], format: userText});
   const severalFiles = mistakes.some(({file}) => file !== mistakes[0].file);
   const columns = [
+    ...mistakes.some(({id}) => id !== undefined) ? [text('Id', 'id')] : [],
     {label: 'Line', value: (row) => row.line, format: count},
     ...severalFiles ? [text('File', 'file')] : [],
     ...mistakes[0].label === null ? [] : [text('Label', 'label'), text('Answer', 'prediction')],

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace neural::io {
+
+// How `train` and `predict` read their files. Each field is the flag of the same name.
+struct ReadingOptions {
+  std::optional<std::string> id;           // Names each row, and matches it to its label.
+  std::vector<std::string> ignore_labels;  // Rows with these are left out and counted.
+  std::optional<std::string> encoding;     // Any name that iconv knows.
+  std::optional<char> decimal;             // '.' or ','.
+  bool skip_invalid = false;               // Leave out rows that cannot be used, and count them.
+  std::optional<std::string> sheet;        // Of a workbook that has several.
+};
+
+}  // namespace neural::io

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/raw_rows.h"
+#include "io/features/data_input.h"
+#include "io/features/training_column.h"
+#include "io/table/decimal_marks.h"
+
+namespace neural::io {
+
+// Gathers the columns of a training table into one matrix of raw values.
+class TrainingCells {
+ public:
+  // Both must outlive this. `categorical` names columns to read as text whatever they hold.
+  TrainingCells(const DataInput& input, const std::vector<std::string>& categorical,
+                const TruthColumns& labels);
+
+  void Add(std::span<Chunk> chunks, ThreadPool& pool);
+
+  // Fills in the table's values, columns and decimal mark.
+  void Finish(data::RawTable& table) &&;
+
+ private:
+  bool IsLeftOut(const Column& column) const;
+  void FindFlaggedColumns(const Table& table);
+  void AddNewColumns(const Table& table);
+  void MakeRoom(size_t rows);
+  MatrixView<float> ValuesOf(size_t column, size_t rows);
+
+  const DataInput& input_;
+  const std::vector<std::string>& categorical_;
+  std::vector<std::string> left_out_;         // The labels, the id, and those of --ignore.
+  std::vector<std::string> nested_left_out_;  // Objects, with all their columns.
+  std::vector<std::string> as_text_;
+  DecimalMarks marks_;
+
+  std::string first_source_;
+  Dictionary seen_;  // The names of all columns.
+  std::vector<TrainingColumn> columns_;
+  std::vector<ColumnRef> refs_;  // One for each of them.
+  std::vector<float> values_;    // [rows_][columns]
+  size_t rows_ = 0;
+};
+
+}  // namespace neural::io

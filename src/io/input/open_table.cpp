@@ -1,0 +1,28 @@
+#include "io/input/open_table.h"
+
+#include <utility>
+
+#include "io/arrays/array_table.h"
+#include "io/arrow/arrow_file.h"
+#include "io/bytes/encoding.h"
+#include "io/bytes/file_format.h"
+#include "io/csv/csv_table.h"
+#include "io/json/json_table.h"
+
+namespace neural::io {
+
+std::unique_ptr<TableSource> OpenTable(ByteSource source, const SourceOptions& options) {
+  const FileFormat format = DetectFormat(source, options.encoding);
+  switch (format) {
+    case FileFormat::kTable:
+      return OpenCsvTable(AsText(std::move(source), options.encoding), options);
+    case FileFormat::kJson:
+      return OpenJsonTable(AsText(std::move(source), options.encoding), options);
+    case FileFormat::kArrays:
+      return OpenArrayTable(std::move(source));
+    default:
+      return OpenArrowFile(std::move(source), format);
+  }
+}
+
+}  // namespace neural::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "neural/io/prediction_reader.h"
+
+namespace neural::io {
+
+// Two models' predictions for the same rows, row for row: matched by options.id, or else in the
+// order of the files, which any column that names the rows must bear out.
+std::pair<Predictions, Predictions> ReadPairedPredictions(const std::string& path_a,
+                                                          const std::string& path_b,
+                                                          const InputOptions& options,
+                                                          ThreadPool& pool,
+                                                          const Progress& progress);
+
+}  // namespace neural::io
