@@ -11,6 +11,9 @@ namespace neural {
 // called None or NA.
 bool IsMissing(std::string_view cell);
 
+// The name of the slice whose cells are blank.
+inline constexpr const char* kBlankSlice = "(missing)";
+
 // All such cells with no spaces around them, for a reader that can only look texts up.
 std::vector<std::string> AllMissingTexts();
 

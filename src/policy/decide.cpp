@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/missing.h"
 #include "core/score_type.h"
 #include "core/text.h"
 #include "neural/core/error.h"
@@ -17,17 +18,10 @@
 namespace neural::policy {
 namespace {
 
-void CheckShortlist(const Policy& policy, size_t shortlist) {
-  if (shortlist == 1) return;
-  const size_t classes = policy.scores.classes.size();
-  if (classes == 0 || policy.split == Split::kTag) {
-    throw Error("A shortlist needs a score for each of a row's rival classes, and these have none.",
-                "Leave out --shortlist.");
-  }
-  if (shortlist == 0 || shortlist > classes) {
-    throw Error(fmt::format("A shortlist of {} cannot be made of {} classes.", shortlist, classes),
-                fmt::format("Give --shortlist a number from 1 to {}.", classes));
-  }
+// Not one so long that it could be taken for its neighbour.
+std::optional<double> ExactNumberIn(std::string_view name) {
+  constexpr size_t kExactDigits = 15;
+  return name.size() <= kExactDigits ? WholeTextAsNumber(name) : std::nullopt;
 }
 
 void CheckSlicesGiven(const Policy& policy, const PredictionBatch& batch) {
@@ -49,17 +43,30 @@ struct Decider::State {
   explicit State(Policy given) : policy(std::move(given)) {
     policy.Check();
     for (size_t i = 0; i < policy.rules.size(); ++i) {
-      rule_of_name.emplace(Normalised(policy.rules[i].name), i);
+      const std::string& name = policy.rules[i].name;
+      rule_of_name.emplace(Normalised(name), i);
+      if (const auto number = ExactNumberIn(name)) rule_of_number.emplace(*number, i);
     }
+    // As in a column, "36.0" is "36" only among numbers.
+    if (rule_of_number.size() + rule_of_name.count(kBlankSlice) < rule_of_name.size())
+      rule_of_number.clear();
+  }
+
+  int32_t RuleOf(const std::string& name) const {
+    auto named = rule_of_name.find(name);
+    if (named != rule_of_name.end()) return named->second;
+    const std::string_view trimmed = Trimmed(name);
+    named = rule_of_name.find(trimmed.empty() ? kBlankSlice : Normalised(trimmed));
+    if (named != rule_of_name.end()) return named->second;
+    const std::optional<double> number = ExactNumberIn(trimmed);
+    const auto numbered = number ? rule_of_number.find(*number) : rule_of_number.end();
+    return numbered == rule_of_number.end() ? -1 : numbered->second;
   }
 
   std::vector<int32_t> RulesOf(std::span<const std::string> names) const {
     std::vector<int32_t> rules;
     rules.reserve(names.size());
-    for (const std::string& name : names) {
-      const auto found = rule_of_name.find(Normalised(name));
-      rules.push_back(found == rule_of_name.end() ? -1 : found->second);
-    }
+    for (const std::string& name : names) rules.push_back(RuleOf(name));
     return rules;
   }
 
@@ -79,6 +86,7 @@ struct Decider::State {
 
   Policy policy;
   std::unordered_map<std::string, int32_t> rule_of_name;
+  std::unordered_map<double, int32_t> rule_of_number;
 };
 
 Decider::Decider(Policy policy) : state_(std::make_shared<const State>(std::move(policy))) {}
@@ -105,7 +113,7 @@ Decisions Decider::Decide(const PredictionBatch& batch, ThreadPool& pool, size_t
       state_->RulesOf(policy.split == Split::kColumn ? batch.schema->slice_names : out.classes);
   const auto record = [&](size_t entry, Candidate answer) {
     const int32_t key = policy.split == Split::kColumn ? batch.slices[entry] : answer.prediction;
-    const int32_t rule = policy.split == Split::kNone ? 0 : rule_of_key[key];
+    const int32_t rule = policy.split == Split::kNone ? 0 : (key < 0 ? -1 : rule_of_key[key]);
     out.predictions[entry] = answer.prediction;
     out.confidences[entry] = answer.confidence;
     out.rules[entry] = rule;

@@ -108,11 +108,23 @@ std::vector<double> MatchedBatch::Rows(size_t begin, size_t end) const {
 int32_t MatchedBatch::SavedPrediction(size_t row) const {
   if (!scores_.saved_prediction && scores_.layout != Layout::kConfidence) return -1;
   const int32_t saved = batch_.predictions[row];
-  if (static_cast<size_t>(saved) >=
-      (places_.empty() ? batch_.schema->classes.size() : places_.size())) {
-    throw Error(fmt::format("The prediction of row {} is none of the policy's classes.", row + 1));
+  if (static_cast<size_t>(saved) >= batch_.schema->classes.size()) {
+    throw Error(fmt::format("The prediction of row {} is none of the batch's classes.", row + 1));
   }
-  return places_.empty() ? saved : places_[saved];
+  return saved < std::ssize(places_) ? places_[saved] : saved;
+}
+
+void CheckShortlist(const Policy& policy, size_t shortlist) {
+  if (shortlist == 1) return;
+  const size_t classes = policy.scores.classes.size();
+  if (classes == 0 || policy.split == Split::kTag) {
+    throw Error("A shortlist needs a score for each of a row's rival classes, and these have none.",
+                "Leave out --shortlist.");
+  }
+  if (shortlist == 0 || shortlist > classes) {
+    throw Error(fmt::format("A shortlist of {} cannot be made of {} classes.", shortlist, classes),
+                fmt::format("Give --shortlist a number from 1 to {}.", classes));
+  }
 }
 
 void RefuseProbabilities(const Policy& policy, const ScoreMatrix& scores) {

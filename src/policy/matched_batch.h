@@ -32,6 +32,9 @@ class MatchedBatch {
   bool reordered_ = false;
 };
 
+// Throws Error unless the policy has so many classes to list.
+void CheckShortlist(const Policy& policy, size_t shortlist);
+
 // Throws Error where a policy for logits or raw scores is given what can only be probabilities.
 // For input whose kind nobody stated, and so was taken to be the policy's.
 void RefuseProbabilities(const Policy& policy, const ScoreMatrix& scores);

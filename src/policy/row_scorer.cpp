@@ -26,6 +26,10 @@ Candidate RowScorer::Answer(std::span<const double> row, int32_t saved) {
   if (policy_.scores.classes.empty()) return {saved, OwnScore(row[0])};
   ScoreClasses(row);
   if (positive_ >= 0) return {positive_, scores_[positive_]};
+  if (policy_.scores.saved_prediction && saved >= std::ssize(ranks_)) {
+    return {-1,
+            policy_.scores.kind == ScoreKind::kRaw ? -std::numeric_limits<double>::infinity() : 0};
+  }
   size_t answer = HighestOf(ranks_);
   if (policy_.scores.saved_prediction && ranks_[saved] < ranks_[answer]) answer = saved;
   return {static_cast<int32_t>(answer), scores_[answer]};

@@ -17,7 +17,8 @@ class RowScorer {
   RowScorer(const Policy& policy, ScoreType type);
 
   // `row` is in the order of the policy's classes. `saved` is the prediction that came with it,
-  // which only a row with a confidence, or a policy with `saved_prediction`, needs.
+  // which only a row with a confidence, or a policy with `saved_prediction`, needs. One that has no
+  // score is no answer: -1, with the lowest confidence there is.
   Candidate Answer(std::span<const double> row, int32_t saved);
 
   // After Answer(): the class with the highest score.

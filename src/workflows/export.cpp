@@ -26,7 +26,8 @@ std::string ToJson(const ExportResult& result) {
   return report::Dump(
       {{"format_version", report::kJsonFormatVersion},
        {"onnx", result.onnx},
-       {"threshold", result.decision ? result.decision->threshold : metrics::kUndefined}});
+       {"threshold", result.decision && result.decision->threshold <= 1 ? result.decision->threshold
+                                                                        : metrics::kUndefined}});
 }
 
 }  // namespace neural::workflows

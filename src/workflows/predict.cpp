@@ -1,81 +1,101 @@
 #include "neural/workflows/predict.h"
 
 #include <algorithm>
-#include <utility>
+#include <optional>
 #include <vector>
 
 #include "core/csv_cell.h"
 #include "io/features/model_rows.h"
+#include "nn/model_policy.h"
+#include "workflows/deciding/decision_csv.h"
 #include "workflows/input_options.h"
 #include "workflows/probability_csv.h"
 
 namespace neural::workflows {
 namespace {
 
-// Some rows, few enough for their probabilities to be in memory together.
-class PredictionBlock {
+// Decides and writes a model's rows, few enough at a time for their probabilities to fit in memory.
+class PredictionWriter {
  public:
-  explicit PredictionBlock(const nn::Classifier& classifier)
-      : classifier_(classifier), class_cells_(ClassCells(classifier.classes())) {}
+  PredictionWriter(const nn::Classifier& classifier, const DataFiles& files,
+                   const std::function<void(std::string_view)>& write)
+      : classifier_(classifier),
+        files_(files),
+        write_(write),
+        decider_(nn::PolicyOf(classifier)),
+        class_cells_(ClassCells(classifier.classes())),
+        counts_{.decision = classifier.decision()} {}
 
-  size_t MostRows() const {
-    constexpr size_t kMostValues = size_t{1} << 20U;
-    return std::clamp<size_t>(kMostValues / (classifier_.encoder().inputs() + class_cells_.size()),
-                              1, 4096);
+  // The user's columns to keep, and then that of the policy's slices.
+  std::vector<std::string> ColumnsToKeep() const {
+    std::vector<std::string> keep = files_.keep;
+    if (has_slices()) keep.push_back(decider_.policy().by);
+    return keep;
   }
 
-  std::string Header(const io::ModelRows& input) const {
-    std::string text = input.ids ? CsvCell(input.ids->name()) + ',' : "";
-    for (const TextColumn& column : input.kept) text += CsvCell(column.name()) + ',';
-    return text + "prediction,confidence,accepted" + ProbabilityHeadings(classifier_.classes()) +
-           (input.has_labels ? ",label\n" : "\n");
-  }
-
-  // The lines of the rows from `first` on, in parts that are made side by side.
-  std::vector<std::string> Answer(const io::ModelRows& input, size_t first, ThreadPool& pool,
-                                  PredictionCounts& counts) const {
-    const size_t rows = std::min(MostRows(), input.values.rows() - first);
-    const std::vector<double> values =
-        classifier_.Probabilities(input.values.Rows(first, first + rows), pool);
-    const MatrixView<const double> probabilities(values.data(), rows, class_cells_.size());
-    std::vector<nn::Answer> answers(rows);
-    std::vector<std::string> parts(pool.threads());
-    pool.ParallelFor(parts.size(), [&](size_t part) {
-      std::string text;
-      for (size_t row = rows * part / parts.size(); row < rows * (part + 1) / parts.size(); ++row) {
-        answers[row] = classifier_.Decide(probabilities.Row(row));
-        AppendLine(answers[row], probabilities.Row(row), input, first + row, text);
-      }
-      parts[part] = std::move(text);
-    });
-    for (size_t row = 0; row < rows; ++row) {
-      ++counts.rows;
-      if (!answers[row].accepted) continue;
-      ++counts.accepted;
-      const int32_t label = input.labels[first + row];
-      if (label >= 0 || !input.other_labels[first + row].empty()) ++counts.accepted_with_label;
-      if (std::cmp_equal(label, answers[row].prediction)) ++counts.accepted_and_right;
+  void Write(const io::ModelRows& input, ThreadPool& pool) {
+    if (!csv_) {
+      const std::string own = ",accepted" + ProbabilityHeadings(classifier_.classes()) +
+                              (input.has_labels ? ",label" : "");
+      csv_.emplace(decider_.policy(),
+                   DecisionCsv::Format{files_.review, decider_.policy().can_reject(), own}, write_);
     }
-    return parts;
+    constexpr size_t kMostValues = size_t{1} << 20U;
+    const size_t row_values = classifier_.encoder().inputs() + class_cells_.size();
+    const size_t step = std::clamp<size_t>(kMostValues / row_values, 1, 4096);
+    for (size_t first = 0; first < input.values.rows(); first += step) {
+      WriteBlock(input, first, std::min(first + step, input.values.rows()), pool);
+    }
+  }
+
+  PredictionCounts Finish() {
+    csv_->Finish(files_.reading.id, files_.keep);
+    counts_.rows = csv_->counts().rows;
+    counts_.accepted = csv_->counts().accepted;
+    counts_.decided = csv_->counts();
+    counts_.by_one_threshold = nn::IsOneThreshold(decider_.policy());
+    return counts_;
   }
 
  private:
-  void AppendLine(const nn::Answer& answer, std::span<const double> probabilities,
-                  const io::ModelRows& input, size_t row, std::string& text) const {
-    if (input.ids) text += CsvCell((*input.ids)[row]) + ',';
-    for (const TextColumn& column : input.kept) text += CsvCell(column[row]) + ',';
-    text += class_cells_[answer.prediction];
-    AppendProbabilities({&answer.confidence, 1}, text);
-    text += answer.accepted ? ",1" : ",0";
-    AppendProbabilities(probabilities, text);
-    const int32_t label = input.labels[row];
-    if (input.has_labels)
-      (text += ',') += label < 0 ? CsvCell(input.other_labels[row]) : class_cells_[label];
-    text += '\n';
+  bool has_slices() const { return decider_.policy().split == policy::Split::kColumn; }
+
+  void WriteBlock(const io::ModelRows& input, size_t first, size_t end, ThreadPool& pool) {
+    const std::vector<double> values =
+        classifier_.Probabilities(input.values.Rows(first, end), pool);
+    const MatrixView<const double> probabilities(values.data(), end - first, class_cells_.size());
+    std::vector<std::string> slices;
+    for (size_t row = first; has_slices() && row < end; ++row)
+      slices.emplace_back(input.kept.back()[row]);
+    const policy::Decisions decisions =
+        nn::DecideProbabilities(decider_, values, slices, pool, files_.review.shortlist);
+    const auto append_own = [&](size_t row, std::string& line) {
+      line += decisions.actions[row] == policy::Action::kAccept ? ",1" : ",0";
+      AppendProbabilities(probabilities.Row(row), line);
+      if (!input.has_labels) return;
+      const int32_t label = input.labels[first + row];
+      (line += ',') += label < 0 ? CsvCell(input.other_labels[first + row]) : class_cells_[label];
+    };
+    csv_->Write(
+        {decisions, input.ids ? &*input.ids : nullptr,
+         std::span(input.kept).first(files_.keep.size()),
+         [&slices](size_t row) -> std::string_view { return slices[row]; }, append_own, first},
+        pool);
+    for (size_t row = first; input.has_labels && row < end; ++row) {
+      if (decisions.actions[row - first] != policy::Action::kAccept) continue;
+      const int32_t label = input.labels[row];
+      if (label >= 0 || !input.other_labels[row].empty()) ++counts_.accepted_with_label;
+      if (label == decisions.predictions[row - first]) ++counts_.accepted_and_right;
+    }
   }
 
   const nn::Classifier& classifier_;
+  const DataFiles& files_;
+  const std::function<void(std::string_view)>& write_;
+  policy::Decider decider_;
   std::vector<std::string> class_cells_;
+  std::optional<DecisionCsv> csv_;  // Once it is known whether the rows have labels.
+  PredictionCounts counts_;
 };
 
 }  // namespace
@@ -89,22 +109,13 @@ PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& 
                        .reading = files.reading},
                       io::DataPart::kTest, progress);
   const nn::Origin& origin = classifier.origin();
-  const PredictionBlock block(classifier);
-  PredictionCounts counts{.decision = classifier.decision()};
-  bool has_header = false;
+  PredictionWriter writer(classifier, files, write);
   io::ReadModelRows(input,
                     {classifier.encoder(), classifier.classes(), origin.label_column,
                      origin.table_width, origin.decimal_mark},
-                    files.keep, false, pool, [&](const io::ModelRows& rows) {
-                      // Only now, so that a fault in the first rows leaves no output at all.
-                      if (!std::exchange(has_header, true)) write(block.Header(rows));
-                      for (size_t first = 0; first < rows.values.rows();
-                           first += block.MostRows()) {
-                        for (const std::string& part : block.Answer(rows, first, pool, counts))
-                          write(part);
-                      }
-                    });
-  return counts;
+                    writer.ColumnsToKeep(), false, pool,
+                    [&](const io::ModelRows& rows) { writer.Write(rows, pool); });
+  return writer.Finish();
 }
 
 }  // namespace neural::workflows

@@ -11,7 +11,9 @@ namespace neural::workflows {
 std::string ToText(const PredictionCounts& counts) {
   using metrics::Ratio;
   std::string text;
-  if (const auto& decision = counts.decision) {
+  if (!counts.by_one_threshold || counts.decided.marked || counts.decided.rejected > 0) {
+    text = ToText(counts.decided);
+  } else if (const auto& decision = counts.decision) {
     text = fmt::format(
         "Accepted {} of {} rows ({}) at threshold {}, in the {}.", WithCommas(counts.accepted),
         WithCommas(counts.rows), report::Percent(Ratio(counts.accepted, counts.rows)),
@@ -35,11 +37,14 @@ std::string ToJson(const PredictionCounts& counts) {
       {{"format_version", report::kJsonFormatVersion},
        {"view", report::ViewName(by_class ? metrics::View::kClass : metrics::View::kTop1)},
        {"positive", by_class ? report::Json(*decision->positive) : report::Json()},
-       {"threshold", decision ? decision->threshold : metrics::kUndefined},
+       {"threshold",
+        decision && counts.by_one_threshold ? decision->threshold : metrics::kUndefined},
        {"rows", counts.rows},
        {"accepted", counts.accepted},
        {"coverage", metrics::Ratio(counts.accepted, counts.rows)},
-       {"precision", metrics::Ratio(counts.accepted_and_right, counts.accepted_with_label)}});
+       {"precision", metrics::Ratio(counts.accepted_and_right, counts.accepted_with_label)},
+       {"rejected", counts.decided.rejected},
+       {"reviewed", counts.rows - counts.accepted - counts.decided.rejected}});
 }
 
 }  // namespace neural::workflows

@@ -9,6 +9,9 @@
 
 namespace neural::cli {
 
+// The flags that say where the scores are, and of what kind.
+void AddScoreFlags(CLI::App& app, io::InputOptions& input);
+
 // The flags that say how to read predictions, shared by eval, threshold and compare.
 void AddInputFlags(CLI::App& app, io::InputOptions& input, metrics::EvaluationOptions& evaluation);
 

@@ -1,61 +1,65 @@
 #include "neural/report/threshold.h"
 
-#include <algorithm>
-#include <array>
 #include <memory>
 
 #include "command.h"
 #include "input_flags.h"
+#include "neural/metrics/goals.h"
 #include "neural/workflows/choose_threshold.h"
 
 namespace neural::cli {
 namespace {
 
 void AddGoalFlags(CLI::App& app, metrics::ThresholdTarget& target) {
-  const auto add_share = [&](const char* flag, metrics::Goal goal, const char* description) {
-    const auto set = [&target, goal](double value) {
-      target.goal = goal;
-      target.value = value;
-    };
-    return app.add_option_function<double>(flag, set, description);
-  };
-  CLI::Option* precision =
-      add_share("--precision", metrics::Goal::kPrecision, "Accept all that this precision allows")
-          ->type_name("P");
-  CLI::Option* recall =
-      add_share("--recall", metrics::Goal::kRecall, "Accept no more than this recall needs")
-          ->type_name("R");
-  CLI::Option* best_f1 = app.add_flag_callback(
-      "--best-f1", [&target] { target.goal = metrics::Goal::kBestF1; },
-      "The highest F1 on these rows");
-  const auto set_costs = [&target](const std::vector<double>& costs) {
-    if (costs.size() != 2) throw CLI::ValidationError("--cost", "give two costs, such as 10,1");
-    target.goal = metrics::Goal::kCost;
-    target.false_positive_cost = costs[0];
-    target.false_negative_cost = costs[1];
-  };
-  CLI::Option* cost = app.add_option_function<std::vector<double>>(
-                             "--cost", set_costs, "The least cost on these rows, at these prices")
-                          ->delimiter(',')
-                          ->allow_extra_args(false)
-                          ->type_name("FP,FN");
-
+  const auto flags = std::make_shared<metrics::Goals>();
   // Not one of CLI11's option groups, which its help lists after all else.
-  const std::array goals = {precision, recall, best_f1, cost};
-  for (CLI::Option* goal : goals) goal->group("Target (give exactly one)");
-  app.callback([goals] {
-    if (std::ranges::count_if(goals, [](const CLI::Option* goal) { return goal->count() > 0; }) !=
-        1) {
-      throw CLI::ValidationError(
-          "Give exactly one of --precision, --recall, --best-f1 and --cost.");
-    }
-  });
+  const auto describe = [](CLI::Option* flag, const char* value) {
+    return flag->type_name(value)->group(
+        "Target (one, or for a triage --precision with --npv or --recall)");
+  };
+  describe(app.add_option("--precision", flags->precision, "Accept all that this precision allows"),
+           "P");
+  describe(app.add_option("--recall", flags->recall, "Accept no more than this recall needs"), "R");
+  describe(
+      app.add_option("--npv", flags->npv, "Reject low scores, with this share of them negative"),
+      "Q");
+  CLI::Option* coverage = describe(
+      app.add_option("--coverage", flags->coverage, "Accept this share of the rows; no guarantee"),
+      "C");
+  CLI::Option* best_f1 =
+      describe(app.add_flag("--best-f1", flags->best_f1, "The highest F1 on these rows"), "");
+  CLI::Option* cost = describe(
+      AddListFlag(app, "--cost", flags->costs, "The least cost on these rows, at these prices"),
+      "FP,FN");
+  app.callback([flags, &target] { target = WithGoals(*flags, target); });
 
   CLI::Option* empirical =
       app.add_flag("--empirical", target.empirical, "Read it off the curve, with no guarantee");
   app.add_option("--level", target.level, "The confidence of the guarantee; default 0.95")
       ->type_name("L")
-      ->excludes(empirical, best_f1, cost);
+      ->excludes(empirical, best_f1, cost, coverage);
+}
+
+void AddPromiseFlags(CLI::App& app, metrics::CertifyOptions& options) {
+  const auto describe = [](CLI::Option* flag, const char* value = "") {
+    return flag->type_name(value)->group("Promise");
+  };
+  describe(app.add_flag("--per-class", options.per_class, "A threshold for each predicted class"));
+  describe(app.add_option("--by", options.by, "A threshold for each value of this column"),
+           "COLUMN");
+  describe(app.add_flag("--each", options.each, "Let each of those promises stand alone"));
+  CLI::Option* group = describe(
+      app.add_option("--group", options.group, "Rows that share this value are not independent"),
+      "COLUMN");
+  describe(app.add_option("--group-cap", options.group_cap,
+                          "The most rows that a group counts as; default 1"),
+           "M")
+      ->needs(group);
+  describe(app.add_flag("--calibrate", options.calibrate,
+                        "Fit a temperature and biases on a quarter of the rows first"));
+  describe(app.add_option("--seed", options.seed,
+                          "Picks the rows of --group and --calibrate; default 0"),
+           "N");
 }
 
 }  // namespace
@@ -73,12 +77,20 @@ Runner DefineThreshold(CLI::App& app) {
       ->type_name("FILE")
       ->required();
   AddGoalFlags(app, job.target);
-  app.add_option("--save-to", job.save_to, "Store the threshold and its promise in this model")
+  AddPromiseFlags(app, job.certify);
+  app.add_option("--save", job.save, "Write the policy, for neural apply")
+      ->type_name("POLICY.json");
+  app.add_option("--save-to", job.save_to, "Store the policy in this model, for neural predict")
       ->type_name("MODEL");
+  CLI::Option* page = app.add_option("--report", job.report, "Write a page about this decision")
+                          ->type_name("FILE.html");
+  app.add_option("--title", job.title, "Of that page")->type_name("TEXT")->needs(page);
   app.add_flag("--json", arguments->json, "Print one JSON document");
   AddInputFlags(app, job.input, job.evaluation);
   app.footer(
-      "Exits with 1 when the target cannot be met.\n\nExample:\n"
+      "Exits with 1 when the target cannot be met.\n\nExamples:\n"
+      "  neural threshold holdout.csv --precision 0.95 --per-class --save policy.json\n"
+      "  neural threshold fraud.csv --precision 0.9 --npv 0.999 --group customer\n"
       "  neural threshold run/holdout.csv --precision 0.99 --save-to run/model.safetensors");
 
   return [arguments](Context& context) {

@@ -11,6 +11,7 @@
 #include "neural/core/thread_pool.h"
 #include "neural/io/reading_options.h"
 #include "neural/nn/classifier.h"
+#include "neural/workflows/apply.h"
 
 namespace neural::workflows {
 
@@ -22,6 +23,7 @@ struct DataFiles {
   std::vector<std::string> more_data;      // Further files, read after `data` as one with it.
   io::ReadingOptions reading;
   std::vector<std::string> keep;  // Columns to write as they came, after that of reading.id.
+  ReviewOptions review;
 };
 
 struct PredictionCounts {
@@ -30,6 +32,8 @@ struct PredictionCounts {
   int64_t accepted = 0;
   int64_t accepted_with_label = 0;
   int64_t accepted_and_right = 0;
+  DecisionCounts decided;
+  bool by_one_threshold = true;  // False under a policy that `decision` cannot describe.
 };
 
 // Streams the rows through the classifier, in memory that does not grow with a table or an array,

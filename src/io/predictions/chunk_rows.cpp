@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/missing.h"
 #include "core/score_type.h"
 #include "core/text.h"
 #include "io/bytes/input_limits.h"
@@ -186,7 +187,7 @@ void BatchBuilder::ChunkRows::Add(size_t row, size_t gathered) {
 int32_t BatchBuilder::ChunkRows::SliceAt(size_t row) {
   return by_->cache.At(row, [&] {
     const std::string name = by_->Label(row);
-    const int32_t index = builder_.slices_.Add(name.empty() ? "(missing)" : name);
+    const int32_t index = builder_.slices_.Add(name.empty() ? kBlankSlice : name);
     if (builder_.slices_.size() > kMostClasses)
       FailTooManyClasses(by_->table.Place(by_->column, row));
     return index;

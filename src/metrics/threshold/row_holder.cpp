@@ -114,6 +114,10 @@ CertificationSample RowHolder::Finish(ThreadPool& pool) {
   if (form_.layout == Layout::kConfidence) {
     sample.answer_names = SortNames(answer_names_.names(), rows_.answers);
   }
+  if (std::ranges::count(rows_.answers, -1) > 0) {
+    std::ranges::replace(rows_.answers, -1, static_cast<int32_t>(sample.answer_names.size()));
+    sample.answer_names.emplace_back("(a prediction with no score)");
+  }
   sample.slice_names = SortNames(slice_names_.names(), rows_.slices);
   sample.given = std::move(rows_);
   sample.figures.rows = std::ssize(sample.given.scores);

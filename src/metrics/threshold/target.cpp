@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "neural/core/error.h"
+#include "neural/metrics/goals.h"
 
 namespace neural::metrics {
 namespace {
@@ -56,6 +57,33 @@ void ThresholdTarget::Check() const {
     throw Error(fmt::format("The level is {}, not between 0.5 and 1.", level),
                 "Give the share of samples in which the guarantee must hold, such as 0.95.");
   }
+}
+
+ThresholdTarget WithGoals(const Goals& goals, ThresholdTarget target) {
+  using enum Goal;
+  std::vector<RejectTarget> given;
+  if (goals.precision) given.push_back({kPrecision, *goals.precision});
+  if (goals.recall) given.push_back({kRecall, *goals.recall});
+  if (goals.npv) given.push_back({kNpv, *goals.npv});
+  if (goals.coverage) given.push_back({kCoverage, *goals.coverage});
+  if (goals.best_f1) given.push_back({kBestF1});
+  if (!goals.costs.empty()) {
+    if (goals.costs.size() != 2) throw Error("--cost: give two costs, such as 10,1.");
+    given.push_back({kCost});
+    target.false_positive_cost = goals.costs[0];
+    target.false_negative_cost = goals.costs[1];
+  }
+  const bool triage = given.size() == 2 && goals.precision && (goals.recall || goals.npv);
+  if (given.size() != 1 && !triage) {
+    throw Error(
+        "Give exactly one of --precision, --recall, --npv, --coverage, --best-f1 and --cost, since "
+        "one threshold meets one target.",
+        "For a triage, give --precision with --npv or --recall.");
+  }
+  target.goal = given.front().goal;
+  target.value = given.front().value;
+  target.reject = triage ? std::optional(given.back()) : std::nullopt;
+  return target;
 }
 
 void CheckTargetFits(const ThresholdTarget& target, const RowsAtHand& rows) {

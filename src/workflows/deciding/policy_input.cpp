@@ -1,0 +1,77 @@
+#include "workflows/deciding/policy_input.h"
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <utility>
+
+#include "core/stored_errors.h"
+#include "formats/safetensors.h"
+#include "neural/formats/model_file.h"
+#include "neural/workflows/apply.h"
+#include "nn/model_policy.h"
+#include "policy/matched_batch.h"
+
+namespace neural::workflows {
+namespace {
+
+PredictionSchema SchemaOfScores(const policy::Scores& scores) {
+  return {.layout = scores.layout,
+          .score_kind = scores.kind,
+          .classes = scores.classes,
+          .scored_class = scores.scored_class,
+          .pools_other_classes = scores.pools_other_classes,
+          .score_columns = scores.columns,
+          .prediction_column = scores.prediction_column,
+          .from_confidence = scores.from_confidence};
+}
+
+// A pipe can be read only once, so it is taken for a policy.
+bool IsModelFile(const std::string& path) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return false;
+  std::array<char, 9> start{};
+  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  // The upper bytes of a header's length are 0, which no JSON text has.
+  return formats::BeginsLikeSafetensors({start.data(), start.size()}) && start[7] == 0;
+}
+
+}  // namespace
+
+policy::Policy LoadPolicyOrModel(const std::string& path) {
+  if (!IsModelFile(path)) return policy::LoadPolicy(path);
+  const nn::Classifier model = formats::LoadModel(path);
+  if (!model.decision()) {
+    throw Error(Printable(path) + ": the model has no threshold.",
+                "Store one with neural threshold --save-to.");
+  }
+  return nn::PolicyOf(model);
+}
+
+void RecordColumns(const PredictionSchema& schema, policy::Scores& scores) {
+  scores.columns = schema.score_columns;
+  scores.pools_other_classes = schema.pools_other_classes;
+  scores.from_confidence = schema.from_confidence;
+  if (scores.saved_prediction || scores.from_confidence || scores.layout == Layout::kConfidence) {
+    scores.prediction_column = schema.prediction_column;
+  }
+}
+
+void ReadForPolicy(const policy::Policy& policy, const RowReader& read, io::InputOptions input,
+                   const BatchConsumer& consume) {
+  bool kind_is_in_doubt = input.score_kind == ScoreKind::kProbability;
+  if (kind_is_in_doubt) input.score_kind = policy.scores.kind;
+  if (policy.split == policy::Split::kColumn && !input.by) input.by = policy.by;
+  input.like = SchemaOfScores(policy.scores);
+  input.bounded = true;
+  read(input, [&](const PredictionBatch& batch) {
+    if (batch.rows() == 0) return consume(batch);
+    NamingFile(batch.source, "", [&] {
+      const policy::MatchedBatch checked(policy.scores, batch);
+      if (std::exchange(kind_is_in_doubt, false)) policy::RefuseProbabilities(policy, batch.scores);
+    });
+    consume(batch);
+  });
+}
+
+}  // namespace neural::workflows

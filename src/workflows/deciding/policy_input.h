@@ -1,0 +1,18 @@
+#pragma once
+
+#include "neural/io/prediction_reader.h"
+#include "neural/policy/policy.h"
+#include "neural/workflows/row_reader.h"
+
+namespace neural::workflows {
+
+// Records in a policy how its rows were read, so that later ones can be read alike.
+void RecordColumns(const PredictionSchema& schema, policy::Scores& scores);
+
+// Streams predictions as the policy needs them: its columns, classes, slices and kind of score,
+// wherever `input` does not say otherwise. Throws Error, with the file, for rows that do not fit
+// it.
+void ReadForPolicy(const policy::Policy& policy, const RowReader& read, io::InputOptions input,
+                   const BatchConsumer& consume);
+
+}  // namespace neural::workflows

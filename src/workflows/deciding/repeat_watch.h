@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "neural/core/text_column.h"
+
+namespace neural::workflows {
+
+// Whether a column is named like a customer, a patient or a document: "customer_id", "PatientNo".
+bool NamesAGroup(std::string_view column);
+
+// Notices values that occur twice in a column, in memory that does not grow with the rows.
+class RepeatWatch {
+ public:
+  void Add(const TextColumn& column);
+
+  // That the rows may not be independent, if any column repeats.
+  std::optional<std::string> Warning();
+
+ private:
+  struct Seen {
+    // Of the values whose hash is at most `highest`. That falls as the rows grow, and equal values
+    // are kept or dropped together.
+    std::vector<uint64_t> hashes;
+    uint64_t highest = UINT64_MAX;
+    bool repeats = false;
+
+    void Look();
+  };
+
+  std::map<std::string, Seen> columns_;
+};
+
+}  // namespace neural::workflows

@@ -1,0 +1,51 @@
+#include "neural/workflows/apply.h"
+
+#include <memory>
+
+#include "command.h"
+#include "decision_flags.h"
+#include "input_flags.h"
+
+namespace neural::cli {
+
+Runner DefineApply(CLI::App& app) {
+  struct Arguments {
+    std::string policy;
+    workflows::ApplyJob job;
+    DecisionOutput output;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  workflows::ApplyJob& job = arguments->job;
+
+  app.description("Accept, reject or send to review any model's predictions, by a policy");
+  app.footer(
+      "Example:\n  neural apply policy.json new.csv --id ticket --shortlist 3 --out decided.csv");
+  app.add_option("POLICY", arguments->policy, "From neural threshold --save, or a model")
+      ->type_name("FILE")
+      ->required();
+  app.add_option("PREDICTIONS", job.paths, "They need no labels; - is standard input")
+      ->type_name("FILE")
+      ->required();
+  AddDecisionFlags(app, job.input.keep, job.review, arguments->output);
+  AddScoreFlags(app, job.input);
+  AddReadingFlags(app, job.input, "Input");
+  app.add_option("--by", job.input.by, "The column of the slices, if newly named")
+      ->type_name("COLUMN")
+      ->group("Input");
+
+  return [arguments](Context& context) {
+    const policy::Policy policy = workflows::LoadPolicyOrModel(arguments->policy);
+    std::vector<std::string> inputs = arguments->job.paths;
+    inputs.push_back(arguments->policy);
+    workflows::DecisionCounts counts;
+    Console& console = context.console;
+    WriteDecisions(arguments->output, inputs, console,
+                   [&](const WriteText& write, const Progress& progress) {
+                     counts = Apply(policy, arguments->job, write, context.pool, progress);
+                   });
+    arguments->output.json ? console.Print(ToJson(counts)) : console.Note(ToText(counts));
+    return ExitStatus::kDone;
+  };
+}
+
+}  // namespace neural::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "console.h"
+#include "neural/workflows/apply.h"
+
+// What apply and predict share.
+namespace neural::cli {
+
+struct DecisionOutput {
+  std::optional<std::string> out;
+  bool json = false;
+};
+
+// --keep, --shortlist, --audit, --seed, --out and --json.
+void AddDecisionFlags(CLI::App& app, std::vector<std::string>& keep,
+                      workflows::ReviewOptions& review, DecisionOutput& output);
+
+using WriteText = std::function<void(std::string_view)>;
+
+// Lets `job` write its CSV text to standard output, or all or nothing to `output.out`, which may
+// be none of `inputs`.
+void WriteDecisions(const DecisionOutput& output, const std::vector<std::string>& inputs,
+                    Console& console,
+                    const std::function<void(const WriteText&, const Progress&)>& job);
+
+}  // namespace neural::cli
