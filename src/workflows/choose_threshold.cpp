@@ -12,7 +12,7 @@
 #include "workflows/deciding/policy_input.h"
 #include "workflows/deciding/repeat_watch.h"
 #include "workflows/deciding/save_to_model.h"
-#include "workflows/decision_report.h"
+#include "neural/workflows/decision_report.h"
 #include "workflows/input_options.h"
 
 namespace neural::workflows {

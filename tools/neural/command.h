@@ -23,6 +23,7 @@ Runner DefineTrain(CLI::App& app);
 Runner DefineEval(CLI::App& app);
 Runner DefineThreshold(CLI::App& app);
 Runner DefineApply(CLI::App& app);
+Runner DefineAudit(CLI::App& app);
 Runner DefineCompare(CLI::App& app);
 Runner DefinePredict(CLI::App& app);
 Runner DefineExport(CLI::App& app);

@@ -24,7 +24,7 @@ struct Command {
 
 constexpr std::initializer_list<Command> kCommands = {
     {"train", DefineTrain},   {"eval", DefineEval},       {"threshold", DefineThreshold},
-    {"apply", DefineApply},   {"compare", DefineCompare}, {"predict", DefinePredict},
+    {"apply", DefineApply}, {"audit", DefineAudit},   {"compare", DefineCompare}, {"predict", DefinePredict},
     {"export", DefineExport},
 };
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,9 @@ struct InputOptions {
   // Reads the rows as earlier ones were read, whose schema this is: in the same layout, from the
   // same columns where there are such, and with the same classes.
   std::optional<PredictionSchema> like;
+  // Given the names of the columns, once, it returns the options to go on with. They may differ in
+  // what the columns mean, but not in how files are opened, and may keep no more columns as text.
+  std::function<InputOptions(std::span<const std::string> columns)> revise;
 };
 
 // Reads the files, folders of them, or standard input for "-", as one stream of rows, and hands

@@ -146,6 +146,11 @@ void PredictionStream::Add(std::span<Table> tables) {
 }
 
 void PredictionStream::Hold(std::span<Chunk> chunks) {
+  if (const auto revise = std::exchange(options_.revise, nullptr)) {
+    std::vector<std::string> names;
+    for (const Column& column : chunks.front().table.columns) names.push_back(column.name);
+    options_ = revise(names);
+  }
   for (Chunk& chunk : chunks) {
     held_rows_ += chunk.rows();
     held_values_ += ValuesIn(chunk);

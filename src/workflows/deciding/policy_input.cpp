@@ -57,19 +57,28 @@ void RecordColumns(const PredictionSchema& schema, policy::Scores& scores) {
   }
 }
 
-void ReadForPolicy(const policy::Policy& policy, const RowReader& read, io::InputOptions input,
-                   const BatchConsumer& consume) {
-  bool kind_is_in_doubt = input.score_kind == ScoreKind::kProbability;
-  if (kind_is_in_doubt) input.score_kind = policy.scores.kind;
+io::InputOptions InputForPolicy(const policy::Policy& policy, io::InputOptions input) {
+  if (input.score_kind == ScoreKind::kProbability) input.score_kind = policy.scores.kind;
   if (policy.split == policy::Split::kColumn && !input.by) input.by = policy.by;
   input.like = SchemaOfScores(policy.scores);
   input.bounded = true;
-  read(input, [&](const PredictionBatch& batch) {
-    if (batch.rows() == 0) return consume(batch);
-    NamingFile(batch.source, "", [&] {
-      const policy::MatchedBatch checked(policy.scores, batch);
-      if (std::exchange(kind_is_in_doubt, false)) policy::RefuseProbabilities(policy, batch.scores);
-    });
+  return input;
+}
+
+void CheckRowsFit(const policy::Policy& policy, const PredictionBatch& batch, bool kind_is_in_doubt) {
+  const auto check = [&] {
+    const policy::MatchedBatch checked(policy.scores, batch);
+    if (kind_is_in_doubt) policy::RefuseProbabilities(policy, batch.scores);
+  };
+  if (batch.source.empty()) return check();
+  NamingFile(batch.source, "", check);
+}
+
+void ReadForPolicy(const policy::Policy& policy, const RowReader& read, const io::InputOptions& input,
+                   const BatchConsumer& consume) {
+  bool kind_is_in_doubt = input.score_kind == ScoreKind::kProbability;
+  read(InputForPolicy(policy, input), [&](const PredictionBatch& batch) {
+    if (batch.rows() > 0) CheckRowsFit(policy, batch, std::exchange(kind_is_in_doubt, false));
     consume(batch);
   });
 }

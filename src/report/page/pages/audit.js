@@ -69,8 +69,8 @@ function wrongRowsSection({wrong_rows: rows, wrong, rejected}) {
   ].filter(Boolean);
   columns.splice(columns[0].label === 'Id' ? columns.length : 0, 0, text('Where', 'place'));
   return section('wrong', 'Checked rows that were wrong',
-      intro('The newest first.',
-            rows.length < wrong && ` These are the latest ${count(rows.length)} of ${count(wrong)}.`),
+      intro('The newest first.', rows.length < wrong &&
+          ` These are the latest ${count(rows.length)} of ${count(wrong)}.`),
       new DataTable('Wrong rows', columns, rows, {limit: 10}).element);
 }
 

@@ -1,0 +1,118 @@
+"""The pages of `neural audit --report` and `neural threshold --report`."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+
+
+def number(text):
+    return float(text.replace(",", "").replace("−", "-").rstrip("%"))
+
+
+def assert_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.wait_for_function("() => document.documentElement.scrollWidth <= 360")
+
+
+@pytest.fixture
+def drifting_log(neural, write_scores):
+    """A policy for each class, and 12 days in which "dog" turns wrong on the ninth."""
+    write_scores("held.csv", rows=6000)
+    neural("threshold", "held.csv", "--precision", 0.95, "--per-class", "--save", "policy.json")
+    _, scores = write_scores("log.csv", rows=3600, seed=2)
+    log = pd.read_csv(neural.folder / "log.csv")
+    log["day"] = [f"May {1 + row // 300}" for row in log.index]
+    log["id"] = [f"{HOSTILE}{row}" for row in log.index]
+    log.loc[(scores.argmax(axis=1) == 1) & (log.index >= 2400) & (log.index % 4 == 0), "label"] = "eel"
+    log.to_csv(neural.folder / "log.csv", index=False)
+    return ["audit", "policy.json", "log.csv", "--batch", "day", "--id", "id"]
+
+
+def test_the_audit_page_shows_what_the_command_found(neural, report, drifting_log):
+    found = neural.json(*drifting_log, "--detect", 0.9, "--report", "audit.html", status=1)
+    page = report.open(neural.folder / "audit.html")
+    assert 'promised 95% of the accepted rows of "dog"' in report.text("#verdict")
+    assert "began at about batch 9 (May 9)" in report.text("#verdict")
+
+    cat, dog, _ = found["slices"]
+    assert report.cells("#promises tbody tr")[0][:2] == ["dog (accepted)", "Alarm"]
+    assert report.chart("Evidence", "chart.marks()[0].x") == dog["alarm_at"]["batch"]
+    days = report.chart("Checked precision", "chart.data.datasets[0].data")
+    assert sum(day["wrong"] for day in days) == dog["wrong"]
+    assert min(day["y"] for day in days[:8]) > max(day["y"] for day in days[8:])
+
+    page.select_option("#time select", label="cat (accepted)")
+    last = report.chart("Evidence", "chart.data.datasets[0].data.at(-1)")
+    assert (last["x"], 10 ** last["y"]) == (12, pytest.approx(cat["evidence"]))
+    days = report.chart("Coverage", "chart.data.datasets[0].data")
+    assert sum(day["decided"] for day in days) == cat["decided"]
+
+    shown = [row[0] for row in report.cells("#wrong tbody tr")]
+    assert shown == [row["id"] for row in found["wrong_rows"][:10]]
+    assert shown[0].startswith(HOSTILE)
+    assert found["detect"]["explanation"] in report.text("#plan")
+    assert_fits_a_phone(page)
+
+
+def test_an_audit_of_no_labels_and_of_no_rows(neural, report, write_scores):
+    write_scores("held.csv", rows=3000)
+    neural("threshold", "held.csv", "--precision", 0.98, "--save", "policy.json")
+    write_scores("log.csv", rows=3000, skill=1.0)
+    unlabelled = pd.read_csv(neural.folder / "log.csv").drop(columns="label")
+    for rows, words in ((3000, "Check some labels"), (0, "the log is empty")):
+        unlabelled[:rows].to_csv(neural.folder / "log.csv", index=False)
+        neural("audit", "policy.json", "log.csv", "--in-order", "--report", f"{rows}.html")
+        page = report.open(neural.folder / f"{rows}.html")
+        assert words in report.text("main")
+        assert "Silence confirms nothing" in report.text("#verdict")
+        assert page.locator("canvas").count() == min(rows, 1)
+
+
+def test_the_decision_page_has_the_figures_of_each_target(neural, report, write_scores):
+    write_scores("held.csv", rows=6000)
+    command = ["threshold", "held.csv", "--per-class", "--precision"]
+    chosen = neural.json(*command, 0.97, "--report", "page.html", "--title", HOSTILE)
+    page = report.open(neural.folder / "page.html")
+    assert report.text("h1") == HOSTILE
+    claim, assumption = report.text("#verdict p >> nth=2"), report.text("#assumption p >> nth=0")
+    assert f"{claim} {assumption}" == chosen["explanation"]
+    accepted = round(10_000 * chosen["coverage"])
+    assert number(report.text(".way.accepted .share")) == accepted
+    assert number(report.text(".way.reviewed .share")) == 10_000 - accepted
+    assert [(row[0], float(row[4].lstrip("≈"))) for row in report.cells("#slices tbody tr")] == [
+        (one["slice"], pytest.approx(one["threshold"], abs=1e-4)) for one in chosen["slices"]
+    ]
+    targets = report.cells("#targets tbody tr")
+    for row, target in zip(targets, (0.9, 0.95, 0.97, 0.98, 0.99), strict=True):
+        assert row[0] == f"{target:.0%} precision in each class"
+        coverage = neural.json(*command, target)["coverage"]
+        assert number(row[1]) == 10_000 - round(10_000 * coverage)
+    assert number(targets[-1][2]) == number(targets[-1][1]) - number(targets[2][1]) > 0
+    assert_fits_a_phone(page)
+
+
+def test_a_triage_goes_three_ways(neural, report, write_scores):
+    write_scores("held.csv", rows=5000, classes=("fine", "fraud"), skill=4.0)
+    flags = ["--positive", "fraud", "--precision", 0.95, "--npv", 0.97, "--report", "page.html"]
+    chosen = neural.json("threshold", "held.csv", *flags)
+    page = report.open(neural.folder / "page.html")
+    accepted, rejected = 2 * (chosen["tp"] + chosen["fp"]), 2 * chosen["rejected"]
+    shown = [number(text) for text in page.locator(".way .share").all_inner_texts()]
+    assert shown == [accepted, 10_000 - accepted - rejected, rejected]
+    widths = page.locator("#ways .ways i").evaluate_all("all => all.map(one => one.offsetWidth)")
+    assert np.divide(widths, sum(widths)) == pytest.approx(np.divide(shown, 10_000), abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("target", "status", "words"),
+    [(["--precision", 0.999], 1, "cannot be met"), (["--best-f1"], 0, "Nothing is promised")],
+)
+def test_a_page_that_promises_nothing_says_so(neural, report, write_scores, target, status, words):
+    write_scores("held.csv")
+    neural("threshold", "held.csv", *target, "--report", "page.html", status=status)
+    report.open(neural.folder / "page.html")
+    assert words in report.text("#verdict")
+    assert "Guaranteed" not in report.text("#verdict")
+    assert len(report.cells("#targets tbody tr")) == 5
