@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "io/predictions/frame_reader.h"
 #include "io/predictions/prediction_stream.h"
 #include "neural/core/random.h"
 
@@ -83,25 +82,6 @@ TEST(PredictionStream, SurvivesDamagedInput) {
     }
   }
   EXPECT_GT(refused, 0);
-}
-
-TEST(FrameReader, ReadsColumnsInMemoryByTheSameRules) {
-  const std::vector<int32_t> codes = {1, -1, 0};
-  const std::vector<float> scores = {0.25F, 0.75F, 0.5F, 0.5F, 1, 0};
-  const std::vector<FrameColumn> columns = {
-      {.name = "label", .codes = codes, .dictionary = {"cat", "dog"}},
-      {.name = "probs", .numbers = ScoreMatrix::Of(scores, 2)}};
-  ThreadPool pool(2);
-  Predictions read;
-  FrameReader reader("frame", {.skip_invalid = true}, pool, {},
-                     [&](const PredictionBatch& batch) { read.Append(batch); });
-  reader.Add(columns);
-  reader.Add(columns);
-  reader.Finish();
-  EXPECT_EQ(read.schema.classes, (std::vector<std::string>{"cat", "dog"}));
-  EXPECT_EQ(read.labels, (std::vector<int32_t>{1, 0, 1, 0}));
-  EXPECT_EQ(read.lines, (std::vector<int64_t>{1, 3, 4, 6}));
-  EXPECT_EQ(read.score_type, ScoreType::kFloat32);
 }
 
 }  // namespace

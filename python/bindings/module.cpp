@@ -1,6 +1,5 @@
 #include "core/atomic_file.h"
 #include "core/option_names.h"
-#include "core/text.h"
 #include "neural/core/error.h"
 #include "support.h"
 
@@ -41,12 +40,11 @@ NB_MODULE(_core, module) {
   nanobind::register_exception_translator(python::RaiseValueError);
   module.attr("VERSION") = NEURAL_VERSION;
   module.def("write_file", python::WriteFile);
-  module.def("natural_less", [](const std::string& left, const std::string& right) {
-    return neural::NaturalLess(left, right);
-  });
   module.def("respell_options", python::Respelled);
   python::BindCommand(module);
   python::BindEvaluation(module);
+  python::BindTables(module);
+  python::BindRows(module);
   python::BindEvaluator(module);
   python::BindScores(module);
   python::BindClassifier(module);

@@ -30,6 +30,7 @@ using Column = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 template <typename T>
 using NewArray = nb::ndarray<nb::numpy, T>;
+using Words = std::vector<std::string>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 template <typename T>
@@ -78,6 +79,8 @@ void BindClassifier(nb::module_& module);
 void BindCommand(nb::module_& module);
 void BindEvaluation(nb::module_& module);
 void BindEvaluator(nb::module_& module);
+void BindRows(nb::module_& module);
+void BindTables(nb::module_& module);
 void BindScores(nb::module_& module);
 
 }  // namespace neural::python

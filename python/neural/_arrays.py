@@ -1,5 +1,6 @@
 """Other libraries' arrays, tensors and columns as NumPy arrays, without a copy where possible."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,13 @@ Flags = NDArray[np.bool_]
 
 def library_of(value: object) -> str:
     """Which known library `value` comes from, if any. It imports none of them."""
-    modules = {base.__module__.partition(".")[0] for base in type(value).__mro__}
+    kind: type = type(value)
+    return _library_of_type(kind)
+
+
+@lru_cache
+def _library_of_type(kind: type) -> str:
+    modules = {base.__module__.partition(".")[0] for base in kind.__mro__}
     return next(iter(modules & {"pandas", "polars", "pyarrow", "scipy", "torch"}), "")
 
 
@@ -22,16 +29,11 @@ def is_sparse(values: object) -> bool:
 
 def as_array(name: str, values: Any) -> Array:
     """`values` as an array of at least one dimension. A column of lists becomes a matrix."""
-    if is_sparse(values):
-        raise TypeError(f"{name} is sparse, and must be dense. Pass {name}.toarray().")
-    if type(values).__module__.startswith("dask."):
-        raise TypeError(f"{name} is a Dask collection. Use neural.dask.evaluate, or compute it.")
-    if isinstance(values, np.ma.MaskedArray) and np.ma.getmaskarray(values).any():
-        raise ValueError(f"{name} has masked values. Leave out their rows, or fill them.")
-    try:
-        array = _view(name, values)
-    except (ValueError, BufferError) as error:
-        raise ValueError(f"{name} cannot be read as an array: {error}") from error
+    array = (
+        values
+        if type(values) is np.ndarray and values.dtype.kind != "O"
+        else _converted(name, values)
+    )
     if array.ndim == 0:
         raise TypeError(f"{name} must be an array or a column, not {type(values).__name__}.")
     if not (array.dtype.isnative and array.flags.aligned):
@@ -42,7 +44,7 @@ def as_array(name: str, values: Any) -> Array:
 def as_floats(name: str, values: Any) -> Array:
     """float16, float32 and float64 stay as they are; a missing value becomes NaN."""
     array = as_array(name, values)
-    if array.dtype in (np.float16, np.float32, np.float64):
+    if array.dtype.char in "efd":
         return array
     if array.dtype.name.startswith(("bfloat", "float8")):
         return array.astype(np.float32)
@@ -80,6 +82,19 @@ def is_missing(cell: object) -> bool:
     if isinstance(cell, float | np.floating):
         return bool(np.isnan(cell))
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
+
+
+def _converted(name: str, values: Any) -> Array:
+    if is_sparse(values):
+        raise TypeError(f"{name} is sparse, and must be dense. Pass {name}.toarray().")
+    if type(values).__module__.startswith("dask."):
+        raise TypeError(f"{name} is a Dask collection. Use neural.dask.evaluate, or compute it.")
+    if isinstance(values, np.ma.MaskedArray) and np.ma.getmaskarray(values).any():
+        raise ValueError(f"{name} has masked values. Leave out their rows, or fill them.")
+    try:
+        return _view(name, values)
+    except (ValueError, BufferError) as error:
+        raise ValueError(f"{name} cannot be read as an array: {error}") from error
 
 
 def _view(name: str, values: Any) -> Array:

@@ -37,7 +37,8 @@ def name_of(value: object) -> str:
 
 def categorize_text(column: Any) -> Categories | None:
     """A data frame's column of text or categories, by that library's fast code; else None."""
-    library = library_of(column)
+    if not (library := library_of(column)):
+        return None
     kind = str(getattr(column, "type" if library == "pyarrow" else "dtype", "")).lower()
     if not kind.startswith(("str", "large_string", "categor", "dictionary", "enum")):
         return None

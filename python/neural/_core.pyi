@@ -1,21 +1,20 @@
 """The extension, built from python/bindings/. Long calls release the GIL; 0 threads means all."""
 
 import enum
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Array, Floats
 from ._categories import Codes
-from ._tables import EngineColumn
+from ._tables import Table
 
 VERSION: str
 
 def run_command(arguments: Sequence[bytes]) -> int: ...
 def respell_options(message: str, spell: Callable[[str], str]) -> str: ...
 def write_file(path: str, content: bytes, /) -> None: ...
-def natural_less(left: str, right: str, /) -> bool: ...
 
 # evaluation.cpp
 
@@ -37,27 +36,29 @@ class Evaluation:
     ) -> tuple[str, str]:
         """The choice as JSON and as text."""
 
-# evaluator.cpp
+# tables.cpp
 
-class View(enum.Enum):
-    TOP1 = ...
-    CLASS = ...
+class File:
+    @property
+    def name(self) -> str: ...
+    @property
+    def size(self) -> int: ...
+    def read_at(self, offset: int, size: int, /) -> bytes: ...
+    def check_values(self, values: int, /) -> None:
+        """Raises Error if so many are too many for a file of this size."""
+
+# rows.cpp
 
 class ScoreKind(enum.Enum):
     PROBABILITY = ...
     LOGIT = ...
     RAW = ...
 
-class Layout(enum.Enum):
-    SCORE_PER_CLASS = ...
-    ONE_SCORE = ...
-
-class EvaluationOptions:
-    view: View | None
-    positive: str | None
-    thresholds: list[float]
-    bins: int
-    bounded: bool
+class LabelKind(enum.Enum):
+    INTEGERS = ...
+    COLUMNS = ...
+    TEXTS = ...
+    VALUES = ...
 
 class InputOptions:
     label: str | None
@@ -72,38 +73,56 @@ class InputOptions:
     open_set: bool
     skip_invalid: bool
     bounded: bool
+    id: str | None
+    ignore_labels: list[str]
+    encoding: str | None
+    decimal: str | None
+    sheet: str | None
 
-class PredictionSchema:
-    layout: Layout
-    score_kind: ScoreKind
-    classes: list[str]
-    scored_class: int
-    slice_names: list[str]
+class ArrayReader:
+    def __init__(
+        self, options: InputOptions, guess: tuple[list[str], bool, bool] = ...
+    ) -> None: ...
+    @property
+    def guess(self) -> tuple[list[str], bool, bool]:
+        """The classes that labels suggested, whether those were text, and whether for one score."""
+    def check_guess(self, evaluation: Evaluation, /) -> None: ...
+
+class Rows:
+    options: InputOptions
+
+def rows_of_arrays(
+    reader: ArrayReader,
+    labels: Array | None,
+    names: Sequence[str],
+    kind: LabelKind,
+    scores: Array,
+    weights: Floats | None,
+    slices: Codes | None,
+    slice_names: Sequence[str],
+) -> Rows: ...
+def rows_of_table(table: Table, options: InputOptions, /) -> Rows: ...
+def rows_of_files(paths: Sequence[str], options: InputOptions, /) -> Rows: ...
+
+# evaluator.cpp
+
+class View(enum.Enum):
+    TOP1 = ...
+    CLASS = ...
+
+class EvaluationOptions:
+    view: View | None
+    positive: str | None
+    thresholds: list[float]
+    bins: int
+    bounded: bool
 
 class Evaluator:
     def __init__(self, options: EvaluationOptions, /) -> None: ...
     @property
     def rows(self) -> int: ...
-    @property
-    def skipped_rows(self) -> int: ...
-    def add_arrays(
-        self,
-        schema: PredictionSchema,
-        labels: Codes,
-        scores: Array,
-        weights: Floats | None,
-        slices: Codes | None,
-        lines: NDArray[np.int64] | None,
-        skipped_rows: int,
-        threads: int,
-    ) -> None: ...
-    def add_table(
-        self, name: str, chunks: Iterable[list[EngineColumn]], input: InputOptions, threads: int, /
-    ) -> list[str]:
-        """Returns the reader's notes, as add_files does."""
-    def add_files(
-        self, paths: Sequence[str], input: InputOptions, threads: int, /
-    ) -> list[str]: ...
+    def add(self, rows: Rows, threads: int, /) -> list[str]:
+        """Returns the reader's notes."""
     def merge(self, other: Evaluator, /) -> None: ...
     def compute(self, keep_rows: bool, threads: int) -> Evaluation: ...
     def to_bytes(self) -> bytes: ...

@@ -5,7 +5,6 @@ from typing import Any, Unpack
 
 from . import _core
 from ._arguments import PathLike
-from ._batch import add_arrays
 from ._evaluation import Evaluation
 from ._options import Options, Settings
 from ._pickling import check_version, public, versioned
@@ -25,13 +24,15 @@ class Evaluator:
     logits, raw: Scores are logits, or any numbers that rank rows, and not probabilities.
     open_set: A label with no score column is a wrong answer, not an error.
     skip_invalid: Leave out rows with a missing value, and count them.
+    ignore_label: Leave out rows with this label, or these labels, and count them.
+    encoding, decimal, sheet: A file's text encoding, its decimal mark, and a workbook's sheet.
     thresholds: Where to count the four outcomes.
     bins: The number of calibration bins.
     bounded: Use fixed memory for any number of rows. Areas then come with bounds.
     threads: By default, one for each core that the process may use.
     """
 
-    _classes: list[str] | None  # Those of arrays' score columns, once they are known.
+    _arrays: _core.ArrayReader
     _notes: list[str]
 
     def __init__(self, **options: Unpack[Options]) -> None:
@@ -53,17 +54,10 @@ class Evaluator:
         weight: Any = None,
         by: Any = None,
         label: str | None = None,
+        id: Any = None,
     ) -> None:
         """Adds rows, given as to `evaluate`. It keeps none of the arrays; on an error, no rows."""
-        source = Source(labels, scores, prediction, weight, by, label)
-        if source.holds_arrays():
-            with self._lock:
-                self._add(source)
-            return
-        # A reader may fail after its first rows.
-        part = self._empty_copy()
-        part._add(source)
-        self.merge(part)
+        self._add(Source(labels, scores, prediction, weight, by, label, None, id))
 
     def merge(self, other: "Evaluator") -> None:
         """Adds the rows of another Evaluator, which must have the same options."""
@@ -73,7 +67,10 @@ class Evaluator:
         first, second = sorted((self, other), key=id)
         with first._lock, threading.Lock() if other is self else second._lock:
             self._evaluator.merge(other._evaluator)
-            self._classes = self._classes or other._classes
+            if not self._arrays.guess[0]:
+                self._arrays = _core.ArrayReader(
+                    self._settings.input_options(), other._arrays.guess
+                )
             self._notes = self._notes or other._notes
 
     def compute(self) -> Evaluation:
@@ -85,7 +82,7 @@ class Evaluator:
         """Forgets all rows, and keeps the options."""
         with self._lock:
             self._evaluator = self._settings.new_evaluator()
-            self._classes = self._settings.classes
+            self._arrays = _core.ArrayReader(self._settings.input_options())
             self._notes = []
 
     def __repr__(self) -> str:
@@ -93,9 +90,12 @@ class Evaluator:
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
+            guessed, from_text, of_one_score = self._arrays.guess
             return versioned(
                 options=self._settings.to_options(),
-                classes=self._classes,
+                classes=self._settings.classes or guessed or None,
+                from_text=from_text,
+                of_one_score=of_one_score,
                 notes=self._notes,
                 evaluator=self._evaluator.to_bytes(),
             )
@@ -103,7 +103,11 @@ class Evaluator:
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version(state)
         self._settings, self._lock = Settings(state["options"]), threading.Lock()
-        self._classes, self._notes = state["classes"], state["notes"]
+        guessed = [] if self._settings.classes else state["classes"] or []
+        of_one_score = state.get("of_one_score", len(guessed) == 2)
+        guess = guessed, state.get("from_text", False), of_one_score
+        self._arrays = _core.ArrayReader(self._settings.input_options(), guess)
+        self._notes = state["notes"]
         self._evaluator = _core.Evaluator.from_bytes(state["evaluator"])
 
     def _empty_copy(self) -> "Evaluator":
@@ -113,14 +117,16 @@ class Evaluator:
         return empty
 
     def _add(self, source: Source, name: str = "the table") -> None:
-        if not source.holds_arrays():
-            self._notes = source.read(self._evaluator, self._settings, name)
-            return
-        arrays = source.labels, source.scores, source.weight, source.by
-        self._classes = add_arrays(self._evaluator, self._settings, self._classes, *arrays)
+        if source.labels is None:
+            raise TypeError("labels must be an array or a column, not None.")
+        rows = source.rows(self._settings, name, self._arrays)
+        with self._lock:
+            self._notes = self._evaluator.add(rows, self._settings.threads) or self._notes
 
     def _compute(self, keep_rows: bool) -> Evaluation:
-        return Evaluation(self._evaluator.compute(keep_rows, self._settings.threads), self._notes)
+        evaluation = self._evaluator.compute(keep_rows, self._settings.threads)
+        self._arrays.check_guess(evaluation)
+        return Evaluation(evaluation, self._notes)
 
 
 def evaluate(
@@ -132,20 +138,21 @@ def evaluate(
     by: Any = None,
     label: str | None = None,
     labels_file: PathLike | None = None,
+    id: Any = None,
     **options: Unpack[Options],
 ) -> Evaluation:
     """Measures a classifier's predictions, as `neural eval` does.
 
     Give arrays, tensors or columns: `evaluate(labels, scores)`, with a score for each class or the
-    positive class's alone. `prediction` is each row's predicted class, `weight` its weight, and
-    `by` its group.
+    positive class's alone. `prediction` is each row's predicted class, `weight` its weight,
+    `by` its group, and `id` its name.
 
-    Or give one pandas, Polars or Arrow table, or one or more paths, Parquet included:
+    Or give one pandas, Polars or Arrow table, or one or more paths, Parquet and Excel included:
     `evaluate("predictions.csv")`. Columns are then found by the command's rules, or named by
-    `label`, `scores`, `prediction`, `weight` and `by`; `labels_file` is the flag --labels.
+    `label`, `scores`, `prediction`, `weight`, `by` and `id`; `labels_file` is the flag --labels.
 
-    `Evaluator` lists the options. Bad input raises ValueError or TypeError.
+    `Evaluator` lists the options. Bad input raises `Error`, which is a ValueError, or TypeError.
     """
     evaluator = Evaluator(**options)
-    evaluator._add(Source(labels, scores, prediction, weight, by, label, labels_file))
+    evaluator._add(Source(labels, scores, prediction, weight, by, label, labels_file, id))
     return evaluator._compute(keep_rows=False)

@@ -23,6 +23,10 @@ class Options(TypedDict, total=False):
     bins: int
     bounded: bool
     threads: int | None
+    ignore_label: Any
+    encoding: str | None
+    decimal: Literal[".", ","] | None
+    sheet: str | int | None
 
 
 class Settings:
@@ -54,6 +58,16 @@ class Settings:
         self.skip_invalid = bool(options.get("skip_invalid"))
         self.bounded = bool(options.get("bounded"))
         self.threads = thread_count(options.get("threads"))
+        ignored = options.get("ignore_label")
+        is_one = isinstance(ignored, str | bytes) or not isinstance(ignored, Iterable)
+        labels = [ignored] if is_one else several("ignore_label", ignored)
+        self.ignore_labels = [name_of(label) for label in labels if label is not None]
+        self.encoding = options.get("encoding")
+        if not isinstance(self.encoding, str | None):
+            raise TypeError(f"encoding must be a name, not {self.encoding!r}.")
+        self.decimal = options.get("decimal")
+        one_of("decimal", self.decimal, (".", ",", None))
+        self.sheet = None if (sheet := options.get("sheet")) is None else name_of(sheet)
 
     def to_options(self) -> Options:
         """Plain values that give these settings again."""
@@ -69,8 +83,17 @@ class Settings:
             "bounded": self.bounded,
             "threads": self.threads or None,
         }
+        # Only where they are set, so that an earlier release can load the pickle.
         if self.bins is not None:
             options["bins"] = self.bins
+        if self.ignore_labels:
+            options["ignore_label"] = self.ignore_labels
+        if self.encoding is not None:
+            options["encoding"] = self.encoding
+        if self.decimal is not None:
+            options["decimal"] = self.decimal
+        if self.sheet is not None:
+            options["sheet"] = self.sheet
         return options
 
     def new_evaluator(self) -> _core.Evaluator:
@@ -93,7 +116,9 @@ class Settings:
         options.open_set = self.open_set
         options.skip_invalid = self.skip_invalid
         options.bounded = self.bounded
-        for field, value in {"classes": self.classes, "positive": self.positive, **columns}.items():
+        options.ignore_labels = self.ignore_labels
+        fields = ("classes", "positive", "encoding", "decimal", "sheet")
+        for field, value in ({field: getattr(self, field) for field in fields} | columns).items():
             if value is not None:
                 setattr(options, field, value)
         return options

@@ -1,16 +1,16 @@
 """What the arguments of `evaluate` stand for: arrays, a table, or files."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 from . import _core
 from ._arguments import PathLike, file_path
-from ._categories import name_of
+from ._arrays import library_of
+from ._batch import rows_of_arrays
+from ._messages import Error
 from ._options import Settings
-from ._tables import Columns, ParquetFile, columns_of, engine_chunks, is_parquet, parquet_files
+from ._tables import Table, columns_of, is_table, table_of
 
 
 def paths_of(value: Any) -> list[str] | None:
@@ -21,7 +21,7 @@ def paths_of(value: Any) -> list[str] | None:
     return None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Source:
     """The arguments that give rows. Beside a table or files, all but the first name columns."""
 
@@ -32,13 +32,14 @@ class Source:
     by: Any = None
     label: str | None = None
     labels_file: PathLike | None = None
+    id: Any = None
 
     def __post_init__(self) -> None:
         if self.holds_values():
             if self.label is not None or self.labels_file is not None:
                 raise TypeError("label= and labels_file= go with a table or a path, not arrays.")
             return
-        for keyword in ("label", "weight", "by"):
+        for keyword in ("label", "weight", "by", "id"):
             if not isinstance(getattr(self, keyword), str | None):
                 raise TypeError(
                     f"{keyword}= must name a column, unless labels and scores are arrays too."
@@ -46,18 +47,28 @@ class Source:
 
     def holds_values(self) -> bool:
         """Whether the arguments are arrays, and not a table or path with its columns' names."""
-        scores = self.scores if isinstance(self.scores, list | tuple) else [self.scores]
-        names_scores = self.scores is None or (scores and all(isinstance(s, str) for s in scores))
+        scores = self.scores
+        if isinstance(scores, (list, tuple)):
+            names_scores = bool(scores) and all(isinstance(name, str) for name in scores)
+        else:
+            names_scores = scores is None or isinstance(scores, str)
         return not (names_scores and isinstance(self.prediction, str | None))
 
-    def holds_arrays(self) -> bool:
-        """Whether the values need none of the reader's rules, which go by columns' names."""
-        return self.holds_values() and self.prediction is None and columns_of(self.scores) is None
+    def rows(
+        self,
+        settings: Settings,
+        name: str = "the table",
+        arrays: _core.ArrayReader | None = None,
+    ) -> _core.Rows:
+        """For the engine to read. `arrays` remembers the classes of earlier arrays."""
+        if not self.holds_values():
+            return self._rows_by_name(settings, name)
+        if self.prediction is not None or self.id is not None or is_table(self.scores):
+            return self._as_table()._rows_by_name(settings, name)
+        reader = arrays or _core.ArrayReader(settings.input_options())
+        return rows_of_arrays(reader, self.labels, self.scores, self.weight, self.by)
 
-    def read(self, evaluator: _core.Evaluator, settings: Settings, name: str) -> list[str]:
-        """Adds the rows through the engine's readers, and returns their notes."""
-        if self.holds_values():
-            return self._as_table().read(evaluator, settings, name)
+    def _rows_by_name(self, settings: Settings, name: str) -> _core.Rows:
         options = settings.input_options(
             label=self.label,
             labels_file=None if self.labels_file is None else file_path(self.labels_file),
@@ -65,27 +76,27 @@ class Source:
             prediction=self.prediction,
             weight=self.weight,
             by=self.by,
+            id=self.id,
         )
-        tables: Iterable[Columns]
-        if (paths := paths_of(self.labels)) is not None:
-            if not any(map(is_parquet, paths)):
-                return evaluator.add_files(paths, options, settings.threads)
-            tables, name = chain.from_iterable(parquet_files(paths)), ", ".join(paths)
-        elif isinstance(self.labels, ParquetFile):
-            tables, name = self.labels, self.labels.path
-        elif (columns := columns_of(self.labels)) is not None:
-            tables = [columns]
-        else:
+        frame = self.labels
+        if isinstance(frame, Table):
+            return _core.rows_of_table(frame, options)
+        if (paths := paths_of(frame)) is not None:
+            return _core.rows_of_files(paths, options)
+        if not is_table(frame):
             raise TypeError(
                 "Give labels and scores, or a table, or a path; "
-                f"not a {type(self.labels).__name__} alone."
+                f"not a {type(frame).__name__} alone."
             )
-        if self.labels_file is not None:
-            raise ValueError("labels_file= does not go with a table or a Parquet file.")
-        return evaluator.add_table(name_of(name), engine_chunks(tables), options, settings.threads)
+        if library_of(frame) == "pandas":
+            # The index is a column only where it is asked for.
+            named = {self.label, self.weight, self.by, self.id} & set(frame.index.names)
+            if levels := [level for level in named - {None} if level not in frame.columns]:
+                frame = frame.reset_index(levels)
+        return _core.rows_of_table(table_of(frame, name), options)
 
     def _as_table(self) -> "Source":
-        """Named score columns, or predicted classes, are read as they would be in a file."""
+        """Named score columns, predicted classes and ids are read as they would be in a file."""
         scores = columns_of(self.scores) or (
             [] if self.scores is None else [("score", self.scores)]
         )
@@ -94,13 +105,14 @@ class Source:
             "prediction": self.prediction,
             "weight": self.weight,
             "by": self.by,
+            "id": self.id,
         }
         table = dict(scores)
         if len(table) < len(scores):
-            raise ValueError("Two columns of scores have the same name.")
+            raise Error("Two columns of scores have the same name.")
         names = {}
         for keyword, column in others.items():
-            if column is not None or keyword == "label":
+            if column is not None:
                 names[keyword] = keyword if keyword not in table else f"{keyword} argument"
                 table[names[keyword]] = column
         return Source(table, [name for name, _ in scores] or None, **names)

@@ -1,118 +1,144 @@
-"""Data frames and Parquet files as columns for the engine's reader, some rows at a time."""
+"""Data frames as the engine reads them: by Arrow's C interface, with or without pyarrow."""
 
 import json
-import os
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._arrays import Array, as_array, as_floats, is_missing, library_of
-from ._categories import Categories, Codes, categorize, categorize_text, name_of
-from ._messages import optional_import
+from ._categories import Categories, categorize, categorize_text, name_of
+from ._messages import Error
 
-# A name, and then either numbers, or codes and the texts that they stand for.
-EngineColumn = tuple[str, Array | None, Codes | None, list[str]]
 Columns = list[tuple[str, Any]]
 
 # Bounds what is converted at once, and how long Ctrl-C waits.
 _CHUNK_ROWS = 1 << 17
-_LARGEST_EXACT_INTEGER = 2**53
+_ARROW_FORMATS = dict(
+    zip(
+        ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"],
+        "efgcsilCSIL",
+        strict=True,
+    )
+)
+_ARROW_TIME_UNITS = {"s": "s", "ms": "m", "us": "u", "ns": "n"}
+
+
+class Block(NamedTuple):
+    """Columns of one type, for the extension to describe as Arrow arrays."""
+
+    names: list[str]
+    format: str  # Arrow's name for the type of `values`.
+    values: Array  # Without gaps: (columns, rows), or for lists (1, rows, items).
+    words: list[str] | None = None  # What `values` are indices into; -1 is missing.
+
+
+class Table(NamedTuple):
+    """What TableOf takes in the extension."""
+
+    name: str
+    parts: Iterator[object]  # Runs of rows: each the capsule of an Arrow stream, or Blocks.
+    rows: int = 0  # If known, as is the next.
+    values: int = 0
+
+
+def is_table(value: Any) -> bool:
+    library = library_of(value)
+    if library == "polars" and hasattr(value, "collect"):
+        raise TypeError("A Polars LazyFrame holds no rows yet. Pass its collect().")
+    if library == "pandas":
+        return bool(value.ndim == 2)
+    if hasattr(value, "__arrow_c_stream__"):
+        return any(hasattr(value, name) for name in ("columns", "schema"))
+    return isinstance(value, Mapping) or (library != "" and hasattr(value, "columns"))
 
 
 def columns_of(table: Any) -> Columns | None:
     """The named columns of a pandas, Polars or Arrow table or of a dict; None for anything else."""
-    library = library_of(table)
-    if library == "polars" and hasattr(table, "collect"):
-        raise TypeError("A Polars LazyFrame holds no rows yet. Pass its collect().")
-    if isinstance(table, Mapping) or (library == "pandas" and table.ndim == 2):
-        return [(name_of(name), column) for name, column in table.items()]
-    if library == "polars" and hasattr(table, "get_columns"):
+    if not is_table(table):
+        return None
+    if hasattr(table, "get_columns"):
         return [(column.name, column) for column in table.get_columns()]
-    if library == "pyarrow" and hasattr(table, "column_names"):
+    if hasattr(table, "column_names"):
         return list(zip(table.column_names, table.columns, strict=True))
-    return None
+    return [(name_of(name), column) for name, column in table.items()]
 
 
-def engine_chunks(tables: Iterable[Columns]) -> Iterator[list[EngineColumn]]:
-    for table in tables:
-        columns = [
-            (name, column if library_of(column) else as_array(name, column))
-            for name, column in table
-        ]
-        if len({len(column) for _, column in columns}) > 1:
-            counts = ", ".join(f"{name} has {len(column):,}" for name, column in columns)
-            raise ValueError(f"The columns differ in their number of rows: {counts}.")
-        for start in range(0, len(columns[0][1]) if columns else 0, _CHUNK_ROWS):
-            rows = slice(start, start + _CHUNK_ROWS)
-            yield [_engine_column(name, getattr(c, "iloc", c)[rows]) for name, c in columns]
+def table_of(frame: Any, name: str = "the table") -> Table:
+    """`frame` is anything that `is_table`."""
+    # pandas' own stream needs pyarrow, and fails on a column of mixed types, used or not.
+    if library_of(frame) == "pandas":
+        starts = range(0, max(1, len(frame)), _CHUNK_ROWS)
+        chunks = (frame.iloc[i : i + _CHUNK_ROWS] if len(starts) > 1 else frame for i in starts)
+        blocks = (list(_pandas_blocks(chunk)) for chunk in chunks)
+        return Table(name_of(name), blocks, len(frame), int(frame.size))
+    if hasattr(frame, "__arrow_c_stream__"):
+        rows, width = getattr(frame, "shape", (0, 0)) if library_of(frame) else (0, 0)
+        return Table(name_of(name), iter([frame.__arrow_c_stream__()]), rows, rows * width)
+    columns = [(n, c if library_of(c) else _as_cells(n, c)) for n, c in columns_of(frame) or []]
+    if len({len(column) for _, column in columns}) > 1:
+        counts = ", ".join(f"{heading} has {len(column):,}" for heading, column in columns)
+        raise Error(f"The columns differ in their number of rows: {counts}.")
+    rows = len(columns[0][1]) if columns else 0
+    values = sum(c.size if isinstance(c, np.ndarray) else rows for _, c in columns)
+    return Table(name_of(name), _chunks(columns, rows), rows, values)
 
 
-def is_parquet(path: str) -> bool:
-    """Whether the path is a Parquet file, or a folder with some. It reads from no pipe."""
-    if os.path.isdir(path):
-        return next(Path(path).rglob("*.parquet"), None) is not None
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return False
-    with open(path, "rb") as file:
-        return file.read(4) == b"PAR1"
+def _pandas_blocks(frame: Any) -> Iterator[Block]:
+    """Neighbouring columns of floats go together, as pandas is slow to hand out each."""
+    names, begin = [name_of(name) for name in frame.columns.tolist()], 0
+    for dtype, run in groupby(frame.dtypes.tolist()):
+        end = begin + len(list(run))
+        if end - begin > 4 and isinstance(dtype, np.dtype) and dtype.kind == "f":
+            yield _numbers(names[begin:end], frame.iloc[:, begin:end].to_numpy().T)
+        else:
+            yield from (_block(names[i], frame.iloc[:, i]) for i in range(begin, end))
+        begin = end
 
 
-class ParquetFile:
-    """One file of a data set. It pickles, and opens the file only when it is read."""
-
-    def __init__(self, fragment: Any, schema: Any) -> None:
-        self.path: str = fragment.path
-        self._fragment = fragment
-        self._schema = schema
-
-    def has_rows(self) -> bool:
-        return bool(self._fragment.count_rows())
-
-    def __iter__(self) -> Iterator[Columns]:
-        batches = self._fragment.to_batches(self._schema, batch_size=_CHUNK_ROWS, batch_readahead=1)
-        return (columns_of(batch) or [] for batch in batches)
+def _chunks(columns: Columns, rows: int) -> Iterator[list[Block]]:
+    for start in range(0, max(1, rows), _CHUNK_ROWS):
+        part = slice(start, start + _CHUNK_ROWS)
+        yield [_block(name, c.iloc[part] if hasattr(c, "iloc") else c[part]) for name, c in columns]
 
 
-def parquet_files(paths: Iterable[str]) -> list[ParquetFile]:
-    """A folder stands for the files under it, and a subfolder named key=value for a column."""
-    with optional_import("Reading Parquet", "parquet"):
-        import pyarrow.dataset
-
-    files = []
-    for path in paths:
-        data_set = pyarrow.dataset.dataset(path, format="parquet", partitioning="hive")
-        for fragment in data_set.get_fragments():
-            # By the file's own types: those of the first file could round its scores.
-            own = fragment.physical_schema
-            keys = pyarrow.dataset.get_partition_keys(fragment.partition_expression)
-            added = [data_set.schema.field(key) for key in keys if key not in own.names]
-            files.append(ParquetFile(fragment, pyarrow.schema([*own, *added])))
-    return files
+def _as_cells(name: str, column: Any) -> Array:
+    try:
+        return as_array(name, column)
+    except ValueError:  # Lists of several lengths matter only if they are the scores.
+        if isinstance(column, np.ma.MaskedArray):
+            raise
+        return np.fromiter(column, object, len(column))
 
 
-def _engine_column(name: str, column: Any) -> EngineColumn:
-    texts = categorize_text(column)
-    if texts is None:
-        try:
-            array = as_array(name, column)
-        except ValueError:  # Lists of several lengths, which matter only if they are the scores.
-            array = np.asarray(column, dtype=object)
-        if _holds_numbers(array):
-            return name, as_floats(name, array), None, []
+def _block(name: str, column: Any) -> Block:
+    if (texts := categorize_text(column)) is None:
+        array = _as_cells(name, column)
+        kind = array.dtype.kind
+        if array.ndim == 1 and kind in "Mm":
+            return _times(name, array)
+        if array.ndim <= 2 and (kind in "iuf" or array.dtype.name == "bfloat16"):
+            return _numbers([name], array[None])
+        if array.ndim == 2 and kind == "b":
+            return _numbers([name], array[None].view(np.uint8))
         texts = _categorize_cells(name, array)
-    return name, None, texts.codes, [name_of(value) for value in texts.values]
+    words = [name_of(value) for value in texts.values]
+    return Block([name], "i", np.ascontiguousarray(texts.codes[None], np.int32), words)
 
 
-def _holds_numbers(array: Array) -> bool:
-    if array.ndim > 2:
-        return False
-    if array.dtype.kind in "iu" and array.size > 0:
-        return max(-int(array.min()), int(array.max())) <= _LARGEST_EXACT_INTEGER
-    if array.dtype.kind == "b":
-        return array.ndim == 2
-    return array.dtype.kind == "f" or array.dtype.name == "bfloat16"
+def _numbers(names: list[str], values: Array) -> Block:
+    if values.dtype.str[1:] not in _ARROW_FORMATS or not values.dtype.isnative:
+        values = as_floats(names[0], values)
+    return Block(names, _ARROW_FORMATS[values.dtype.str[1:]], np.ascontiguousarray(values))
+
+
+def _times(name: str, times: Array) -> Block:
+    unit = np.datetime_data(times.dtype)[0]
+    unit = unit if unit in _ARROW_TIME_UNITS else "s"
+    ticks = np.ascontiguousarray(times, f"{times.dtype.kind}8[{unit}]").view(np.int64)
+    letter = _ARROW_TIME_UNITS[unit]
+    return Block([name], f"ts{letter}:" if times.dtype.kind == "M" else f"tD{letter}", ticks[None])
 
 
 def _categorize_cells(name: str, array: Array) -> Categories:

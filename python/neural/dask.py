@@ -1,14 +1,15 @@
 """Evaluation of more rows than one machine holds, on Dask."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Unpack
 
+from ._categories import name_of
 from ._evaluation import Evaluation
 from ._evaluator import Evaluator
-from ._messages import optional_import
+from ._messages import Error, optional_import
 from ._options import Options
 from ._sources import Source, paths_of
-from ._tables import ParquetFile, parquet_files
+from ._tables import Table
 
 __all__ = ["evaluate"]
 
@@ -24,6 +25,7 @@ def evaluate(
     weight: Any = None,
     by: Any = None,
     label: str | None = None,
+    id: Any = None,
     client: Any = None,
     **options: Unpack[Options],
 ) -> Evaluation:
@@ -40,7 +42,7 @@ def evaluate(
         raise ValueError("An evaluation on Dask is always bounded.")
     options.setdefault("threads", 1)
     empty = Evaluator(**options)
-    source = Source(labels, scores, prediction, weight, by, label)
+    source = Source(labels, scores, prediction, weight, by, label, id=id)
     summaries = [
         dask.delayed(_summarize)(empty, f"partition {number}", label, *part)
         for number, part in enumerate(_parts(source))
@@ -53,18 +55,48 @@ def evaluate(
 
 
 def _parts(source: Source) -> Iterator[tuple[Any, ...]]:
-    """The first five arguments of a Source, for each part."""
-    others = source.scores, source.prediction, source.weight, source.by
+    """The labels, scores, prediction, weight, by and id of each part."""
+    others = source.scores, source.prediction, source.weight, source.by, source.id
     if source.holds_values():
         return zip(*_aligned([source.labels, *others]), strict=True)
     if (paths := paths_of(source.labels)) is not None:
-        return ((file, *others) for file in parquet_files(paths))
+        return ((file, *others) for file in _parquet_files(paths))
     if hasattr(source.labels, "npartitions") and hasattr(source.labels, "columns"):
         return ((partition, *others) for partition in source.labels.to_delayed())
     raise TypeError(
         "Give Dask arrays of labels and scores, a Dask frame, or the path of Parquet files; "
         f"not a {type(source.labels).__name__} alone."
     )
+
+
+class _ParquetFile:
+    """One file of a data set. It pickles, and opens the file only when it is read."""
+
+    def __init__(self, fragment: Any, schema: Any) -> None:
+        self._fragment = fragment
+        self._schema = schema
+
+    def __len__(self) -> int:
+        return int(self._fragment.count_rows())
+
+    def table(self) -> Table:
+        batches = self._fragment.to_batches(self._schema, batch_readahead=1)
+        return Table(name_of(self._fragment.path), (b.__arrow_c_stream__() for b in batches))
+
+
+def _parquet_files(paths: Iterable[str]) -> Iterator[_ParquetFile]:
+    """Through pyarrow's data sets, since the paths may be those of a remote store."""
+    with optional_import("Reading Parquet", "parquet"):
+        import pyarrow.dataset
+
+    for path in paths:
+        data_set = pyarrow.dataset.dataset(path, format="parquet", partitioning="hive")
+        for fragment in data_set.get_fragments():
+            # By the file's own types: those of the first file could round its scores.
+            own = fragment.physical_schema
+            keys = pyarrow.dataset.get_partition_keys(fragment.partition_expression)
+            added = [data_set.schema.field(key) for key in keys if key not in own.names]
+            yield _ParquetFile(fragment, pyarrow.schema([*own, *added]))
 
 
 def _aligned(columns: list[Any]) -> list[list[Any]]:
@@ -102,16 +134,18 @@ def _aligned(columns: list[Any]) -> list[list[Any]]:
 
 def _summarize(empty: Evaluator, name: str, label: str | None, *part: Any) -> Evaluator:
     summary = empty._empty_copy()
-    rows, scores, prediction, weight, by = part
-    source = Source(rows, scores, prediction, weight, by, label)
-    if source.holds_arrays():
-        try:
-            summary._add(source)
-        except ValueError as error:
-            raise ValueError(f"In {name}: {error}") from error
+    rows, scores, prediction, weight, by, ids = part
     # To the readers, a table with no rows is an error. Among many, it is common.
-    elif rows.has_rows() if isinstance(rows, ParquetFile) else len(rows) > 0:
+    if len(rows) == 0 and not (hasattr(scores, "shape") and len(scores)):
+        return summary
+    rows = rows.table() if isinstance(rows, _ParquetFile) else rows
+    source = Source(rows, scores, prediction, weight, by, label, id=ids)
+    try:
         summary._add(source, name)
+    except Error as error:
+        if not source.holds_values() or name in error.cause:
+            raise
+        raise Error(f"In {name}: {error.cause}", error.remedy, error.option) from error
     return summary
 
 

@@ -3,9 +3,11 @@
 import gzip
 import io
 import struct
+import zipfile
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
 EVALUATOR_HEADER_BYTES = 28
@@ -38,7 +40,7 @@ def arrays() -> list[bytes]:
     scores = np.array([[0.9, 0.1], [0.3, 0.7], [0.5, 0.5]])
     labels = np.array([0, 1, 1])
     kinds = [scores.astype(dtype) for dtype in ("<f2", ">f4", "<f8")]
-    kinds += [labels.astype(dtype) for dtype in ("?", "u1", ">i8", "U3", "S2")]
+    kinds += [labels.astype(dtype) for dtype in ("?", "u1", ">i8", "U3", "S2", "M8[D]", ">M8[ns]")]
     files = []
     for array in [*kinds, np.asfortranarray(scores)]:
         files.append(io.BytesIO())
@@ -47,6 +49,24 @@ def arrays() -> list[bytes]:
         files.append(io.BytesIO())
         save(files[-1], labels=labels, scores=scores)
     return [*(file.getvalue() for file in files), gzip.compress(files[0].getvalue(), mtime=0)]
+
+
+def packed_and_encoded() -> list[bytes]:
+    text = "label,prediction\n" + "шмель,жук\n"
+    files = [
+        gzip.compress(text.encode(), mtime=0),
+        pa.compress(text.encode(), "zstd", asbytes=True),
+    ]
+    for method in zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED:
+        out = io.BytesIO()
+        with zipfile.ZipFile(out, "w", method) as archive:
+            archive.writestr("__MACOSX/._a.csv", "")
+            with archive.open("a.csv", "w", force_zip64=True) as file:
+                file.write(text.encode())
+        files.append(out.getvalue())
+    files += [text.encode(name) for name in ("utf-16", "utf-32")] + [b"% a\n@relation b\n"]
+    named = enumerate(["utf-8", "cp1251", "shift_jis", "gb18030", "utf-16-le"], 1)
+    return [b"\0" + file for file in files] + [bytes([i]) + text.encode(name) for i, name in named]
 
 
 def idx_pairs() -> list[bytes]:
@@ -63,6 +83,7 @@ def fixtures(pattern: str) -> list[bytes]:
 def seeds() -> dict[str, list[bytes]]:
     """By the name of the harness, and after a hyphen that of a second corpus for it."""
     return {
+        "bytes": packed_and_encoded(),
         "table": as_people_save(TABLES),
         "arrays": arrays(),
         "predictions": as_people_save(TABLES) + arrays()[-3:-1],

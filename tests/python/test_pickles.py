@@ -75,6 +75,10 @@ def test_every_option_survives(kind):
         "bins": 4,
         "bounded": True,
         "threads": 2,
+        "ignore_label": ["-100"],
+        "encoding": "cp1251",
+        "decimal": ",",
+        "sheet": "test",
     } | {kind: True}
     assert options.keys() == neural._options.Options.__optional_keys__
     again = pickle.loads(pickle.dumps(neural.Evaluator(**options)))

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
+#include "io/bytes/unpacking.h"
+#include "io/bytes/zip_archive.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -24,16 +27,25 @@ std::string_view KindOfArrowFile(FileFormat format) {
 
 void SetArrowFileOpener(ArrowFileOpener opener) { TheArrowFileOpener() = std::move(opener); }
 
-std::unique_ptr<TableSource> OpenArrowFile(ByteSource source, FileFormat format) {
+std::unique_ptr<TableSource> OpenArrowFile(ByteSource source, FileFormat format,
+                                           const SourceOptions& options) {
   const std::string_view kind = KindOfArrowFile(format);
   if (const ArrowFileOpener& open = TheArrowFileOpener()) {
-    return open(std::move(source).WithRandomAccess(kind), format);
+    source = std::move(source).WithRandomAccess(kind);
+    if (BeginsAsZip(source)) CheckUnpackedSizeOfZip(source);
+    return open(std::move(source), format, options);
   }
   throw Error(
       fmt::format("{} is {}, which a build without Python cannot read.", source.name(), kind),
       fmt::format("Save the {} as CSV, or use the neural command that comes with: "
                   "pip install 'neural-eval[formats]'",
                   format == FileFormat::kWorkbook ? "sheet" : "table"));
+}
+
+void CheckDecodedValues(const ByteSource& file, uint64_t values) {
+  // Each counts as a float32, since columns of few distinct values pack very tightly.
+  CheckUnpackedSize(file.name(), *file.stored_bytes(), std::min(values, UINT64_MAX / 4) * 4,
+                    file.memory());
 }
 
 }  // namespace neural::io

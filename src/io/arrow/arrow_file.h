@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -11,12 +12,17 @@
 namespace neural::io {
 
 // Gets a source that has bytes_left().
-using ArrowFileOpener = std::function<std::unique_ptr<TableSource>(ByteSource, FileFormat)>;
+using ArrowFileOpener =
+    std::function<std::unique_ptr<TableSource>(ByteSource, FileFormat, const SourceOptions&)>;
 
 // For the whole process. Call it once, before anything is read.
 void SetArrowFileOpener(ArrowFileOpener opener);
 
 // Without an opener, throws an Error that says how to get the command that has one.
-std::unique_ptr<TableSource> OpenArrowFile(ByteSource source, FileFormat format);
+std::unique_ptr<TableSource> OpenArrowFile(ByteSource source, FileFormat format,
+                                           const SourceOptions& options);
+
+// For the opener. Throws Error where the file's values unpack to more than the limits allow.
+void CheckDecodedValues(const ByteSource& file, uint64_t values);
 
 }  // namespace neural::io

@@ -9,6 +9,7 @@
 #include "core/input_file.h"
 #include "core/text.h"
 #include "io/bytes/input_limits.h"
+#include "io/bytes/memory_stream.h"
 #include "io/bytes/unpacking.h"
 #include "io/bytes/zip_archive.h"
 #include "neural/core/error.h"
@@ -38,30 +39,6 @@ class FileStream final : public ByteStream {
  private:
   InputFile file_;
   uint64_t done_ = 0;
-};
-
-// `Bytes` is a string to own them, or a string_view not to.
-template <typename Bytes>
-class MemoryStream final : public ByteStream {
- public:
-  explicit MemoryStream(Bytes bytes) : bytes_(std::move(bytes)) {}
-
-  size_t ReadSome(std::span<char> out) override {
-    const size_t count = ReadAt(done_, out);
-    done_ += count;
-    return count;
-  }
-  size_t ReadAt(uint64_t offset, std::span<char> out) const override {
-    return offset < bytes_.size() ? bytes_.copy(out.data(), out.size(), offset) : 0;
-  }
-  double share() const override {
-    return bytes_.empty() ? 1 : static_cast<double>(done_) / static_cast<double>(bytes_.size());
-  }
-  std::optional<uint64_t> size() const override { return bytes_.size(); }
-
- private:
-  Bytes bytes_;
-  size_t done_ = 0;
 };
 
 ByteSource Unpacked(ByteSource source) { return OutOfZip(Decompressed(std::move(source))); }
@@ -146,7 +123,7 @@ ByteSource ByteSource::WithRandomAccess(std::string_view what) && {
     throw Error(fmt::format("{}: {} cannot be streamed from a pipe or a packed file.", name_, what),
                 "Save it as a plain file, or leave out --bounded.");
   }
-  ByteSource copy(std::make_unique<MemoryStream<std::string>>(std::move(bytes)), name_, memory_);
+  ByteSource copy = SourceHolding(std::move(bytes), name_, memory_);
   copy.packed_bytes_ = stream_->packed_bytes();
   return copy;
 }

@@ -131,6 +131,11 @@ class ZipFileStream final : public ByteStream {
   std::string_view unread_;
 };
 
+// The pointer owns nothing.
+ZipArchive BorrowedZip(const ByteSource& bytes) {
+  return ZipArchive({std::shared_ptr<void>(), &bytes});
+}
+
 std::string LowercaseFileName(std::string_view path) {
   return Lowercase(path.substr(path.find_last_of("/\\") + 1));
 }
@@ -212,9 +217,11 @@ ByteSource OutOfZip(ByteSource source) {
       "Unpack it, and give the one that you mean.");
 }
 
-ZipKind KindOfZip(const ByteSource& archive) {
-  // The pointer owns nothing.
-  return ZipArchive({std::shared_ptr<void>(), &archive}).kind();
+ZipKind KindOfZip(const ByteSource& archive) { return BorrowedZip(archive).kind(); }
+
+void CheckUnpackedSizeOfZip(const ByteSource& archive) {
+  ZipArchive zip = BorrowedZip(archive);
+  for (const ZipArchive::File& file : zip.files()) zip.Open(file, file.name);
 }
 
 }  // namespace neural::io

@@ -54,4 +54,7 @@ ByteSource OutOfZip(ByteSource source);
 // Takes no bytes of `archive`, which must have bytes_left().
 ZipKind KindOfZip(const ByteSource& archive);
 
+// The same. Throws Error if its files together would unpack to more than the limits allow.
+void CheckUnpackedSizeOfZip(const ByteSource& archive);
+
 }  // namespace neural::io

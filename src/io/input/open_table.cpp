@@ -21,7 +21,7 @@ std::unique_ptr<TableSource> OpenTable(ByteSource source, const SourceOptions& o
     case FileFormat::kArrays:
       return OpenArrayTable(std::move(source));
     default:
-      return OpenArrowFile(std::move(source), format);
+      return OpenArrowFile(std::move(source), format, options);
   }
 }
 

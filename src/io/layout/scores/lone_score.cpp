@@ -8,6 +8,7 @@
 #include <functional>
 #include <utility>
 
+#include "io/labels/usual_positive.h"
 #include "io/layout/scores/score_cut.h"
 
 namespace neural::io {
@@ -98,16 +99,7 @@ std::optional<std::string> ExpectedPositive(const Clues& clues, const FoundTruth
   const std::vector<std::string>& given = clues.given_classes;
   const bool labels_are_positions =
       AreAllWords(given) && given.size() == 2 && !truth.labels.has_words;
-  std::optional<std::string> positive;
-  std::optional<std::string> negative;
-  for (const std::string& name : given.empty() || labels_are_positions ? classes.names() : given) {
-    const std::optional<bool> boolean = name == "-1" ? false : ParseBoolean(name);
-    std::optional<std::string>& side = boolean.value_or(false) ? positive : negative;
-    if (!boolean || side) return std::nullopt;
-    side = name;
-  }
-  if (positive) return positive;
-  return negative && *negative != "-1" ? OppositeOf(*negative) : "1";
+  return UsualPositive(given.empty() || labels_are_positions ? classes.names() : given);
 }
 
 Finding<ScoreOwner> FindScoreOwner(const Clues& clues, const FoundTruth& truth,

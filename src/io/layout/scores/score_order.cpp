@@ -57,7 +57,7 @@ std::vector<Order> RivalOrders(std::span<const std::string> order, const OrderEv
       rivals.push_back(std::move(numbers));
   }
   // scikit-learn sorts labels that are strings by their letters: 0, 1, 10, 2.
-  for (size_t i = 0, count = rivals.size(); i < count; ++i) {
+  for (size_t i = 0, count = rivals.size(); i < count && !evidence.labels_are_numbers; ++i) {
     rivals.push_back(rivals[i]);
     std::ranges::sort(rivals.back());
   }
@@ -173,8 +173,11 @@ Finding<std::vector<std::string>> OrderOfScores(const OrderEvidence& evidence) {
   RefuseMarkOfIgnoredRows(evidence);
   const size_t count = evidence.scores;
   const std::vector<std::string>& labels = evidence.labels;
-  const bool are_digits = std::ranges::all_of(
-      labels, [](const std::string& label) { return std::ranges::all_of(label, IsDigit); });
+  const bool are_digits = std::ranges::all_of(labels, [&evidence](std::string_view label) {
+    // In an open set, -1 is a usual label for the rows of no known class.
+    if (evidence.open_set && label.starts_with('-')) label.remove_prefix(1);
+    return std::ranges::all_of(label, IsDigit);
+  });
   Order order = NumbersFrom(0, count);
   bool are_positions =
       are_digits && (evidence.open_set || LabelsWithoutColumn(order, evidence) == 0);

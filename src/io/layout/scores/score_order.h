@@ -30,6 +30,8 @@ struct OrderEvidence {
   // The scores are named columns, which people reorder; the items of a list or an array they do
   // not.
   bool may_be_shuffled = false;
+  // They are known not to be strings, so nothing has sorted them by their letters.
+  bool labels_are_numbers = false;
 };
 
 // The class of each score. Labels 0, 1, 2 are positions, or else 1, 2, 3; others are sorted, 2
