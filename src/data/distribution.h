@@ -21,7 +21,9 @@ class Distribution {
   double spread() const { return spread_; }
   float middle() const { return middle_; }
 
-  // Of the sample: those that do not have the commonest value.
+  // All three are of the sample.
+  size_t rows() const { return rows_; }
+  size_t different_values() const { return values_.size(); }
   size_t rows_beside_commonest() const { return rows_beside_commonest_; }
 
   // At most bins + 1 distinct values, ascending, with about as many rows between each two.

@@ -20,7 +20,6 @@ enum class Encoding {
 
 struct EncodingOptions {
   Encoding encoding = Encoding::kTamed;
-  size_t ramps = 0;                    // With kRamped, the most that a column gets.
   std::span<const size_t> validation;  // Ascending. A wild value in these rows is tamed too.
 };
 

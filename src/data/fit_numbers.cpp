@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <limits>
 #include <numeric>
 #include <string>
 #include <vector>
 
 #include "core/text.h"
+#include "data/column_moments.h"
 #include "data/distribution.h"
 
 namespace neural::data {
@@ -24,6 +24,11 @@ constexpr size_t kRowsForKnots = 50'000;
 constexpr double kHeavyTailSpreads = 10;
 
 constexpr size_t kRampsOfTamedColumn = 8;
+constexpr size_t kMostRamps = 32;
+constexpr size_t kRowsForARamp = 200;
+constexpr size_t kFewestRowsInARamp = 10;
+constexpr size_t kMostRampsOfRepeatedValues = 128;
+constexpr size_t kRowsOfRepeatedValue = 100;
 // Every ramp has weights to update in every step, so the columns of a wide table get fewer.
 constexpr size_t kMostRampsOfTable = 2'048;
 
@@ -32,46 +37,6 @@ constexpr size_t kMostWildColumnsNamed = 5;
 constexpr double kSecondsInHour = 3'600;
 constexpr double kSecondsInDay = 24 * kSecondsInHour;
 constexpr double kSecondsInYear = 365.2425 * kSecondsInDay;
-
-// Sums are taken about the first value, so that a large mean does not cancel a small spread.
-class ColumnMoments {
- public:
-  void Add(float value) {
-    if (std::isnan(value)) return;
-    if (count_ == 0) origin_ = value;
-    const double offset = value - origin_;
-    count_ += 1;
-    sum_ += offset;
-    squares_ += offset * offset;
-    lowest_ = std::min(lowest_, value);
-    highest_ = std::max(highest_, value);
-  }
-
-  double count() const { return count_; }
-  double mean() const { return count_ == 0 ? 0 : origin_ + sum_ / count_; }
-  double deviation() const {
-    return count_ == 0 ? 0 : std::sqrt(std::max(0.0, squares_ - sum_ * sum_ / count_) / count_);
-  }
-  float lowest() const { return lowest_; }
-  float highest() const { return highest_; }
-
- private:
-  double origin_ = 0;
-  double count_ = 0;
-  double sum_ = 0;
-  double squares_ = 0;
-  float lowest_ = std::numeric_limits<float>::infinity();
-  float highest_ = -std::numeric_limits<float>::infinity();
-};
-
-std::vector<ColumnMoments> MomentsOfColumns(MatrixView<const float> values,
-                                            std::span<const size_t> rows) {
-  std::vector<ColumnMoments> moments(values.columns());
-  for (const size_t row : rows) {
-    for (size_t i = 0; i < moments.size(); ++i) moments[i].Add(values(row, i));
-  }
-  return moments;
-}
 
 // 0 for no spread: training says nothing about other values, so they must have no effect.
 float ScaleForSpread(double spread) {
@@ -124,6 +89,12 @@ void PlaceKnots(const Distribution& distribution, size_t ramps, InputColumn& col
   column.zero_knot = above - column.knots.begin() - 1;
 }
 
+// Squashed, the commoner of two values gives 0, which the kernels skip, and the other about 1.
+void ScaleAsACategory(const Distribution& distribution, InputColumn& column) {
+  column.center = distribution.median();
+  column.scale = ScaleForSpread(2 * (static_cast<double>(column.highest) - column.lowest));
+}
+
 // Only what has come round twice can be told from the passing of time.
 void AddCycles(const RawColumn& raw, InputColumn& column) {
   if (raw.times != Times::kDates || column.scale == 0) return;
@@ -150,7 +121,7 @@ class NumberFitter {
     const auto graded = std::ranges::count_if(of_all_rows_, [](const ColumnMoments& numbers) {
       return numbers.lowest() != 0 || numbers.highest() != 1;
     });
-    ramps_ = std::min(options.ramps, kMostRampsOfTable / std::max<size_t>(graded, 1));
+    most_ramps_ = kMostRampsOfTable / std::max<size_t>(graded, 1);
   }
 
   // `column` is already standardised by `numbers`, its moments in the training rows.
@@ -177,11 +148,9 @@ class NumberFitter {
     }
     column.squashes = ramped || fits_wild_row || heavy;
     if (column.squashes)
-      PlaceKnots(
-          distribution,
-          ramped ? std::min(ramps_, std::max<size_t>(4, distribution.rows_beside_commonest() / 10))
-                 : kRampsOfTamedColumn,
-          column);
+      PlaceKnots(distribution, ramped ? RampsFor(distribution) : kRampsOfTamedColumn, column);
+    if (ramped && distribution.different_values() == 2 && wild.empty())
+      ScaleAsACategory(distribution, column);
     AddCycles(table_.columns[index], column);
     if (!wild.empty()) {
       WarnOfWildRows(index, wild, distribution, column.squashes);
@@ -202,6 +171,18 @@ class NumberFitter {
   }
 
  private:
+  size_t RampsFor(const Distribution& distribution) const {
+    // Where a few values come again and again, as prices do, each may have a meaning of its own.
+    const bool repeats =
+        distribution.different_values() * kRowsOfRepeatedValue <= distribution.rows();
+    const size_t wanted =
+        repeats && distribution.different_values() <= 2 * kMostRampsOfRepeatedValues
+            ? kMostRampsOfRepeatedValues
+            : std::clamp(training_.size() / kRowsForARamp, kMostRamps / 2, kMostRamps);
+    const size_t filled = distribution.rows_beside_commonest() / kFewestRowsInARamp;
+    return std::min({wanted, most_ramps_, std::max<size_t>(filled, 4)});
+  }
+
   ColumnMoments MomentsWithout(MatrixView<const float> values,
                                const std::vector<size_t>& wild) const {
     ColumnMoments moments;
@@ -239,7 +220,7 @@ class NumberFitter {
   const Progress& progress_;
   std::vector<size_t> all_rows_;
   std::vector<ColumnMoments> of_all_rows_;
-  size_t ramps_ = 0;
+  size_t most_ramps_ = 0;
   size_t wild_columns_ = 0;
   std::vector<std::string> heavy_;
 };

@@ -54,7 +54,7 @@ Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions
     for (nn::Parameter& parameter : network.layer(layer).Parameters()) {
       // Where nothing is updated, the optimizer that keeps no state stands in.
       updaters_.emplace_back(parameter.optimized ? options.optimizer : Optimizer::kSgd,
-                             options.weight_decay, parameter);
+                             options.weight_decay, parameter, options.adam_epsilon);
     }
   }
   for (size_t part = 0; options.augmentation && part < plan_.load.parts(); ++part) {

@@ -45,6 +45,7 @@ TrainerOptions CheckedTrainerOptions(TrainerOptions options, const data::Dataset
     throw Error(fmt::format("The warm-up is {}.", options.warm_up),
                 "Give --warm-up a share of at least 0 and below 1.");
   }
+  if (!(options.adam_epsilon > 0)) throw Error("Adam's epsilon must be above 0.");
   if (options.epochs == 0) throw Error("There are no epochs.", "Give --epochs at least 1.");
   if (options.batch_size == 0) throw Error("A batch has no rows.", "Give --batch-size at least 1.");
   if (!options.class_weights.empty() && options.class_weights.size() != classes) {

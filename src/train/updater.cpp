@@ -8,13 +8,14 @@ namespace {
 constexpr float kMomentumKept = 0.9F;
 constexpr double kAdamBeta1 = 0.9;
 constexpr double kAdamBeta2 = 0.999;
-constexpr double kAdamEpsilon = 1e-8;
 
 }  // namespace
 
-Updater::Updater(Optimizer optimizer, double weight_decay, nn::Parameter& parameter)
+Updater::Updater(Optimizer optimizer, double weight_decay, nn::Parameter& parameter,
+                 double adam_epsilon)
     : optimizer_(optimizer),
       weight_decay_(parameter.decays ? weight_decay : 0),
+      adam_epsilon_(adam_epsilon),
       weights_(parameter.values.view()) {
   if (optimizer != Optimizer::kSgd) mean_ = {weights_.rows(), weights_.columns()};
   if (optimizer == Optimizer::kAdamW) square_ = {weights_.rows(), weights_.columns()};
@@ -29,7 +30,7 @@ void Updater::BeginStep(uint64_t step, double learning_rate) {
   const double mean_bias = 1 - std::pow(kAdamBeta1, step);
   const double root_bias = std::sqrt(1 - std::pow(kAdamBeta2, step));
   descent_.rate = static_cast<float>(learning_rate * root_bias / mean_bias);
-  adam_ = {1 - kAdamBeta1, 1 - kAdamBeta2, static_cast<float>(kAdamEpsilon * root_bias)};
+  adam_ = {1 - kAdamBeta1, 1 - kAdamBeta2, static_cast<float>(adam_epsilon_ * root_bias)};
 }
 
 void Updater::Update(nn::Tile tile, MatrixView<const float> gradient) {

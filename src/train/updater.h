@@ -14,7 +14,8 @@ namespace neural::train {
 class Updater {
  public:
   // `parameter` must outlive it.
-  Updater(Optimizer optimizer, double weight_decay, nn::Parameter& parameter);
+  Updater(Optimizer optimizer, double weight_decay, nn::Parameter& parameter,
+          double adam_epsilon = TrainerOptions().adam_epsilon);
 
   // Comes before the tiles of each step. Steps are counted from 1.
   void BeginStep(uint64_t step, double learning_rate);
@@ -28,6 +29,7 @@ class Updater {
  private:
   Optimizer optimizer_;
   double weight_decay_;
+  double adam_epsilon_;
   PanelView<float> weights_;
   nn::PanelMatrix mean_;  // Of the gradient; momentum's velocity.
   nn::PanelMatrix square_;

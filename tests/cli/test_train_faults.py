@@ -133,3 +133,12 @@ def test_a_folder_that_cannot_be_used_is_refused_before_training(
     fcntl.flock(folder, fcntl.LOCK_EX)
     assert "another run" in neural.error(*TRAIN, "--out", ".")
     os.close(folder)
+
+
+def test_an_ensemble_resumes_with_the_same_bits(neural, pets, stop, contents):
+    train = [*TRAIN, "--model", "ensemble", "--members", 3, "--patience", 250]
+    neural(*train, "--out", "unbroken")
+    assert "Stopped" in stop(train, signal.SIGINT)
+    assert "--members was 3 and is now 2" in neural.error(*TRAIN, *train[-6:-3], 2, "--resume")
+    assert "Resuming after epoch" in neural(*train, "--resume", "--threads", 1).stderr
+    assert contents("run")["model.safetensors"] == contents("unbroken")["model.safetensors"]

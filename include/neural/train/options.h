@@ -14,7 +14,7 @@ namespace neural::train {
 enum class Optimizer {
   kSgd,       // w -= r g
   kMomentum,  // v = 0.9 v + g;  w -= r v
-  kAdamW,     // Loshchilov and Hutter 2019, with betas 0.9 and 0.999 and epsilon 1e-8.
+  kAdamW,     // Loshchilov and Hutter 2019, with betas 0.9 and 0.999.
 };
 
 // How the learning rate falls, step by step, over all the epochs.
@@ -48,6 +48,7 @@ struct TrainerOptions {
   std::vector<float> row_weights;
   // The share of all steps over which the rate first rises from 0. The schedule has the rest.
   double warm_up = 0;
+  double adam_epsilon = 1e-8;  // Weights whose gradient stays under it move more slowly.
 
   bool operator==(const TrainerOptions&) const = default;
 };

@@ -18,9 +18,17 @@ constexpr size_t kStepsBetweenPasses = 8;
 constexpr float kFirstScaleOfNumbers = 2;
 constexpr float kFirstScaleOfCategories = 0.3F;
 
-// The average forgets over this long.
-constexpr size_t kEpochsAveraged = 2;
-constexpr size_t kFewestStepsAveraged = 100;
+// The average forgets over this long, or over the last third of the steps so far if that is less.
+constexpr size_t kEpochsAveraged = 3;
+constexpr size_t kFewestStepsAveraged = 200;
+
+// Adam moves a weight by the learning rate times the steadiness of its gradient, 0 to 1. An input
+// keeps its weights if that is above a level, which chance reaches more easily in few rows.
+constexpr double kHighestLevel = 0.1;
+constexpr double kLevelTimesRows = 300;
+// While all inputs are weak, as when only a pair of them says anything, the level is at most this
+// times the strongest one's root mean square. Without that, all could be lost at once.
+constexpr double kLevelOfStrongest = 0.8;
 
 nn::Network MemberNetwork(const nn::NetworkSpec& spec, const Packing& packing, uint64_t seed) {
   std::vector<std::unique_ptr<nn::Layer>> layers;
@@ -37,13 +45,6 @@ nn::Network MemberNetwork(const nn::NetworkSpec& spec, const Packing& packing, u
   return {std::move(layers), packing.width(), seed};
 }
 
-// Adam moves a weight by the learning rate times the steadiness of its gradient, 0 to 1. An input
-// keeps its weights if that is above this level, which chance reaches more easily in few rows.
-double ShrinkageOf(const TrainerOptions& options, size_t rows) {
-  const double level = std::min(0.1, 300.0 / static_cast<double>(rows));
-  return level * options.learning_rate.value_or(DefaultLearningRate(options.optimizer));
-}
-
 void CopyWeights(nn::Network& from, nn::Network& to) {
   for (size_t i = 0; i < from.layer_count(); ++i) {
     std::ranges::copy(from.layer(i).Parameters(), to.layer(i).Parameters().begin());
@@ -56,7 +57,8 @@ Member::Member(const nn::NetworkSpec& spec, const Packing& packing, data::Datase
                data::Dataset validation, const TrainerOptions& options)
     : validation_(std::move(validation)),
       steps_in_epoch_((training.rows() - 1) / std::max<size_t>(options.batch_size, 1) + 1),
-      shrinkage_(ShrinkageOf(options, training.rows())),
+      learning_rate_(options.learning_rate.value_or(DefaultLearningRate(options.optimizer))),
+      level_(std::min(kHighestLevel, kLevelTimesRows / static_cast<double>(training.rows()))),
       network_(MemberNetwork(spec, packing, options.seed)),
       average_(MemberNetwork(spec, packing, options.seed)),
       kept_(MemberNetwork(spec, packing, options.seed)),
@@ -93,10 +95,10 @@ void Member::ShrinkInputs(size_t steps) {
   weights.ForEachPanel([this](size_t /*column*/, MatrixView<const float> panel) {
     kernels::AddRowSquares(panel, factors_);
   });
-  const auto length = [](float squares) { return std::sqrt(squares); };
-  const auto amount = static_cast<float>(shrinkage_ * static_cast<double>(steps) *
-                                         std::sqrt(static_cast<double>(weights.columns())));
-  for (float& factor : factors_) factor = length(factor) > amount ? 1 - amount / length(factor) : 0;
+  for (float& size : factors_) size = std::sqrt(size / static_cast<float>(weights.columns()));
+  const double level = std::min(level_, kLevelOfStrongest * std::ranges::max(factors_));
+  const auto amount = static_cast<float>(level * learning_rate_ * static_cast<double>(steps));
+  for (float& size : factors_) size = size > amount ? 1 - amount / size : 0;
   ScaleInputs();
 }
 
@@ -107,7 +109,8 @@ void Member::ScaleInputs() {
 
 void Member::MoveAverage(size_t steps, size_t steps_so_far) {
   const size_t memory = std::max(kEpochsAveraged * steps_in_epoch_, kFewestStepsAveraged);
-  const float rate = static_cast<float>(steps) / static_cast<float>(std::min(steps_so_far, memory));
+  const float rate =
+      static_cast<float>(steps) / static_cast<float>(std::clamp(steps_so_far / 3, steps, memory));
   for (size_t i = 0; i < weights_.size(); ++i) {
     weights_[i].values.ForEachPanel([&](size_t column, MatrixView<const float> panel) {
       kernels::MoveAverage(rate, panel, averages_[i].values.PanelFrom(column));

@@ -41,7 +41,8 @@ class Member {
   ThreadPool one_thread_{1};
   data::Dataset validation_;
   size_t steps_in_epoch_;
-  double shrinkage_;  // What a step takes off the root mean square of an input's weights.
+  double learning_rate_;
+  double level_;  // Of the shrinking.
   nn::Network network_;
   nn::Network average_;
   nn::Network kept_;

@@ -14,6 +14,10 @@ namespace {
 constexpr size_t kFewestRowsToValidate = 2'000;
 constexpr size_t kMostValidationRows = 20'000;
 
+constexpr size_t kFewestRowsToValidateMembers = 50;
+constexpr size_t kRowsOfSmallTable = 10'000;
+constexpr size_t kFewClasses = 8;
+
 struct Recipe {
   double dropout;
   double weight_decay;  // For AdamW. The other optimizers' higher rates would make it far stronger.
@@ -49,28 +53,41 @@ Recipe TableRecipe(size_t rows) {
           .validates = rows >= kFewestRowsToValidate};
 }
 
-// Each member leaves out other rows, so validation costs an ensemble none, even on a small table.
-void FillEnsembleDefaults(TrainingOptions& options, size_t rows) {
+std::vector<size_t> MemberWidths(size_t rows, size_t classes) {
+  if (classes > kFewClasses || rows >= 10 * kRowsOfSmallTable) return {192, 128};
+  if (rows >= kRowsOfSmallTable) return {128, 64};
+  return {64, 64};
+}
+
+void FillEnsembleDefaults(TrainingOptions& options, size_t rows, size_t classes) {
   const TrainingOptions unset;
-  if (!options.hidden_is_given && options.hidden == unset.hidden) options.hidden = {128, 128};
+  if (!options.hidden_is_given && options.hidden == unset.hidden) {
+    options.hidden = MemberWidths(rows, classes);
+  }
   if (!options.schedule_is_given && options.schedule == unset.schedule) {
     options.schedule = train::Schedule::kConstant;
   }
-  Fill(options.members, 4);
-  Fill(options.batch_size, std::clamp<size_t>(std::bit_floor(rows / 16), 16, 128));
-  const size_t steps = (rows - 1) / std::max<size_t>(*options.batch_size, 1) + 1;
-  Fill(options.epochs, 100);
-  const bool validates = rows >= 50;
-  Fill(options.patience, validates ? std::max<size_t>(8, 500 / steps) : 0);
+  // On few rows members are cheap, and more of them put more rows to judging the epochs.
+  Fill(options.members, rows < kFewestRowsToValidate ? 8 : 4);
+  const size_t largest_batch = rows >= 50 * kRowsOfSmallTable                           ? 512
+                               : classes > kFewClasses || rows >= 3 * kRowsOfSmallTable ? 256
+                                                                                        : 128;
+  Fill(options.batch_size, std::clamp<size_t>(std::bit_floor(rows / 8), 32, largest_batch));
+  if (options.optimizer == train::Optimizer::kAdamW) Fill(options.learning_rate, 0.005);
+  const size_t steps_in_epoch = (rows - 1) / std::max<size_t>(*options.batch_size, 1) + 1;
+  Fill(options.epochs, std::clamp<size_t>(50'000 / steps_in_epoch, 10, 100));
+  // Each member leaves out other rows, so validation costs none, even on a small table.
+  const bool validates = rows >= kFewestRowsToValidateMembers;
+  Fill(options.patience, validates ? std::max<size_t>(5, 600 / steps_in_epoch) : 0);
   Fill(options.calibrate, validates);
 }
 
 }  // namespace
 
-TrainingOptions WithDefaults(TrainingOptions options, size_t rows, bool images) {
+TrainingOptions WithDefaults(TrainingOptions options, size_t rows, size_t classes, bool images) {
   const Recipe recipe = images ? ImageRecipe(rows, options.augment) : TableRecipe(rows);
   const bool is_adamw = options.optimizer == train::Optimizer::kAdamW;
-  if (options.model == Model::kEnsemble) FillEnsembleDefaults(options, rows);
+  if (options.model == Model::kEnsemble) FillEnsembleDefaults(options, rows, classes);
   Fill(options.members, 1);
   Fill(options.model, Model::kMlp);
   Fill(options.warm_up, 0);

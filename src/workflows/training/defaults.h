@@ -7,7 +7,7 @@
 namespace neural::workflows {
 
 // `options` with each unset field chosen for `rows` rows, which do not count the holdout.
-TrainingOptions WithDefaults(TrainingOptions options, size_t rows, bool images);
+TrainingOptions WithDefaults(TrainingOptions options, size_t rows, size_t classes, bool images);
 
 // How many of those rows to set aside for validation. `options` has its defaults.
 size_t ValidationRows(const TrainingOptions& options, size_t rows);

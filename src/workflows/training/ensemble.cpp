@@ -20,6 +20,9 @@ namespace {
 
 constexpr uint64_t kMemberStream = 0x6D656D626572;  // "member"
 
+// With the usual 1e-8, a rare category's weights would move as fast as a common one's.
+constexpr double kMemberEpsilon = 1e-4;
+
 class Ensemble final : public Learner {
  public:
   Ensemble(const TrainingSetup& setup, const nn::NetworkSpec& spec,
@@ -34,6 +37,7 @@ class Ensemble final : public Learner {
       std::ranges::set_difference(setup.split.training, validation, std::back_inserter(training));
       train::TrainerOptions own = options;
       own.seed = Random(options.seed, kMemberStream + index).Next();
+      own.adam_epsilon = kMemberEpsilon;
       own.row_weights = WeightsOfRows(setup.table.rows, training);
       members_[index] = std::make_unique<train::Member>(spec, packing, packed.Subset(training),
                                                         packed.Subset(validation), own);

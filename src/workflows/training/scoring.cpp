@@ -10,12 +10,30 @@
 namespace neural::workflows {
 namespace {
 
+// The temperatures at which an ensemble's epochs are judged: 1, 1.15, 1.15^2 and so on.
+constexpr float kCoolingStep = 1.15F;
+constexpr int kMostCoolingSteps = 8;
+
 void CheckFiniteLogits(const Tensor& logits) {
   if (!std::ranges::all_of(logits.values(), [](float logit) { return std::isfinite(logit); })) {
     throw train::Diverged(
         "The network's outputs are NaN or infinite on held-out rows.",
         "Either training has diverged, so lower --lr, or a row holds an enormous value.");
   }
+}
+
+double MeanLoss(const Tensor& logits, const std::vector<float>& weights,
+                const TrainingSetup& setup) {
+  const std::span<const int32_t> labels = setup.validation.labels();
+  const nn::SoftmaxCrossEntropy loss(setup.class_weights);
+  std::vector<float> probabilities(logits.columns());
+  std::vector<float> gradient(logits.columns());
+  double sum = 0;
+  for (size_t row = 0; row < labels.size(); ++row) {
+    sum += (weights.empty() ? 1 : weights[row]) *
+           loss.Evaluate(logits.view().Row(row), labels[row], 1, probabilities, gradient);
+  }
+  return sum / static_cast<double>(labels.size());
 }
 
 }  // namespace
@@ -37,19 +55,19 @@ Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
   return predictions;
 }
 
-double ValidationLoss(const Tensor& logits, const TrainingSetup& setup) {
+double ValidationLoss(Tensor logits, const TrainingSetup& setup) {
   CheckFiniteLogits(logits);
-  const data::Dataset& rows = setup.validation;
   const std::vector<float> weights = WeightsOfRows(setup.table.rows, setup.split.validation);
-  const nn::SoftmaxCrossEntropy loss(setup.class_weights);
-  std::vector<float> probabilities(logits.columns());
-  std::vector<float> gradient(logits.columns());
-  double sum = 0;
-  for (size_t row = 0; row < rows.rows(); ++row) {
-    sum += (weights.empty() ? 1 : weights[row]) *
-           loss.Evaluate(logits.view().Row(row), rows.labels()[row], 1, probabilities, gradient);
+  double loss = MeanLoss(logits, weights, setup);
+  if (setup.options.model != Model::kEnsemble || !*setup.options.calibrate) return loss;
+  // Members grow too sure of themselves while they still improve, and the temperature mends that.
+  for (int step = 0; step < kMostCoolingSteps; ++step) {
+    for (float& logit : logits.values()) logit /= kCoolingStep;
+    const double cooler = MeanLoss(logits, weights, setup);
+    if (cooler >= loss) break;
+    loss = cooler;
   }
-  return sum / static_cast<double>(rows.rows());
+  return loss;
 }
 
 double ChooseTemperature(const Tensor& logits, const TrainingSetup& setup, ThreadPool& pool,

@@ -17,8 +17,9 @@ Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
                       const std::vector<std::string>& classes, double temperature,
                       ThreadPool& pool);
 
-// The loss that training minimises, from the logits of the setup's validation rows.
-double ValidationLoss(const Tensor& logits, const TrainingSetup& setup);
+// The loss that training minimises, from the logits of the setup's validation rows. For an ensemble
+// that will be calibrated, it is that at about the best temperature.
+double ValidationLoss(Tensor logits, const TrainingSetup& setup);
 
 // From the same. Warns where the best temperature lies at a bound.
 double ChooseTemperature(const Tensor& logits, const TrainingSetup& setup, ThreadPool& pool,

@@ -105,10 +105,10 @@ TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& option
   if (rows < holdout + 2) throw TooFewRowsToTrain(rows);
   TrainingOptions settled = options;
   if (options.model == Model::kCnn) FillCnnDefaults(settled, table, rows - holdout);
-  settled =
-      WithDefaults(settled, rows - holdout, table.rows.are_images() || table.columns_are_alike);
+  settled = WithDefaults(settled, rows - holdout, table.classes.size(),
+                         table.rows.are_images() || table.columns_are_alike);
   const data::Split split = DrawSplit(rows, holdout, settled);
-  data::EncodingOptions encoding{.ramps = 32, .validation = split.validation};
+  data::EncodingOptions encoding{.validation = split.validation};
   if (as_first_release) encoding.encoding = data::Encoding::kFirstRelease;
   if (settled.model == Model::kEnsemble) encoding.encoding = data::Encoding::kRamped;
   const data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
