@@ -39,7 +39,9 @@ def main(program: Path, folder: Path) -> None:
     comparisons = []
     for name in pairs:
         peer = f"{name}, `eval --bounded`"
-        harness.require_agreement("rows", *(commands[one].answer["rows"] for one in (name, peer)), 0)
+        harness.require_agreement(
+            "rows", *(commands[one].answer["rows"] for one in (name, peer)), 0
+        )
         comparisons += [
             Comparison(f"{JOB}: {ours}", timings[ours], "`eval --bounded`", timings[peer], 1)
             for ours in (name, f"{name}, `--in-order`")

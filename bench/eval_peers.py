@@ -1,4 +1,4 @@
-"""usage: eval_peers.py pandas|polars FILE. Prints the per-class figures and areas of a CSV file."""
+"""usage: eval_peers.py pandas|polars|tags FILE. Prints the figures and areas of each class."""
 
 import json
 import sys
@@ -41,7 +41,25 @@ def with_polars(path: str) -> list[tuple[float, ...]]:
     return figures
 
 
+def with_tags(path: str) -> list[tuple[float, ...]]:
+    """Each tag's figures, and then those of all together."""
+    import pandas as pd
+    from sklearn import metrics
+
+    table = pd.read_csv(path, engine="pyarrow")
+    truth, scores = (table.filter(regex=f"^{prefix}_").to_numpy() for prefix in "yp")
+    each, pooled = (
+        (
+            *metrics.precision_recall_fscore_support(truth, scores >= 0.5, average=average)[:3],
+            metrics.average_precision_score(truth, scores, average=average),
+            metrics.roc_auc_score(truth, scores, average=average),
+        )
+        for average in (None, "micro")
+    )
+    return [*zip(*each, strict=True), pooled]
+
+
 if __name__ == "__main__":
-    compute = {"pandas": with_pandas, "polars": with_polars}[sys.argv[1]]
+    compute = {"pandas": with_pandas, "polars": with_polars, "tags": with_tags}[sys.argv[1]]
     per_class = [dict(zip(KEYS, row, strict=True)) for row in compute(sys.argv[2])]
     print(json.dumps({"per_class": per_class}))

@@ -1,40 +1,21 @@
-// Training, prediction and the model file.
+// Prediction and the model file.
 
+#include "data/picture_arrays.h"
+#include "io/features/model_rows.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
-#include "neural/workflows/train.h"
-#include "support.h"
+#include "tables.h"
+#include "workflows/model_input.h"
 
 namespace neural::python {
 namespace {
 
 using nn::Classifier;
-using workflows::TrainingOptions;
-using Rows = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
 // A row's pass through a network costs as much as sorting hundreds of scores.
 constexpr size_t kValuesInARow = 500;
 
-MatrixView<const float> ViewOfRows(const Rows& rows) {
-  return {rows.data(), rows.shape(0), rows.shape(1)};
-}
-
-auto FitClassifier(const Rows& rows, const Column<int32_t>& labels,
-                   const std::vector<std::string>& classes,
-                   const std::vector<std::string>& feature_names, const TrainingOptions& options,
-                   size_t threads) {
-  std::vector<std::string> notes;
-  ThreadPool pool(threads);
-  workflows::TrainingResult result =
-      workflows::Fit({ViewOfRows(rows), SpanOf(labels), classes, feature_names}, options, pool,
-                     InterruptibleProgress(notes));
-  std::vector<double> losses;
-  losses.reserve(result.epochs.size());
-  for (const workflows::EpochSummary& epoch : result.epochs) losses.push_back(epoch.loss);
-  return std::tuple(std::move(result.classifier), losses, notes);
-}
-
-NewArray<double> ProbabilitiesOfRows(const Classifier& classifier, const Rows& rows,
+NewArray<double> ProbabilitiesOfRows(const Classifier& classifier, const FloatRows& rows,
                                      size_t threads) {
   return ToArray(RunWithoutGil([&] {
     ThreadPool pool = PoolFor(rows.shape(0) * kValuesInARow, threads);
@@ -42,7 +23,8 @@ NewArray<double> ProbabilitiesOfRows(const Classifier& classifier, const Rows& r
   }));
 }
 
-NewArray<uint8_t> AcceptedRows(const Classifier& classifier, const Rows& rows, size_t threads) {
+NewArray<uint8_t> AcceptedRows(const Classifier& classifier, const FloatRows& rows,
+                               size_t threads) {
   return ToArray(RunWithoutGil([&] {
     ThreadPool pool = PoolFor(rows.shape(0) * kValuesInARow, threads);
     std::vector<uint8_t> accepted;
@@ -59,30 +41,33 @@ Classifier WithDecision(Classifier classifier, std::optional<nn::Decision> decis
   return classifier;
 }
 
-// A field of the options that Python gives by name.
-template <typename Enum>
-auto SetByName(Enum TrainingOptions::* field, Enum (*parse)(std::string_view)) {
-  return [=](TrainingOptions& options, const std::string& name) { options.*field = parse(name); };
+Classifier WithPolicy(Classifier classifier, const policy::Policy& policy) {
+  classifier.set_policy(policy);
+  return classifier;
 }
 
-void BindTraining(nb::module_& module) {
-  nb::class_<TrainingOptions>(module, "TrainingOptions")
-      .def(nb::init())
-      .def("set_activation", SetByName(&TrainingOptions::activation, nn::ParseActivation))
-      .def("set_optimizer", SetByName(&TrainingOptions::optimizer, train::ParseOptimizer))
-      .def("set_schedule", SetByName(&TrainingOptions::schedule, train::ParseSchedule))
-      .def_rw("hidden", &TrainingOptions::hidden)
-      .def_rw("dropout", &TrainingOptions::dropout)
-      .def_rw("learning_rate", &TrainingOptions::learning_rate)
-      .def_rw("weight_decay", &TrainingOptions::weight_decay)
-      .def_rw("epochs", &TrainingOptions::epochs)
-      .def_rw("batch_size", &TrainingOptions::batch_size)
-      .def_rw("balance", &TrainingOptions::balance)
-      .def_rw("patience", &TrainingOptions::patience)
-      .def_rw("calibrate", &TrainingOptions::calibrate)
-      .def_rw("holdout", &TrainingOptions::holdout)
-      .def_rw("seed", &TrainingOptions::seed);
-  module.def("fit", FitClassifier, WithoutGil());
+// The raw rows of a frame, read as `neural predict` reads a file, and the notes on them.
+auto RowsOfFrame(const Classifier& classifier, nb::handle table, size_t threads) {
+  Words notes;
+  const auto values = nb::cast<size_t>(table.attr("values"));
+  io::DataInput input(TableOf(table), "X", {}, InterruptibleProgress(notes));
+  std::vector<float> rows;
+  RunWithoutGil([&] {
+    ThreadPool pool = PoolFor(values, threads);
+    io::ReadModelRows(input, workflows::InputOfModel(classifier), {}, false, pool,
+                      [&rows](const io::ModelRows& more) {
+                        rows.insert(
+                            rows.end(), more.values.data(),
+                            more.values.data() + more.values.rows() * more.values.columns());
+                      });
+  });
+  return std::tuple(ToArray(std::move(rows)), notes);
+}
+
+void CheckPictures(const Classifier& classifier, const FloatRows& rows, std::vector<size_t> sides) {
+  std::erase(sides, 1);
+  data::CheckPictureSides(classifier.encoder(), sides, "X");
+  data::CheckPictureValues(classifier.encoder(), ViewOfRows(rows), "X");
 }
 
 void BindDecision(nb::module_& module) {
@@ -101,13 +86,12 @@ void BindDecision(nb::module_& module) {
 }  // namespace
 
 void BindClassifier(nb::module_& module) {
-  BindTraining(module);
   BindDecision(module);
   nb::class_<data::InputColumn>(module, "InputColumn")
       .def_ro("name", &data::InputColumn::name)
-      .def_ro("is_text", &data::InputColumn::is_text)
-      .def("value_of", [](const data::InputColumn& self, const std::string& text) {
-        return self.ValueOf(text);
+      .def_ro("origin", &data::InputColumn::origin)
+      .def_prop_ro("is_number", [](const data::InputColumn& self) {
+        return !self.is_text && self.times == data::Times::kNone;
       });
   nb::class_<Classifier>(module, "Classifier")
       .def_prop_ro("classes", &Classifier::classes)
@@ -118,6 +102,13 @@ void BindClassifier(nb::module_& module) {
                    [](const Classifier& self) { return std::string(Name(self.spec().activation)); })
       .def_prop_ro("decision", [](const Classifier& self) { return self.decision(); })
       .def("with_decision", WithDecision, nb::arg("decision").none())
+      .def("with_policy", WithPolicy)
+      .def("rows_of_frame", RowsOfFrame)
+      .def("check_pictures", CheckPictures)
+      .def_prop_ro("takes_pictures",
+                   [](const Classifier& self) {
+                     return self.encoder().image_shape() || self.encoder().array_form();
+                   })
       .def("probabilities", ProbabilitiesOfRows)
       .def("accepted", AcceptedRows)
       .def("to_onnx", [](const Classifier& self) { return BytesOf(formats::ToOnnx(self)); })

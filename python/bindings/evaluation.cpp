@@ -24,23 +24,14 @@ auto CurveArrays(const Evaluation& evaluation, std::optional<size_t> class_index
 }
 
 std::tuple<std::string, std::string> ChoiceAsJsonAndText(const Evaluation& evaluation,
-                                                         metrics::Goal goal, double value,
-                                                         double level, bool empirical,
-                                                         std::tuple<double, double> costs) {
-  const metrics::ThresholdChoice choice = metrics::ChooseThreshold(
-      evaluation, {goal, value, level, empirical, std::get<0>(costs), std::get<1>(costs)});
+                                                         const metrics::ThresholdTarget& target) {
+  const metrics::ThresholdChoice choice = metrics::ChooseThreshold(evaluation, target);
   return {report::ToJson(choice), report::ToText(choice)};
 }
 
 }  // namespace
 
 void BindEvaluation(nb::module_& module) {
-  nb::enum_<metrics::Goal>(module, "Goal")
-      .value("PRECISION", metrics::Goal::kPrecision)
-      .value("RECALL", metrics::Goal::kRecall)
-      .value("BEST_F1", metrics::Goal::kBestF1)
-      .value("COST", metrics::Goal::kCost);
-
   const auto to_json = [](const Evaluation& self) { return report::ToJson(self); };
   const auto to_text = [](const Evaluation& self) { return report::ToText(self); };
   const auto to_html = [](const Evaluation& self, const std::string& title) {

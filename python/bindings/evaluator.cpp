@@ -58,6 +58,7 @@ void BindOptions(nb::module_& module) {
       .def_rw("view", &EvaluationOptions::view)
       .def_rw("positive", &EvaluationOptions::positive)
       .def_rw("thresholds", &EvaluationOptions::thresholds)
+      .def_rw("by_class", &EvaluationOptions::by_class)
       .def_rw("bins", &EvaluationOptions::bins)
       .def_rw("bounded", &EvaluationOptions::bounded);
 }

@@ -1,4 +1,5 @@
 #include "core/atomic_file.h"
+#include "core/keep_inputs.h"
 #include "core/option_names.h"
 #include "neural/core/error.h"
 #include "support.h"
@@ -30,6 +31,14 @@ void WriteFile(const std::filesystem::path& path, const nb::bytes& content) {
   RunWithoutGil([&] { WriteFileAtomically(path, bytes); });
 }
 
+// A page or a plot replaces only one of its own kind.
+auto WriterOf(const OutputKind& kind) {
+  return [&kind](const std::filesystem::path& path, const std::string& text) {
+    RefuseToReplace(path, {}, kind);
+    WriteFileAtomically(path, text);
+  };
+}
+
 }  // namespace
 }  // namespace neural::python
 
@@ -40,6 +49,8 @@ NB_MODULE(_core, module) {
   nanobind::register_exception_translator(python::RaiseValueError);
   module.attr("VERSION") = NEURAL_VERSION;
   module.def("write_file", python::WriteFile);
+  module.def("write_page", python::WriterOf(neural::kReportFile));
+  module.def("write_plot", python::WriterOf(neural::kPlotFile));
   module.def("respell_options", python::Respelled);
   python::BindCommand(module);
   python::BindEvaluation(module);
@@ -47,5 +58,8 @@ NB_MODULE(_core, module) {
   python::BindRows(module);
   python::BindEvaluator(module);
   python::BindScores(module);
+  python::BindComparison(module);
+  python::BindPolicy(module);
   python::BindClassifier(module);
+  python::BindTraining(module);
 }

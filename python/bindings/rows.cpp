@@ -44,6 +44,7 @@ Rows RowsOfTable(nb::handle table, const io::InputOptions& options) {
                         const Rows& rows, ThreadPool& pool, const Progress& progress,
                         const Rows::Consumer& consume) {
     io::PredictionStream stream(rows.options, pool, progress, consume);
+    if (rows.keeps_key_columns) stream.KeepKeyColumns();
     stream.Read(*source, name);
     stream.Finish(name);
   };
@@ -53,7 +54,11 @@ Rows RowsOfTable(nb::handle table, const io::InputOptions& options) {
 Rows RowsOfFiles(const std::vector<std::filesystem::path>& paths, const io::InputOptions& options) {
   const auto read = [paths](const Rows& rows, ThreadPool& pool, const Progress& progress,
                             const Rows::Consumer& consume) {
-    io::ReadPredictions({paths.begin(), paths.end()}, rows.options, pool, progress, consume);
+    const Words names(paths.begin(), paths.end());
+    io::PredictionStream stream(rows.options, pool, progress, consume);
+    if (rows.keeps_key_columns) stream.KeepKeyColumns();
+    stream.Read(names);
+    stream.Finish(io::NameOfInput(names));
   };
   return {.options = options, .read = read};
 }
@@ -101,7 +106,10 @@ void BindRows(nb::module_& module) {
       .def_rw("ignore_labels", &io::InputOptions::ignore_labels)
       .def_rw("encoding", &io::InputOptions::encoding)
       .def_rw("decimal", &io::InputOptions::decimal)
-      .def_rw("sheet", &io::InputOptions::sheet);
+      .def_rw("sheet", &io::InputOptions::sheet)
+      .def_rw("multilabel", &io::InputOptions::multilabel)
+      .def_rw("more_by", &io::InputOptions::more_by)
+      .def_rw("keep", &io::InputOptions::keep);
 
   using Guess = std::tuple<Words, bool, bool>;
   const auto make_reader = [](ArrayReader* self, const io::InputOptions& options, Guess guess) {

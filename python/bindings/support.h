@@ -12,6 +12,7 @@
 #include <span>
 #include <utility>
 
+#include "neural/core/matrix_view.h"
 #include "neural/core/predictions.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
@@ -30,6 +31,7 @@ using Column = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 template <typename T>
 using NewArray = nb::ndarray<nb::numpy, T>;
+using FloatRows = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 using Words = std::vector<std::string>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
@@ -41,6 +43,10 @@ std::span<const T> SpanOf(const Column<T>& column) {
 template <typename T>
 std::span<const T> SpanOf(const std::optional<Column<T>>& column) {
   return column ? SpanOf(*column) : std::span<const T>();
+}
+
+inline MatrixView<const float> ViewOfRows(const FloatRows& rows) {
+  return {rows.data(), rows.shape(0), rows.shape(1)};
 }
 
 // Views floats in one or two dimensions.
@@ -77,10 +83,13 @@ Progress InterruptibleProgress(std::vector<std::string>& notes);
 
 void BindClassifier(nb::module_& module);
 void BindCommand(nb::module_& module);
+void BindComparison(nb::module_& module);
 void BindEvaluation(nb::module_& module);
 void BindEvaluator(nb::module_& module);
+void BindPolicy(nb::module_& module);
 void BindRows(nb::module_& module);
 void BindTables(nb::module_& module);
 void BindScores(nb::module_& module);
+void BindTraining(nb::module_& module);
 
 }  // namespace neural::python

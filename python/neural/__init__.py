@@ -1,4 +1,4 @@
-"""Measure any classifier, choose the confidence threshold that meets a target, or train one."""
+"""Measure any classifier, certify a decision that meets a target, watch it, or train a model."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -8,12 +8,18 @@ from . import _core
 __version__ = _core.VERSION
 # Without the estimators, so that `import *` does not need scikit-learn.
 __all__ = [
+    "Audit",
+    "Comparison",
     "Curve",
+    "Decisions",
     "Error",
     "Evaluation",
     "Evaluator",
+    "Policy",
     "ThresholdChoice",
     "ThresholdFigures",
+    "certify",
+    "compare",
     "dask",
     "evaluate",
     "metrics",
@@ -21,20 +27,33 @@ __all__ = [
 
 # Each is imported on first use, so the command starts without NumPy and scikit-learn is optional.
 _NAMES_IN_MODULES = {
-    "_classifier": ["MLPClassifier"],
+    "_audit": ["Audit"],
+    "_certify": ["certify"],
+    "_classifier": ["CNNClassifier", "EnsembleClassifier", "MLPClassifier"],
+    "_comparison": ["Comparison", "compare"],
     "_evaluation": ["Evaluation"],
     "_evaluator": ["Evaluator", "evaluate"],
     "_messages": ["Error"],
+    "_policy": ["Decisions", "Policy"],
     "_results": ["Curve", "ThresholdChoice", "ThresholdFigures"],
+    "_selective": ["SelectiveClassifier", "scorer"],
 }
 
 if TYPE_CHECKING:
     from . import dask, metrics
+    from ._audit import Audit
+    from ._certify import certify
+    from ._classifier import CNNClassifier as CNNClassifier
+    from ._classifier import EnsembleClassifier as EnsembleClassifier
     from ._classifier import MLPClassifier as MLPClassifier
+    from ._comparison import Comparison, compare
     from ._evaluation import Evaluation
     from ._evaluator import Evaluator, evaluate
     from ._messages import Error
+    from ._policy import Decisions, Policy
     from ._results import Curve, ThresholdChoice, ThresholdFigures
+    from ._selective import SelectiveClassifier as SelectiveClassifier
+    from ._selective import scorer as scorer
 else:
 
     def __getattr__(name: str) -> object:

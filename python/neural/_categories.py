@@ -1,5 +1,6 @@
 """A column of labels as its distinct values and a small number for each row."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +34,15 @@ def name_of(value: object) -> str:
         return str(int(value))
     text = value if isinstance(value, bytes) else str(value).encode(errors="backslashreplace")
     return text.decode(errors="backslashreplace")
+
+
+def values_of_classes(names: Sequence[str]) -> Array:
+    """Integers or booleans where all names spell one, so that they compare equal to labels."""
+    if {name.lower() for name in names} == {"false", "true"}:
+        return np.array([name.lower() == "true" for name in names])
+    if all(name.removeprefix("-").isdecimal() and str(int(name)) == name for name in names):
+        return np.array([int(name) for name in names])
+    return np.array(names, dtype=object)
 
 
 def categorize_text(column: Any) -> Categories | None:

@@ -15,14 +15,10 @@ VERSION: str
 def run_command(arguments: Sequence[bytes]) -> int: ...
 def respell_options(message: str, spell: Callable[[str], str]) -> str: ...
 def write_file(path: str, content: bytes, /) -> None: ...
+def write_page(path: str, text: str, /) -> None: ...
+def write_plot(path: str, text: str, /) -> None: ...
 
 # evaluation.cpp
-
-class Goal(enum.Enum):
-    PRECISION = ...
-    RECALL = ...
-    BEST_F1 = ...
-    COST = ...
 
 class Evaluation:
     def to_json(self) -> str: ...
@@ -31,9 +27,7 @@ class Evaluation:
     def to_svg(self) -> str: ...
     def json_at(self, threshold: float, /) -> str: ...
     def curve(self, class_index: int | None) -> tuple[Floats, Floats, Floats]: ...
-    def choose_threshold(
-        self, goal: Goal, value: float, level: float, empirical: bool, costs: Sequence[float], /
-    ) -> tuple[str, str]:
+    def choose_threshold(self, target: Target, /) -> tuple[str, str]:
         """The choice as JSON and as text."""
 
 # tables.cpp
@@ -78,6 +72,9 @@ class InputOptions:
     encoding: str | None
     decimal: str | None
     sheet: str | None
+    multilabel: bool
+    more_by: list[str]
+    keep: list[str]
 
 class ArrayReader:
     def __init__(
@@ -114,6 +111,7 @@ class EvaluationOptions:
     view: View | None
     positive: str | None
     thresholds: list[float]
+    by_class: bool
     bins: int
     bounded: bool
 
@@ -158,22 +156,6 @@ def confusion(
 
 # classifier.cpp
 
-class TrainingOptions:
-    hidden: list[int]
-    dropout: float | None
-    learning_rate: float | None
-    weight_decay: float | None
-    epochs: int | None
-    batch_size: int | None
-    balance: bool
-    patience: int | None
-    calibrate: bool | None
-    holdout: float
-    seed: int
-    def set_activation(self, name: str, /) -> None: ...
-    def set_optimizer(self, name: str, /) -> None: ...
-    def set_schedule(self, name: str, /) -> None: ...
-
 class Promise:
     def __init__(
         self, goal: str, target: float | None, level: float | None, guaranteed: bool, rows: int
@@ -186,8 +168,8 @@ class Decision:
 
 class InputColumn:
     name: str
-    is_text: bool
-    def value_of(self, text: str, /) -> float: ...
+    origin: float
+    is_number: bool
 
 class Classifier:
     classes: list[str]
@@ -196,6 +178,10 @@ class Classifier:
     hidden: list[int]
     activation: str
     decision: Decision | None
+    takes_pictures: bool
+    def with_policy(self, policy: Policy, /) -> Classifier: ...
+    def rows_of_frame(self, table: Table, threads: int, /) -> tuple[Array, list[str]]: ...
+    def check_pictures(self, rows: Array, sides: Sequence[int], /) -> None: ...
     def with_decision(self, decision: Decision | None) -> Classifier: ...
     def probabilities(self, rows: Array, threads: int, /) -> Floats: ...
     def accepted(self, rows: Array, threads: int, /) -> NDArray[np.uint8]: ...
@@ -205,15 +191,147 @@ class Classifier:
     @staticmethod
     def from_bytes(file: bytes, /) -> Classifier: ...
 
-def fit(
+def load_model(path: str, /) -> Classifier: ...
+
+# training.cpp
+
+class TrainingOptions:
+    hidden: list[int]
+    dropout: float | None
+    learning_rate: float | None
+    weight_decay: float | None
+    epochs: int | None
+    batch_size: int | None
+    balance: bool
+    patience: int | None
+    calibrate: bool | None
+    hidden_is_given: bool
+    schedule_is_given: bool
+    warm_up: float | None
+    members: int | None
+    shift: int | None
+    flip: bool | None
+    augment: bool
+    holdout: float
+    seed: int
+    def set_model(self, name: str, /) -> None: ...
+    def set_blocks(self, name: str, /) -> None: ...
+    def set_size(self, name: str, /) -> None: ...
+    def set_activation(self, name: str, /) -> None: ...
+    def set_optimizer(self, name: str, /) -> None: ...
+    def set_schedule(self, name: str, /) -> None: ...
+
+def origins_of(rows: Floats, /) -> list[float]: ...
+def fit_arrays(
     rows: Array,
+    origins: Sequence[float],
+    sides: Sequence[int],
     labels: Codes,
+    weights: Array | None,
     classes: Sequence[str],
     feature_names: Sequence[str],
     options: TrainingOptions,
     threads: int,
-    /,
 ) -> tuple[Classifier, list[float], list[str]]:
     """The classifier, each epoch's loss, and notes."""
 
-def load_model(path: str, /) -> Classifier: ...
+def fit_frame(
+    frame: Table,
+    label: str,
+    weights: Array | None,
+    classes: Sequence[str],
+    categorical: Sequence[str],
+    date_order: str | None,
+    options: TrainingOptions,
+    threads: int,
+) -> tuple[Classifier, list[float], list[str]]: ...
+
+# comparison.cpp
+
+class Comparison:
+    def to_json(self) -> str: ...
+    def to_text(self) -> str: ...
+    def to_html(self, title: str, /) -> str: ...
+    def verdicts(self) -> list[tuple[bool, str]]: ...
+
+def compare(
+    a: Rows,
+    b: Rows,
+    evaluation: EvaluationOptions,
+    precision: float,
+    thresholds: Sequence[float],
+    gates: Sequence[str],
+    threads: int,
+    /,
+) -> tuple[Comparison, list[str]]: ...
+
+# policy.cpp
+
+ACTIONS: list[str]
+
+class Target: ...
+
+def target(
+    precision: float | None,
+    recall: float | None,
+    npv: float | None,
+    coverage: float | None,
+    best_f1: bool,
+    costs: Sequence[float],
+    level: float,
+    empirical: bool,
+) -> Target: ...
+
+class CertifyOptions:
+    def __init__(
+        self,
+        per_class: bool,
+        by: str | None,
+        each: bool,
+        group: str | None,
+        group_cap: int,
+        calibrate: bool,
+        seed: int,
+    ) -> None: ...
+
+class Audit:
+    def to_json(self) -> str: ...
+    def to_text(self) -> str: ...
+    def to_html(self, title: str, /) -> str: ...
+
+class Policy:
+    @staticmethod
+    def load(path: str, /) -> Policy: ...
+    @staticmethod
+    def from_json(text: str, /) -> Policy: ...
+    def to_json(self) -> str: ...
+    def save(self, path: str, /) -> None: ...
+    def apply(
+        self, rows: Rows, shortlist: int, audit: float | None, seed: int, threads: int
+    ) -> tuple[list[str], Codes, Floats, Array, Codes, Floats, Array, list[tuple[str, list[str]]]]:
+        """The classes; each row's answer, confidence and index into ACTIONS; the runners-up and
+        their confidences; the marks for checking; and the id and the kept columns."""
+
+    def audit(
+        self,
+        rows: Rows | None,
+        paths: Sequence[str],
+        batch: str | None,
+        in_order: bool,
+        level: float,
+        detect: float | None,
+        within: int | None,
+        threads: int,
+    ) -> Audit: ...
+
+def certify(
+    rows: Rows,
+    evaluation: EvaluationOptions,
+    target: Target,
+    options: CertifyOptions,
+    report: str | None,
+    title: str,
+    paths: Sequence[str],
+    threads: int,
+) -> tuple[str, str, int, Policy | None, list[str]]:
+    """The choice as JSON and as text, the count of rows, the policy if it is met, and notes."""

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from . import _core
-from ._arguments import PathLike, file_path, number, several
+from ._arguments import PathLike, file_path, number
 from ._categories import name_of
 from ._messages import from_engine, listed
+from ._options import target_of
 from ._results import Curve, Document, Key, ThresholdChoice, ThresholdFigures
 
 
@@ -44,6 +45,11 @@ class Evaluation(Document):
     confusion_matrix = Key[list[list[float]] | None]()
     calibration = Key[list[dict[str, Any]] | None]()
     slices = Key[list[dict[str, Any]] | None]()
+    gaps = Key[list[dict[str, Any]] | None]()
+    multilabel = Key[bool | None]()
+    micro = Key[dict[str, Any] | None]()
+    subset_accuracy = Key[float | None]()
+    hamming_loss = Key[float | None]()
     mistakes = Key[list[dict[str, Any]] | None]()
     warnings = Key[list[str]]()
 
@@ -62,6 +68,8 @@ class Evaluation(Document):
         *,
         precision: float | None = None,
         recall: float | None = None,
+        npv: float | None = None,
+        coverage: float | None = None,
         best_f1: bool = False,
         cost: tuple[float, float] | None = None,
         level: float = 0.95,
@@ -71,24 +79,10 @@ class Evaluation(Document):
 
         A precision or recall is guaranteed at `level`, unless `empirical` reads it off the curve.
         `cost` is that of a false positive and of a false negative. A target that cannot be met is
-        an answer, not an error.
+        an answer, not an error. `neural.certify` has the richer promises, and gives a policy.
         """
-        goals = {
-            _core.Goal.PRECISION: precision,
-            _core.Goal.RECALL: recall,
-            _core.Goal.BEST_F1: 0 if best_f1 else None,
-            _core.Goal.COST: None if cost is None else 0,
-        }
-        given = [(goal, value) for goal, value in goals.items() if value is not None]
-        if len(given) != 1:
-            raise ValueError("Give exactly one of precision=, recall=, best_f1= and cost=.")
-        costs = [1.0, 1.0] if cost is None else [number("cost", c) for c in several("cost", cost)]
-        if len(costs) != 2:
-            raise ValueError("cost is a pair: of a false positive, and of a false negative.")
-        goal, value = given[0]
-        document, text = self._evaluation.choose_threshold(
-            goal, number("The target", value), number("level", level), bool(empirical), costs
-        )
+        target = target_of(precision, recall, npv, coverage, best_f1, cost, level, empirical)
+        document, text = self._evaluation.choose_threshold(target)
         return ThresholdChoice(document, from_engine(text), self.rows)
 
     def curve(self, positive: str | float | None = None) -> Curve:
@@ -104,11 +98,11 @@ class Evaluation(Document):
 
     def report(self, path: PathLike, *, title: str = "") -> None:
         """Writes the HTML report, a single file that works offline."""
-        _core.write_file(file_path(path), self._evaluation.to_html(name_of(title)).encode())
+        _core.write_page(file_path(path), self._evaluation.to_html(name_of(title)))
 
     def plot(self, path: PathLike) -> None:
         """Writes the precision-recall curve as SVG."""
-        _core.write_file(file_path(path), self._evaluation.to_svg().encode())
+        _core.write_plot(file_path(path), self._evaluation.to_svg())
 
     def __str__(self) -> str:
         return from_engine(self._evaluation.to_text())

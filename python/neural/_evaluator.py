@@ -1,7 +1,7 @@
 """Gathering predictions: all at once, or batch by batch."""
 
 import threading
-from typing import Any, Unpack
+from typing import Any, Never, Unpack
 
 from . import _core
 from ._arguments import PathLike
@@ -26,6 +26,7 @@ class Evaluator:
     skip_invalid: Leave out rows with a missing value, and count them.
     ignore_label: Leave out rows with this label, or these labels, and count them.
     encoding, decimal, sheet: A file's text encoding, its decimal mark, and a workbook's sheet.
+    multilabel: A row may have any number of tags, and there is a score for each.
     thresholds: Where to count the four outcomes.
     bins: The number of calibration bins.
     bounded: Use fixed memory for any number of rows. Areas then come with bounds.
@@ -55,8 +56,16 @@ class Evaluator:
         by: Any = None,
         label: str | None = None,
         id: Any = None,
+        **unknown: Never,
     ) -> None:
         """Adds rows, given as to `evaluate`. It keeps none of the arrays; on an error, no rows."""
+        for name in unknown:
+            advice = (
+                "Give the weights as weight=."
+                if name == "sample_weight"
+                else "Options go to the Evaluator."
+            )
+            raise TypeError(f"update takes no {name}=. {advice}")
         self._add(Source(labels, scores, prediction, weight, by, label, None, id))
 
     def merge(self, other: "Evaluator") -> None:
@@ -81,7 +90,7 @@ class Evaluator:
     def reset(self) -> None:
         """Forgets all rows, and keeps the options."""
         with self._lock:
-            self._evaluator = self._settings.new_evaluator()
+            self._evaluator = _core.Evaluator(self._settings.evaluation_options())
             self._arrays = _core.ArrayReader(self._settings.input_options())
             self._notes = []
 
@@ -154,5 +163,8 @@ def evaluate(
     `Evaluator` lists the options. Bad input raises `Error`, which is a ValueError, or TypeError.
     """
     evaluator = Evaluator(**options)
+    # Split by class too, for the report and for `by_predicted_class`.
+    settings = evaluator._settings
+    evaluator._evaluator = _core.Evaluator(settings.evaluation_options(not settings.bounded))
     evaluator._add(Source(labels, scores, prediction, weight, by, label, labels_file, id))
     return evaluator._compute(keep_rows=False)

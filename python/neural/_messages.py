@@ -8,6 +8,7 @@ from ._pickling import public
 
 # The engine's messages name the command's flags. Python's keywords have the same names, but these.
 _OTHER_KEYWORDS = {"labels": "labels_file", "lr": "learning_rate"}
+_SWITCHES = {"best_f1", "calibrate", "each", "empirical", "in_order", "per_class"}
 
 
 @public
@@ -42,7 +43,8 @@ def _as_argument(flag: str) -> str:
     if flag == "json":
         return "to_dict()"
     keyword = _keyword(flag)
-    return f"{keyword}=True" if Options.__annotations__.get(keyword) is bool else f"{keyword}="
+    is_switch = keyword in _SWITCHES or Options.__annotations__.get(keyword) is bool
+    return f"{keyword}=True" if is_switch else f"{keyword}="
 
 
 def listed(values: Sequence[object], most: int = 12) -> str:

@@ -27,6 +27,7 @@ class Options(TypedDict, total=False):
     encoding: str | None
     decimal: Literal[".", ","] | None
     sheet: str | int | None
+    multilabel: bool
 
 
 class Settings:
@@ -34,6 +35,8 @@ class Settings:
 
     def __init__(self, options: Options) -> None:
         if unknown := sorted(options.keys() - Options.__optional_keys__):
+            if "sample_weight" in unknown:
+                raise TypeError("There is no option 'sample_weight'. Give the weights as weight=.")
             known = ", ".join(Options.__annotations__)
             raise TypeError(f"There is no option {unknown[0]!r}. The options are {known}.")
         if options.get("logits") and options.get("raw"):
@@ -56,6 +59,7 @@ class Settings:
         self.bins = whole_number("bins", options["bins"], 1) if "bins" in options else None
         self.open_set = bool(options.get("open_set"))
         self.skip_invalid = bool(options.get("skip_invalid"))
+        self.multilabel = bool(options.get("multilabel"))
         self.bounded = bool(options.get("bounded"))
         self.threads = thread_count(options.get("threads"))
         ignored = options.get("ignore_label")
@@ -92,12 +96,15 @@ class Settings:
             options["encoding"] = self.encoding
         if self.decimal is not None:
             options["decimal"] = self.decimal
+        if self.multilabel:
+            options["multilabel"] = True
         if self.sheet is not None:
             options["sheet"] = self.sheet
         return options
 
-    def new_evaluator(self) -> _core.Evaluator:
+    def evaluation_options(self, by_class: bool = False) -> _core.EvaluationOptions:
         options = _core.EvaluationOptions()
+        options.by_class = by_class
         options.bounded = self.bounded
         if self.view is not None:
             options.view = _core.View[self.view.upper()]
@@ -107,7 +114,7 @@ class Settings:
             options.thresholds = self.thresholds
         if self.bins is not None:
             options.bins = self.bins
-        return _core.Evaluator(options)
+        return options
 
     def input_options(self, **columns: str | list[str] | None) -> _core.InputOptions:
         """For the readers. `columns` are fields of InputOptions."""
@@ -116,9 +123,39 @@ class Settings:
         options.open_set = self.open_set
         options.skip_invalid = self.skip_invalid
         options.bounded = self.bounded
+        options.multilabel = self.multilabel
         options.ignore_labels = self.ignore_labels
         fields = ("classes", "positive", "encoding", "decimal", "sheet")
         for field, value in ({field: getattr(self, field) for field in fields} | columns).items():
             if value is not None:
                 setattr(options, field, value)
         return options
+
+
+def target_of(
+    precision: Any,
+    recall: Any,
+    npv: Any,
+    coverage: Any,
+    best_f1: Any,
+    cost: Any,
+    level: Any,
+    empirical: Any,
+) -> _core.Target:
+    """The engine says which of these goals go together."""
+    goals = {"precision": precision, "recall": recall, "npv": npv, "coverage": coverage}
+    values = [None if value is None else number(name, value) for name, value in goals.items()]
+    costs = [] if cost is None else [number("cost", price) for price in several("cost", cost)]
+    if cost is not None and len(costs) != 2:
+        raise ValueError("cost is a pair: of a false positive, and of a false negative.")
+    precision, recall, npv, coverage = values
+    return _core.target(
+        precision,
+        recall,
+        npv,
+        coverage,
+        bool(best_f1),
+        costs,
+        number("level", level),
+        bool(empirical),
+    )

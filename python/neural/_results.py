@@ -1,15 +1,18 @@
 """The small results that an Evaluation gives."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from ._arrays import Floats
 from ._pickling import check_version, public, versioned
+
+if TYPE_CHECKING:
+    from ._policy import Policy
 
 T = TypeVar("T")
 
@@ -83,10 +86,25 @@ class Curve(NamedTuple):
     def coverage(self) -> Floats:
         return _rate(self.tp + self.fp, self.tp[-1:] + self.fp[-1:])
 
+    def to_dict(self) -> dict[str, Floats]:
+        """Named columns, as any library's data frame takes them."""
+        counts = {"threshold": self.thresholds, "tp": self.tp, "fp": self.fp}
+        rates = "precision", "recall", "false_positive_rate", "coverage"
+        return counts | {name: getattr(self, name) for name in rates}
+
+    def to_frame(self) -> Any:
+        """The same as a pandas DataFrame."""
+        import pandas as pd
+
+        return pd.DataFrame(self.to_dict())
+
 
 @public
 class ThresholdChoice(Document):
-    """The answer of `neural threshold`. Unless `met`, figures are None and `reason` says why."""
+    """The answer of `neural threshold`. Unless `met`, figures are None and `reason` says why.
+
+    From `certify`, one that is met has a `policy`, and `notes` says what was read as what.
+    """
 
     met = Key[bool]()
     guaranteed = Key[bool]()
@@ -110,11 +128,28 @@ class ThresholdChoice(Document):
     shortfall = Key[dict[str, Any] | None]()
     explanation = Key[str | None]()
     reason = Key[str | None]()
+    reject_threshold = Key[float | None]()
+    rejected = Key[float | None]()
+    npv = Key[float | None]()
+    slices = Key[list[dict[str, Any]] | None]()
+    groups = Key[int | None]()
+    rows_used = Key[int | None]()
+    calibration = Key[dict[str, Any] | None]()
+    single_coverage = Key[float | None]()
 
-    def __init__(self, document: str, text: str, rows: int) -> None:
+    def __init__(
+        self,
+        document: str,
+        text: str,
+        rows: int,
+        policy: "Policy | None" = None,
+        notes: Sequence[str] = (),
+    ) -> None:
         super().__init__(document.__str__)
         self._text = text
         self._rows = rows
+        self.policy = policy
+        self.notes = list(notes)
 
     def __str__(self) -> str:
         return self._text
@@ -125,11 +160,19 @@ class ThresholdChoice(Document):
         return f"<ThresholdChoice: {self.threshold}. {self.explanation}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return versioned(json=self._to_json(), text=self._text, rows=self._rows)
+        state = versioned(json=self._to_json(), text=self._text, rows=self._rows, notes=self.notes)
+        return state if self.policy is None else state | {"policy": self.policy}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version(state)
-        ThresholdChoice.__init__(self, state["json"], state["text"], state["rows"])
+        ThresholdChoice.__init__(
+            self,
+            state["json"],
+            state["text"],
+            state["rows"],
+            state.get("policy"),
+            state.get("notes", ()),
+        )
 
 
 def _rate(part: Floats, whole: Floats) -> Floats:

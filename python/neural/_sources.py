@@ -1,12 +1,14 @@
 """What the arguments of `evaluate` stand for: arrays, a table, or files."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from . import _core
 from ._arguments import PathLike, file_path
-from ._arrays import library_of
+from ._arrays import as_array, is_sparse, library_of
 from ._batch import rows_of_arrays
 from ._messages import Error
 from ._options import Settings
@@ -33,14 +35,16 @@ class Source:
     label: str | None = None
     labels_file: PathLike | None = None
     id: Any = None
+    others: dict[str, Any] = field(default_factory=dict)  # Further columns, by their keywords.
 
     def __post_init__(self) -> None:
         if self.holds_values():
             if self.label is not None or self.labels_file is not None:
                 raise TypeError("label= and labels_file= go with a table or a path, not arrays.")
             return
-        for keyword in ("label", "weight", "by", "id"):
-            if not isinstance(getattr(self, keyword), str | None):
+        columns = {"label": self.label, "weight": self.weight, "id": self.id, **self.others}
+        for keyword, column in [*columns.items(), *(("by", name) for name in self._slicings())]:
+            if not isinstance(column, str | None):
                 raise TypeError(
                     f"{keyword}= must name a column, unless labels and scores are arrays too."
                 )
@@ -54,6 +58,19 @@ class Source:
             names_scores = scores is None or isinstance(scores, str)
         return not (names_scores and isinstance(self.prediction, str | None))
 
+    def name_of(self, keyword: str) -> str | None:
+        """What the engine knows the column of `by`, `id` or one of the others by, if it is given."""
+        column = self.others[keyword] if keyword in self.others else getattr(self, keyword)
+        if column is None or not self.holds_values():
+            return column  # type: ignore[no-any-return]
+        name = getattr(column, "name", None)
+        name = name if isinstance(name, str) and name else keyword
+        taken = {"label", "prediction", "weight", "score", *dict(columns_of(self.scores) or [])}
+        return f"{name} argument" if name in taken else name
+
+    def paths(self) -> list[str]:
+        return [] if self.holds_values() else paths_of(self.labels) or []
+
     def rows(
         self,
         settings: Settings,
@@ -63,10 +80,18 @@ class Source:
         """For the engine to read. `arrays` remembers the classes of earlier arrays."""
         if not self.holds_values():
             return self._rows_by_name(settings, name)
-        if self.prediction is not None or self.id is not None or is_table(self.scores):
-            return self._as_table()._rows_by_name(settings, name)
+        beside = self.prediction, self.id, *self.others.values()
+        if (
+            any(column is not None for column in beside)
+            or is_table(self.scores)
+            or settings.multilabel
+        ):
+            return self._as_table(settings.multilabel)._rows_by_name(settings, name)
         reader = arrays or _core.ArrayReader(settings.input_options())
         return rows_of_arrays(reader, self.labels, self.scores, self.weight, self.by)
+
+    def _slicings(self) -> list[Any]:
+        return list(self.by) if isinstance(self.by, list | tuple) and self.by else [self.by]
 
     def _rows_by_name(self, settings: Settings, name: str) -> _core.Rows:
         options = settings.input_options(
@@ -75,7 +100,8 @@ class Source:
             scores=[self.scores] if isinstance(self.scores, str) else list(self.scores or []),
             prediction=self.prediction,
             weight=self.weight,
-            by=self.by,
+            by=self._slicings()[0],
+            more_by=self._slicings()[1:],
             id=self.id,
         )
         frame = self.labels
@@ -90,29 +116,50 @@ class Source:
             )
         if library_of(frame) == "pandas":
             # The index is a column only where it is asked for.
-            named = {self.label, self.weight, self.by, self.id} & set(frame.index.names)
+            named = {self.label, self.weight, self.id, *self._slicings(), *self.others.values()}
+            named &= set(frame.index.names)
             if levels := [level for level in named - {None} if level not in frame.columns]:
                 frame = frame.reset_index(levels)
         return _core.rows_of_table(table_of(frame, name), options)
 
-    def _as_table(self) -> "Source":
+    def _as_table(self, multilabel: bool) -> "Source":
         """Named score columns, predicted classes and ids are read as they would be in a file."""
         scores = columns_of(self.scores) or (
             [] if self.scores is None else [("score", self.scores)]
         )
-        others = {
-            "label": self.labels,
-            "prediction": self.prediction,
-            "weight": self.weight,
-            "by": self.by,
-            "id": self.id,
-        }
         table = dict(scores)
         if len(table) < len(scores):
             raise Error("Two columns of scores have the same name.")
-        names = {}
-        for keyword, column in others.items():
+        names: dict[str, Any] = {}
+        roles = {"label": self.labels, "prediction": self.prediction, "weight": self.weight}
+        if multilabel and (tags := columns_of(self.labels)):
+            table |= {f"label_{tag}": column for tag, column in tags}
+            del roles["label"]
+        elif multilabel and self.labels is not None:
+            roles["label"] = _tag_cells(self.labels)
+        for keyword, column in roles.items():
             if column is not None:
                 names[keyword] = keyword if keyword not in table else f"{keyword} argument"
                 table[names[keyword]] = column
-        return Source(table, [name for name, _ in scores] or None, **names)
+        for keyword, column in {"by": self.by, "id": self.id, **self.others}.items():
+            if (name := self.name_of(keyword)) is not None:
+                table[name] = column
+        by, ids = self.name_of("by"), self.name_of("id")
+        return Source(table, [name for name, _ in scores] or None, by=by, id=ids, **names)
+
+
+def _tag_cells(labels: Any) -> Any:
+    """A matrix of flags as it is, and each row's tags, of any number, as one cell."""
+    if is_sparse(labels):
+        return labels.toarray()
+    is_collection = list | tuple | set | frozenset
+    if not isinstance(labels, list | tuple) and getattr(labels, "ndim", 1) > 1:
+        return as_array("labels", labels)
+    rows = (
+        labels.to_list()
+        if hasattr(labels, "to_list")
+        else getattr(labels, "to_pylist", labels.__iter__)()
+    )
+    return np.fromiter(
+        (list(row) if isinstance(row, is_collection) else row for row in rows), object
+    )

@@ -54,12 +54,21 @@ void ScoreMatrix::CopyRows(size_t begin, size_t end, std::span<double> out) cons
   }
 }
 
+ScoreMatrix ScoreMatrix::Column(size_t index) const {
+  const bool is_double = widened || type == ScoreType::kFloat64;
+  const ptrdiff_t bytes = is_double ? 8 : (type == ScoreType::kFloat32 ? 4 : 2);
+  ScoreMatrix one = *this;
+  one.data = static_cast<const char*>(data) + static_cast<ptrdiff_t>(index) * column_stride * bytes;
+  one.columns = 1;
+  return one;
+}
+
 PredictionBatch Predictions::Batch() const {
   ScoreMatrix matrix = ScoreMatrix::Of(scores, score_columns);
   matrix.type = score_type;
   matrix.widened = true;
   return {&schema, labels,       matrix, predictions,           weights, slices, lines,
-          source,  skipped_rows, unit,   ids ? &*ids : nullptr, kept};
+          source,  skipped_rows, unit,   ids ? &*ids : nullptr, kept,    tags};
 }
 
 void Predictions::Append(const PredictionBatch& batch) {
@@ -73,6 +82,7 @@ void Predictions::Append(const PredictionBatch& batch) {
   Extend(weights, batch.weights);
   Extend(slices, batch.slices);
   Extend(lines, batch.lines);
+  Extend(tags, batch.tags);
   unit = batch.unit;
   if (batch.ids != nullptr) {
     if (!ids) ids.emplace(batch.ids->name());

@@ -75,7 +75,8 @@ void CheckScoreRows(const PredictionSchema& schema, std::span<const double> scor
       RefuseScore(scores[i], begin + i / columns, kind);
     }
   }
-  if (kind != ScoreKind::kLogit || schema.layout != Layout::kScorePerClass) return;
+  if (kind != ScoreKind::kLogit || schema.layout != Layout::kScorePerClass || schema.multilabel)
+    return;
   for (size_t first = 0; first < scores.size(); first += columns) {
     if (std::ranges::max(scores.subspan(first, columns)) == -kInfinite) {
       throw Error(fmt::format("All logits of row {} are -infinity.", begin + first / columns + 1));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 
@@ -31,6 +32,13 @@ inline void Softmax(std::span<const double> logits, std::span<double> probabilit
     sum += probabilities[i];
   }
   for (double& probability : probabilities) probability /= sum;
+}
+
+// The probability of one logit, with the very bits of its softmax beside 0.
+inline double Sigmoid(double logit) {
+  std::array<double, 2> pair{};
+  Softmax(std::array{0.0, logit}, pair);
+  return pair[1];
 }
 
 }  // namespace neural

@@ -51,7 +51,7 @@ void OriginFinder::DropUnlessNarrow() {
   numbers_ = std::vector<double>();
 }
 
-double OriginFinder::Finish(MatrixView<float> values) const {
+double OriginFinder::Origin() const {
   const double middle = MiddleOf(numbers_);
   const double distance = UsualDistance(numbers_, middle);
   // Past a double's last digits, what differs is the rounding of sums, as in 0.1 + 0.2 and 0.3.
@@ -61,8 +61,13 @@ double OriginFinder::Finish(MatrixView<float> values) const {
                           [](double x) { return std::isnan(x) || static_cast<float>(x) == x; })) {
     return 0;
   }
-  WriteFromOrigin(numbers_, middle, values);
   return middle;
+}
+
+double OriginFinder::Finish(MatrixView<float> values) const {
+  const double origin = Origin();
+  if (origin != 0) WriteFromOrigin(numbers_, origin, values);
+  return origin;
 }
 
 }  // namespace neural::data

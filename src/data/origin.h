@@ -25,6 +25,12 @@ class OriginFinder {
     if (numbers_.size() == next_look_) DropUnlessNarrow();
   }
 
+  void Add(std::span<const double> numbers) {
+    for (size_t i = 0; i < numbers.size() && keeps_numbers_; ++i) Add(numbers[i]);
+  }
+
+  double Origin() const;  // 0 where the column needs none.
+
   // Returns the origin. Unless that is 0, it rewrites `values`, the column as floats.
   double Finish(MatrixView<float> values) const;
 

@@ -58,6 +58,8 @@ struct RawTable {
   std::optional<char> decimal_mark;  // Of its file, where its numbers showed one.
   // Where a row stands in its file, such as "pets.csv, line 3". Unset where there is no file.
   std::function<std::string(size_t row)> place;
+  bool has_numbered_labels =
+      false;                  // The classes were 0, 1, 2 and so on, and have been given names.
   std::vector<size_t> sides;  // Of an array: those dimensions of a row that are longer than 1.
 };
 

@@ -63,6 +63,7 @@ Json OriginJson(const nn::Origin& origin) {
                  // As text, because many JSON readers round numbers past 2^53.
                  {"holdout_fingerprint", fmt::format("{:016x}", origin.holdout_fingerprint)}};
   if (origin.decimal_mark) stored["decimal_mark"] = std::string(1, *origin.decimal_mark);
+  if (origin.has_numbered_labels) stored["numbered_labels"] = true;
   return stored;
 }
 
@@ -70,6 +71,7 @@ nn::Origin ReadOrigin(const Json& stored) {
   nn::Origin origin{.label_column = stored.at("label_column").get<std::string>(),
                     .table_width = AsCount(stored.at("table_width")),
                     .holdout_rows = static_cast<int64_t>(AsCount(stored.at("holdout_rows")))};
+  origin.has_numbered_labels = stored.value("numbered_labels", false);
   if (stored.contains("decimal_mark")) {
     const auto mark = stored.at("decimal_mark").get<std::string>();
     if (mark != "." && mark != ",")

@@ -11,8 +11,8 @@ namespace neural::policy {
 // Picks rows for a person to check, of those that none would otherwise see.
 class AuditSample {
  public:
-  // Throws Error for a share outside 0..1.
-  AuditSample(double share, uint64_t seed);
+  // Throws Error for a share outside 0..1, and for a policy of tags.
+  AuditSample(const Policy& policy, double share, uint64_t seed);
 
   // Goes by the row's id where there are `ids`, so that it is picked or not wherever it stands.
   // Otherwise by its place in the stream, in which `earlier_rows` came before its batch.

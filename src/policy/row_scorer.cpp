@@ -49,10 +49,7 @@ void RowScorer::RunnersUp(int32_t answer, std::span<Candidate> out) {
 }
 
 double RowScorer::OwnScore(double score) const {
-  if (policy_.scores.kind != ScoreKind::kLogit) return score;
-  std::array<double, 2> probabilities;
-  Softmax(std::array{0.0, score}, probabilities);
-  return probabilities[1];
+  return policy_.scores.kind == ScoreKind::kLogit ? Sigmoid(score) : score;
 }
 
 std::span<double> RowScorer::Logits(std::span<const double> row) {

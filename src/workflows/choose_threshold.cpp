@@ -8,11 +8,11 @@
 #include "core/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "core/text.h"
+#include "neural/workflows/decision_report.h"
 #include "report/file_names.h"
 #include "workflows/deciding/policy_input.h"
 #include "workflows/deciding/repeat_watch.h"
 #include "workflows/deciding/save_to_model.h"
-#include "neural/workflows/decision_report.h"
 #include "workflows/input_options.h"
 
 namespace neural::workflows {

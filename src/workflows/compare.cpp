@@ -5,6 +5,7 @@
 #include "io/predictions/paired_predictions.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"
+#include "workflows/compare_rows.h"
 #include "workflows/input_options.h"
 
 namespace neural::workflows {
@@ -24,9 +25,19 @@ metrics::ComparisonOptions ComparisonOptionsOf(const ComparisonJob& job,
 
 }  // namespace
 
+ComparisonResult CompareRows(const Predictions& a, const Predictions& b, const ComparisonJob& job,
+                             ThreadPool& pool, const Progress& progress) {
+  const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
+  ComparisonResult result{
+      metrics::Compare(a.Batch(), b.Batch(), ComparisonOptionsOf(job, gates), pool, progress)};
+  for (const report::Gate& gate : gates) result.verdicts.push_back(gate.Check(result.comparison));
+  return result;
+}
+
 ComparisonResult CompareAndCheck(const ComparisonJob& job, ThreadPool& pool,
                                  const Progress& progress) {
-  const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
+  for (const std::string& gate : job.gates)
+    report::Gate{gate};  // A slip is refused before the wait.
   if (job.path_a == "-" && job.path_b == "-") {
     throw Error("Standard input can hold only one of the two.", "Give the other as a file.");
   }
@@ -35,9 +46,7 @@ ComparisonResult CompareAndCheck(const ComparisonJob& job, ThreadPool& pool,
                     kReportFile);
   const io::InputOptions input = InputFor(job.comparison.evaluation, job.input);
   const auto [a, b] = io::ReadPairedPredictions(job.path_a, job.path_b, input, pool, progress);
-  ComparisonResult result{
-      metrics::Compare(a.Batch(), b.Batch(), ComparisonOptionsOf(job, gates), pool, progress)};
-  for (const report::Gate& gate : gates) result.verdicts.push_back(gate.Check(result.comparison));
+  ComparisonResult result = CompareRows(a, b, job, pool, progress);
   if (job.report) {
     WriteFileAtomically(*job.report, report::ToHtml(result.comparison, {.title = job.title,
                                                                         .gates = result.verdicts}));

@@ -5,6 +5,9 @@
 
 namespace neural::workflows {
 
+// Checks the examples, and borrows their rows.
+data::RawTable TableOfExamples(const Examples& examples);
+
 // As Fit, for a table that may hold texts and times.
 TrainingResult FitTable(data::RawTable table, const TrainingOptions& options, ThreadPool& pool,
                         const Progress& progress);

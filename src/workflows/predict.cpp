@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "core/csv_cell.h"
-#include "io/features/model_rows.h"
+#include "io/features/model_pictures.h"
 #include "nn/model_policy.h"
 #include "workflows/deciding/decision_csv.h"
 #include "workflows/input_options.h"
+#include "workflows/model_input.h"
 #include "workflows/probability_csv.h"
 
 namespace neural::workflows {
@@ -103,18 +104,19 @@ class PredictionWriter {
 PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& files,
                              const std::function<void(std::string_view)>& write, ThreadPool& pool,
                              const Progress& progress) {
-  io::DataInput input({.paths = PathsOf(files.data, files.more_data),
-                       .label = files.label,
-                       .labels_file = files.labels_file,
-                       .reading = files.reading},
-                      io::DataPart::kTest, progress);
-  const nn::Origin& origin = classifier.origin();
+  const io::DataLocation location = {.paths = PathsOf(files.data, files.more_data),
+                                     .label = files.label,
+                                     .labels_file = files.labels_file,
+                                     .reading = files.reading};
   PredictionWriter writer(classifier, files, write);
-  io::ReadModelRows(input,
-                    {classifier.encoder(), classifier.classes(), origin.label_column,
-                     origin.table_width, origin.decimal_mark},
-                    writer.ColumnsToKeep(), false, pool,
-                    [&](const io::ModelRows& rows) { writer.Write(rows, pool); });
+  const auto use = [&](const io::ModelRows& rows) { writer.Write(rows, pool); };
+  if (io::ArePictures(location.paths)) {
+    io::RefuseColumnFlags(location, !writer.ColumnsToKeep().empty());
+    io::ReadModelPictures(location, InputOfModel(classifier), pool, progress, use);
+  } else {
+    io::DataInput input(location, io::DataPart::kTest, progress);
+    io::ReadModelRows(input, InputOfModel(classifier), writer.ColumnsToKeep(), false, pool, use);
+  }
   return writer.Finish();
 }
 

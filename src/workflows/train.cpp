@@ -9,16 +9,14 @@
 #include "data/fingerprint.h"
 #include "data/fit_encoder.h"
 #include "data/row_weights.h"
-#include "io/features/model_rows.h"
-#include "io/features/training_table.h"
 #include "neural/core/error.h"
 #include "train/diverged.h"
 #include "workflows/fit_table.h"
-#include "workflows/input_options.h"
 #include "workflows/training/notes.h"
 #include "workflows/training/run_folder.h"
 #include "workflows/training/run_report.h"
 #include "workflows/training/settings.h"
+#include "workflows/training/training_input.h"
 
 namespace neural::workflows {
 namespace {
@@ -46,35 +44,6 @@ void CheckExamples(const Examples& examples) {
   }
 }
 
-data::RawTable TableOfExamples(const Examples& examples) {
-  CheckExamples(examples);
-  data::RawTable table{.rows = {.borrowed = examples.rows,
-                                .labels = {examples.labels.begin(), examples.labels.end()},
-                                .weights = {examples.weights.begin(), examples.weights.end()}},
-                       .columns = std::vector<data::RawColumn>(examples.rows.columns()),
-                       .classes = examples.classes};
-  for (size_t i = 0; i < examples.feature_names.size(); ++i) {
-    table.columns[i].name = examples.feature_names[i];
-  }
-  return table;
-}
-
-// No rows where there is no test set.
-data::RawRows ReadTestSet(const TrainingFiles& files, bool data_has_test_part,
-                          const TrainingSetup& setup, ThreadPool& pool, const Progress& progress) {
-  if (!files.test && !data_has_test_part) return {};
-  io::DataInput input(
-      {.paths = files.test ? std::vector{*files.test} : PathsOf(files.data, files.more_data),
-       .labels_file = files.test_labels_file,
-       .reading = files.reading},
-      io::DataPart::kTest, progress);
-  const data::RawTable& table = setup.table;
-  return io::ReadTestRows(
-      input,
-      {setup.encoder, table.classes, table.label_column, table.table_width, table.decimal_mark},
-      pool);
-}
-
 void TrainWithCheckpoints(TrainingRun& run, RunFolder& folder, const Progress& progress,
                           const EpochCallback& on_epoch) {
   while (!run.finished()) {
@@ -91,6 +60,19 @@ void TrainWithCheckpoints(TrainingRun& run, RunFolder& folder, const Progress& p
 }
 
 }  // namespace
+
+data::RawTable TableOfExamples(const Examples& examples) {
+  CheckExamples(examples);
+  data::RawTable table{.rows = {.borrowed = examples.rows,
+                                .labels = {examples.labels.begin(), examples.labels.end()},
+                                .weights = {examples.weights.begin(), examples.weights.end()}},
+                       .columns = std::vector<data::RawColumn>(examples.rows.columns()),
+                       .classes = examples.classes};
+  for (size_t i = 0; i < examples.feature_names.size(); ++i) {
+    table.columns[i].name = examples.feature_names[i];
+  }
+  return table;
+}
 
 TrainingResult Fit(const Examples& examples, const TrainingOptions& options, ThreadPool& pool,
                    const Progress& progress) {
@@ -109,19 +91,18 @@ TrainingResult FitTable(data::RawTable table, const TrainingOptions& options, Th
   return std::move(run).Finish("", "", progress).result;
 }
 
-TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options, ThreadPool& pool,
+TrainingResult Train(const TrainingFiles& files, const TrainingOptions& given, ThreadPool& pool,
                      const Progress& progress, const EpochCallback& on_epoch) {
   const bool as_first_release = files.resume && HoldsCheckpointOfFirstRelease(files.out);
-  auto [table, has_test_part] =
-      io::ReadTrainingData({PathsOf(files.data, files.more_data), files.label, files.labels_file,
-                            files.ignore, files.reading},
-                           files.categorical, pool, progress);
+  auto [table, test_paths] = ReadTrainingInput(files, given, as_first_release, pool, progress);
+  TrainingOptions options = given;
+  if (!options.model && !table.rows.files.empty()) options.model = Model::kCnn;
   data::SettleWeights(table);
   NoteTable(table, progress);
   HandleLeaks(table, options, progress);
   const uint64_t rows_fingerprint = data::Fingerprint(table);
   const TrainingSetup setup = SetUpTraining(table, options, progress, as_first_release);
-  const data::RawRows test = ReadTestSet(files, has_test_part, setup, pool, progress);
+  const data::RawRows test = ReadTestSet(test_paths, files, setup, pool, progress);
   TrainingRun run(setup,
                   test.rows() == 0 ? data::Dataset()
                                    : data::EncodeRows(test, setup.encoder, table.classes.size()),

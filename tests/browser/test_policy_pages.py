@@ -25,7 +25,9 @@ def drifting_log(neural, write_scores):
     log = pd.read_csv(neural.folder / "log.csv")
     log["day"] = [f"May {1 + row // 300}" for row in log.index]
     log["id"] = [f"{HOSTILE}{row}" for row in log.index]
-    log.loc[(scores.argmax(axis=1) == 1) & (log.index >= 2400) & (log.index % 4 == 0), "label"] = "eel"
+    log.loc[(scores.argmax(axis=1) == 1) & (log.index >= 2400) & (log.index % 4 == 0), "label"] = (
+        "eel"
+    )
     log.to_csv(neural.folder / "log.csv", index=False)
     return ["audit", "policy.json", "log.csv", "--batch", "day", "--id", "id"]
 

@@ -58,7 +58,9 @@ def write(tmp_path):
 def certify(neural, write):
     def run(*flags, rows=None, name="policy.json"):
         write("held.csv", animals(9000, 0) if rows is None else rows)
-        return neural.json("threshold", "held.csv", *(flags or ["--precision", 0.99]), "--save", name)
+        return neural.json(
+            "threshold", "held.csv", *(flags or ["--precision", 0.99]), "--save", name
+        )
 
     return run
 
@@ -112,7 +114,9 @@ def test_a_folder_of_applied_days_with_labels_by_id(neural, certify, write, audi
 
 def test_it_names_the_class_that_fell(neural, certify, write, audit):
     certify("--precision", 0.98, "--per-class")
-    days = [animals(900, day, wrong=(0.002, 0.2 if day > 3 else 0.002, 0.002)) for day in range(1, 7)]
+    days = [
+        animals(900, day, wrong=(0.002, 0.2 if day > 3 else 0.002, 0.002)) for day in range(1, 7)
+    ]
     write("log.csv", pd.concat(days, keys=list("abcdef"), names=["day"]).reset_index(0))
     result = audit("log.csv", "--batch", "day", status=1)
     assert {one["slice"]: one["alarm"] for one in result["slices"]} == {
@@ -262,4 +266,6 @@ def test_bad_logs_name_the_cause(neural, certify, write):
     assert "weights" in refused([("1-3", "cat")], "--weight", "confidence")
     assert "no fall" in refused([("1-3", "cat")], "--detect", 0.995)
     assert "log.csv" in refused([("1-3", "cat")], "--report", "log.csv")
-    assert '"maybe"' in neural.error("audit", "policy.json", write("x.csv", rows.assign(audit="maybe")))
+    assert '"maybe"' in neural.error(
+        "audit", "policy.json", write("x.csv", rows.assign(audit="maybe"))
+    )

@@ -28,7 +28,9 @@ def test_the_audit_rings_after_the_images_change_and_not_before(neural, read):
         noise = random.normal(0, 60 * max(0, day + 1 - QUIET_DAYS), images[day].shape)
         pixels = np.clip(images[day] + noise, 0, 255).astype(np.uint8)
         np.savez(neural.folder / "today.npz", x=pixels, y=labels[day])
-        neural("predict", model, "today.npz", "--audit", 0.5, "--seed", day, "--out", f"log/{day}.csv")
+        neural(
+            "predict", model, "today.npz", "--audit", 0.5, "--seed", day, "--out", f"log/{day}.csv"
+        )
         if day < QUIET_DAYS:
             quiet = neural.json("audit", model, "log")
             assert quiet["coverage_warning"] is None

@@ -39,7 +39,8 @@ Runner DefineAudit(CLI::App& app) {
       ->type_name("COLUMN");
   app.add_option("--level", job.options.level, "False alarms have a chance of 1 - L; default 0.95")
       ->type_name("L");
-  app.add_option("--detect", job.options.detect, "Plan the checks that notice a fall to this precision")
+  app.add_option("--detect", job.options.detect,
+                 "Plan the checks that notice a fall to this precision")
       ->type_name("P");
   app.add_option("--within", job.options.within, "Plan to notice it within so many logged rows")
       ->type_name("ROWS");
@@ -50,7 +51,8 @@ Runner DefineAudit(CLI::App& app) {
   metrics::EvaluationOptions view;
   AddInputFlags(app, job.input, view);
   // The policy has settled these.
-  for (const char* flag : {"--view", "--positive"}) app.remove_option(app.get_option(flag));
+  for (const char* flag : {"--view", "--positive", "--multilabel"})
+    app.remove_option(app.get_option(flag));
   app.callback([&job] {
     if (job.paths.empty() && !job.options.detect) throw CLI::RequiredError("LOG");
   });
@@ -68,8 +70,8 @@ Runner DefineAudit(CLI::App& app) {
       if (audit_job.input.labels_file) inputs.push_back(*audit_job.input.labels_file);
       RefuseToReplace(*page, inputs, kReportFile);
     }
-    const metrics::Audit audit = workflows::AuditLog(workflows::LoadPolicyOrModel(policy), audit_job,
-                                                     context.pool, context.console.progress());
+    const metrics::Audit audit = workflows::AuditLog(
+        workflows::LoadPolicyOrModel(policy), audit_job, context.pool, context.console.progress());
     if (page) WriteFileAtomically(*page, report::ToHtml(audit, title.value_or(policy)));
     context.console.Print(json ? report::ToJson(audit) : report::ToText(audit));
     return audit.alarm() ? ExitStatus::kNotMet : ExitStatus::kDone;

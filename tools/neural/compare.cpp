@@ -18,15 +18,16 @@ Runner DefineCompare(CLI::App& app) {
 
   app.description("Compare two models on the same rows, with paired tests");
   app.add_option("A", job.path_a, "One model's predictions")->type_name("FILE")->required();
-  app.add_option("B", job.path_b, "The other's, in the same order")->type_name("FILE")->required();
+  app.add_option("B", job.path_b, "The other's, in the same order or with --id")
+      ->type_name("FILE")
+      ->required();
   app.add_option("--precision", job.comparison.precision,
                  "Show which accepts more at this precision; default 0.99")
       ->type_name("P");
   AddListFlag(app, "--thresholds", job.comparison.thresholds,
               "Also compare precision, recall and coverage there")
       ->type_name("A,B");
-  app.add_option("--by", job.input.by, "Also compare on each group of this column of A")
-      ->type_name("COLUMN");
+  AddSliceFlag(app, job.input, "Also compare on each group of this column of A; may be repeated");
   CLI::Option* page = app.add_option("--report", job.report, "Write a page that overlays both")
                           ->type_name("FILE.html");
   app.add_option("--title", job.title, "The page's heading")->type_name("TEXT")->needs(page);

@@ -18,14 +18,13 @@ Runner DefineEval(CLI::App& app) {
   app.description("Measure any model's predictions, and whether its confidence can be trusted");
   app.footer("Example:\n  neural eval predictions.csv --require 'precision@0.9>=0.99'");
   app.add_option("PREDICTIONS", job.paths,
-                 "CSV, TSV, JSON Lines, JSON, NPY or NPZ, plain or .gz; - for standard input")
+                 "Tables or NumPy arrays, a folder of parts, or - for standard input")
       ->type_name("FILE")
       ->required();
   AddListFlag(app, "--thresholds", job.evaluation.thresholds,
               "Where to count; default 0.1,0.15,0.25,0.5,0.75,0.9,0.99")
       ->type_name("A,B");
-  app.add_option("--by", job.input.by, "Also measure each group of this column")
-      ->type_name("COLUMN");
+  AddSliceFlag(app, job.input, "Also measure each group of this column; may be repeated");
   app.add_option("--bins", job.evaluation.bins, "Calibration bins; default 15")->type_name("N");
   app.add_flag("--bounded", job.evaluation.bounded,
                "Use fixed memory for any number of rows; areas come with bounds");

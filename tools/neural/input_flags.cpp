@@ -42,7 +42,18 @@ void AddInputFlags(CLI::App& app, io::InputOptions& input, metrics::EvaluationOp
       ->check(CLI::IsMember({"top1", "class"}));
   InInputGroup(
       app.add_flag("--open-set", input.open_set, "A label with no score is a wrong answer"));
+  InInputGroup(app.add_flag("--multilabel", input.multilabel, "A row may have any number of tags"));
   AddReadingFlags(app, input, "Input");
+}
+
+void AddSliceFlag(CLI::App& app, io::InputOptions& input, const std::string& description) {
+  const auto take = [&input](const std::vector<std::string>& columns) {
+    input.by = columns.front();
+    input.more_by.assign(columns.begin() + 1, columns.end());
+  };
+  app.add_option_function<std::vector<std::string>>("--by", take, description)
+      ->type_name("COLUMN")
+      ->allow_extra_args(false);
 }
 
 }  // namespace neural::cli

@@ -15,6 +15,9 @@ void AddScoreFlags(CLI::App& app, io::InputOptions& input);
 // The flags that say how to read predictions, shared by eval, threshold and compare.
 void AddInputFlags(CLI::App& app, io::InputOptions& input, metrics::EvaluationOptions& evaluation);
 
+// --by, which may be repeated.
+void AddSliceFlag(CLI::App& app, io::InputOptions& input, const std::string& description);
+
 // A flag that takes one comma-separated list, and so never swallows the argument after it.
 template <typename T>
 CLI::Option* AddListFlag(CLI::App& app, const std::string& name, std::vector<T>& values,

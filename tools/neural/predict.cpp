@@ -42,7 +42,7 @@ Runner DefinePredict(CLI::App& app) {
   const auto arguments = std::make_shared<PredictArguments>();
   app.add_option("MODEL", arguments->model, "A model.safetensors")->type_name("")->required();
   AddDataArgument(app, arguments->files.data, arguments->files.more_data,
-                  "Tables, NumPy arrays, a folder of parts or of IDX files, or -");
+                  "Tables, NumPy arrays, pictures, a folder of parts, pictures or IDX files, or -");
   app.add_option("--threshold", arguments->threshold, "In place of the saved one, in its view")
       ->type_name("T");
   app.add_option("--label", arguments->files.label, "The column of the truth, if newly named")

@@ -23,9 +23,9 @@ struct Command {
 };
 
 constexpr std::initializer_list<Command> kCommands = {
-    {"train", DefineTrain},   {"eval", DefineEval},       {"threshold", DefineThreshold},
-    {"apply", DefineApply}, {"audit", DefineAudit},   {"compare", DefineCompare}, {"predict", DefinePredict},
-    {"export", DefineExport},
+    {"train", DefineTrain},     {"eval", DefineEval},     {"threshold", DefineThreshold},
+    {"apply", DefineApply},     {"audit", DefineAudit},   {"compare", DefineCompare},
+    {"predict", DefinePredict}, {"export", DefineExport},
 };
 
 // Makes failed writes end alike, whatever state the parent process has left us in.

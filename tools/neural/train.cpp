@@ -39,12 +39,18 @@ void AddTrainingFileFlags(CLI::App& app, workflows::TrainingFiles& files) {
     option->type_name(value)->group("Data");
   };
   AddDataArgument(app, files.data, files.more_data,
-                  "Tables, NumPy arrays, or a folder of parts or of IDX files");
+                  "Tables, NumPy arrays, or a folder of parts, pictures or IDX files");
   flag(app.add_option("--label", files.label, "The column of the classes"), "COLUMN");
   flag(app.add_option("--labels", files.labels_file, "The classes, in another file"), "FILE");
   flag(AddListFlag(app, "--ignore", files.ignore, "Columns to leave out"), "A,B");
   flag(AddListFlag(app, "--categorical", files.categorical, "Columns whose numbers are codes"),
        "A,B");
+  flag(AddListFlag(app, "--classes", files.classes, "Names for the labels 0, 1, 2 and so on"),
+       "A,B");
+  flag(app.add_option("--weight", files.weight, "How much each row counts"), "COLUMN");
+  flag(AddChoiceFlag(app, "--date-order", files.date_order, data::ParseDateOrder,
+                     "dmy, mdy or ymd, where the dates leave it open"),
+       "ORDER");
   flag(app.add_option("--test", files.test, "Rows to measure on after each epoch"), "DATA");
   flag(app.add_option("--test-labels", files.test_labels_file, "Their classes, in another file")
            ->needs("--test"),

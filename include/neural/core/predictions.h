@@ -47,6 +47,9 @@ struct ScoreMatrix {
 
   // Widens rows [begin, end), exactly, into `out` in row-major order.
   void CopyRows(size_t begin, size_t end, std::span<double> out) const;
+
+  // Views one of the columns.
+  ScoreMatrix Column(size_t index) const;
 };
 
 // What is the same for all rows of a batch.
@@ -76,6 +79,11 @@ struct PredictionSchema {
   std::optional<std::string> prediction_column;
   // With kOneScore: the table held the confidence in each prediction, which gave the score.
   bool from_confidence = false;
+  // With kScorePerClass: the classes are tags, of which a row may have any number.
+  bool multilabel = false;
+  // Where rows are sliced by several columns, their names. A row then has a slice of each, and the
+  // slices are named "column=value".
+  std::vector<std::string> slice_columns;
 };
 
 // A classifier's answers for some rows, beside the truth, in memory that someone else owns. Each
@@ -97,6 +105,8 @@ struct PredictionBatch {
   std::string_view unit;     // What `lines` counts: "line", "row" or "record". Text that stays.
   const TextColumn* ids = nullptr;   // What names each row, if anything does.
   std::span<const TextColumn> kept;  // Other columns, as they came.
+  // With schema->multilabel, the truth as [rows][tags] of 0 and 1. Each of `labels` is then 0.
+  std::span<const uint8_t> tags;
 
   size_t rows() const { return labels.size(); }
 };
@@ -117,6 +127,7 @@ struct Predictions {
   std::string_view unit;
   std::optional<TextColumn> ids;
   std::vector<TextColumn> kept;
+  std::vector<uint8_t> tags;
 
   // Valid until this object changes or moves.
   PredictionBatch Batch() const;

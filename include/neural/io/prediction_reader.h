@@ -40,6 +40,8 @@ struct InputOptions {
   std::optional<std::string> encoding;     // Any name that iconv knows.
   std::optional<char> decimal;             // '.' or ','.
   std::optional<std::string> sheet;        // Of a workbook that has several.
+  bool multilabel = false;                 // A row may have any number of labels.
+  std::vector<std::string> more_by;        // Further columns to slice by, each by itself.
 
   // Columns for PredictionBatch::kept: these in order, and then any others that pass `keep_if`.
   std::vector<std::string> keep;

@@ -35,6 +35,8 @@ struct Origin {
   int64_t holdout_rows = 0;
   uint64_t holdout_fingerprint = 0;  // Of the labels and probabilities of those rows.
   std::optional<char> decimal_mark;  // Of the training table, where its numbers showed one.
+  bool has_numbered_labels =
+      false;  // In training, the label 0 stood for the first class, and so on.
 
   bool operator==(const Origin&) const = default;
 };

@@ -37,7 +37,12 @@ struct DecisionCounts {
   std::optional<int64_t> marked;  // For checking.
   int64_t skipped_rows = 0;
 
-  int64_t reviewed() const { return rows - accepted - rejected; }
+  // With a rule for each tag, how many there are. A row then has a decision for each, and those are
+  // what is counted as accepted, rejected and reviewed.
+  int64_t tags = 0;
+
+  int64_t decisions() const { return rows * (tags > 0 ? tags : 1); }
+  int64_t reviewed() const { return decisions() - accepted - rejected; }
 };
 
 // Reads a policy file, or the policy of a model file. Throws Error for a model with no threshold.

@@ -113,7 +113,7 @@ TrainingResult Fit(const Examples& examples, const TrainingOptions& options, Thr
 
 // The arguments of `neural train` that name files and columns.
 struct TrainingFiles {
-  std::string data;  // A table, a folder of its parts, NumPy arrays, or an IDX folder.
+  std::string data;  // A table, a folder of its parts, NumPy arrays, or a folder of images.
   std::optional<std::string> test;
   std::optional<std::string> label;        // The column of the labels,
   std::optional<std::string> labels_file;  // or their file.
@@ -126,6 +126,7 @@ struct TrainingFiles {
   data::DateOrder date_order = data::DateOrder::kUnknown;  // Where the dates leave it open.
   std::vector<std::string> more_data;  // Further files, read after `data` as one with it.
   io::ReadingOptions reading;
+  std::vector<std::string> classes;  // Names for the labels 0, 1, 2 and so on.
 };
 
 // An epoch that has just ended.

@@ -155,6 +155,15 @@ bool IsFolderOfImages(const DataLocation& location) {
          !IsFolderOfTables(location.paths.front());
 }
 
+void RefuseColumnFlags(const DataLocation& location, bool others) {
+  if (others || location.label || location.labels_file || !location.ignore.empty() ||
+      location.reading.id || !location.reading.ignore_labels.empty()) {
+    throw Error(
+        NameOfInput(location.paths) + ": a folder of images has its own labels, and no columns.",
+        "Leave out the flags that name labels or columns, such as --label and --ignore.");
+  }
+}
+
 std::string PlaceOfValue(const Table& table, const Column& column, size_t row) {
   return IsArray(table) ? table.Place(row) : table.Place(row) + ", column " + Quoted(column.name);
 }

@@ -10,6 +10,7 @@
 #include "io/input/chunk_maker.h"
 #include "io/labels/truth_columns.h"
 #include "neural/core/error.h"
+#include "neural/data/encoder.h"
 
 namespace neural::io {
 
@@ -20,6 +21,15 @@ struct DataLocation {
   std::optional<std::string> labels_file;  // A file.
   std::vector<std::string> ignore;         // Columns, or arrays of an NPZ file.
   ReadingOptions reading;
+};
+
+// What the flags of `train` say of the columns that are no labels.
+struct ColumnFlags {
+  std::vector<std::string> categorical;  // To read as text, whatever they hold.
+  std::optional<std::string> weight;
+  data::DateOrder date_order = data::DateOrder::kUnknown;
+  // For a checkpoint of version 0.1, which read dates as text and numbers with no origin.
+  bool as_first_release = false;
 };
 
 // Of an NPZ file that holds both. Any other file is the same for either.
@@ -75,6 +85,10 @@ class DataInput {
 
 // Whether the location is one folder, and not of tables.
 bool IsFolderOfImages(const DataLocation& location);
+
+// For images, which have their own labels and no columns. `others` says whether a flag outside the
+// location names a column.
+void RefuseColumnFlags(const DataLocation& location, bool others);
 
 // The values of one row of an array.
 inline std::span<const double> ArrayRow(const Column& rows, size_t row) {

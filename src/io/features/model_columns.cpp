@@ -10,6 +10,7 @@
 #include <unordered_set>
 
 #include "core/text.h"
+#include "data/picture_arrays.h"
 #include "io/table/column_names.h"
 #include "neural/core/error.h"
 
@@ -98,11 +99,7 @@ void CheckArrayRows(const Table& table, const data::Encoder& encoder) {
   RequireWidth(table, std::accumulate(sides.begin(), sides.end(), size_t{1}, std::multiplies()),
                encoder);
   std::erase(sides, 1);
-  if (const auto& image = encoder.image_shape();
-      image && sides.size() > 1 && sides != std::vector{image->height, image->width}) {
-    throw Error(fmt::format("{}: the images are {}, but the model takes {} x {}.", table.source,
-                            fmt::join(sides, " x "), image->height, image->width));
-  }
+  data::CheckPictureSides(encoder, sides, table.source);
   if (std::ranges::any_of(encoder.columns(), &data::InputColumn::is_text)) {
     throw Error(table.source + ": the model takes columns of text, which this does not have.",
                 "Give a CSV file with the columns that it was trained on.");

@@ -16,6 +16,8 @@ struct ModelInput {
   std::string label_column;          // As it was named in training; may be empty.
   size_t table_width = 0;            // Of the training table, with its label and ignored columns.
   std::optional<char> decimal_mark;  // Of the training table, where its numbers showed one.
+  bool has_numbered_labels =
+      false;  // In training, the label 0 stood for the first class, and so on.
 };
 
 // The column that is named as the label was in training, or "label"; none if the table has neither.

@@ -123,6 +123,8 @@ class ModelRowReader {
     if (rows_.has_labels && IsIgnoredLabel(label, reading.ignore_labels)) return kLeftOut;
     int32_t index = classes_.Find(label);
     if (index < 0) index = classes_.Find(labels.Label(row));
+    if (index < 0 && model_.has_numbered_labels)
+      index = LabelAsIndex(labels.Label(row), classes_.size());
     if (index >= 0 || !needs_labels_) return index;
     if (IsMissing(label) && reading.skip_invalid) return kLeftOut;
     throw Error(
@@ -151,7 +153,7 @@ void ReadModelRows(DataInput& input, const ModelInput& model, const std::vector<
                    const std::function<void(const ModelRows&)>& use) {
   NamedColumns named{.all = keep, .texts = keep};
   for (const data::InputColumn& column : model.encoder.columns()) {
-    if (column.is_text) named.texts.push_back(column.name);
+    if (column.is_text || column.times != data::Times::kNone) named.texts.push_back(column.name);
   }
   if (model.label_column.find('.') != std::string::npos) named.all.push_back(model.label_column);
   ModelRowReader reader(input, model, needs_labels);
@@ -162,7 +164,7 @@ void ReadModelRows(DataInput& input, const ModelInput& model, const std::vector<
                    if (!std::exchange(has_begun, true)) reader.Begin(chunks, keep);
                    use(reader.Read(chunks, pool));
                  });
-  if (!has_begun) use({});
+  if (!has_begun) use(ModelRows());
   reader.Finish(left_out);
 }
 

@@ -18,7 +18,7 @@ struct ModelRows {
   // With labels: indices into the model's classes, or -1 for one that is missing or no class of
   // it, which `other_labels` then spells. That has an empty text for the other rows.
   std::span<const int32_t> labels;
-  TextColumn other_labels;
+  TextColumn other_labels = TextColumn();
   std::optional<TextColumn> ids;  // With --id.
   std::vector<TextColumn> kept;
 };

@@ -9,11 +9,13 @@
 #include <utility>
 
 #include "core/text.h"
+#include "data/picture_arrays.h"
 #include "data/raw_rows.h"
 #include "io/input/nested_columns.h"
 #include "io/labels/class_table.h"
 #include "io/labels/label_cache.h"
 #include "io/table/column_names.h"
+#include "io/times/time_columns.h"
 
 namespace neural::io {
 namespace {
@@ -38,7 +40,7 @@ ModelValues::ModelValues(const DataInput& input, const ModelInput& model)
     : input_(input),
       model_(model),
       marks_(input.location().reading.decimal, model.decimal_mark),
-      other_texts_(model.encoder.columns().size()),
+      strangers_(model.encoder.columns().size()),
       was_present_(model.encoder.inputs()) {
   for (const data::InputColumn& column : model.encoder.columns())
     other_spellings_.push_back(OtherSpellingsOf(column));
@@ -48,13 +50,18 @@ bool ModelValues::IsText(size_t input) const {
   return !model_.encoder.image_shape() && model_.encoder.columns()[input].is_text;
 }
 
+bool ModelValues::IsTime(size_t input) const {
+  return !model_.encoder.image_shape() &&
+         model_.encoder.columns()[input].times != data::Times::kNone;
+}
+
 DecimalMark ModelValues::DecideMark(std::span<const Chunk> chunks,
                                     std::span<const Positions> positions) {
   for (size_t i = 0; i < chunks.size(); ++i) {
     for (size_t input = 0; input < positions[i].size(); ++input) {
       if (!positions[i][input]) continue;
       was_present_[input] = true;
-      if (!IsText(input))
+      if (!IsText(input) && !IsTime(input))
         marks_.Observe(chunks[i].table, chunks[i].table.columns[*positions[i][input]]);
     }
   }
@@ -91,7 +98,7 @@ std::map<size_t, Error> ModelValues::Read(std::span<Chunk> chunks,
   if (!latest_names_.empty()) RequireAllColumns();
 
   std::vector<Outcome> outcomes(chunks.size(),
-                                {.other_texts = std::vector<int64_t>(other_texts_.size())});
+                                {.strangers = std::vector<int64_t>(strangers_.size())});
   pool.ParallelFor(chunks.size(), [&](size_t i) {
     Table& table = chunks[i].table;
     const MatrixView<float> rows = values.Rows(starts[i], starts[i + 1]);
@@ -101,6 +108,8 @@ std::map<size_t, Error> ModelValues::Read(std::span<Chunk> chunks,
         for (size_t row = 0; row < table.rows(); ++row) rows(row, input) = kNoValue;
       } else if (Column& cells = table.columns[*positions[i][input]]; IsText(input)) {
         ReadTexts(cells, input, rows, outcomes[i]);
+      } else if (IsTime(input)) {
+        ReadTimes(table, cells, input, rows, outcomes[i]);
       } else {
         cells.ReadAmounts(mark);
         ReadNumbers(table, cells, input, rows, outcomes[i]);
@@ -110,8 +119,8 @@ std::map<size_t, Error> ModelValues::Read(std::span<Chunk> chunks,
   std::map<size_t, Error> faults;
   for (size_t i = 0; i < chunks.size(); ++i) {
     for (const auto& [row, fault] : outcomes[i].faults) faults.emplace(starts[i] + row, fault);
-    for (size_t input = 0; input < other_texts_.size(); ++input)
-      other_texts_[input] += outcomes[i].other_texts[input];
+    for (size_t input = 0; input < strangers_.size(); ++input)
+      strangers_[input] += outcomes[i].strangers[input];
   }
   return faults;
 }
@@ -131,7 +140,20 @@ bool ModelValues::Fits(double number, size_t input) const {
   if (std::abs(number) > data::kLargestRawValue) return false;
   // So far out, the sums in the network could overflow.
   const data::InputColumn& column = model_.encoder.columns()[input];
-  return !(std::abs((static_cast<float>(number) - column.center) * column.scale) > 1e20F);
+  return !(std::abs((static_cast<float>(number - column.origin) - column.center) * column.scale) >
+           1e20F);
+}
+
+float ModelValues::ValueOf(double number, size_t input, Outcome& outcome) const {
+  if (model_.encoder.image_shape()) return static_cast<float>(number);
+  if (std::isnan(number)) return kNoValue;
+  const data::InputColumn& column = model_.encoder.columns()[input];
+  const auto value = static_cast<float>(number - column.origin);
+  const float range = column.highest - column.lowest;
+  // A column that was constant has no effect, whatever it holds now.
+  if (range > 0 && (value < column.lowest - range || value > column.highest + range))
+    ++outcome.strangers[input];
+  return value;
 }
 
 Error ModelValues::FaultOf(double number, const std::string& place) const {
@@ -150,12 +172,17 @@ bool ModelValues::WantsFault(size_t row, const Outcome& outcome) const {
 }
 
 void ModelValues::ReadArray(const Table& table, MatrixView<float> values, Outcome& outcome) const {
+  if (model_.encoder.image_shape() || model_.encoder.array_form()) {
+    for (size_t row = 0; row < table.rows(); ++row) {
+      std::ranges::copy(ArrayRow(table.columns.front(), row), values.Row(row).begin());
+    }
+    data::CheckPictureValues(model_.encoder, values, table.source);
+  }
   for (size_t row = 0; row < table.rows(); ++row) {
     const std::span<const double> numbers = ArrayRow(table.columns.front(), row);
     for (size_t input = 0; input < numbers.size(); ++input) {
       if (Fits(numbers[input], input)) {
-        values(row, input) =
-            std::isnan(numbers[input]) ? kNoValue : static_cast<float>(numbers[input]);
+        values(row, input) = ValueOf(numbers[input], input, outcome);
       } else if (WantsFault(row, outcome)) {
         outcome.faults.emplace(
             row,
@@ -172,7 +199,7 @@ void ModelValues::ReadNumbers(const Table& table, const Column& cells, size_t in
     const double number = cells.numbers()[row];
     const bool is_text = std::isnan(number) && !cells.IsBlank(row) && !IsMissing(cells.Text(row));
     if (!is_text && Fits(number, input)) {
-      values(row, input) = std::isnan(number) ? kNoValue : static_cast<float>(number);
+      values(row, input) = ValueOf(number, input, outcome);
     } else if (WantsFault(row, outcome)) {
       const std::string place = PlaceOfValue(table, cells, row);
       outcome.faults.emplace(
@@ -181,6 +208,21 @@ void ModelValues::ReadNumbers(const Table& table, const Column& cells, size_t in
                    : Error(fmt::format("{}: {} is not a number, as this column was in training.",
                                        place, Quoted(cells.Text(row))),
                            "Mend the cell, or empty it to have it count as missing."));
+    }
+  }
+}
+
+void ModelValues::ReadTimes(const Table& table, const Column& cells, size_t input,
+                            MatrixView<float> values, Outcome& outcome) const {
+  for (size_t row = 0; row < table.rows(); ++row) {
+    try {
+      values(row, input) =
+          ValueOf(SecondsOfCell(cells.Text(row), model_.encoder.columns()[input]), input, outcome);
+    } catch (const Error& fault) {
+      if (!WantsFault(row, outcome)) continue;
+      outcome.faults.emplace(
+          row, Error(fmt::format("{}: {}", PlaceOfValue(table, cells, row), fault.cause()),
+                     std::string(fault.remedy())));
     }
   }
 }
@@ -200,16 +242,26 @@ void ModelValues::ReadTexts(const Column& cells, size_t input, MatrixView<float>
       }
       return std::bit_cast<int32_t>(value);
     }));
-    if (values(row, input) == kOther) ++outcome.other_texts[input];
+    if (values(row, input) == kOther) ++outcome.strangers[input];
   }
 }
 
 void ModelValues::Finish() const {
-  for (size_t input = 0; input < other_texts_.size(); ++input) {
-    if (other_texts_[input] == 0) continue;
+  constexpr size_t kMostColumnsNamed = 20;
+  size_t columns = 0;
+  for (size_t input = 0; input < strangers_.size(); ++input) {
+    if (strangers_[input] == 0 || ++columns > kMostColumnsNamed) continue;
+    const std::string& name = model_.encoder.columns()[input].name;
     input_.progress().Note(fmt::format(
-        "{}, column {}: {} of its texts were rare or unseen in training.", input_.name(),
-        Quoted(model_.encoder.columns()[input].name), WithCommas(other_texts_[input])));
+        "{}, column {}: {} of its {}.", input_.name(),
+        name.empty() ? std::to_string(input + 1) : Quoted(name), WithCommas(strangers_[input]),
+        IsText(input) ? "texts were rare or unseen in training"
+                      : "numbers were far outside all that training saw, so do not trust the "
+                        "confidence of those rows"));
+  }
+  if (columns > kMostColumnsNamed) {
+    input_.progress().Note(
+        fmt::format("Likewise in {} more columns.", WithCommas(columns - kMostColumnsNamed)));
   }
 }
 

@@ -10,13 +10,33 @@
 #include "core/text.h"
 #include "io/input/nested_columns.h"
 #include "io/table/column_names.h"
+#include "io/times/time_columns.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
 
-TrainingCells::TrainingCells(const DataInput& input, const std::vector<std::string>& categorical,
+namespace {
+
+void TakeOutWeights(const std::string& name, std::string_view source, data::RawTable& table) {
+  const auto column = std::ranges::find(table.columns, name, &data::RawColumn::name);
+  if (column == table.columns.end() || column->is_text) {
+    throw Error(fmt::format("{}: column {} {}, so it cannot be the weight.", source, Quoted(name),
+                            column == table.columns.end() ? "has another role" : "holds text"),
+                "Give --weight a column of numbers.");
+  }
+  const size_t index = column - table.columns.begin();
+  for (size_t row = 0; row < table.rows.rows(); ++row) {
+    table.rows.weights.push_back(
+        static_cast<float>(table.rows.values()(row, index) + column->origin));
+  }
+  data::LeaveOutColumns(table, {&index, 1});
+}
+
+}  // namespace
+
+TrainingCells::TrainingCells(const DataInput& input, const ColumnFlags& flags,
                              const TruthColumns& labels)
-    : input_(input), categorical_(categorical), marks_(input.location().reading.decimal) {
+    : input_(input), flags_(flags), marks_(input.location().reading.decimal) {
   for (const ColumnRef& ref : labels.columns) {
     if (!ref.in_label_file()) left_out_.push_back(ref.name());
   }
@@ -52,7 +72,9 @@ void TrainingCells::FindFlaggedColumns(const Table& table) {
     is_object ? nested_left_out_.push_back(name) : left_out_.push_back(name_of(name, "--ignore"));
   }
   if (const auto& id = input_.location().reading.id) left_out_.push_back(name_of(*id, "--id"));
-  for (const std::string& name : categorical_) as_text_.push_back(name_of(name, "--categorical"));
+  for (const std::string& name : flags_.categorical)
+    as_text_.push_back(name_of(name, "--categorical"));
+  if (flags_.weight) weight_ = name_of(*flags_.weight, "--weight");
   first_source_ = table.source;
 }
 
@@ -151,13 +173,23 @@ void TrainingCells::Add(std::span<Chunk> chunks, ThreadPool& pool) {
   rows_ = rows;
 }
 
-void TrainingCells::Finish(data::RawTable& table) && {
-  if (columns_.empty())
+void TrainingCells::Finish(data::RawTable& table) {
+  if (columns_.size() <= (weight_ ? 1 : 0))
     throw Error(input_.name() + ": there is no column to learn from beside the label.");
   for (size_t i = 0; i < columns_.size(); ++i)
-    table.columns.push_back(columns_[i].Finish(ValuesOf(i, rows_), input_.progress()));
+    table.columns.push_back(
+        columns_[i].Finish(ValuesOf(i, rows_), !flags_.as_first_release, input_.progress()));
   table.rows.owned = std::move(values_);
   table.decimal_mark = marks_.known();
+}
+
+void TrainingCells::Interpret(data::RawTable& table) const {
+  if (weight_) TakeOutWeights(*weight_, input_.name(), table);
+  for (size_t i = 0; i < table.columns.size() && !flags_.as_first_release; ++i) {
+    if (table.columns[i].is_text && std::ranges::count(as_text_, table.columns[i].name) == 0) {
+      ReadColumnAsTimes(table, i, flags_.date_order, input_.progress());
+    }
+  }
 }
 
 }  // namespace neural::io

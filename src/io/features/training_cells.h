@@ -14,14 +14,16 @@ namespace neural::io {
 // Gathers the columns of a training table into one matrix of raw values.
 class TrainingCells {
  public:
-  // Both must outlive this. `categorical` names columns to read as text whatever they hold.
-  TrainingCells(const DataInput& input, const std::vector<std::string>& categorical,
-                const TruthColumns& labels);
+  // `input` and `flags` must outlive this.
+  TrainingCells(const DataInput& input, const ColumnFlags& flags, const TruthColumns& labels);
 
   void Add(std::span<Chunk> chunks, ThreadPool& pool);
 
   // Fills in the table's values, columns and decimal mark.
-  void Finish(data::RawTable& table) &&;
+  void Finish(data::RawTable& table);
+
+  // Once the table has only the rows to train on: reads its dates, and takes out its weights.
+  void Interpret(data::RawTable& table) const;
 
  private:
   bool IsLeftOut(const Column& column) const;
@@ -31,7 +33,8 @@ class TrainingCells {
   MatrixView<float> ValuesOf(size_t column, size_t rows);
 
   const DataInput& input_;
-  const std::vector<std::string>& categorical_;
+  const ColumnFlags& flags_;
+  std::optional<std::string> weight_;         // As the table spells it.
   std::vector<std::string> left_out_;         // The labels, the id, and those of --ignore.
   std::vector<std::string> nested_left_out_;  // Objects, with all their columns.
   std::vector<std::string> as_text_;

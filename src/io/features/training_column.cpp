@@ -72,8 +72,9 @@ int32_t TrainingColumn::IndexOfText(const Table& table, const Column& cells, siz
 }
 
 void TrainingColumn::ReadNumbers(const Table& table, const Column& cells,
-                                 MatrixView<float> values) const {
+                                 MatrixView<float> values) {
   const std::span<const double> numbers = cells.numbers();
+  origin_.Add(numbers);
   for (size_t row = 0; row < numbers.size(); ++row) {
     if (std::abs(numbers[row]) <= data::kLargestRawValue) [[likely]] {
       values(row, 0) = static_cast<float>(numbers[row]);
@@ -91,7 +92,9 @@ void TrainingColumn::BecomeNumeric(MatrixView<float> values) {
   if (first_too_large_) throw TooLarge(first_too_large_->first, first_too_large_->second);
   for (size_t row = 0; row < values.rows(); ++row) {
     float& value = values(row, 0);
-    if (!std::isnan(value)) value = static_cast<float>(texts_[static_cast<size_t>(value)].number);
+    const double number = std::isnan(value) ? kNoNumber : texts_[static_cast<size_t>(value)].number;
+    origin_.Add(number);
+    value = static_cast<float>(number);
   }
   is_numeric_ = true;
 }
@@ -114,9 +117,10 @@ std::vector<std::string> TrainingColumn::MergeSpellings(MatrixView<float> all) c
   return texts;
 }
 
-data::RawColumn TrainingColumn::Finish(MatrixView<float> all, const Progress& progress) {
+data::RawColumn TrainingColumn::Finish(MatrixView<float> all, bool may_have_origin,
+                                       const Progress& progress) {
   if (!is_numeric_ && !always_text_ && first_text_.empty()) BecomeNumeric(all);
-  if (is_numeric_) return {.name = name_};
+  if (is_numeric_) return {.name = name_, .origin = may_have_origin ? origin_.Finish(all) : 0};
   size_t numbers = 0;
   size_t numeric_cells = 0;
   size_t text_cells = 0;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "data/origin.h"
 #include "data/raw_rows.h"
 #include "io/table/table.h"
 #include "neural/core/progress.h"
@@ -30,7 +31,7 @@ class TrainingColumn {
 
   // Settles the kind of the column, whose values are `all`. Throws Error for a few texts among many
   // numbers, which are more likely slips than categories.
-  data::RawColumn Finish(MatrixView<float> all, const Progress& progress);
+  data::RawColumn Finish(MatrixView<float> all, bool may_have_origin, const Progress& progress);
 
  private:
   struct Text {
@@ -39,7 +40,7 @@ class TrainingColumn {
   };
 
   int32_t IndexOfText(const Table& table, const Column& cells, size_t row);
-  void ReadNumbers(const Table& table, const Column& cells, MatrixView<float> values) const;
+  void ReadNumbers(const Table& table, const Column& cells, MatrixView<float> values);
   void BecomeNumeric(MatrixView<float> values);
   std::vector<std::string> MergeSpellings(MatrixView<float> all) const;
 
@@ -47,6 +48,7 @@ class TrainingColumn {
   bool always_text_;
   bool has_shown_text_ = false;
   bool is_numeric_ = false;
+  data::OriginFinder origin_;
   Dictionary spelled_;
   std::vector<Text> texts_;
   // Where they stand and what they are, for a message.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "data/origin.h"
 #include "io/features/training_cells.h"
 #include "io/features/training_labels.h"
 #include "neural/core/error.h"
@@ -33,9 +34,11 @@ void DropUnlabelledRows(std::span<const int32_t> labels, std::vector<Value>& val
 // Gathers the rows of an array. Whole numbers in 0..255, in two dimensions a row, are grey images.
 class TrainingArray {
  public:
-  explicit TrainingArray(const Column& first) : shape_(first.shape), sides_(first.shape) {
+  TrainingArray(const Column& first, bool may_have_origins)
+      : shape_(first.shape), sides_(first.shape) {
     std::erase(sides_, 1);
     is_grey_ = sides_.size() == 2;
+    if (may_have_origins && sides_.size() < 2) origins_.resize(sides_.empty() ? 1 : sides_.front());
   }
 
   void Add(const Table& table) {
@@ -47,6 +50,7 @@ class TrainingArray {
     for (size_t row = 0; row < table.rows(); ++row) {
       const std::span<const double> numbers = ArrayRow(rows, row);
       width_ = numbers.size();
+      for (size_t i = 0; i < origins_.size(); ++i) origins_[i].Add(numbers[i]);
       if (is_grey_ && (!rows.holds_integers ||
                        std::ranges::any_of(numbers, [](double x) { return x < 0 || x > 255; }))) {
         is_grey_ = false;
@@ -73,6 +77,11 @@ class TrainingArray {
     table.rows.owned = std::move(values_);
     table.columns.resize(width_);
     table.columns_are_alike = sides_.size() > 1;
+    table.sides = sides_;
+    for (size_t i = 0; i < origins_.size(); ++i) {
+      table.columns[i].origin =
+          origins_[i].Finish({table.rows.owned.data() + i, labels.size(), 1, width_});
+    }
   }
 
  private:
@@ -82,6 +91,38 @@ class TrainingArray {
   bool is_grey_;
   std::vector<uint8_t> pixels_;
   std::vector<float> values_;
+  std::vector<data::OriginFinder> origins_;  // None for pictures.
+};
+
+// Where each row stands, for messages about it.
+class RowPlaces {
+ public:
+  void Add(const Table& table) {
+    if (files_.empty() || files_.back().source != table.source)
+      files_.push_back({table.source, table.unit});
+    lines_.insert(lines_.end(), table.lines.begin(), table.lines.end());
+    file_of_row_.resize(lines_.size(), static_cast<uint32_t>(files_.size() - 1));
+  }
+
+  void DropUnlabelled(std::span<const int32_t> labels) {
+    DropUnlabelledRows(labels, lines_);
+    DropUnlabelledRows(labels, file_of_row_);
+  }
+
+  std::string operator()(size_t row) const {
+    const File& file = files_[file_of_row_[row]];
+    return fmt::format("{}, {} {}", file.source, file.unit, lines_[row]);
+  }
+
+ private:
+  struct File {
+    std::string source;
+    std::string_view unit;
+  };
+
+  std::vector<File> files_;
+  std::vector<uint32_t> file_of_row_;
+  std::vector<int64_t> lines_;
 };
 
 TrainingData ReadTrainingFolder(const std::string& folder) {
@@ -102,51 +143,47 @@ TrainingData ReadTrainingFolder(const std::string& folder) {
 
 }  // namespace
 
-TrainingData ReadTrainingData(const DataLocation& location,
-                              const std::vector<std::string>& categorical, ThreadPool& pool,
-                              const Progress& progress) {
+TrainingData ReadTrainingData(const DataLocation& location, const ColumnFlags& flags,
+                              ThreadPool& pool, const Progress& progress) {
   if (!IsFolderOfImages(location)) {
     DataInput input(location, DataPart::kTraining, progress);
-    return {ReadTrainingRows(input, categorical, pool), input.has_test_part()};
+    return {ReadTrainingRows(input, flags, pool), input.has_test_part()};
   }
-  if (location.label || location.labels_file || !location.ignore.empty() || !categorical.empty() ||
-      location.reading.id || !location.reading.ignore_labels.empty()) {
-    throw Error(NameOfInput(location.paths) + ": an IDX folder has its own labels, and no columns.",
-                "Leave out --label, --labels, --id, --ignore, --ignore-label and --categorical.");
-  }
+  RefuseColumnFlags(location, !flags.categorical.empty() || flags.weight);
   return ReadTrainingFolder(location.paths.front());
 }
 
-data::RawTable ReadTrainingRows(DataInput& input, const std::vector<std::string>& categorical,
-                                ThreadPool& pool) {
+data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, ThreadPool& pool) {
   data::RawTable table;
   std::optional<TrainingLabels> labels;
   std::optional<TrainingArray> array;
   std::optional<TrainingCells> cells;
+  RowPlaces places;
   const auto begin = [&](std::span<const Chunk> chunks) {
     const Table& first = chunks.front().table;
     labels.emplace(input, input.FindLabels(chunks, true));
     const std::vector<ColumnRef>& truth = labels->columns().columns;
     if (!IsArray(first)) {
-      cells.emplace(input, categorical, labels->columns());
+      cells.emplace(input, flags, labels->columns());
       if (truth.size() == 1 && !truth.front().in_label_file())
         table.label_column = truth.front().name();
       table.table_width = first.columns.size();
     } else if (truth.empty()) {
       throw Error(first.source + ": the array comes without labels.",
                   "Give them with --labels FILE, or save both in one NPZ file as x and y.");
-    } else if (!categorical.empty()) {
-      throw Error(first.source + ": an array has no column names for --categorical.");
+    } else if (!flags.categorical.empty() || flags.weight) {
+      throw Error(first.source + ": an array has no column names for --categorical or --weight.");
     } else {
-      array.emplace(first.columns.front());
+      array.emplace(first.columns.front(), !flags.as_first_release);
     }
   };
   int64_t left_out =
-      input.Read({.texts = categorical}, "Reading", pool, [&](std::span<Chunk> chunks) {
+      input.Read({.texts = flags.categorical}, "Reading", pool, [&](std::span<Chunk> chunks) {
         if (chunks.front().rows() == 0) return;
         if (!labels) begin(chunks);
         for (const Chunk& chunk : chunks) {
           labels->Add(chunk);
+          places.Add(chunk.table);
           if (array) array->Add(chunk.table);
         }
         if (cells) cells->Add(chunks, pool);
@@ -157,8 +194,11 @@ data::RawTable ReadTrainingRows(DataInput& input, const std::vector<std::string>
   table.classes = std::move(classes.names);
   table.rows.labels = classes.of_rows;
   left_out += static_cast<int64_t>(std::erase(table.rows.labels, -1));
-  array ? std::move(*array).Finish(classes.of_rows, table) : std::move(*cells).Finish(table);
+  array ? std::move(*array).Finish(classes.of_rows, table) : cells->Finish(table);
   DropUnlabelledRows(classes.of_rows, table.rows.owned);
+  places.DropUnlabelled(classes.of_rows);
+  table.place = std::move(places);
+  if (cells) cells->Interpret(table);
   input.NoteRowsLeftOut(left_out);
   return table;
 }

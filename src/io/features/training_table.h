@@ -14,13 +14,10 @@ struct TrainingData {
 };
 
 // Reads all rows, and notes what was read as what. The classes are in natural order.
-// `categorical` names columns to read as text whatever they hold.
-TrainingData ReadTrainingData(const DataLocation& location,
-                              const std::vector<std::string>& categorical, ThreadPool& pool,
-                              const Progress& progress);
+TrainingData ReadTrainingData(const DataLocation& location, const ColumnFlags& flags,
+                              ThreadPool& pool, const Progress& progress);
 
 // The same for a table or an array that is already open.
-data::RawTable ReadTrainingRows(DataInput& input, const std::vector<std::string>& categorical,
-                                ThreadPool& pool);
+data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, ThreadPool& pool);
 
 }  // namespace neural::io

@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "io/table/undecided.h"
+#include "io/tags/tag_list.h"
 
 namespace neural::io {
 namespace {
@@ -41,11 +42,14 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
   // pandas numbers the columns of a frame that was given no names.
   has_names = has_names && !all_numbered;
 
-  if (options.truth != Truth::kUnused)
-    label = Flagged(options.label, "--label", options.labels_file.has_value());
+  if (options.truth != Truth::kUnused && options.label) FindFlaggedLabels();
   prediction = Flagged(options.prediction, "--prediction");
   weight = Flagged(options.weight, "--weight");
-  by = Flagged(options.by, "--by");
+  if (options.by) by.push_back(Flagged(options.by, "--by"));
+  for (const std::string& name : options.more_by) {
+    const ColumnFacts* column = Flagged(name, "--by");
+    if (std::ranges::count(by, column) == 0) by.push_back(column);
+  }
   id = Flagged(options.id, "--id");
   for (const std::string& name : options.keep) kept.push_back(Flagged(name, "--keep"));
   for (const std::string& name : options.scores) {
@@ -59,13 +63,23 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
   Take({prediction, weight, id, options.id ? FindColumn(*options.id, true) : nullptr});
   // Rows may well be sliced by their label or their prediction, and any column may be kept.
   Columns beside = kept;
-  beside.push_back(by);
-  std::erase_if(beside, [](const ColumnFacts* column) {
-    return column == nullptr || column->hints.names_role();
-  });
+  std::erase_if(beside, [](const ColumnFacts* column) { return column->hints.names_role(); });
+  for (const ColumnFacts* column : by) {
+    const NameHints& hints = column->hints;
+    if (!hints.truth && !hints.maybe_truth && !hints.prediction) beside.push_back(column);
+  }
   Take(beside);
-  if (by != nullptr && !by->hints.truth && !by->hints.maybe_truth && !by->hints.prediction)
-    Take({by});
+}
+
+void Clues::FindFlaggedLabels() {
+  const bool apart = options.labels_file.has_value();
+  const std::string& names = *options.label;
+  if (!options.multilabel || names.find(',') == std::string::npos || FindColumn(names, apart)) {
+    label = Flagged(names, "--label", apart);
+    return;
+  }
+  for (const std::string& name : SplitTags(names, ','))
+    listed_labels.push_back(Flagged(name, "--label", apart));
 }
 
 void Clues::FollowEarlierRows(const PredictionSchema& like) {

@@ -28,10 +28,11 @@ class Clues {
 
   // What the flags name. Null or empty where they do not.
   const ColumnFacts* label = nullptr;
+  Columns listed_labels;  // With --multilabel, --label may name a column for each tag.
   Columns scores;
   const ColumnFacts* prediction = nullptr;
   const ColumnFacts* weight = nullptr;
-  const ColumnFacts* by = nullptr;
+  Columns by;
   const ColumnFacts* id = nullptr;
   Columns kept;
 
@@ -66,6 +67,7 @@ class Clues {
   const ColumnFacts* FindColumn(std::string_view name, bool label_file_first) const;
   const ColumnFacts* Flagged(const std::optional<std::string>& name, std::string_view flag,
                              bool label_file_first = false) const;
+  void FindFlaggedLabels();
   void FollowEarlierRows(const PredictionSchema& like);
 
   Columns free_;

@@ -9,6 +9,7 @@
 #include "io/layout/lone_score_roles.h"
 #include "io/layout/prediction_column.h"
 #include "io/layout/truth_checks.h"
+#include "io/tags/tag_roles.h"
 
 namespace neural::io {
 namespace {
@@ -47,10 +48,7 @@ void AddFlaggedRoles(const Clues& clues, Roles& roles) {
     roles.weight = clues.weight->ref;
     roles.clauses.push_back(clues.Describe({clues.weight}) + " is the weight");
   }
-  if (clues.by != nullptr) {
-    roles.by = clues.by->ref;
-    roles.slices_among_words = clues.by->texts > 0;
-  }
+  for (const ColumnFacts* column : clues.by) roles.by.push_back({column->ref, column->texts > 0});
   if (clues.id != nullptr) roles.id = clues.id->ref;
   for (const ColumnFacts* column : clues.kept) roles.kept.push_back(column->ref);
 }
@@ -67,6 +65,12 @@ bool HasOneScoreAsBefore(const Clues& clues) {
 Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& options) {
   const Sample sample(chunks);
   Clues clues(sample, options);
+  if (options.multilabel) {
+    Roles roles = FindTagRoles(clues, chunks);
+    AddFlaggedRoles(clues, roles);
+    return {std::move(roles)};
+  }
+  RefuseRowsWithTags(clues, chunks);
   bool is_settled = true;
   const FoundTruth truth = Adopt(FindTruth(clues), is_settled);
   clues.Take(truth.columns);

@@ -9,6 +9,7 @@
 #include "io/labels/class_matcher.h"
 #include "io/labels/truth_columns.h"
 #include "io/layout/finding.h"
+#include "io/tags/tag_truth.h"
 #include "neural/io/prediction_reader.h"
 
 namespace neural::io {
@@ -40,8 +41,12 @@ struct Roles {
   bool turns_confidence = false;  // It becomes the score of labels.scored_class.
 
   std::optional<ColumnRef> weight;
-  std::optional<ColumnRef> by;
-  bool slices_among_words = false;  // See LabelAt.
+  struct Slicing {
+    ColumnRef column;
+    bool among_words = false;  // See LabelAt.
+  };
+  std::vector<Slicing> by;
+  std::optional<TagTruth> tags;  // Of multilabel rows, in place of `truth`.
   std::optional<ColumnRef> id;
   std::vector<ColumnRef> kept;
 

@@ -46,6 +46,12 @@ std::string LabelOfNumber(const PredictionArrays& arrays, int64_t number) {
   return number < 0 ? "" : arrays.label_names.at(number);
 }
 
+// Arrays name no columns, so theirs are taken to be in the order of the earlier rows.
+std::vector<std::string> ClassesLike(const PredictionSchema& like, size_t scores) {
+  if (scores == 1 ? like.layout != Layout::kOneScore : like.classes.size() != scores) return {};
+  return like.classes;
+}
+
 // Without names where no row has a label.
 GuessedClasses GuessClasses(const PredictionArrays& arrays, const InputOptions& options) {
   ClassTable labels;
@@ -148,10 +154,15 @@ void ArrayPredictions::Read(const PredictionArrays& arrays, const InputOptions& 
   bool are_known = true;
   if (!matcher || matcher->scores() != scores) {
     std::vector<std::string> classes = options.classes.empty() ? guess_.names : options.classes;
+    if (classes.empty() && options.like) classes = ClassesLike(*options.like, scores);
     if (classes.empty()) classes = (guess = GuessClasses(arrays, options)).names;
     are_known = !classes.empty();
     if (!are_known) classes = ClassesOfArrays({}, false, scores, options);
-    matcher = std::make_unique<Matcher>(std::move(classes), scores, options);
+    InputOptions settled = options;
+    if (options.like && options.like->layout == Layout::kOneScore && !options.positive) {
+      settled.positive = options.like->classes.at(options.like->scored_class);
+    }
+    matcher = std::make_unique<Matcher>(std::move(classes), scores, settled);
   }
   const std::vector<int32_t> labels = matcher->Match(arrays, options);
   matcher->schema().slice_names = arrays.slice_names;

@@ -20,7 +20,11 @@ PredictionSchema SchemaOf(const Roles& roles, const InputOptions& options) {
                           .classes_are_ordered = roles.labels.are_ordered,
                           .scored_class = roles.labels.scored_class,
                           .pools_other_classes = roles.labels.others == OtherLabels::kFirstClass,
-                          .from_confidence = roles.turns_confidence};
+                          .from_confidence = roles.turns_confidence,
+                          .multilabel = roles.tags.has_value()};
+  for (const Roles::Slicing& by : roles.by) {
+    if (roles.by.size() > 1) schema.slice_columns.push_back(by.column.name());
+  }
   for (const ColumnRef& ref : roles.scores) schema.score_columns.push_back(ref.name());
   if (roles.prediction) schema.prediction_column = roles.prediction->name();
   return schema;
@@ -66,6 +70,7 @@ BatchBuilder::BatchBuilder(Roles roles, const InputOptions& options)
     : roles_(std::move(roles)), options_(options), classes_(roles_.labels) {
   for (const std::string& key : roles_.score_keys) score_keys_.Intern(key);
   batch_.schema = SchemaOf(roles_, options);
+  if (roles_.tags) tag_names_ = ClassTable(roles_.labels.classes);
   batch_.score_columns = roles_.score_count;
   batch_.score_type = roles_.score_type;
 }
@@ -73,14 +78,20 @@ BatchBuilder::BatchBuilder(Roles roles, const InputOptions& options)
 PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& pool) {
   const size_t width = roles_.score_count;
   std::vector<ChunkScores> scores;
+  std::vector<ChunkTags> tags;
+  const bool reads_tags = roles_.tags && !roles_.tags->columns.empty();
   std::vector<size_t> starts = {0};
   scores.reserve(chunks.size());
   for (const Chunk& chunk : chunks) {
     scores.emplace_back(chunk, roles_, score_keys_, options_.score_kind);
+    if (reads_tags) tags.emplace_back(chunk, *roles_.tags, tag_names_, options_.ignore_labels);
     starts.push_back(starts.back() + chunk.rows());
   }
   batch_.scores.resize(starts.back() * width);
+  batch_.tags.resize(reads_tags ? batch_.scores.size() : 0);
   pool.ParallelFor(chunks.size(), [&](size_t i) {
+    if (reads_tags)
+      tags[i].Gather(std::span(batch_.tags).subspan(starts[i] * width, chunks[i].rows() * width));
     scores[i].Gather(std::span(batch_.scores).subspan(starts[i] * width, chunks[i].rows() * width));
   });
 
@@ -93,9 +104,11 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
   batch_.lines.clear();
   std::vector<std::vector<size_t>> skipped(chunks.size());
   for (size_t i = 0; i < chunks.size(); ++i)
-    skipped[i] = ChunkRows(*this, chunks[i], scores[i]).AddAll(starts[i]);
+    skipped[i] =
+        ChunkRows(*this, chunks[i], scores[i], reads_tags ? &tags[i] : nullptr).AddAll(starts[i]);
   batch_.skipped_rows = static_cast<int64_t>(starts.back() - batch_.labels.size());
   batch_.scores.resize(batch_.labels.size() * width);
+  if (reads_tags) batch_.tags.resize(batch_.scores.size());
   AddTexts(chunks, skipped);
 
   PredictionSchema& schema = batch_.schema;

@@ -36,6 +36,7 @@ class BatchBuilder {
   const InputOptions& options_;
   Dictionary score_keys_;
   ClassMatcher classes_;
+  ClassTable tag_names_;
   ClassTable slices_;
   ScoreCut cut_;
   Dictionary ids_;

@@ -25,21 +25,23 @@ constexpr std::string_view kNoAnswer = "(no answer)";
 }  // namespace
 
 BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
-                                   const ChunkScores& scores)
+                                   const ChunkScores& scores, const ChunkTags* tags)
     : builder_(builder),
       roles_(builder.roles_),
       options_(builder.options_),
       batch_(builder.batch_),
       chunk_(chunk),
       scores_(scores),
+      tags_(tags),
       truth_(roles_.truth.TableIn(chunk), roles_.truth.LabelsIn(chunk, made_labels_),
              roles_.labels.labels_among_words) {
   if (const auto& ref = roles_.prediction) {
     prediction_.emplace(ref->TableIn(chunk), ref->In(chunk, blank_prediction_),
                         roles_.labels.predictions_among_words);
   }
-  if (const auto& ref = roles_.by)
-    by_.emplace(ref->TableIn(chunk), ref->In(chunk, blank_slice_), roles_.slices_among_words);
+  for (const auto& [ref, among_words] : roles_.by) {
+    by_.emplace_back(ref.TableIn(chunk), ref.In(chunk, blank_slice_), among_words);
+  }
   if (roles_.weight) weight_ = &roles_.weight->In(chunk, blank_weight_);
 }
 
@@ -52,8 +54,8 @@ std::vector<size_t> BatchBuilder::ChunkRows::AddAll(size_t gathered) {
 }
 
 bool BatchBuilder::ChunkRows::IsComplete(size_t row) {
-  const int32_t label = KnownLabel(row);
-  if (label == kIgnoredLabel) {
+  const int32_t label = roles_.tags ? 0 : KnownLabel(row);
+  if (label == kIgnoredLabel || (tags_ != nullptr && tags_->IsIgnored(row))) {
     ++builder_.ignored_rows_;
     return false;
   }
@@ -72,6 +74,7 @@ bool BatchBuilder::ChunkRows::IsComplete(size_t row) {
         "Count such rows as wrong answers with --open-set, or leave them out with --skip-invalid.";
     return Refuse(fault);
   }
+  if (tags_ != nullptr && tags_->IsMissing(row)) return Refuse(tags_->MissingFault(row));
   return label != ClassMatcher::kMissing || options_.truth != Truth::kRequired ||
          Refuse(NoNumberFault(truth_.table, truth_.column, row, "label"));
 }
@@ -175,21 +178,35 @@ void BatchBuilder::ChunkRows::Add(size_t row, size_t gathered) {
   const std::span<double> scores(batch_.scores.data() + batch_.labels.size() * width, width);
   if (batch_.labels.size() != gathered)
     std::copy_n(batch_.scores.data() + gathered * width, width, scores.data());
-  int32_t& label = KnownLabel(row);
-  if (label == ClassMatcher::kUnknown) label = NewClass(truth_.Label(row), truth_, row);
-  batch_.labels.push_back(label);
+  AddLabel(row, gathered);
   batch_.lines.push_back(chunk_.table.lines[row]);
   if (weight_ != nullptr) batch_.weights.push_back(weight_->numbers()[row]);
-  if (by_) batch_.slices.push_back(SliceAt(row));
+  for (ClassCells& by : by_) batch_.slices.push_back(SliceAt(by, row));
   if (prediction_ || roles_.score_form == ScoreForm::kTopEntry) AddPrediction(row, scores);
 }
 
-int32_t BatchBuilder::ChunkRows::SliceAt(size_t row) {
-  return by_->cache.At(row, [&] {
-    const std::string name = by_->Label(row);
-    const int32_t index = builder_.slices_.Add(name.empty() ? kBlankSlice : name);
-    if (builder_.slices_.size() > kMostClasses)
-      FailTooManyClasses(by_->table.Place(by_->column, row));
+void BatchBuilder::ChunkRows::AddLabel(size_t row, size_t gathered) {
+  if (roles_.tags) {
+    const size_t width = roles_.score_count;
+    if (tags_ != nullptr && batch_.labels.size() != gathered) {
+      std::copy_n(&batch_.tags[gathered * width], width,
+                  &batch_.tags[batch_.labels.size() * width]);
+    }
+    batch_.labels.push_back(0);
+    return;
+  }
+  int32_t& label = KnownLabel(row);
+  if (label == ClassMatcher::kUnknown) label = NewClass(truth_.Label(row), truth_, row);
+  batch_.labels.push_back(label);
+}
+
+int32_t BatchBuilder::ChunkRows::SliceAt(ClassCells& by, size_t row) {
+  return by.cache.At(row, [&] {
+    std::string name = by.Label(row);
+    if (name.empty()) name = kBlankSlice;
+    if (by_.size() > 1) name = roles_.by[&by - by_.data()].column.name() + '=' + name;
+    const int32_t index = builder_.slices_.Add(name);
+    if (builder_.slices_.size() > kMostClasses) FailTooManyClasses(by.table.Place(by.column, row));
     return index;
   });
 }

@@ -7,13 +7,15 @@
 
 #include "io/labels/label_cache.h"
 #include "io/predictions/batch_builder.h"
+#include "io/tags/chunk_tags.h"
 
 namespace neural::io {
 
 // Adds the rows of one chunk to the builder's batch, whose scores are already gathered.
 class BatchBuilder::ChunkRows {
  public:
-  ChunkRows(BatchBuilder& builder, const Chunk& chunk, const ChunkScores& scores);
+  ChunkRows(BatchBuilder& builder, const Chunk& chunk, const ChunkScores& scores,
+            const ChunkTags* tags);
 
   // `gathered` is where the scores of the first row stand in the batch, which is further on than
   // the row itself once rows are skipped. Returns the rows that it left out.
@@ -47,7 +49,8 @@ class BatchBuilder::ChunkRows {
                                      size_t row) const;
 
   void Add(size_t row, size_t gathered);
-  int32_t SliceAt(size_t row);
+  int32_t SliceAt(ClassCells& by, size_t row);
+  void AddLabel(size_t row, size_t gathered);
   int32_t PredictionAt(size_t row, std::span<double> scores);
   void AddPrediction(size_t row, std::span<double> scores);
 
@@ -57,6 +60,7 @@ class BatchBuilder::ChunkRows {
   Predictions& batch_;
   const Chunk& chunk_;
   const ChunkScores& scores_;
+  const ChunkTags* tags_;  // Null unless the true tags are read.
   // For columns that the chunk does not have as they are needed.
   Column made_labels_;
   Column blank_prediction_;
@@ -64,7 +68,7 @@ class BatchBuilder::ChunkRows {
   Column blank_weight_;
   ClassCells truth_;
   std::optional<ClassCells> prediction_;
-  std::optional<ClassCells> by_;
+  std::vector<ClassCells> by_;
   const Column* weight_ = nullptr;
 };
 

@@ -42,7 +42,8 @@ void KeepRows(std::span<const size_t> chosen, Predictions& rows) {
   keep(rows.scores, rows.score_columns);
   keep(rows.predictions);
   keep(rows.weights);
-  keep(rows.slices);
+  keep(rows.slices, std::max<size_t>(1, rows.schema.slice_columns.size()));
+  keep(rows.tags, rows.score_columns);
   keep(rows.lines);
   const auto keep_texts = [chosen](TextColumn& texts) {
     const TextColumn all = std::exchange(texts, TextColumn(texts.name()));
@@ -94,11 +95,14 @@ std::pair<Predictions, Predictions> ReadPairedPredictions(const std::string& pat
   Predictions a = ReadOneOfPair(path_a, options, pool, progress);
   InputOptions unsliced = options;
   unsliced.by.reset();  // The slices of A serve both.
+  unsliced.more_by.clear();
   Predictions b = ReadOneOfPair(path_b, unsliced, pool, progress);
-  if (options.id) {
-    MatchById(a, b, options.skip_invalid);
-    return {std::move(a), std::move(b)};
-  }
+  PairPredictions(a, b, options);
+  return {std::move(a), std::move(b)};
+}
+
+void PairPredictions(Predictions& a, Predictions& b, const InputOptions& options) {
+  if (options.id) return MatchById(a, b, options.skip_invalid);
   const auto keys_of = [&options](const Predictions& rows) {
     return std::span(rows.kept).subspan(options.keep.size());
   };
@@ -107,7 +111,6 @@ std::pair<Predictions, Predictions> ReadPairedPredictions(const std::string& pat
   }
   a.kept.resize(options.keep.size());
   b.kept.resize(options.keep.size());
-  return {std::move(a), std::move(b)};
 }
 
 }  // namespace neural::io

@@ -42,6 +42,7 @@ NamedColumns ColumnsNamedBy(const InputOptions& options) {
   for (const auto& name : {options.label, options.prediction, options.weight, options.by}) {
     if (name) named.all.push_back(*name);
   }
+  named.all.insert(named.all.end(), options.more_by.begin(), options.more_by.end());
   if (const auto& like = options.like) {
     named.all.insert(named.all.end(), like->score_columns.begin(), like->score_columns.end());
     if (like->prediction_column) named.all.push_back(*like->prediction_column);
@@ -188,8 +189,12 @@ void PredictionStream::Begin(Roles roles) {
   for (const auto* refs : {&roles.truth.columns, &roles.scores}) {
     for (const ColumnRef& ref : *refs) used_columns_.Intern(NameKey(ref.name()));
   }
-  for (const auto* ref : {&roles.prediction, &roles.weight, &roles.by}) {
+  for (const auto* ref : {&roles.prediction, &roles.weight}) {
     if (*ref) used_columns_.Intern(NameKey((*ref)->name()));
+  }
+  for (const Roles::Slicing& by : roles.by) used_columns_.Intern(NameKey(by.column.name()));
+  if (roles.tags) {
+    for (const ColumnRef& ref : roles.tags->columns) used_columns_.Intern(NameKey(ref.name()));
   }
   for (const Chunk& chunk : held_) {
     for (const Column& column : chunk.table.columns) seen_columns_.Intern(NameKey(column.name));

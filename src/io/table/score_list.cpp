@@ -44,6 +44,14 @@ void TakeEscape(std::string_view& text, std::string& out) {
 
 }  // namespace
 
+void TakeQuotedText(std::string_view& text, char quote, std::string& out) {
+  while (!text.empty() && text.front() != quote) {
+    const char letter = text.front();
+    text.remove_prefix(1);
+    letter == '\\' && !text.empty() ? TakeEscape(text, out) : out.push_back(letter);
+  }
+}
+
 void ScoreListParser::AddCell(std::string_view text, Column& column) {
   rest_ = text;
   items_.clear();
@@ -127,11 +135,7 @@ bool ScoreListParser::TakeScalar(std::string& text) {
     const bool apostrophe = Take('\'');
     if (apostrophe || Take('"')) {
       const char quote = apostrophe ? '\'' : '"';
-      while (rest_.size() > 1 && rest_.front() != quote) {
-        const char letter = rest_.front();
-        rest_.remove_prefix(1);
-        letter == '\\' ? TakeEscape(rest_, text) : text.push_back(letter);
-      }
+      TakeQuotedText(rest_, quote, text);
       return Take(quote) && (!call || Take(')'));
     }
     text.assign(rest_.begin(), std::ranges::find_if(rest_, EndsListToken));

@@ -8,6 +8,10 @@
 
 namespace neural::io {
 
+// Moves all before the closing quote from `text` to `out`, without the backslashes of JSON and
+// Python.
+void TakeQuotedText(std::string_view& text, char quote, std::string& out);
+
 // Reads the scores in one cell, as JSON, Python, NumPy or PyTorch print them:
 //
 //   [0.7, 0.3]    [0.7 0.3]    tensor([0.7, 0.3])    [np.float32(0.7), np.float32(0.3)]

@@ -29,7 +29,7 @@ std::vector<ComparedPart> ListSlices(const Comparison& whole, std::span<const do
     const Slice& of_a = a.slices[i];
     const Slice& of_b = b.slices[i];
     std::vector<Difference> differences = {
-        {"accuracy", true, of_a.accuracy, of_b.accuracy},
+        {a.multilabel ? "subset_accuracy" : "accuracy", true, of_a.accuracy, of_b.accuracy},
         {"average_precision", true, of_a.areas.average_precision, of_b.areas.average_precision},
         {"roc_auc", true, of_a.areas.roc_auc, of_b.areas.roc_auc}};
     std::erase_if(differences, [&](const Difference& one) {

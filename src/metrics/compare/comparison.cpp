@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "metrics/compare/compared_parts.h"
+#include "metrics/compare/compared_tags.h"
 #include "metrics/compare/differences.h"
 #include "metrics/compare/same_rows.h"
 #include "metrics/rows/batch_checks.h"
@@ -84,6 +85,7 @@ PredictionBatch WithSlicesOf(const PredictionBatch& a, PredictionBatch b,
   if (a.slices.empty()) return b;
   schema = *b.schema;
   schema.slice_names = a.schema->slice_names;
+  schema.slice_columns = a.schema->slice_columns;
   b.schema = &schema;
   b.slices = a.slices;
   return b;
@@ -107,6 +109,8 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
   ThresholdTarget{.value = options.precision}.Check();
   CheckBatch(a, pool);
   CheckBatch(b, pool);
+  if (a.schema->multilabel != b.schema->multilabel)
+    throw Error("Only one of the two is multilabel.");
   CheckSameRows(a, b);
   const EvaluationOptions shared = OptionsForOneView(*a.schema, *b.schema, options.evaluation);
   const std::string* only_class = OnlySharedClass(*a.schema, *b.schema);
@@ -119,6 +123,10 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
   Comparison comparison{{a.source, Evaluate(a, shared, pool)},
                         {b.source, Evaluate(WithSlicesOf(a, b, sliced), shared, pool)},
                         options.precision};
+  if (a.schema->multilabel) {
+    CompareTags(a, b, options.thresholds, comparison, pool);
+    return comparison;
+  }
   const Evaluation& of_a = comparison.a.evaluation;
   const Evaluation& of_b = comparison.b.evaluation;
   comparison.differences = ListDifferences(of_a, of_b);

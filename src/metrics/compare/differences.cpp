@@ -125,7 +125,8 @@ void TestDifferences(const PairedRows& rows, std::span<const double> thresholds,
                      const Progress& progress) {
   const auto& [a, b] = rows.models;
   if (!a.correct.empty() && !b.correct.empty()) {
-    TestRate("accuracy", CountRightAnswers(rows), differences);
+    const RateCells cells = CountRightAnswers(rows);
+    for (const char* metric : {"accuracy", "subset_accuracy"}) TestRate(metric, cells, differences);
   }
   if (a.ranks.empty() || b.ranks.empty()) return;
   for (const double threshold : thresholds) TestRatesAt(rows, threshold, differences);

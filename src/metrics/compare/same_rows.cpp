@@ -28,7 +28,8 @@ struct PairedSide {
 };
 
 bool LabelsAgree(const PairedSide& a, const PairedSide& b, size_t row) {
-  if (!HasTrueClasses(a.batch) || !HasTrueClasses(b.batch)) return true;
+  if (!HasTrueClasses(a.batch) || !HasTrueClasses(b.batch) || a.batch.schema->multilabel)
+    return true;
   const std::string* shared = OnlySharedClass(*a.batch.schema, *b.batch.schema);
   if (shared == nullptr) return a.Label(row) == b.Label(row);
   return (a.Label(row) == *shared) == (b.Label(row) == *shared);

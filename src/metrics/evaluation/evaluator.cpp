@@ -4,15 +4,17 @@
 
 #include <cmath>
 #include <utility>
+#include <variant>
 
 #include "metrics/rows/batch_checks.h"
+#include "metrics/tags/tag_tallies.h"
 #include "metrics/tally/tallies.h"
 
 namespace neural::metrics {
 namespace {
 
 constexpr std::string_view kEvaluatorMagic = "neural evaluator";
-// Version 2 adds the ids of mistakes.
+// Version 2 adds the ids of mistakes, tags, slices by several columns, and `by_class`.
 constexpr uint32_t kEvaluatorFormatVersion = 2;
 constexpr int kMostCalibrationBins = 10'000;
 
@@ -43,6 +45,8 @@ void TransferOptions(Archive& archive, EvaluationOptions& options) {
   archive.Choice(view, View::kClass);
   archive(has_view, has_positive, positive, options.thresholds, options.bins, options.mistakes,
           options.bounded);
+  if (options.by_class) archive.NeedVersion(2);
+  if (archive.version() >= 2) archive(options.by_class);
   if (has_view) options.view = view;
   if (has_positive) options.positive = positive;
 }
@@ -53,6 +57,10 @@ void TransferForm(Archive& archive, Form& form) {
   archive.Choice(form.score_type, ScoreType::kFloat64);
   archive(form.scored_classes, form.scored_class, form.classes_are_ordered, form.has_scores,
           form.has_answers, form.has_weights, form.has_slices);
+  if (form.multilabel || !form.slice_columns.empty()) archive.NeedVersion(2);
+  if (archive.version() >= 2) archive(form.multilabel, form.slice_columns);
+  Archive::Require(!form.multilabel ||
+                   (form.layout == Layout::kScorePerClass && !form.scored_classes.empty()));
   Archive::Require(form.scored_class == 0 || form.scored_class == 1);
   Archive::Require(form.layout != Layout::kOneScore || form.scored_classes.size() == 2);
   Archive::Require(form.has_scores || form.scored_classes.empty());
@@ -63,7 +71,16 @@ void TransferForm(Archive& archive, Form& form) {
 struct Evaluator::State {
   EvaluationOptions options;
   int64_t skipped_rows = 0;
-  std::optional<Tallies> tallies;  // From the first row on.
+  std::optional<std::variant<Tallies, TagTallies>> tallies;  // From the first row on.
+
+  void Begin(const Form& first) {
+    if (first.multilabel) tallies.emplace(TagTallies(first, options));
+    if (!first.multilabel) tallies.emplace(Tallies(first, options));
+  }
+
+  const Form& form() const {
+    return std::visit([](const auto& own) -> const Form& { return own.form(); }, *tallies);
+  }
 
   void Transfer(Archive& archive) {
     TransferOptions(archive, options);
@@ -71,10 +88,10 @@ struct Evaluator::State {
     bool has_rows = tallies.has_value();
     archive(skipped_rows, has_rows);
     if (!has_rows) return;
-    Form form = tallies ? tallies->form() : Form();
-    TransferForm(archive, form);
-    if (archive.reading()) tallies.emplace(form, options);
-    tallies->Transfer(archive);
+    Form stored = tallies ? form() : Form();
+    TransferForm(archive, stored);
+    if (archive.reading()) Begin(stored);
+    std::visit([&](auto& own) { own.Transfer(archive); }, *tallies);
   }
 };
 
@@ -94,7 +111,10 @@ Evaluator& Evaluator::operator=(Evaluator other) noexcept {
 
 const EvaluationOptions& Evaluator::options() const { return state_->options; }
 
-int64_t Evaluator::rows() const { return state_->tallies ? state_->tallies->rows() : 0; }
+int64_t Evaluator::rows() const {
+  return state_->tallies ? std::visit([](const auto& own) { return own.rows(); }, *state_->tallies)
+                         : 0;
+}
 
 int64_t Evaluator::skipped_rows() const { return state_->skipped_rows; }
 
@@ -102,9 +122,9 @@ void Evaluator::Add(const PredictionBatch& batch, ThreadPool& pool) {
   if (batch.rows() > 0 || batch.scores.rows > 0) {
     CheckBatch(batch, pool);
     const Form form = Form::Of(batch);
-    if (!state_->tallies) state_->tallies.emplace(form, options());
-    state_->tallies->form().RequireSame(form);
-    state_->tallies->Add(batch, pool);
+    if (!state_->tallies) state_->Begin(form);
+    state_->form().RequireSame(form);
+    std::visit([&](auto& own) { own.Add(batch, pool); }, *state_->tallies);
   }
   state_->skipped_rows += batch.skipped_rows;
 }
@@ -117,8 +137,9 @@ void Evaluator::Merge(const Evaluator& other) {
   const State copy_of_self = &other == this ? *state_ : State();
   const State& more = &other == this ? copy_of_self : *other.state_;
   if (more.tallies && state_->tallies) {
-    state_->tallies->form().RequireSame(more.tallies->form());
-    state_->tallies->Merge(*more.tallies);
+    state_->form().RequireSame(more.form());
+    std::visit([&]<typename Kind>(Kind& own) { own.Merge(std::get<Kind>(*more.tallies)); },
+               *state_->tallies);
   } else if (more.tallies) {
     state_->tallies.emplace(*more.tallies);
   }
@@ -135,7 +156,7 @@ Evaluation Evaluator::Compute(ThreadPool& pool) && {
   Evaluation evaluation;
   evaluation.skipped_rows = state_->skipped_rows;
   evaluation.bounded = options().bounded;
-  std::move(*state_->tallies).Describe(pool, evaluation);
+  std::visit([&](auto& own) { std::move(own).Describe(pool, evaluation); }, *state_->tallies);
   state_->tallies.reset();
   return evaluation;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include "core/score_checks.h"
@@ -11,6 +13,16 @@
 
 namespace neural::metrics {
 namespace {
+
+void CheckTags(const PredictionBatch& batch) {
+  const size_t tags = batch.schema->classes.size();
+  const bool has_all_scores =
+      batch.schema->layout == Layout::kScorePerClass && batch.scores.columns == tags;
+  if (!has_all_scores || batch.tags.size() != batch.rows() * tags ||
+      std::reduce(batch.tags.begin(), batch.tags.end(), uint8_t{0}, std::bit_or()) > 1) {
+    throw Error("Multilabel rows need a score, and a truth of 0 or 1, for each tag.");
+  }
+}
 
 void CheckIndices(std::string_view what, std::span<const int32_t> indices, size_t rows,
                   size_t count) {
@@ -53,7 +65,11 @@ void CheckBatch(const PredictionBatch& batch, ThreadPool& pool) {
       !batch.predictions.empty()) {
     CheckIndices("prediction", batch.predictions, rows, classes);
   }
-  if (!batch.slices.empty()) CheckIndices("slice", batch.slices, rows, schema.slice_names.size());
+  if (!batch.slices.empty()) {
+    CheckIndices("slice", batch.slices, rows * std::max<size_t>(1, schema.slice_columns.size()),
+                 schema.slice_names.size());
+  }
+  if (schema.multilabel) CheckTags(batch);
   if (!batch.weights.empty()) CheckWeights(batch.weights, rows);
   if (batch.ids != nullptr) CheckLength("ids", batch.ids->rows(), rows);
   if (!batch.lines.empty()) CheckLength("lines", batch.lines.size(), rows);

@@ -71,6 +71,9 @@ Form Form::Of(const PredictionBatch& batch) {
   form.has_scores = batch.scores.columns > 0;
   form.has_weights = !batch.weights.empty();
   form.has_slices = !batch.slices.empty();
+  form.multilabel = schema.multilabel;
+  if (schema.multilabel) form.has_answers = schema.score_kind != ScoreKind::kRaw;
+  form.slice_columns = schema.slice_columns;
   return form;
 }
 
@@ -89,7 +92,8 @@ void Form::RequireSame(const Form& other) const {
   require(!has_scores || compared_type() == other.compared_type(),
           "their scores' type (float16, float32 or float64)");
   require(has_weights == other.has_weights, "having weights");
-  require(has_slices == other.has_slices, "having slices");
+  require(has_slices == other.has_slices && slice_columns == other.slice_columns, "their slices");
+  require(multilabel == other.multilabel, "having several labels a row");
 }
 
 void CheckThreshold(double threshold, ScoreKind kind) {
@@ -103,6 +107,14 @@ void CheckThreshold(double threshold, ScoreKind kind) {
 ViewedForm::ViewedForm(Form form, const EvaluationOptions& options) : Form(std::move(form)) {
   for (const double threshold : options.thresholds) {
     if (has_scores) CheckThreshold(threshold, score_kind);
+  }
+  if (multilabel) {
+    if (options.view || options.positive) {
+      throw Error("With --multilabel, every tag is measured against the rest.",
+                  "Leave out --view and --positive. To measure some tags, name them in --scores.");
+    }
+    view = View::kClass;
+    return;
   }
   const bool names_a_class = options.positive || layout == Layout::kOneScore;
   view = options.view.value_or(names_a_class ? View::kClass : View::kTop1);

@@ -22,6 +22,8 @@ struct Form {
   bool has_answers = true;  // False for one raw score alone, which names no predicted class.
   bool has_weights = false;
   bool has_slices = false;
+  bool multilabel = false;
+  std::vector<std::string> slice_columns;  // Only where there are several.
 
   static Form Of(const PredictionBatch& batch);
 
@@ -43,7 +45,7 @@ struct ViewedForm : Form {
   ViewedForm(Form form, const EvaluationOptions& options);
 
   View view = View::kTop1;
-  int32_t positive_class = -1;  // In View::kClass, an index into `scored_classes`.
+  int32_t positive_class = -1;  // In View::kClass, an index into `scored_classes`; -1 for tags.
 };
 
 }  // namespace neural::metrics

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "core/score_type.h"
+#include "core/softmax.h"
 
 namespace neural::metrics {
 namespace {
@@ -36,7 +37,7 @@ CurveTally::CurveTally(const ViewedForm& form, bool bounded) : form_(form), boun
   for (size_t i = 0; i < classes(); ++i) {
     add(ScaleOfClass(i), std::max(kFinestResolution - halvings, 0));
   }
-  const bool view_is_a_class = form.view == View::kClass && (!bounded || halvings == 0) &&
+  const bool view_is_a_class = form.positive_class >= 0 && (!bounded || halvings == 0) &&
                                ScaleOfClass(form.positive_class) != ScoreScale::kNegatedProbability;
   view_by_rank_ =
       view_is_a_class ? form.positive_class : add(ScaleOfRanks(form.score_kind), kFinestResolution);
@@ -90,7 +91,7 @@ void CurveTally::Describe(ThreadPool& pool, Evaluation& out) {
     const size_t index = size() - 1 - task;
     all_[index]->Sort();
     if (index < classes() || index == view_by_rank_) estimates[index] = all_[index]->ComputeAreas();
-    if (index == view_by_rank_ && !bounded_) {
+    if (index == view_by_rank_ && !bounded_ && !form_.multilabel) {
       risk = all_[index]->ComputeRiskAreas(!form_.has_weights);
     }
   });
@@ -119,7 +120,9 @@ Curve CurveTally::ClassCurve(size_t index) const {
   all_[index]->AppendTo(curve);
   const ScoreScale scale = ScaleOfClass(index);
   for (double& threshold : curve.thresholds) {
-    if (scale == ScoreScale::kLogOdds) threshold = 1 / (1 + std::exp(-threshold));
+    if (scale == ScoreScale::kLogOdds) {
+      threshold = form_.multilabel ? Sigmoid(threshold) : 1 / (1 + std::exp(-threshold));
+    }
     if (scale == ScoreScale::kNegatedProbability) {
       threshold = RoundTo(form_.score_type, 1 + threshold);
     }

@@ -22,6 +22,7 @@ class CurveTally {
   // The rankings are independent, so threads may add to different ones at once.
   size_t size() const { return all_.size(); }
   void AddTo(size_t index, const JudgedRows& rows);
+  void AddToClass(size_t index, const ScoredRows& rows) { all_[index]->Add(rows); }
 
   void Merge(const CurveTally& other);
   void Transfer(Archive& archive);
@@ -30,6 +31,7 @@ class CurveTally {
   void Describe(ThreadPool& pool, Evaluation& out);
 
   // These only after Describe().
+  const Ranking& of_class(size_t index) const { return *all_[index]; }
   const Ranking& view_by_rank() const { return *all_[view_by_rank_]; }
   const Ranking& view_by_score() const { return *all_[view_by_score_]; }
   Curve ViewCurve() const;

@@ -96,6 +96,10 @@ std::vector<Slice> Slices::Describe(ThreadPool& pool) && {
   pool.ParallelFor(slices.size(), [&](size_t index) {
     Tally& tally = tallies_[index];
     Slice& slice = slices[index] = {names_.names()[index], tally.rows};
+    for (const std::string& column : form_.slice_columns) {
+      if (slice.name.starts_with(column + '=') && column.size() > slice.column.size())
+        slice.column = column;
+    }
     if (form_.has_answers) slice.accuracy = Ratio(tally.right, tally.weight);
     if (form_.has_scores) slice.thresholds = tally.counter.Describe(form_.has_weights);
     if (tally.ranking) {

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <variant>
 
 #include "core/score_type.h"
 #include "metrics/rows/batch_checks.h"
+#include "metrics/tags/tag_holder.h"
 #include "metrics/threshold/per_slice.h"
 #include "metrics/threshold/row_holder.h"
 #include "metrics/threshold/target.h"
@@ -23,10 +25,6 @@ void CheckOptionsCombine(const ThresholdTarget& target, const CertifyOptions& op
   if (options.per_class && options.by) {
     throw Error("A row can meet only one threshold, so --per-class and --by do not combine.",
                 "Give --by a column that joins the predicted class and the slice.");
-  }
-  if (options.each && !options.per_class && !options.by) {
-    throw Error("--each is about several promises, and there is only one.",
-                "Add --per-class or --by, or leave it out.");
   }
   if ((options.each || options.group) && !target.asks_for_guarantee()) {
     const char* flag = options.each ? "--each" : "--group";
@@ -46,6 +44,11 @@ void CheckOptionsCombine(const ThresholdTarget& target, const CertifyOptions& op
 }
 
 void CheckFormServes(const ViewedForm& form, const CertifyOptions& options) {
+  if (form.multilabel) return;
+  if (options.each && !options.per_class && !options.by) {
+    throw Error("--each is about several promises, and there is only one.",
+                "Add --per-class or --by, or leave it out.");
+  }
   if (options.per_class && form.view == View::kClass) {
     throw Error("The class view judges one class, so there is no threshold for each class.",
                 "Leave out --per-class, or add --view top1.");
@@ -93,7 +96,7 @@ std::vector<AcceptedClass> CountAcceptedClasses(const CertificationSample& sampl
 struct Certifier::State {
   void Begin(const Form& first) {
     EvaluationOptions chosen = evaluation;
-    if (!chosen.view && !chosen.positive) {
+    if (!chosen.view && !chosen.positive && !first.multilabel) {
       if (options.per_class) chosen.view = View::kTop1;
       if (target.needs_class_view() && first.scored_classes.size() == 2) chosen.view = View::kClass;
     }
@@ -101,7 +104,9 @@ struct Certifier::State {
     CheckTargetFits(target,
                     {viewed.view, viewed.has_scores, viewed.has_weights, evaluation.bounded});
     CheckFormServes(viewed, options);
-    holder.emplace(form.emplace(viewed), options);
+    if (viewed.multilabel) holder.emplace(TagHolder(viewed, options));
+    if (!viewed.multilabel) holder.emplace(RowHolder(viewed, options));
+    form = viewed;
   }
 
   // The type of the scores that are certified on.
@@ -131,6 +136,13 @@ struct Certifier::State {
   }
 
   ThresholdChoice Choose(const ThresholdTarget& aim, ThreadPool& pool) const {
+    if (form->multilabel) {
+      const auto curve_of = [&](size_t tag) {
+        ThreadPool one_thread(1);
+        return CurveOf(sample->tags[tag], UsedType(), one_thread);
+      };
+      return ChooseForTags(sample->answer_names, curve_of, aim, options.each, pool);
+    }
     if (options.per_class || options.by) return ChooseByKey(aim, pool);
     // A cap far above the groups' sizes can leave no row.
     if (sample->used().size() == 0) {
@@ -153,9 +165,9 @@ struct Certifier::State {
   ThresholdTarget target;
   CertifyOptions options;
   int64_t skipped_rows = 0;
-  std::optional<ViewedForm> form;             // From the first row on.
-  std::optional<RowHolder> holder;            // Until the first Certify(),
-  std::optional<CertificationSample> sample;  // and after it.
+  std::optional<ViewedForm> form;                            // From the first row on.
+  std::optional<std::variant<RowHolder, TagHolder>> holder;  // Until the first Certify(),
+  std::optional<CertificationSample> sample;                 // and after it.
 };
 
 Certifier::Certifier(EvaluationOptions evaluation, ThresholdTarget target, CertifyOptions options)
@@ -183,7 +195,7 @@ void Certifier::Add(const PredictionBatch& batch, ThreadPool& pool,
     const Form form = Form::Of(batch);
     if (!state.form) state.Begin(form);
     state.form->RequireSame(form);
-    state.holder->Add(batch, groups, pool);
+    std::visit([&](auto& holder) { holder.Add(batch, groups, pool); }, *state.holder);
   }
   state.skipped_rows += batch.skipped_rows;
 }
@@ -201,7 +213,7 @@ ThresholdChoice Certifier::Certify(const ThresholdTarget& target, ThreadPool& po
   CheckTargetFits(target,
                   {state.form->view, true, state.form->has_weights, state.evaluation.bounded});
   if (state.holder) {
-    state.sample = state.holder->Finish(pool);
+    state.sample = std::visit([&](auto& holder) { return holder.Finish(pool); }, *state.holder);
     state.holder.reset();
   }
 
@@ -212,7 +224,7 @@ ThresholdChoice Certifier::Certify(const ThresholdTarget& target, ThreadPool& po
   choice.bounded = state.evaluation.bounded;
   choice.sample = state.sample->figures;
   SettleView(state.UsedType(), choice);
-  if (state.sample->drawn || !choice.slices.empty() || target.reject) {
+  if ((state.sample->drawn || !choice.slices.empty() || target.reject) && !state.form->multilabel) {
     choice.single_coverage = state.SingleCoverage(target, pool);
   }
 

@@ -21,6 +21,7 @@ struct CertificationSample {
   std::vector<std::string> slice_names;
   HeldRows given;                 // As the model scored them.
   std::optional<HeldRows> drawn;  // What calibration and groups leave, where there are any.
+  std::vector<HeldRows> tags;     // In place of both, the rows of each tag.
   SampleFigures figures;
 
   const HeldRows& used() const { return drawn ? *drawn : given; }

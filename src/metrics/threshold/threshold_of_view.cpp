@@ -6,6 +6,7 @@
 
 #include "core/score_type.h"
 #include "core/text.h"
+#include "metrics/tags/tag_holder.h"
 #include "metrics/threshold/target.h"
 #include "metrics/threshold/triage.h"
 #include "neural/metrics/certifier.h"
@@ -16,6 +17,18 @@ namespace {
 // For a threshold that takes in the scores under it: the mirror of ShortestEquivalent.
 double ShortestFromAbove(ScoreType type, double threshold) {
   return -ShortestEquivalent(type, -threshold);
+}
+
+// Different logits may have one probability, and a threshold then takes all of them.
+Curve WithoutTies(const Curve& curve) {
+  Curve distinct;
+  for (size_t i = 0; i < curve.size(); ++i) {
+    if (i + 1 < curve.size() && curve.thresholds[i + 1] == curve.thresholds[i]) continue;
+    distinct.thresholds.push_back(curve.thresholds[i]);
+    distinct.true_positives.push_back(curve.true_positives[i]);
+    distinct.false_positives.push_back(curve.false_positives[i]);
+  }
+  return distinct;
 }
 
 // `Cut` is ThresholdChoice or SliceChoice.
@@ -106,7 +119,13 @@ std::vector<AcceptedClass> LeastPreciseFirst(std::vector<AcceptedClass> classes)
 ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTarget& target) {
   CheckTargetFits(target, {evaluation.view, evaluation.has_scores(), evaluation.weighted_rows,
                            evaluation.bounded});
-  ThresholdChoice choice = ChooseThreshold(evaluation.ViewCurve(), target);
+  const auto curve_of = [&evaluation](size_t tag) {
+    return WithoutTies(evaluation.ClassCurve(tag));
+  };
+  ThreadPool one_thread(1);
+  ThresholdChoice choice =
+      evaluation.multilabel ? ChooseForTags(evaluation.classes, curve_of, target, false, one_thread)
+                            : ChooseThreshold(evaluation.ViewCurve(), target);
   choice.view = evaluation.view;
   choice.positive = evaluation.positive;
   choice.weighted_rows = evaluation.weighted_rows;

@@ -69,7 +69,8 @@ io::InputOptions InputOfLog(const policy::Policy& policy, const AuditJob& job, L
   input.truth = io::Truth::kOptional;
   input.keep.clear();
   if (job.batch) input.keep.push_back(*job.batch);
-  input.keep_if = [writer, group = Lowercase(policy.promise.group.value_or(""))](std::string_view column) {
+  input.keep_if = [writer,
+                   group = Lowercase(policy.promise.group.value_or(""))](std::string_view column) {
     const std::string name = Lowercase(column);
     return name == kSampleColumn || (name == group && !group.empty()) ||
            (writer != LogWriter::kModel && (name == kDecisionColumn || name == kAcceptedColumn));

@@ -43,7 +43,8 @@ bool LabelJudge::IsPositive(size_t row) const {
   const int32_t label = batch_.labels[row];
   if (policy_.scores.layout == Layout::kCorrectness) return label == 1;
   if (static_cast<size_t>(label) >= labels_.size()) {
-    throw Error(fmt::format("{}: the label is none of the batch's classes.", LoggedRowPlace(batch_, row)));
+    throw Error(
+        fmt::format("{}: the label is none of the batch's classes.", LoggedRowPlace(batch_, row)));
   }
   const int32_t answer = decisions_.predictions[row];
   const std::string& name = decisions_.classes[answer];

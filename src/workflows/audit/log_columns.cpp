@@ -12,10 +12,10 @@ namespace {
 
 [[noreturn]] void RefuseLoggedCell(const TextColumn& column, const PredictionBatch& batch,
                                    size_t row, const char* expected) {
-  throw Error(fmt::format("{}: column {} holds {}, where apply and predict write {}.",
-                          LoggedRowPlace(batch, row), Quoted(column.name()), Quoted(column[row]),
-                          expected),
-              "Mend the cell or, if the column is one of your own, rename it.");
+  throw Error(
+      fmt::format("{}: column {} holds {}, where apply and predict write {}.",
+                  LoggedRowPlace(batch, row), Quoted(column.name()), Quoted(column[row]), expected),
+      "Mend the cell or, if the column is one of your own, rename it.");
 }
 
 }  // namespace

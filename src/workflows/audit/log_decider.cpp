@@ -13,15 +13,16 @@ namespace {
 
 std::string DifferenceFromPolicy(const PredictionBatch& batch, const policy::Decisions& decisions,
                                  size_t row, std::string_view logged) {
-  return fmt::format("{}: the log was made under another policy. It {} a row of confidence {}, "
-                     "which this policy would {}.",
-                     LoggedRowPlace(batch, row), logged, decisions.confidences[row],
-                     Name(decisions.actions[row]));
+  return fmt::format(
+      "{}: the log was made under another policy. It {} a row of confidence {}, "
+      "which this policy would {}.",
+      LoggedRowPlace(batch, row), logged, decisions.confidences[row], Name(decisions.actions[row]));
 }
 
 [[noreturn]] void RefuseOtherPolicy(const std::string& cause) {
-  throw Error(cause,
-              "Give the policy that made these decisions, and start a new log with each new policy.");
+  throw Error(
+      cause,
+      "Give the policy that made these decisions, and start a new log with each new policy.");
 }
 
 // A confidence at a threshold can fall on its other side once it has been through a spreadsheet.
@@ -89,8 +90,10 @@ void LogDecider::AdoptDecisions(const TextColumn& logged, const PredictionBatch&
   for (size_t row = 0; row < logged.rows(); ++row) {
     if (logged[row] == Name(decisions.actions[row])) continue;
     const policy::Action action = ActionAt(logged, batch, row);
-    if (action != decisions.actions[row] && !IsWithinRounding(decider_.policy(), decisions, row, action)) {
-      RefuseOtherPolicy(DifferenceFromPolicy(batch, decisions, row, fmt::format("{}s", Name(action))));
+    if (action != decisions.actions[row] &&
+        !IsWithinRounding(decider_.policy(), decisions, row, action)) {
+      RefuseOtherPolicy(
+          DifferenceFromPolicy(batch, decisions, row, fmt::format("{}s", Name(action))));
     }
     decisions.actions[row] = action;
   }

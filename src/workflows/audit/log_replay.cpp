@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <functional>
 #include <optional>
-#include <filesystem>
 #include <utility>
 
 #include "core/hash.h"
@@ -44,7 +44,8 @@ void LogReplay::Add(const PredictionBatch& batch, const policy::Decisions& decis
 
   size_t row = 0;
   const std::function<std::string()> name_of_row = [&] {
-    return batch.ids != nullptr ? std::string((*batch.ids)[row]) : LoggedRowPlace(batch, row, rows_);
+    return batch.ids != nullptr ? std::string((*batch.ids)[row])
+                                : LoggedRowPlace(batch, row, rows_);
   };
   for (; row < batch.rows(); ++row) {
     if (batches != nullptr) BeginBatch((*batches)[row]);

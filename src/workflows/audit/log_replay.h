@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-
-#include <string_view>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 
 #include "metrics/audit/log_monitor.h"

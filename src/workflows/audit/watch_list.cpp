@@ -35,8 +35,9 @@ void RequireTestable(const policy::Policy& policy) {
                 "Certify it without weights.");
   }
   if (policy.split == policy::Split::kTag) {
-    throw Error("The policy decides several tags a row, and an audit follows one decision a row.",
-                "Certify and audit each tag that matters by itself, with its --label and --scores.");
+    throw Error(
+        "The policy decides several tags a row, and an audit follows one decision a row.",
+        "Certify and audit each tag that matters by itself, with its --label and --scores.");
   }
 }
 
@@ -81,8 +82,9 @@ WatchList::WatchList(const policy::Policy& policy) : warnings(UnwatchedWarnings(
     }
   }
   if (promises.empty()) {
-    throw Error("The policy has no threshold, so it sends every row to review and promises nothing.",
-                kCertifyTestable);
+    throw Error(
+        "The policy has no threshold, so it sends every row to review and promises nothing.",
+        kCertifyTestable);
   }
 }
 

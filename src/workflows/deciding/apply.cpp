@@ -40,10 +40,11 @@ DecisionCounts Apply(const policy::Policy& policy, const ApplyJob& job,
 std::string ToText(const DecisionCounts& counts) {
   const auto part = [&counts](int64_t rows) {
     return fmt::format("{} ({})", WithCommas(rows),
-                       report::Percent(metrics::Ratio(rows, counts.rows)));
+                       report::Percent(metrics::Ratio(rows, counts.decisions())));
   };
   std::string text =
-      fmt::format("Of {} rows, {} are accepted", WithCommas(counts.rows), part(counts.accepted));
+      fmt::format("Of {} {}, {} are accepted", WithCommas(counts.decisions()),
+                  counts.tags > 0 ? "pairs of a row and a tag" : "rows", part(counts.accepted));
   if (counts.rejected > 0) text += fmt::format(", {} are rejected", part(counts.rejected));
   text += fmt::format(" and {} go to review.", part(counts.reviewed()));
   if (counts.without_rule > 0) {
@@ -64,7 +65,7 @@ std::string ToJson(const DecisionCounts& counts) {
                        {"accepted", counts.accepted},
                        {"rejected", counts.rejected},
                        {"reviewed", counts.reviewed()},
-                       {"coverage", metrics::Ratio(counts.accepted, counts.rows)},
+                       {"coverage", metrics::Ratio(counts.accepted, counts.decisions())},
                        {"unseen", counts.without_rule},
                        {"marked", report::JsonOfOptional(counts.marked)},
                        {"skipped_rows", counts.skipped_rows}});

@@ -17,8 +17,9 @@ DecisionCsv::DecisionCsv(const policy::Policy& policy, Format format,
                          std::function<void(std::string_view)> write)
     : policy_(policy), format_(std::move(format)), write_(std::move(write)) {
   policy::CheckShortlist(policy, format_.review.shortlist);
+  if (policy.split == policy::Split::kTag) counts_.tags = std::ssize(policy.rules);
   if (format_.review.audit) {
-    sample_.emplace(*format_.review.audit, format_.review.seed);
+    sample_.emplace(policy, *format_.review.audit, format_.review.seed);
     counts_.marked = 0;
   }
 }
@@ -31,7 +32,7 @@ void DecisionCsv::Write(const Rows& rows, ThreadPool& pool) {
     WriteHeader(leading);
   }
   const policy::Decisions& decisions = rows.decisions;
-  const size_t count = decisions.actions.size();
+  const size_t count = decisions.actions.size() / std::max<int64_t>(1, counts_.tags);
   class_cells_ = ClassCells(decisions.classes);
   parts_.resize(pool.threads());
   pool.ParallelFor(parts_.size(), [&](size_t part) {
@@ -66,6 +67,10 @@ void DecisionCsv::WriteHeader(std::span<const std::string> leading) {
     ours += fmt::format(",prediction_{0},confidence_{0}", place);
   }
   if (sample_) ours += ",audit";
+  if (counts_.tags > 0) {
+    ours.clear();
+    for (const policy::Rule& rule : policy_.rules) ours += ',' + CsvCell("decision_" + rule.name);
+  }
   // An audit of these rows will need their slices.
   adds_slice_ = sample_ && policy_.split == policy::Split::kColumn &&
                 std::ranges::none_of(leading, [this](const std::string& name) {
@@ -98,6 +103,12 @@ void DecisionCsv::AppendLine(const Rows& rows, size_t row, std::string& text) co
   };
   if (rows.ids != nullptr) (text += CsvCell((*rows.ids)[rows.first + row])) += ',';
   for (const TextColumn& column : rows.kept) (text += CsvCell(column[rows.first + row])) += ',';
+  if (const auto tags = static_cast<size_t>(counts_.tags); tags > 0) {
+    for (size_t i = row * tags; i < (row + 1) * tags; ++i)
+      (text += Name(decisions.actions[i])) += ',';
+    text.back() = '\n';
+    return;
+  }
   append_candidate(decisions.predictions[row], decisions.confidences[row]);
   if (rows.append_own) rows.append_own(row, text);
   if (format_.with_decision) (text += ',') += Name(decisions.actions[row]);

@@ -61,11 +61,13 @@ io::InputOptions InputForPolicy(const policy::Policy& policy, io::InputOptions i
   if (input.score_kind == ScoreKind::kProbability) input.score_kind = policy.scores.kind;
   if (policy.split == policy::Split::kColumn && !input.by) input.by = policy.by;
   input.like = SchemaOfScores(policy.scores);
+  input.multilabel = policy.split == policy::Split::kTag;
   input.bounded = true;
   return input;
 }
 
-void CheckRowsFit(const policy::Policy& policy, const PredictionBatch& batch, bool kind_is_in_doubt) {
+void CheckRowsFit(const policy::Policy& policy, const PredictionBatch& batch,
+                  bool kind_is_in_doubt) {
   const auto check = [&] {
     const policy::MatchedBatch checked(policy.scores, batch);
     if (kind_is_in_doubt) policy::RefuseProbabilities(policy, batch.scores);
@@ -74,8 +76,8 @@ void CheckRowsFit(const policy::Policy& policy, const PredictionBatch& batch, bo
   NamingFile(batch.source, "", check);
 }
 
-void ReadForPolicy(const policy::Policy& policy, const RowReader& read, const io::InputOptions& input,
-                   const BatchConsumer& consume) {
+void ReadForPolicy(const policy::Policy& policy, const RowReader& read,
+                   const io::InputOptions& input, const BatchConsumer& consume) {
   bool kind_is_in_doubt = input.score_kind == ScoreKind::kProbability;
   read(InputForPolicy(policy, input), [&](const PredictionBatch& batch) {
     if (batch.rows() > 0) CheckRowsFit(policy, batch, std::exchange(kind_is_in_doubt, false));

@@ -12,11 +12,12 @@ void RecordColumns(const PredictionSchema& schema, policy::Scores& scores);
 // Streams predictions as the policy needs them: its columns, classes, slices and kind of score,
 // wherever `input` does not say otherwise. Throws Error, with the file, for rows that do not fit
 // it.
-void ReadForPolicy(const policy::Policy& policy, const RowReader& read, const io::InputOptions& input,
-                   const BatchConsumer& consume);
+void ReadForPolicy(const policy::Policy& policy, const RowReader& read,
+                   const io::InputOptions& input, const BatchConsumer& consume);
 
 // Its two halves. The kind of score is in doubt where nobody stated it.
 io::InputOptions InputForPolicy(const policy::Policy& policy, io::InputOptions input);
-void CheckRowsFit(const policy::Policy& policy, const PredictionBatch& batch, bool kind_is_in_doubt);
+void CheckRowsFit(const policy::Policy& policy, const PredictionBatch& batch,
+                  bool kind_is_in_doubt);
 
 }  // namespace neural::workflows

@@ -126,7 +126,8 @@ FinishedRun TrainingRun::Finish(const std::string& holdout_name, const std::stri
                                 .table_width = setup_.table.table_width,
                                 .holdout_rows = std::ssize(holdout.labels),
                                 .holdout_fingerprint = data::Fingerprint(holdout),
-                                .decimal_mark = setup_.table.decimal_mark});
+                                .decimal_mark = setup_.table.decimal_mark,
+                                .has_numbered_labels = setup_.table.has_numbered_labels});
   if (!holdout.labels.empty()) result.holdout = Evaluate(holdout);
   if (!test.labels.empty()) result.test = Evaluate(test);
   return {std::move(result), std::move(holdout), std::move(test)};

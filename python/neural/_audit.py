@@ -1,0 +1,47 @@
+"""What an audit of a policy finds."""
+
+from typing import Any
+
+from . import _core
+from ._arguments import PathLike, file_path
+from ._categories import name_of
+from ._messages import from_engine
+from ._results import Document, Key
+
+
+class Audit(Document):
+    """The result of `neural audit`: `print` shows its screen, and attributes are its JSON keys."""
+
+    alarm = Key[bool]()
+    first_alarm = Key[int | None]()
+    alarm_at = Key[dict[str, Any] | None]()
+    onset = Key[dict[str, Any] | None]()
+    evidence = Key[float]()
+    alarm_evidence = Key[float]()
+    checked = Key[int]()
+    wrong = Key[int]()
+    precision = Key[float | None]()
+    rows = Key[int]()
+    accepted = Key[int]()
+    rejected = Key[int]()
+    coverage = Key[float | None]()
+    coverage_warning = Key[str | None]()
+    slices = Key[list[dict[str, Any]] | None]()
+    detect = Key[dict[str, Any] | None]()
+    wrong_rows = Key[list[dict[str, Any]]]()
+    explanation = Key[str]()
+    warnings = Key[list[str]]()
+
+    def __init__(self, audit: _core.Audit) -> None:
+        super().__init__(audit.to_json)
+        self._audit = audit
+
+    def report(self, path: PathLike, *, title: str = "") -> None:
+        """Writes the page of `neural audit --report`."""
+        _core.write_page(file_path(path), self._audit.to_html(name_of(title)))
+
+    def __str__(self) -> str:
+        return from_engine(self._audit.to_text())
+
+    def __repr__(self) -> str:
+        return f"<Audit of {self.checked:,} checked rows: {'an' if self.alarm else 'no'} alarm>"

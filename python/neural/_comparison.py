@@ -1,0 +1,86 @@
+"""Two models on the same rows."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Unpack
+
+from . import _core
+from ._arguments import PathLike, file_path, number, several
+from ._categories import name_of
+from ._messages import from_engine
+from ._options import Options, Settings
+from ._results import Document, Key
+from ._sources import Source
+
+
+class Comparison(Document):
+    """The result of `neural compare`: `print` shows its screen, and attributes are its JSON keys.
+
+    `passed` says whether all the gates of `require` hold, and `gates` has a line on each.
+    """
+
+    a = Key[dict[str, Any]]()
+    b = Key[dict[str, Any]]()
+    differences = Key[list[dict[str, Any]]]()
+    slices = Key[list[dict[str, Any]] | None]()
+    per_class = Key[list[dict[str, Any]] | None]()
+    only_a_right = Key[int | None]()
+    only_b_right = Key[int | None]()
+    at_precision = Key[dict[str, Any]]()
+    warnings = Key[list[str]]()
+
+    def __init__(self, comparison: _core.Comparison, notes: Sequence[str]) -> None:
+        super().__init__(comparison.to_json)
+        self._comparison = comparison
+        self.notes = [from_engine(note) for note in notes]
+        self.passed = all(holds for holds, _ in comparison.verdicts())
+        self.gates = [line for _, line in comparison.verdicts()]
+
+    def report(self, path: PathLike, *, title: str = "") -> None:
+        """Writes the page that overlays both models."""
+        _core.write_page(file_path(path), self._comparison.to_html(name_of(title)))
+
+    def __str__(self) -> str:
+        return from_engine(self._comparison.to_text()) + "".join(f"{line}\n" for line in self.gates)
+
+    def __repr__(self) -> str:
+        return f"<Comparison on {self.a['rows']:,} rows>"
+
+
+def compare(
+    *rows: Any,
+    precision: float = 0.99,
+    require: str | Iterable[str] = (),
+    scores: str | list[str] | None = None,
+    prediction: str | None = None,
+    weight: Any = None,
+    by: Any = None,
+    label: str | None = None,
+    labels_file: PathLike | None = None,
+    id: Any = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Tests the differences between two models, A less B, as `neural compare` does.
+
+    Give arrays, `compare(labels, scores_a, scores_b)`, or two tables or paths, `compare(a, b)`.
+    The keywords are those of `evaluate`, and the command's flags of the same names.
+    """
+    if len(rows) not in (2, 3):
+        raise TypeError("Give labels and both models' scores, or two tables or paths.")
+    settings = Settings(options)
+    a, b = (
+        ((rows[0], rows[1]), (rows[0], rows[2]))
+        if len(rows) == 3
+        else ((rows[0], scores), (rows[1], scores))
+    )
+    # As in the command, `thresholds` are where the two are compared.
+    thresholds, settings.thresholds = settings.thresholds or [], None
+    comparison, notes = _core.compare(
+        Source(*a, prediction, weight, by, label, labels_file, id).rows(settings, "A"),
+        Source(*b, prediction, weight, None, label, labels_file, id).rows(settings, "B"),
+        settings.evaluation_options(not settings.bounded),
+        number("precision", precision),
+        thresholds,
+        [require] if isinstance(require, str) else several("require", require),
+        settings.threads,
+    )
+    return Comparison(comparison, notes)

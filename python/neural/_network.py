@@ -1,0 +1,300 @@
+"""What the scikit-learn estimators of `neural train`'s models have in common."""
+
+import warnings
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from . import _core
+from ._arguments import PathLike, file_path, number, several, thread_count, whole_number
+from ._arrays import Array, Flags, Floats, as_array, as_weights, is_sparse, library_of
+from ._categories import name_of, values_of_classes
+from ._messages import from_engine, optional_import
+from ._pickling import check_version, versioned
+from ._policy import Policy
+from ._results import ThresholdChoice
+from ._tables import columns_of, is_table, table_of
+
+with optional_import("MLPClassifier", "sklearn"):
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import (
+        check_is_fitted,
+        check_random_state,
+        column_or_1d,
+        validate_data,
+    )
+
+_ROW_FORM = {
+    "dtype": [np.float32, np.float64],
+    "accept_sparse": "csr",
+    "ensure_all_finite": "allow-nan",
+}
+Fitted = tuple[_core.Classifier, list[float], list[str]]  # With each epoch's loss, and notes.
+_LABEL_COLUMN = "\nlabel"  # No frame has it.
+
+
+class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A subclass names its `--model`, and has the flags that it takes as its parameters."""
+
+    _MODEL: ClassVar[str]
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Trains anew on all rows: keep your own apart for a threshold. Ctrl-C interrupts it."""
+        options, threads = self._training_options(), thread_count(self.threads)
+        # Whatever happens next, the old model must not be left beside new feature names.
+        for fitted in [name for name in vars(self) if name.endswith("_") or name == "_model"]:
+            delattr(self, fitted)
+        weights = None
+        if sample_weight is not None:
+            weights = as_weights("sample_weight", np.asarray(sample_weight)).astype(np.float32)
+        X, y = _untensored("X", X), _untensored("y", y)
+        categorical = getattr(self, "categorical", None) or []
+        categorical = (
+            [categorical] if isinstance(categorical, str) else several("categorical", categorical)
+        )
+        self._finds_columns = bool(categorical) or not _holds_only_numbers(X)
+        if self._finds_columns:
+            fitted_on = self._fit_frame(X, y, weights, categorical, options, threads)
+        else:
+            fitted_on = self._fit_arrays(X, y, weights, options, threads)
+        self._model, self.loss_curve_, notes = fitted_on
+        self.notes_ = [from_engine(note) for note in notes]
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """A column for each of `classes_`. A row's result does not depend on the rows beside it."""
+        rows = self._rows(X)
+        return self._model.probabilities(rows, thread_count(self.threads)).reshape(len(rows), -1)
+
+    def predict(self, X: Any) -> Array:
+        """Each row's likeliest class, whether or not the threshold accepts it."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[likeliest])
+
+    def accepts(self, X: Any) -> Flags:
+        """Which rows reach the threshold, in its view. Without a threshold, all do."""
+        rows = self._rows(X)
+        return self._model.accepted(rows, thread_count(self.threads)).view(np.bool_)
+
+    @property
+    def threshold_(self) -> float | None:
+        check_is_fitted(self)
+        return None if self._model.decision is None else self._model.decision.threshold
+
+    def set_threshold(self, threshold: ThresholdChoice | Policy | float | None) -> Self:
+        """Keeps a choice or a policy with its promise, or a number in the current view, or none."""
+        check_is_fitted(self)
+        policy = getattr(threshold, "policy", threshold)
+        if isinstance(policy, Policy):
+            self._model = self._model.with_policy(policy._policy)
+            return self
+        decision = None
+        if isinstance(threshold, ThresholdChoice):
+            decision = _decision_of(threshold)
+        elif threshold is not None:
+            positive = None if self._model.decision is None else self._model.decision.positive
+            decision = _core.Decision(number("threshold", threshold), positive, None)
+        self._model = self._model.with_decision(decision)
+        return self
+
+    def save(self, path: PathLike) -> None:
+        """Writes the model file of the command, with the threshold, atomically."""
+        check_is_fitted(self)
+        _core.write_file(file_path(path), self._model.to_bytes())
+
+    def export_onnx(self, path: PathLike) -> None:
+        """Writes what `neural export --onnx` does."""
+        check_is_fitted(self)
+        _core.write_file(file_path(path), self._model.to_onnx())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Reads a model file. Like `neural predict`, it finds its columns in a table by name."""
+        model = _core.load_model(file_path(path))
+        estimator = cls()
+        if cls._MODEL == "mlp":
+            estimator.set_params(hidden=tuple(model.hidden), activation=model.activation)
+        estimator._model = model
+        estimator.classes_ = values_of_classes(model.classes)
+        estimator.n_features_in_ = model.inputs
+        names = [column.name for column in model.columns]
+        estimator._finds_columns = any(names)
+        if any(names):
+            estimator.feature_names_in_ = np.array(names, dtype=object)
+        return estimator
+
+    def __getstate__(self) -> dict[str, Any]:
+        attributes = dict(vars(self))
+        model = attributes.pop("_model", None)
+        finds_columns = attributes.pop("_finds_columns", False)
+        return versioned(
+            attributes=attributes,
+            model=None if model is None else model.to_bytes(),
+            finds_columns=finds_columns,
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_version(state)
+        # An earlier release had fewer parameters.
+        self.__dict__.update(vars(type(self)()) | state["attributes"])
+        if state["model"] is not None:
+            self._model = _core.Classifier.from_bytes(state["model"])
+            self._finds_columns = state["finds_columns"]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+    def _labels(self, y: Any) -> tuple[Array, list[str]]:
+        """Each row's index into the classes, and their names."""
+        check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError(
+                f"y has only one class, {self.classes_[0]}, and training takes two or more."
+            )
+        return labels.astype(np.int32), [name_of(value) for value in self.classes_]
+
+    def _fit_arrays(
+        self, X: Any, y: Any, weights: Array | None, options: _core.TrainingOptions, threads: int
+    ) -> Fitted:
+        X, sides = _flattened(X) if self._MODEL == "cnn" else (X, [])
+        rows, y = validate_data(self, X, y, **_ROW_FORM)
+        labels, names = self._labels(y)
+        features = [name_of(name) for name in getattr(self, "feature_names_in_", [])]
+        is_fine = rows.dtype == np.float64 and not is_sparse(rows) and self._MODEL != "cnn"
+        origins = _core.origins_of(rows) if is_fine else []
+        return _core.fit_arrays(
+            _from_origins(rows, origins),
+            origins,
+            sides,
+            labels,
+            weights,
+            names,
+            features,
+            options,
+            threads,
+        )
+
+    def _fit_frame(
+        self,
+        X: Any,
+        y: Any,
+        weights: Array | None,
+        categorical: list[str],
+        options: _core.TrainingOptions,
+        threads: int,
+    ) -> Fitted:
+        if not (columns := columns_of(X)):
+            raise TypeError("categorical= names columns, so X must be a table.")
+        if len(dict(columns)) < len(columns):
+            raise ValueError("Two columns of X have the same name.")
+        labels, names = self._labels(column_or_1d(y, warn=True))
+        if len(labels) != len(columns[0][1]):
+            raise ValueError(f"There are {len(columns[0][1])} rows and {len(labels)} labels.")
+        self.feature_names_in_ = np.array([name for name, _ in columns], dtype=object)
+        self.n_features_in_ = len(columns)
+        table = table_of(dict(columns) | {_LABEL_COLUMN: labels}, "X")
+        order = getattr(self, "date_order", None)
+        return _core.fit_frame(
+            table,
+            _LABEL_COLUMN,
+            weights,
+            names,
+            [*map(name_of, categorical)],
+            order,
+            options,
+            threads,
+        )
+
+    def _rows(self, X: Any) -> Array:
+        check_is_fitted(self)
+        model = self._model
+        if self._finds_columns and is_table(X):
+            values, notes = model.rows_of_frame(table_of(X, "X"), thread_count(self.threads))
+            for note in notes:
+                warnings.warn(from_engine(note), stacklevel=3)
+            return values.reshape(-1, model.inputs)
+        columns = model.columns
+        if not all(column.is_number for column in columns):
+            raise TypeError("This model has text columns or dates, so X must be a table.")
+        X = _untensored("X", X)
+        X, sides = _flattened(X) if model.takes_pictures else (X, [])
+        origins = [column.origin for column in columns]
+        rows = _from_origins(validate_data(self, X, reset=False, **_ROW_FORM), origins)
+        model.check_pictures(rows, sides)
+        return rows
+
+    def _training_options(self) -> _core.TrainingOptions:
+        given = {name: value for name, value in self.get_params().items() if value is not None}
+        options = _core.TrainingOptions()
+        options.holdout = 0
+        options.set_model(self._MODEL)
+        if self._MODEL == "mlp" or "hidden" in given:
+            widths = [self.hidden] if np.isscalar(self.hidden) else several("hidden", self.hidden)
+            options.hidden = [whole_number("A hidden layer's width", width, 1) for width in widths]
+        options.hidden_is_given = "hidden" in given
+        options.schedule_is_given = "schedule" in given
+        for name in given.keys() & {"activation", "optimizer", "schedule", "blocks"}:
+            getattr(options, f"set_{name}")(name_of(given[name]))
+        if "size" in given:
+            options.set_size("x".join(map(name_of, np.atleast_1d(given["size"]))))
+        for name in given.keys() & {"balance", "calibrate", "flip", "augment"}:
+            setattr(options, name, bool(given[name]))
+        for name in given.keys() & {"dropout", "learning_rate", "weight_decay", "warm_up"}:
+            setattr(options, name, number(name, given[name]))
+        least = {"epochs": 1, "batch_size": 1, "members": 1, "patience": 0, "shift": 0}
+        for name in given.keys() & least:
+            setattr(options, name, whole_number(name, given[name], least[name]))
+        if isinstance(self.random_state, np.random.RandomState | None):
+            options.seed = int(check_random_state(self.random_state).randint(2**31))
+        else:
+            options.seed = whole_number("random_state", self.random_state, 0, 2**64 - 1)
+        return options
+
+
+def _holds_only_numbers(X: Any) -> bool:
+    """Whether scikit-learn's checks can take it: anything but a table with text or dates."""
+    return all(np.asarray(column).dtype.kind in "biuf" for _, column in columns_of(X) or [])
+
+
+def _flattened(X: Any) -> tuple[Any, list[int]]:
+    """Pictures as flat rows, and the shape that they had."""
+    if is_table(X) or is_sparse(X) or np.ndim(X) < 3:
+        return X, []
+    pictures = np.asarray(X)
+    return pictures.reshape(len(pictures), -1), list(pictures.shape[1:])
+
+
+def _from_origins(rows: Any, origins: list[float]) -> Array:
+    """The float32 rows that the engine takes."""
+    if is_sparse(rows):
+        rows = (rows if any(origins) else rows.astype(np.float32)).toarray()
+    with np.errstate(over="ignore"):
+        narrow = np.ascontiguousarray(
+            rows - np.array(origins) if any(origins) else rows, np.float32
+        )
+    if rows.dtype != np.float32 and np.isinf(narrow).any():
+        raise ValueError("X contains a value too large for float32.")
+    return narrow
+
+
+def _untensored(name: str, values: Any) -> Any:
+    """scikit-learn's checks take all else, but not tensors that need gradients or are bfloat16."""
+    return as_array(name, values) if library_of(values) == "torch" else values
+
+
+def _decision_of(choice: ThresholdChoice) -> _core.Decision:
+    if not choice.met:
+        raise ValueError(f"The target was not met, so there is no threshold. {choice.reason}")
+    if choice.threshold is None or choice.goal == "triage":
+        raise ValueError("This choice is more than one threshold. Make it with neural.certify.")
+    promise = _core.Promise(
+        choice.goal, choice.target, choice.level, choice.guaranteed, choice._rows
+    )
+    return _core.Decision(choice.threshold, choice.positive, promise)

@@ -1,0 +1,86 @@
+#include "workflows/training/training_input.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "io/features/model_pictures.h"
+#include "io/features/training_table.h"
+#include "io/images/picture_sets.h"
+#include "io/labels/class_table.h"
+#include "workflows/input_options.h"
+#include "workflows/training/pictures.h"
+
+namespace neural::workflows {
+namespace {
+
+TrainingInput ReadPictureFolder(const std::string& folder, const TrainingOptions& options,
+                                const io::PictureReading& how) {
+  CheckPictureSize(options);
+  const io::PictureParts parts = io::FindPictureParts(folder);
+  if (!parts.unused.empty()) {
+    how.progress.Note(
+        fmt::format("{}: passed over {}.", Printable(folder), ListOfNames(parts.unused)));
+  }
+  TrainingInput input{io::ReadTrainingPictures(parts.training, options.size, how)};
+  if (parts.test) input.test_paths = {*parts.test};
+  return input;
+}
+
+void NameClasses(const std::vector<std::string>& given, data::RawTable& table) {
+  const std::vector<std::string> names = io::AsClassNames(given);
+  bool fits = names.size() == table.classes.size() &&
+              io::ClassTable(names).size() == names.size() && std::ranges::count(names, "") == 0;
+  for (size_t i = 0; fits && i < names.size(); ++i) fits = table.classes[i] == std::to_string(i);
+  if (!fits || !io::AreAllWords(names)) {
+    throw Error(fmt::format("--classes has {} names, and the labels are {}.", names.size(),
+                            ListOfNames(table.classes)),
+                "It names the labels 0, 1, 2 and so on, each with a word of its own.");
+  }
+  table.classes = names;
+  table.has_numbered_labels = true;
+}
+
+}  // namespace
+
+TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOptions& options,
+                                bool as_first_release, ThreadPool& pool, const Progress& progress) {
+  const io::DataLocation location = {PathsOf(files.data, files.more_data), files.label,
+                                     files.labels_file, files.ignore, files.reading};
+  TrainingInput input;
+  if (files.more_data.empty() && io::ArePictures(location.paths)) {
+    io::RefuseColumnFlags(location, !files.categorical.empty() || files.weight);
+    input = ReadPictureFolder(files.data, options, {pool, progress, files.reading.skip_invalid});
+  } else {
+    auto [table, has_test_part] = io::ReadTrainingData(
+        location, {files.categorical, files.weight, files.date_order, as_first_release}, pool,
+        progress);
+    input.table = std::move(table);
+    if (has_test_part) input.test_paths = location.paths;
+  }
+  if (!files.classes.empty()) NameClasses(files.classes, input.table);
+  if (files.test) input.test_paths = {*files.test};
+  return input;
+}
+
+data::RawRows ReadTestSet(const std::vector<std::string>& paths, const TrainingFiles& files,
+                          const TrainingSetup& setup, ThreadPool& pool, const Progress& progress) {
+  if (paths.empty()) return {};
+  const data::RawTable& table = setup.table;
+  if (io::ArePictures(paths)) {
+    const io::PictureParts parts = io::FindPictureParts(paths.front());
+    return io::ReadTestPictures(parts.test.value_or(parts.training),
+                                io::PictureShapeFor(setup.encoder, Printable(paths.front())),
+                                table.classes, {pool, progress, files.reading.skip_invalid});
+  }
+  io::DataInput input(
+      {.paths = paths, .labels_file = files.test_labels_file, .reading = files.reading},
+      io::DataPart::kTest, progress);
+  return io::ReadTestRows(input,
+                          {setup.encoder, table.classes, table.label_column, table.table_width,
+                           table.decimal_mark, table.has_numbered_labels},
+                          pool);
+}
+
+}  // namespace neural::workflows
