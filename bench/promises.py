@@ -48,7 +48,7 @@ class Case:
         return SCORES[kinds][copied], labels[copied].astype(np.int32), keys[copied].astype(np.int32)
 
     def judge(self, thresholds: Floats) -> tuple[NDArray[np.bool_], Floats]:
-        """For [samples, rules, high and low]: whether any promise truly fails, and the share decided."""
+        """For [samples, rules, high and low]: whether a promise fails, and the share decided."""
         positives = np.concatenate([[0], np.cumsum(self.chances)])
         high = np.searchsorted(SCORES, np.nan_to_num(thresholds[..., 0], nan=2))
         low_scores = np.nan_to_num(thresholds[..., 1], nan=-1)

@@ -34,7 +34,20 @@ TEST(ScoreType, Float16ValuesWidenAndSurviveTheirShortestForm) {
     ASSERT_EQ(RoundTo(ScoreType::kFloat16, ShortestEquivalent(ScoreType::kFloat16, value)), value);
   }
   EXPECT_EQ(RoundTo(ScoreType::kFloat16, 2049), 2048);  // A tie goes to the even neighbour.
-  EXPECT_EQ(ShortestEquivalent(ScoreType::kFloat32, 0.7F), 0.7);
+}
+
+TEST(ScoreType, AShortThresholdIsNeverAboveItsScore) {
+  // As a float32, 0.7 is 0.699999988079..., and 0.1 is 0.100000001490...
+  EXPECT_EQ(ShortestEquivalent(ScoreType::kFloat32, 0.7F), 0.69999998);
+  EXPECT_EQ(ShortestEquivalent(ScoreType::kFloat32, 0.1F), 0.1);
+  Random random(3);
+  for (int i = 0; i < 2000; ++i) {
+    const auto score =
+        static_cast<float>(std::exp(30 * (random.Uniform() - 0.9)) * (i % 4 ? 1 : -1));
+    const double threshold = ShortestEquivalent(ScoreType::kFloat32, score);
+    ASSERT_LE(threshold, score);
+    ASSERT_EQ(static_cast<float>(threshold), score);
+  }
 }
 
 TEST(Random, UniformDrawsHaveMeanAHalfAndStreamsDiffer) {

@@ -42,8 +42,9 @@ TEST(Text, SortsAsPeopleDo) {
 
 TEST(MissingTexts, AreListedInEveryLetterCase) {
   const std::vector<std::string> texts = AllMissingTexts();
-  // Two spellings have no letter, four have 2, five have 3, two have 4 and one has 5.
-  EXPECT_EQ(texts.size(), 2U + 4 * 4 + 5 * 8 + 2 * 16 + 32);
+  // Two spellings have no letter, four have 2, five have 3, two have 4 and one has 5. Another 26
+  // are spreadsheets' errors, in capitals alone.
+  EXPECT_EQ(texts.size(), 2U + 4 * 4 + 5 * 8 + 2 * 16 + 32 + 26);
   EXPECT_EQ(std::set(texts.begin(), texts.end()).size(), texts.size());
   EXPECT_TRUE(std::ranges::all_of(texts, IsMissing));
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/predictions/prediction_stream.h"
+#include "neural/core/error.h"
 #include "neural/core/random.h"
 
 namespace neural::io {
@@ -15,7 +16,7 @@ Predictions PredictionsIn(std::string_view bytes, const InputOptions& options = 
   Predictions all;
   PredictionStream stream(options, pool, {},
                           [&](const PredictionBatch& batch) { all.Append(batch); });
-  stream.Read(ByteSource::OfBytes(bytes));
+  stream.Read(*OpenTable(ByteSource::OfBytes(bytes), stream.source_options()), "input");
   stream.Finish("input");
   return all;
 }

@@ -163,8 +163,8 @@ TEST(Evaluator, RefusesDamagedForeignAndNewerBytes) {
     EXPECT_THROW(Evaluator::Deserialize(flipped), Error);
   }
   EXPECT_TRUE(testing::FailsSaying("damaged", [&] { Evaluator::Deserialize(bytes + "x"); }));
-  bytes.at(16) = 2;
-  EXPECT_TRUE(testing::FailsSaying("version 2", [&] { Evaluator::Deserialize(bytes); }));
+  bytes.at(16) = 3;
+  EXPECT_TRUE(testing::FailsSaying("version 3", [&] { Evaluator::Deserialize(bytes); }));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Training on arrays and on frames.
 #include "data/origin.h"
+#include "data/row_weights.h"
 #include "io/features/training_table.h"
 #include "tables.h"
 #include "workflows/fit_table.h"
@@ -32,6 +33,9 @@ auto FitArrays(const FloatRows& rows, const std::vector<double>& origins, std::v
   std::erase(sides, 1);
   table.columns_are_alike = sides.size() > 1;
   table.sides = std::move(sides);
+  // scikit-learn expects a weight of 3 to do what three copies of a row do.
+  data::SettleWeights(table);
+  data::MergeCopiesInTinyTable(table);
   return FitAndReport(std::move(table), options, pool, InterruptibleProgress(notes), notes);
 }
 

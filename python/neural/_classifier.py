@@ -111,7 +111,8 @@ class EnsembleClassifier(NetworkClassifier):
 class CNNClassifier(NetworkClassifier):
     """The model for pictures, `--model cnn`. It is used as MLPClassifier is.
 
-    X has the shape (rows, height, width) or (rows, height, width, channels), or is flat with `size`.
+    X has the shape (rows, height, width) or (rows, height, width, channels).
+    Flat rows need `size`.
     """
 
     _MODEL = "cnn"

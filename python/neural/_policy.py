@@ -122,7 +122,7 @@ class Policy:
         """Tests the promise on later rows, as `neural audit` does.
 
         The log is given as to `evaluate`, and may be what `apply` gave, with a column of labels.
-        A row that nobody checked has the label None or NaN. With no rows, `detect` plans the checks.
+        A row that nobody checked has the label None or NaN. `detect` needs no rows.
         """
         settings = Settings(options)
         source = Source(

@@ -103,7 +103,7 @@ class Curve(NamedTuple):
 class ThresholdChoice(Document):
     """The answer of `neural threshold`. Unless `met`, figures are None and `reason` says why.
 
-    From `certify`, one that is met has a `policy`, and `notes` says what was read as what.
+    From `certify`, one that is met has a `policy`, and `notes` says what was read and used.
     """
 
     met = Key[bool]()
@@ -128,6 +128,11 @@ class ThresholdChoice(Document):
     shortfall = Key[dict[str, Any] | None]()
     explanation = Key[str | None]()
     reason = Key[str | None]()
+    reject_goal = Key[str | None]()
+    reject_target = Key[float | None]()
+    reject_shortfall = Key[dict[str, Any] | None]()
+    wrongly_rejected = Key[float | None]()
+    rows = Key[int | None]()
     reject_threshold = Key[float | None]()
     rejected = Key[float | None]()
     npv = Key[float | None]()
@@ -149,7 +154,11 @@ class ThresholdChoice(Document):
         self._text = text
         self._rows = rows
         self.policy = policy
-        self.notes = list(notes)
+        self._notes = list(notes)
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._notes, *self._document.get("notes", [])]
 
     def __str__(self) -> str:
         return self._text
@@ -160,7 +169,7 @@ class ThresholdChoice(Document):
         return f"<ThresholdChoice: {self.threshold}. {self.explanation}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        state = versioned(json=self._to_json(), text=self._text, rows=self._rows, notes=self.notes)
+        state = versioned(json=self._to_json(), text=self._text, rows=self._rows, notes=self._notes)
         return state if self.policy is None else state | {"policy": self.policy}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -59,7 +59,7 @@ class Source:
         return not (names_scores and isinstance(self.prediction, str | None))
 
     def name_of(self, keyword: str) -> str | None:
-        """What the engine knows the column of `by`, `id` or one of the others by, if it is given."""
+        """The name of the column of `by`, `id` or one of the others, if it is given."""
         column = self.others[keyword] if keyword in self.others else getattr(self, keyword)
         if column is None or not self.holds_values():
             return column  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-"""The page fits the problem: a rare class, a comparison, and more classes or slices than it holds."""
+"""The page fits the problem: a rare class, a comparison, and too many classes or slices."""
 
 import re
 

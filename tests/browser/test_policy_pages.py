@@ -8,7 +8,7 @@ HOSTILE = "</script><img src=x onerror=alert(1)>"
 
 
 def number(text):
-    return float(text.replace(",", "").replace("−", "-").rstrip("%"))
+    return float(text.replace(",", "").replace("\N{MINUS SIGN}", "-").rstrip("%"))
 
 
 def assert_fits_a_phone(page):

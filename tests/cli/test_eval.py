@@ -19,7 +19,8 @@ def example(tmp_path):
 
 
 def test_the_acceptance_cases_pass(neural, shared):
-    done = subprocess.run([shared / "check", neural.path], capture_output=True, text=True)
+    cases = sorted((shared / "cases").rglob("*.json"))
+    done = subprocess.run([shared / "check", neural.path, *cases], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
 
 

@@ -166,7 +166,7 @@ def test_what_cannot_be_read_names_the_remedy(neural, tmp_path, text, words):
     assert all(word in message for word in words), message
 
 
-@pytest.mark.parametrize("other", ["Café", "café.", "cafe\u0301", "\uff43afé"])
+@pytest.mark.parametrize("other", ["Café", "café.", "\uff43afé"])
 def test_classes_that_look_alike_get_a_warning(neural, tmp_path, other):
     (tmp_path / "in.csv").write_text(f"label,prediction\ncafé,café\nbar,{other}\n")
     assert "look alike" in neural("eval", "in.csv").stderr

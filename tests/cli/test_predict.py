@@ -87,7 +87,8 @@ def test_images_from_any_source(neural, stripes, tmp_path, read):
         neural("predict", MODEL, *source, "--out", "answers.csv")
         assert read("answers.csv")[list(expected)].equals(expected)
     for array, words in [
-        (stripes["x_test"] / 255, "not a pixel"),
+        (stripes["x_test"] / 255, "scale of training"),
+        (stripes["x_test"] + 0.5, "not a pixel"),
         (stripes["x_test"][:, 1:], "45 values"),
         (stripes["x_test"].transpose(0, 2, 1), "9 x 6"),
     ]:

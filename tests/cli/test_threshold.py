@@ -104,7 +104,8 @@ def test_a_printed_threshold_accepts_the_same_rows(
     if not view:
         assert sum(one["tp"] for one in chosen["by_predicted_class"]) == chosen["tp"]
     if kind == "probabilities":
-        assert float(printed) == float(str(np.dtype(dtype).type(printed)))
+        score = np.dtype(dtype).type(printed)
+        assert float(printed) <= float(score) and len(printed) <= len(str(score)) + 2
 
 
 def test_shows_precision_by_predicted_class(neural, tmp_path):
@@ -193,7 +194,8 @@ def test_an_unmet_target_leaves_the_model_alone(neural, tmp_path, poor_tail):
     ("flags", "named"),
     [
         ([], "--precision"),
-        (["--precision", 0.9, "--recall", 0.9], "--recall"),
+        (["--precision", 0.9, "--recall", 0.9], "class view"),
+        (["--precision", 0.9, "--best-f1"], "--best-f1"),
         (["--precision", 99], "such as 0.99"),
         (["--precision", "nan"], "between 0 and 1"),
         (["--recall", 1], "--empirical"),

@@ -91,7 +91,7 @@ def test_day_and_month_are_never_guessed(neural, train, stored, tmp_path):
     (tmp_path / "new.csv").write_text("day,note\n01/11/2024,a\n01/13/2024,b\n")
     assert 'line 3, column "day": "01/13/2024"' in neural.error("predict", MODEL, "new.csv")
 
-    train(columns, "--categorical", "day", "--epochs", 1)
+    train({name: [*cells] * 3 for name, cells in columns.items()}, "--categorical", "day")
     assert stored()[0] == "1"
 
 

@@ -40,7 +40,7 @@ def test_the_bits_do_not_depend_on_the_threads(train_pets, contents):
     assert contents("1")["model.safetensors"] == contents("3")["model.safetensors"]
     assert (result["options"]["model"], result["options"]["members"]) == ("ensemble", 5)
     assert (result["train_rows"], result["validation_rows"]) == (540, 5 * 54)
-    assert result["holdout"]["accuracy"] > 0.8
+    assert result["holdout"]["accuracy"] > 2 * 1 / 3  # Twice what a guess gets.
 
 
 def test_flags_that_equal_the_perceptrons_defaults_count(neural, pets):

@@ -105,14 +105,17 @@ MOMENT = dt.datetime(1969, 12, 31, 23, 59, 58, 250_000)
 )
 def test_a_value_as_text(value, kind, text):
     table = pa.table({"label": [0, 1], "score": [0.1, 0.9], "site": pa.array([value, None], kind)})
-    assert {part["slice"] for part in neural.evaluate(table, by="site").slices} == {text, ""}
+    assert {part["slice"] for part in neural.evaluate(table, by="site").slices} == {
+        text,
+        "(missing)",
+    }
 
 
 @pytest.mark.parametrize("unit", ["D", "s", "ns"])
 def test_numpy_times(unit):
     days = np.array(["2024-02-29", "NaT"], f"M8[{unit}]")
     result = neural.evaluate({"label": [0, 1], "score": [0.1, 0.9], "day": days}, by="day")
-    assert {part["slice"] for part in result.slices} == {"2024-02-29", ""}
+    assert {part["slice"] for part in result.slices} == {"2024-02-29", "(missing)"}
 
 
 @pytest.mark.parametrize("scores", [None, "probability", "probability.values"])

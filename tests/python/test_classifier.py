@@ -77,7 +77,7 @@ def test_the_commands_model_takes_a_raw_table(table, command, tmp_path):
     for form in table[table.columns[::-1]], pl.from_pandas(table):
         np.testing.assert_array_equal(model.predict_proba(form), answers[["p_2", "p_10"]])
         np.testing.assert_array_equal(model.predict(form), answers.prediction)
-    with pytest.raises(ValueError, match=r"lacks columns.*'shade'"):
+    with pytest.raises(ValueError, match=r'missing a column.*"shade"'):
         model.predict(table.drop(columns="shade"))
 
 

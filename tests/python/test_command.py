@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -14,15 +13,6 @@ SAVERS = {
     "feather": lambda table, path: table.to_feather(path),
     "xlsx": lambda table, path: table.to_excel(path, index=False),
 }
-
-
-@pytest.fixture
-def pip_command(command, tmp_path):
-    program = type(command)(tmp_path)
-    program.path = tmp_path / "neural.sh"
-    program.path.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m neural "$@"\n')
-    program.path.chmod(0o755)
-    return program
 
 
 def figures(document):
@@ -58,7 +48,7 @@ def test_each_command_takes_it_as_it_takes_csv(command, pip_command, tmp_path, c
         expected = command.json(*line.format("csv").split())
         assert figures(pip_command.json(*line.format(ending).split())) == figures(expected)
     both = f"scores.{ending}", "scores.csv", "--labels", f"truth.{ending}"
-    assert pip_command.json("compare", *both)["rows"] == 200
+    assert pip_command.json("compare", *both)["a"]["rows"] == 200
     assert "pip install 'neural-eval[formats]'" in command.error("eval", f"scores.{ending}")
 
 

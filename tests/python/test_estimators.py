@@ -100,3 +100,19 @@ def test_an_array_keeps_the_digits_of_unix_times(estimator):
     seconds = np.random.default_rng(2).uniform(0, 60, 400)
     rows, labels = 1.7e9 + seconds[:, None], seconds > 25
     assert estimator(hidden=32).fit(rows[:300], labels[:300]).score(rows[300:], labels[300:]) > 0.9
+
+
+def test_a_cnn_trains_on_arrays_as_the_command_does(command, tmp_path):
+    random = np.random.default_rng(6)
+    labels = np.arange(120) % 2
+    pictures = random.integers(0, 200, (120, 8, 8, 3)).astype(np.uint8)
+    pictures[labels == 1, :, :, 0] += 50
+    np.savez(tmp_path / "in.npz", x=pictures, y=labels)
+    command("train", "in.npz", "--model", "cnn", "--blocks", "8p", "--epochs", 4, "--holdout", 0)
+    model = neural.CNNClassifier("8p", epochs=4).fit(pictures, labels)
+    loaded = neural.CNNClassifier.load(tmp_path / "run/model.safetensors")
+    copy = pickle.loads(pickle.dumps(model))
+    np.testing.assert_array_equal(copy.predict_proba(pictures), loaded.predict_proba(pictures))
+    for wrong in pictures / 255, pictures.transpose(0, 3, 1, 2):
+        with pytest.raises(neural.Error, match="training|the model takes"):
+            model.predict(wrong)

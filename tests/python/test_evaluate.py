@@ -48,7 +48,7 @@ def test_it_gives_what_the_command_gives(predictions, command, tmp_path):
         ({"best_f1": True}, ["--best-f1"]),
         ({"cost": (5, 1)}, ["--cost", "5,1"]),
     ]:
-        chosen = command.json("threshold", "p.npz", *flags) | {"by_predicted_class": None}
+        chosen = command.json("threshold", "p.npz", *flags) | {"rows": None, "rows_used": None}
         assert result.threshold(**goal).to_dict() == chosen
 
 
@@ -221,7 +221,7 @@ def test_bad_input(arguments, options, error, words):
         (lambda result: result.at(np.nan), ValueError, "NaN"),
         (lambda result: result.at("high"), TypeError, "must be a number"),
         (lambda result: result.threshold(), ValueError, "exactly one"),
-        (lambda result: result.threshold(precision=0.9, recall=0.9), ValueError, "exactly one"),
+        (lambda result: result.threshold(precision=0.9, best_f1=True), ValueError, "exactly one"),
         (lambda result: result.threshold(precision=99), ValueError, "99"),
         (lambda result: result.threshold(cost=[1]), ValueError, "pair"),
         (lambda result: result.curve("dog"), ValueError, "none of the classes"),

@@ -79,6 +79,7 @@ def test_every_option_survives(kind):
         "encoding": "cp1251",
         "decimal": ",",
         "sheet": "test",
+        "multilabel": True,
     } | {kind: True}
     assert options.keys() == neural._options.Options.__optional_keys__
     again = pickle.loads(pickle.dumps(neural.Evaluator(**options)))

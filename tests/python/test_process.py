@@ -28,11 +28,11 @@ def test_ctrl_c_interrupts_fit(run_python):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         model, rows = neural.MLPClassifier(epochs=10**7, patience=0), numpy.eye(200)
 
-        def fit(*arguments, fit=_core.fit):
+        def fit(*arguments, fit=_core.fit_arrays):
             threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
             return fit(*arguments)
 
-        _core.fit = fit
+        _core.fit_arrays = fit
         try:
             model.fit(rows, numpy.arange(200) % 2)
         except KeyboardInterrupt:

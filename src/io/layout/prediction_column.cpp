@@ -105,7 +105,8 @@ Finding<Columns> FindPredictions(const Clues& clues, const FoundTruth& truth) {
   // Beside a truth that a flag names, a `label` with other values is the model's answer.
   const bool has_score = HasScoreWithFractions(clues);
   const bool truth_is_elsewhere =
-      clues.options.label || clues.options.labels_file || truth.columns.empty();
+      !clues.options.like &&
+      (clues.options.label || clues.options.labels_file || truth.columns.empty());
   const Columns possible = clues.Free([&](const ColumnFacts& column) {
     const std::string name = NameKey(column.name());
     return (!clues.has_names || (truth_is_elsewhere && (name == "label" || name == "class"))) &&

@@ -30,10 +30,11 @@ Finding<Roles> FindScorePerClassRoles(Clues clues, const FoundTruth& truth,
     roles.score_type = std::max(roles.score_type, column->type);
   }
   if (!truth.clause.empty()) roles.clauses.push_back(truth.clause);
-  roles.clauses.push_back(fmt::format("{} {} the classes {}{}", clues.Describe(scores.columns),
-                                      scores.columns.size() == 1 ? "scores" : "score",
-                                      ListOfNames(scores.classes, kMostNamesInNote),
-                                      scores.go_by_position ? ", by position" : ""));
+  roles.clauses.push_back(fmt::format(
+      "{} {} the classes {}{}", clues.Describe(scores.columns),
+      scores.columns.size() == 1 ? "scores" : "score",
+      ListOfNames(scores.classes, kMostNamesInNote),
+      scores.go_by_position && !(clues.options.like && clues.has_names) ? ", by position" : ""));
   const Finding<const ColumnFacts*> answer =
       FindSavedAnswer(clues, truth, scores.columns, roles.labels);
   if (answer.value != nullptr) {

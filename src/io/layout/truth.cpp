@@ -26,15 +26,6 @@ bool LooksLikeRowIds(const Sample& sample, const ColumnFacts& column) {
          std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
 }
 
-// Classes may look like fractions or lists, as their own score columns show.
-bool LabelsNameColumns(const Clues& clues, const ColumnFacts& column) {
-  const Columns scores = clues.Free([](const ColumnFacts& other) { return other.hints.score; });
-  if (scores.size() < 2 || !clues.sample.HasFewLabels(column, scores.size())) return false;
-  const ClassTable labels = clues.sample.Labels(column).classes;
-  const std::vector<NamePattern> patterns = FindNamePatterns(NamesOf(scores), labels);
-  return !patterns.empty() && patterns.front().labels == labels.size();
-}
-
 bool IsOneHot(const Clues& clues, const Columns& columns) {
   const auto is_indicator = [](const ColumnFacts* column) {
     return column->is_numeric() && HoldsOnlyZeroAndOne(*column);
@@ -163,6 +154,14 @@ void ReadOneHotLabels(const Clues& clues, FoundTruth& truth) {
 }
 
 }  // namespace
+
+bool LabelsNameColumns(const Clues& clues, const ColumnFacts& column) {
+  const Columns scores = clues.Free([](const ColumnFacts& other) { return other.hints.score; });
+  if (scores.size() < 2 || !clues.sample.HasFewLabels(column, scores.size())) return false;
+  const ClassTable labels = clues.sample.Labels(column).classes;
+  const std::vector<NamePattern> patterns = FindNamePatterns(NamesOf(scores), labels);
+  return !patterns.empty() && patterns.front().labels == labels.size();
+}
 
 TruthColumns FoundTruth::Refs() const {
   TruthColumns refs{.one_hot_classes = one_hot_classes};

@@ -22,4 +22,8 @@ struct FoundTruth {
 // Which column holds the true classes: by --label, by its name, or else by its values.
 Finding<FoundTruth> FindTruth(const Clues& clues);
 
+// Whether each of the column's values has a score column of its own name. Such values are classes,
+// even if they look like fractions or lists.
+bool LabelsNameColumns(const Clues& clues, const ColumnFacts& column);
+
 }  // namespace neural::io

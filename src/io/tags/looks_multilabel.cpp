@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/layout/truth.h"
 #include "io/tags/chunk_tags.h"
 #include "io/tags/tag_columns.h"
 #include "io/tags/tag_roles.h"
@@ -16,6 +17,7 @@ namespace {
 // A quick look, which spares nearly all files with one label a row the full search.
 bool MayHaveTags(const Clues& clues, std::span<const Chunk> chunks) {
   const auto may_list_several = [&](const ColumnFacts* column) {
+    if (LabelsNameColumns(clues, *column)) return false;
     const Column* cells = column->ref.FindIn(chunks.front());
     return column->lists > 0 ||
            (cells != nullptr && std::ranges::any_of(cells->words(), [](const std::string& word) {

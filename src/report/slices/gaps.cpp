@@ -64,6 +64,7 @@ Json GapsAt(const metrics::Evaluation& evaluation, std::optional<double> thresho
 }
 
 Json GapsJson(const metrics::Evaluation& evaluation) {
+  if (evaluation.slices.empty()) return nullptr;
   Json list = GapsAt(evaluation, std::nullopt);
   for (Json& column : list) column["thresholds"] = nullptr;
   for (const metrics::ThresholdFigures& counted : evaluation.thresholds) {

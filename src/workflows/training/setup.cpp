@@ -7,7 +7,6 @@
 
 #include "core/text.h"
 #include "data/fit_encoder.h"
-#include "data/row_weights.h"
 #include "neural/core/error.h"
 #include "workflows/training/defaults.h"
 #include "workflows/training/pictures.h"
@@ -99,7 +98,6 @@ TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& option
   CheckTrainable(table, options);
   SettlePictures(table, options);
   CheckEnsemble(table, options);
-  if (options.holdout == 0 && !as_first_release) data::MergeCopiesInTinyTable(table);
   const size_t rows = table.rows.rows();
   const size_t holdout = data::ShareOfRows(options.holdout, rows);
   if (rows < holdout + 2) throw TooFewRowsToTrain(rows);
