@@ -1,6 +1,7 @@
 # Every target installs what it needs first. README.md lists them.
 
 FASHION_MNIST := /usr/share/datasets/fashion-mnist
+FASHION_CLASSES := t-shirt,trouser,pullover,dress,coat,sandal,shirt,sneaker,bag,boot
 MNIST ?= $(firstword $(wildcard data/mnist ../shared/data/mnist))
 DATA ?= $(FASHION_MNIST)
 OUT ?= run
@@ -20,7 +21,8 @@ build: packages
 
 demo: build
 	@$(if $(filter $(FASHION_MNIST),$(DATA)),$(INSTALL) dataset-fashion-mnist)
-	build/neural train "$(DATA)" --out "$(OUT)"
+	build/neural train "$(DATA)" --model cnn --out "$(OUT)" \
+	  $(if $(filter $(FASHION_MNIST),$(DATA)),--classes $(FASHION_CLASSES))
 
 mnist:
 	@$(INSTALL) curl ca-certificates

@@ -76,7 +76,7 @@ def main(program: Path, folder: Path) -> None:
     }
     timings = harness.measure_in_turn(commands, 5)
     comparisons = []
-    for peer, target in [("pandas, scikit-learn", 25), ("Polars, rapidstats", 2)]:
+    for peer, target in [("pandas, scikit-learn", 30), ("Polars, rapidstats", 2)]:
         answers = (commands[name].answer["per_class"] for name in ("neural", peer))
         for found, expected in zip(*answers, strict=True):
             for key in KEYS:

@@ -17,6 +17,21 @@ PEERS = (
     "polars",
     "rapidstats",
     "torchmetrics",
+    "lightgbm",
+    "catboost",
+)
+SCRIPTS = (
+    "training",
+    "convolution",
+    "tables",
+    "reading",
+    "prediction",
+    "measuring",
+    "eval_command",
+    "comparing",
+    "apply_command",
+    "audit_command",
+    "billion",
 )
 
 
@@ -31,8 +46,7 @@ def main() -> None:
     sys.stdout.flush()
 
     flags = ["--build", arguments.build, "--only", arguments.only]
-    scripts = ["training", "convolution", "prediction", "measuring", "eval_command", "billion"]
-    for script in ["recipes"] if "recipe" in arguments.only.lower() else scripts:
+    for script in ["recipes"] if "recipe" in arguments.only.lower() else SCRIPTS:
         takes_mnist = script in ("training", "recipes") and arguments.mnist
         data = ["--mnist", arguments.mnist] if takes_mnist else []
         path = Path(__file__).with_name(f"{script}.py")

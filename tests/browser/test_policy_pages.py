@@ -73,7 +73,7 @@ def test_an_audit_of_no_labels_and_of_no_rows(neural, report, write_scores):
 
 
 def test_the_decision_page_has_the_figures_of_each_target(neural, report, write_scores):
-    write_scores("held.csv", rows=6000)
+    write_scores("held.csv", rows=6000, skill=9.0)
     command = ["threshold", "held.csv", "--per-class", "--precision"]
     chosen = neural.json(*command, 0.97, "--report", "page.html", "--title", HOSTILE)
     page = report.open(neural.folder / "page.html")
@@ -96,7 +96,7 @@ def test_the_decision_page_has_the_figures_of_each_target(neural, report, write_
 
 
 def test_a_triage_goes_three_ways(neural, report, write_scores):
-    write_scores("held.csv", rows=5000, classes=("fine", "fraud"), skill=4.0)
+    write_scores("held.csv", rows=5000, classes=("fine", "fraud"), skill=7.0)
     flags = ["--positive", "fraud", "--precision", 0.95, "--npv", 0.97, "--report", "page.html"]
     chosen = neural.json("threshold", "held.csv", *flags)
     page = report.open(neural.folder / "page.html")

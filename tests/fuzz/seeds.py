@@ -80,6 +80,19 @@ def fixtures(pattern: str) -> list[bytes]:
     return [path.read_bytes() for path in sorted(FIXTURES.rglob(pattern))]
 
 
+def pictures() -> list[bytes]:
+    from PIL import Image
+
+    files = []
+    for kind, modes in ("PNG", ("L", "P", "RGBA", "I;16")), ("JPEG", ("L", "RGB", "CMYK")):
+        for mode in modes:
+            exif, file = Image.Exif(), io.BytesIO()
+            exif[0x0112] = 6  # Stored on its side.
+            Image.radial_gradient("L").resize((9, 6)).convert(mode).save(file, kind, exif=exif)
+            files.append(file.getvalue())
+    return files
+
+
 def seeds() -> dict[str, list[bytes]]:
     """By the name of the harness, and after a hyphen that of a second corpus for it."""
     return {
@@ -93,5 +106,7 @@ def seeds() -> dict[str, list[bytes]]:
         "model": fixtures("*model*.safetensors"),
         "checkpoint": fixtures("*checkpoint*.safetensors"),
         "evaluator": [saved[EVALUATOR_HEADER_BYTES:] for saved in fixtures("evaluator*.bin")],
+        "policy": fixtures("policy*.json"),
+        "picture": pictures(),
         "gate": [gate.encode() for gate in GATES],
     }

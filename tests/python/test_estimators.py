@@ -114,5 +114,5 @@ def test_a_cnn_trains_on_arrays_as_the_command_does(command, tmp_path):
     copy = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(copy.predict_proba(pictures), loaded.predict_proba(pictures))
     for wrong in pictures / 255, pictures.transpose(0, 3, 1, 2):
-        with pytest.raises(neural.Error, match="training|the model takes"):
+        with pytest.raises(neural.Error, match=r"training|the model takes"):
             model.predict(wrong)
