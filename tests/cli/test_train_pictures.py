@@ -3,11 +3,13 @@
 import json
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
 import pytest
 from PIL import Image
+from safetensors import safe_open
 
 MODEL = "run/model.safetensors"
 SMALL = "--blocks", "8p,8p", "--epochs", 8
@@ -130,3 +132,33 @@ def test_a_cnn_has_the_same_bits_on_any_threads_and_ships(neural, stripes, tmp_p
 
 def test_class_names_must_fit_the_labels(neural, stripes):
     assert "--classes has 2 names" in neural.error("train", "stripes", "--classes", "a,b")
+
+
+def test_a_stored_network_computes_what_the_manual_says(neural, tmp_path, read):
+    """The file is from `neural train --model cnn --blocks 4p,r` on colour pictures of 4 x 4."""
+    path = Path(__file__).parent.parent / "fixtures/model-cnn-v2.safetensors"
+    with safe_open(path, "np") as file:
+        scaling = json.loads(file.metadata()["description"])["input"]
+        tensors = {name: file.get_tensor(name) for name in list(file.keys())}
+
+    def convolved(x, layer):
+        padded = np.pad(x, [(0, 0), (1, 1), (1, 1), (0, 0)])
+        side = x.shape[1]
+        patches = [padded[:, i : i + side, j : j + side] for i in range(3) for j in range(3)]
+        return np.concatenate(patches, axis=3) @ tensors[f"layer{layer}.weight"]
+
+    def activated(x, layer):
+        names = "running_mean", "running_variance", "scale", "shift"
+        mean, variance, scale, shift = (tensors[f"layer{layer}.{name}"] for name in names)
+        return np.maximum(0, (x - mean) / np.sqrt(variance + 1e-5) * scale + shift)
+
+    pixels = np.random.default_rng(0).integers(0, 256, (20, 4, 4, 3), np.uint8)
+    x = convolved(pixels * scaling["scale"] + scaling["offset"], 1)
+    x = activated(x.reshape(20, 2, 2, 2, 2, 4).max(axis=(2, 4)), 2)
+    x += activated(convolved(activated(convolved(x, 3.1), 3.2), 3.3), 3.4)
+    logits = x.reshape(20, 16) @ tensors["layer4.weight"] + tensors["layer4.bias"]
+
+    np.save(tmp_path / "pixels.npy", pixels)
+    neural("predict", path, "pixels.npy", "--out", "answers.csv")
+    expected = 1 / (1 + np.exp(logits[:, 0] - logits[:, 1]))
+    np.testing.assert_allclose(read("answers.csv").p_true, expected, atol=1e-5)

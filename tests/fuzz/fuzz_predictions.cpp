@@ -11,7 +11,8 @@ void neural::fuzz::Parse(std::string_view bytes) {
   const io::InputOptions options{
       .score_kind = flags % 4 == 1 ? ScoreKind::kLogit : ScoreKind::kProbability,
       .open_set = flags % 3 == 1,
-      .skip_invalid = flags % 5 == 1};
+      .skip_invalid = flags % 5 == 1,
+      .multilabel = flags % 7 < 2};
   ThreadPool pool(1);
   metrics::Evaluator evaluator;
   io::PredictionStream stream(options, pool, {},

@@ -20,6 +20,9 @@ TABLES = [
     "correct,confidence\nyes,0.9\nno,NA\n",
     "label,prediction\n'=a,b\nb,b\n",
     "1,0.8\n0,0.3",
+    "y_cat,y_dog,p_cat,p_dog\n1,1,0.9,0.6\n0,1,0.25,0.75\n",
+    'tags,p_cat,p_dog\n"cat, dog",0.9,0.6\n[],0.25,0.1\n',
+    "at;day;price;y\n2024-05-03T10:15Z;13/5/24;$1,200.5;a\n3 May 2024 9:05 pm;1/6/24;(3);b\n",
 ]
 JSON = [
     '{"label": "a", "scores": {"a": 0.7, "b": 0.3}}\n{"label": "b", "scores": {"a": NaN, "b": 1}}',
