@@ -20,7 +20,7 @@ include(cmake/Parts.cmake)
 
 # Includes point one way: a part may use only the parts that it names here.
 neural_add_part(core LIBRARIES fmt::fmt Threads::Threads PkgConfig::libutf8proc
-  HEADERS nlohmann_json::nlohmann_json)
+  HEADERS FastFloat::fast_float nlohmann_json::nlohmann_json)
 neural_add_part(policy PARTS core LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
 neural_add_part(kernels PARTS core LIBRARIES hwy::hwy hwy::hwy_contrib)
 neural_add_part(metrics PARTS core kernels policy LIBRARIES fmt::fmt HEADERS Boost::headers)

@@ -32,7 +32,9 @@ def our_seconds(program: Path, path: Path) -> float:
     """From the start of the process to its note on what it has read."""
     flags = ["--out", str(path.parent / "run"), f"--threads={harness.THREADS}"]
     start = time.perf_counter()
-    with subprocess.Popen([program, "train", path, *flags], stderr=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(
+        [program, "train", path, *flags], stderr=subprocess.PIPE, text=True
+    ) as run:
         note = next(iter(run.stderr or []), "")
         seconds = time.perf_counter() - start
         run.kill()

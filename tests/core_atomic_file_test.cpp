@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "support/error_message.h"
 
 namespace neural {

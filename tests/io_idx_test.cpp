@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "io/images/idx_file.h"
 #include "io/images/idx_test_set.h"
 #include "neural/io/idx.h"

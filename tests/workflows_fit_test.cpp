@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "neural/formats/model_file.h"
 #include "neural/workflows/predict.h"
 #include "neural/workflows/train.h"

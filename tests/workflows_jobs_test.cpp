@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "neural/workflows/choose_threshold.h"
 #include "neural/workflows/compare.h"
 #include "neural/workflows/evaluate.h"

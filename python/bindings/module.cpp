@@ -1,4 +1,4 @@
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "core/option_names.h"
 #include "neural/core/error.h"

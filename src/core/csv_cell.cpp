@@ -1,6 +1,6 @@
 #include "core/csv_cell.h"
 
-#include <charconv>
+#include <fast_float/fast_float.h>
 
 #include "core/text.h"
 
@@ -18,7 +18,7 @@ bool NeedsFormulaGuard(std::string_view text) {
   const bool has_sign = text[start] == '-' || text[start] == '+';
   if (!has_sign || rest.empty() || rest.front() < '0' || rest.front() > '9') return true;
   double number = 0;
-  return std::from_chars(rest.begin(), rest.end(), number).ptr != rest.end();
+  return fast_float::from_chars(rest.begin(), rest.end(), number).ptr != rest.end();
 }
 
 }  // namespace

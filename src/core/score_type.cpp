@@ -1,5 +1,6 @@
 #include "core/score_type.h"
 
+#include <fast_float/fast_float.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -54,7 +55,7 @@ double WithDigits(double value, int digits) {
   std::array<char, 32> text{};
   const char* end =
       std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr;
-  std::from_chars(text.data(), end, value);
+  fast_float::from_chars(text.data(), end, value);
   return value;
 }
 

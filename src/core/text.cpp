@@ -1,11 +1,11 @@
 #include "core/text.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
@@ -181,7 +181,7 @@ std::string_view Trimmed(std::string_view text) {
 
 std::optional<double> WholeTextAsNumber(std::string_view text) {
   double value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
+  const auto [end, failure] = fast_float::from_chars(text.begin(), text.end(), value);
   if (failure != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
   return value;
 }

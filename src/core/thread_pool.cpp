@@ -1,8 +1,5 @@
 #include "neural/core/thread_pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -16,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/os/machine.h"
 #include "neural/core/error.h"
 
 namespace neural {
@@ -28,19 +26,6 @@ constexpr size_t kMostThreads = 1024;
 // can take as long as a whole training step.
 constexpr std::chrono::microseconds kSpinTime{20};
 constexpr std::chrono::microseconds kYieldTime{1000};
-
-size_t UsableCores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return std::max(1U, std::thread::hardware_concurrency());
-}
-
-// Rises in the child of each fork(), where the parent's worker threads do not exist.
-unsigned ForkDepth() {
-  static unsigned depth = 0;
-  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { ++depth; });
-  return depth;
-}
 
 void PauseCore() {
 #if defined(__x86_64__)
@@ -190,7 +175,7 @@ ThreadPool::ThreadPool(size_t threads) {
   }
   // Small jobs make a pool of one for each call, which needs no system call.
   const size_t cores = threads == 1 ? 1 : UsableCores();
-  threads_ = threads == 0 ? cores : threads;
+  threads_ = threads == 0 ? DefaultThreads() : threads;
   workers_ = std::make_unique<Workers>(std::min(threads_, cores));
 }
 

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <utility>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "data/column_features.h"
 #include "formats/model_json.h"
 #include "formats/stored_file.h"

@@ -8,7 +8,7 @@
 #include <memory>
 #include <numeric>
 
-#include "core/huge_pages.h"
+#include "core/os/machine.h"
 
 namespace neural::kernels {
 namespace {

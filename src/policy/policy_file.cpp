@@ -9,7 +9,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/enum_names.h"
 #include "core/hash.h"
 #include "core/stored_json.h"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <iterator>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/score_type.h"
 #include "neural/core/error.h"
 #include "neural/report/evaluation.h"

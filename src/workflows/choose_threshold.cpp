@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "core/text.h"
 #include "neural/workflows/decision_report.h"

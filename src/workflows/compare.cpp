@@ -1,6 +1,6 @@
 #include "neural/workflows/compare.h"
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "io/predictions/paired_predictions.h"
 #include "neural/core/error.h"

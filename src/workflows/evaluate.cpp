@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "neural/report/evaluation.h"
 #include "neural/report/html.h"

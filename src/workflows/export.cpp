@@ -1,6 +1,6 @@
 #include "neural/workflows/export.h"
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "core/text.h"
 #include "neural/formats/model_file.h"

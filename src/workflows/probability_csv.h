@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "neural/core/predictions.h"
 
 // The columns of probabilities in the CSV files of train and predict. Each begins with a comma.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "command.h"
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "input_flags.h"
 #include "neural/workflows/apply.h"

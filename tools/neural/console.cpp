@@ -1,8 +1,6 @@
 #include "console.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -10,6 +8,7 @@
 #include <cstring>
 #include <string>
 
+#include "core/os/process.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 
@@ -18,11 +17,6 @@ namespace {
 
 void PrintToStandardError(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
-}
-
-size_t TerminalColumns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 }  // namespace
@@ -52,7 +46,7 @@ Progress Console::progress() {
 }
 
 void Console::DrawBar(std::string_view activity, double share) {
-  static const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  static const bool on_terminal = ErrorsGoToTerminal();
   if (!on_terminal || Clock::now() < next_draw_) return;
   next_draw_ = Clock::now() + std::chrono::milliseconds(50);
   std::string line;

@@ -1,9 +1,9 @@
 #include "decision_flags.h"
 
-#include <unistd.h>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "core/os/process.h"
 #include "core/text.h"
 #include "input_flags.h"
 #include "interrupt.h"
@@ -13,7 +13,7 @@ namespace {
 
 // A file or a pipe gets names as they are; a terminal must not act on escapes in them.
 void PrintCsvLines(std::string_view text, Console& console) {
-  if (isatty(STDOUT_FILENO) == 0) return console.Print(text);
+  if (!OutputIsTerminal()) return console.Print(text);
   for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
     console.Print(Printable(text.substr(0, end)) + '\n');
     text.remove_prefix(end + 1);

@@ -1,10 +1,6 @@
 #include "program.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
 #include <map>
 #include <new>
 #include <sstream>
@@ -12,6 +8,7 @@
 #include <vector>
 
 #include "command.h"
+#include "core/os/process.h"
 #include "unknown_command.h"
 
 namespace neural::cli {
@@ -27,16 +24,6 @@ constexpr std::initializer_list<Command> kCommands = {
     {"apply", DefineApply},     {"audit", DefineAudit},   {"compare", DefineCompare},
     {"predict", DefinePredict}, {"export", DefineExport},
 };
-
-// Makes failed writes end alike, whatever state the parent process has left us in.
-void PrepareForWriting() {
-  std::signal(SIGPIPE, SIG_DFL);  // A closed pipe ends us quietly.
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is an error, as a full disk is.
-  // A result file would take the number of a closed stream, and with it our notes.
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-  }
-}
 
 ExitStatus ParseAndRun(int argc, const char* const* argv, Console& console) {
   CLI::App app(

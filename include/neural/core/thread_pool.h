@@ -9,8 +9,9 @@ namespace neural {
 // waits for its tasks rather than for the workers, so a worker that has no core delays nobody.
 class ThreadPool {
  public:
-  // `threads` counts the calling thread; 0 means one for each core that the process may use.
-  // Work is divided for that many, but no more are started than there are such cores.
+  // `threads` counts the calling thread; 0 means one for each core that the process may use, or
+  // fewer if a container's CPU quota or OMP_NUM_THREADS says so. Work is divided for that many, but
+  // no more are started than there are cores.
   explicit ThreadPool(size_t threads = 0);
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;

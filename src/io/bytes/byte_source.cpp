@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/input_file.h"
+#include "core/os/input_file.h"
 #include "core/text.h"
 #include "io/bytes/input_limits.h"
 #include "io/bytes/memory_stream.h"

@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/huge_pages.h"
+#include "core/os/machine.h"
 #include "core/text.h"
 #include "io/input/nested_columns.h"
 #include "io/table/column_names.h"

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/huge_pages.h"
+#include "core/os/machine.h"
 #include "core/text.h"
 #include "io/bytes/input_limits.h"
 #include "neural/core/error.h"

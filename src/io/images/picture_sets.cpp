@@ -7,8 +7,8 @@
 #include <map>
 #include <utility>
 
-#include "core/input_file.h"
-#include "core/memory_size.h"
+#include "core/os/input_file.h"
+#include "core/os/machine.h"
 #include "core/text.h"
 #include "io/bytes/input_limits.h"
 #include "io/images/picture.h"

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <deque>
 
-#include "core/huge_pages.h"
+#include "core/os/machine.h"
 #include "metrics/ranking/exact_ranking.h"
 #include "metrics/rows/batch_checks.h"
 

@@ -6,7 +6,7 @@
 #include <new>
 #include <span>
 
-#include "core/huge_pages.h"
+#include "core/os/machine.h"
 
 namespace neural::metrics {
 

@@ -1,19 +1,15 @@
 #include "workflows/training/run_folder.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <deque>
 #include <fstream>
 #include <sstream>
 #include <utility>
 #include <vector>
 
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "core/text.h"
 #include "formats/stored_file.h"
@@ -65,21 +61,12 @@ void RemoveResult(const fs::path& path) {
 
 }  // namespace
 
-RunFolder::Lock::Lock(const fs::path& folder)
-    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-  // Any other failure means a file system without locks, which need not stop the run.
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
-  close(descriptor_);
-  throw Error(Printable(folder.string()) + ": another run is training into this folder.",
-              "Wait for it, or choose another with --out.");
-}
-
-RunFolder::Lock::~Lock() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
 RunFolder::RunFolder(const TrainingFiles& files, std::map<std::string, std::string> settings)
     : folder_(MakeRunFolder(files.out)), lock_(folder_), settings_(std::move(settings)) {
+  if (!lock_.TryLock()) {
+    throw Error(Printable(folder_.string()) + ": another run is training into this folder.",
+                "Wait for it, or choose another with --out.");
+  }
   RemovePartialFiles(folder_);
   // What would fail after the last epoch should fail now.
   for (const char* name : {kModelFile, kHoldout, kPredictions, kHistoryFile, kReportFile}) {

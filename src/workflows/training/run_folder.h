@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/os/folder.h"
 #include "neural/core/progress.h"
 #include "workflows/training/run.h"
 
@@ -38,25 +39,13 @@ class RunFolder {
  private:
   using Clock = std::chrono::steady_clock;
 
-  // Advisory, and gone with the process.
-  class Lock {
-   public:
-    explicit Lock(const std::filesystem::path& folder);
-    ~Lock();
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-
-   private:
-    int descriptor_;
-  };
-
   std::string PathOf(std::string_view name) const { return folder_ / name; }
   bool Holds(std::string_view name) const;
   void RemoveEarlierResults() const;
   void CheckSettings(const formats::RunRecord& record) const;
 
   std::filesystem::path folder_;
-  Lock lock_;
+  OpenFolder lock_;
   std::map<std::string, std::string> settings_;
   Clock::time_point next_checkpoint_;
   bool wrote_checkpoint_ = false;

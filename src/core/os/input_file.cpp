@@ -1,4 +1,4 @@
-#include "core/input_file.h"
+#include "core/os/input_file.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "core/atomic_file.h"
+#include "core/os/atomic_file.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -13,6 +13,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/os/folder.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 
@@ -108,6 +109,7 @@ void AtomicFile::Commit() {
   if (temporary_.empty()) return;
   if (rename(temporary_.c_str(), target_.c_str()) != 0) Fail();
   temporary_.clear();
+  OpenFolder(std::filesystem::path(target_).parent_path()).Sync();
 }
 
 void AtomicFile::Flush() {
