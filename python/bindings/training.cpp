@@ -9,7 +9,7 @@ namespace neural::python {
 namespace {
 
 using workflows::TrainingOptions;
-using Weights = std::optional<Column<float>>;
+using RowWeights = std::optional<Column<float>>;
 using DoubleRows = nb::ndarray<const double, nb::ndim<2>, nb::device::cpu>;
 
 auto FitAndReport(data::RawTable table, const TrainingOptions& options, ThreadPool& pool,
@@ -23,7 +23,7 @@ auto FitAndReport(data::RawTable table, const TrainingOptions& options, ThreadPo
 
 // The rows are counted from their `origins`, if there are any. `sides` is the shape of a picture.
 auto FitArrays(const FloatRows& rows, const std::vector<double>& origins, std::vector<size_t> sides,
-               const Column<int32_t>& labels, const Weights& weights, const Words& classes,
+               const Column<int32_t>& labels, const RowWeights& weights, const Words& classes,
                const Words& feature_names, const TrainingOptions& options, size_t threads) {
   Words notes;
   ThreadPool pool(threads);
@@ -40,7 +40,7 @@ auto FitArrays(const FloatRows& rows, const std::vector<double>& origins, std::v
 }
 
 // The frame's column `label` has each row's index into `classes`, and each of those occurs.
-auto FitFrame(nb::handle frame, const std::string& label, const Weights& weights,
+auto FitFrame(nb::handle frame, const std::string& label, const RowWeights& weights,
               const Words& classes, const Words& categorical,
               const std::optional<std::string>& date_order, const TrainingOptions& options,
               size_t threads) {
