@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(neural VERSION 0.1.0 LANGUAGES CXX
-  DESCRIPTION "Train a classifier, measure any classifier, choose its confidence threshold")
+project(neural VERSION 0.2.0 LANGUAGES CXX
+  DESCRIPTION "Train a classifier, measure any classifier, certify a decision and watch it")
 
 option(NEURAL_BUILD_TOOLS "Build the neural command and the example" ${PROJECT_IS_TOP_LEVEL})
 option(NEURAL_BUILD_TESTS "Build the tests and the benchmark programs" OFF)
@@ -19,24 +19,24 @@ include(cmake/Embed.cmake)
 include(cmake/Parts.cmake)
 
 # Includes point one way: a part may use only the parts that it names here.
-neural_add_part(core LIBRARIES fmt::fmt Threads::Threads PkgConfig::libutf8proc
-  HEADERS FastFloat::fast_float nlohmann_json::nlohmann_json)
-neural_add_part(policy PARTS core LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
+neural_add_part(core LIBRARIES fmt::fmt Threads::Threads neural_uses::utf8proc
+  HEADERS neural_uses::fast_float neural_uses::json)
+neural_add_part(policy PARTS core LIBRARIES fmt::fmt HEADERS neural_uses::json)
 neural_add_part(kernels PARTS core LIBRARIES hwy::hwy hwy::hwy_contrib)
-neural_add_part(metrics PARTS core kernels policy LIBRARIES fmt::fmt HEADERS Boost::headers)
+neural_add_part(metrics PARTS core kernels policy LIBRARIES fmt::fmt HEADERS neural_uses::boost_math)
 neural_add_part(data PARTS core kernels LIBRARIES fmt::fmt)
 neural_add_part(nn PARTS core kernels data policy LIBRARIES fmt::fmt)
 neural_add_part(train PARTS nn LIBRARIES fmt::fmt)
 neural_add_part(io PARTS core kernels data
   LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB Iconv::Iconv
-    PkgConfig::libutf8proc PkgConfig::libzip PkgConfig::libzstd
-    PkgConfig::libturbojpeg PkgConfig::spng PkgConfig::libexif
-  HEADERS FastFloat::fast_float)
-neural_add_part(formats PARTS nn LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
-neural_add_part(report PARTS metrics LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
+    neural_uses::utf8proc neural_uses::zip neural_uses::zstd
+    neural_uses::turbojpeg PNG::PNG neural_uses::exif
+  HEADERS neural_uses::fast_float)
+neural_add_part(formats PARTS nn LIBRARIES fmt::fmt HEADERS neural_uses::json neural_uses::protozero)
+neural_add_part(report PARTS metrics LIBRARIES fmt::fmt HEADERS neural_uses::json)
 neural_embed_page(neural_report)
 neural_add_part(workflows PARTS train io formats report
-  LIBRARIES fmt::fmt HEADERS nlohmann_json::nlohmann_json)
+  LIBRARIES fmt::fmt HEADERS neural_uses::json)
 
 # Highway compiles a kernel file once a SIMD target, by having the file include itself.
 set_target_properties(neural_kernels PROPERTIES UNITY_BUILD OFF)

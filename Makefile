@@ -1,37 +1,38 @@
 # Every target installs what it needs first. README.md lists them.
 
-FASHION_MNIST := /usr/share/datasets/fashion-mnist
+DEBIAN_FASHION := /usr/share/datasets/fashion-mnist
+# Expanded only after `fashion` has made one of the two.
+FASHION_MNIST = $$(test -d $(DEBIAN_FASHION) && echo $(DEBIAN_FASHION) || echo data/fashion-mnist)
 FASHION_CLASSES := t-shirt,trouser,pullover,dress,coat,sandal,shirt,sneaker,bag,boot
 MNIST ?= $(firstword $(wildcard data/mnist ../shared/data/mnist))
-DATA ?= $(FASHION_MNIST)
 OUT ?= run
-JOBS ?= $(shell nproc)
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
+export PATH := $(PATH):$(CURDIR)/.venv-cmake/bin
 INSTALL := scripts/install-packages.sh
 PYTHON := $(CURDIR)/.venv/bin/python
 WITH_PACKAGE := PYTHONPATH=$(CURDIR)/build/python $(PYTHON)
 CPP_FILES = $(shell find include src tools tests bench python -name '*.h' -o -name '*.cpp')
 
-.PHONY: build demo mnist example test lint sanitize test-all fuzz bench wheel clean packages everything
+.PHONY: build demo mnist example test lint sanitize test-all fuzz bench wheel clean
+.PHONY: packages everything fashion
 .NOTPARALLEL:
 
 build: packages
-	cmake --preset release --log-level=WARNING >/dev/null
+	cmake --preset release --log-level=WARNING $(CMAKE_ARGS) >/dev/null
 	cmake --build build -j $(JOBS) --target neural_command
 
-demo: build
-	@$(if $(filter $(FASHION_MNIST),$(DATA)),$(INSTALL) dataset-fashion-mnist)
-	build/neural train "$(DATA)" --model cnn --out "$(OUT)" \
-	  $(if $(filter $(FASHION_MNIST),$(DATA)),--classes $(FASHION_CLASSES))
+demo: build $(if $(DATA),,fashion)
+	build/neural train "$(or $(DATA),$(FASHION_MNIST))" --model cnn --out "$(OUT)" \
+	  $(if $(DATA),,--classes $(FASHION_CLASSES))
 
 mnist:
 	@$(INSTALL) curl ca-certificates
 	scripts/fetch-mnist.sh data/mnist
 	$(MAKE) demo DATA=data/mnist
 
-example: build
+example: build $(if $(MNIST),,fashion)
 	@$(if $(MNIST),,echo "No MNIST yet (make mnist fetches it), so this is Fashion-MNIST.")
-	@$(if $(MNIST),,$(INSTALL) dataset-fashion-mnist)
 	cmake --build build -j $(JOBS) --target feedforward_net
 	build/feedforward_net "$(or $(MNIST),$(FASHION_MNIST))"
 
@@ -45,7 +46,7 @@ lint: everything
 	@clang-format-19 --dry-run --Werror $(CPP_FILES)
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
-	$(PYTHON) -m mypy python/neural bench
+	$(PYTHON) -m mypy python/neural python/add_licences.py bench
 	run-clang-tidy-19 -p build -j $(JOBS) -quiet -extra-arg=-DHWY_COMPILE_ONLY_STATIC \
 	  -extra-arg=-Wno-unknown-warning-option '^(?!.*(site-packages|nanobind-static|/generated/))'
 
@@ -74,17 +75,25 @@ bench: everything .venv/peers
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(WITH_PACKAGE) bench/run.py \
 	  $(if $(MNIST),--mnist "$(MNIST)") $(if $(ONLY),--only "$(ONLY)")
 
-wheel: packages .venv/tools
-	python/build_wheel.sh
+wheel: packages
+	@$(INSTALL) python3-dev python3-venv
+	python/build_wheel.sh dist $(FOR_PYTHON)
 
 clean:
-	rm -rf build build-* dist .venv
+	rm -rf build build-* dist .venv .venv-cmake
 
 packages:
 	@$(INSTALL) $(shell cat cmake/debian-packages.txt)
+	@command -v cmake >/dev/null && command -v ninja >/dev/null \
+	  || { python3 -m venv .venv-cmake && .venv-cmake/bin/pip install --quiet cmake ninja; } \
+	  || { echo "Install CMake and Ninja, or Python with venv to fetch them." >&2; exit 1; }
+
+fashion:
+	@$(INSTALL) dataset-fashion-mnist
+	@test -d $(DEBIAN_FASHION) || scripts/fetch-mnist.sh data/fashion-mnist fashion
 
 everything: packages .venv/tools
-	cmake --preset release --log-level=WARNING -DNEURAL_BUILD_PYTHON=ON \
+	cmake --preset release --log-level=WARNING $(CMAKE_ARGS) -DNEURAL_BUILD_PYTHON=ON \
 	  -DPython_EXECUTABLE=$(PYTHON) >/dev/null
 	cmake --build build -j $(JOBS)
 

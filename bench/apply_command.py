@@ -25,7 +25,13 @@ def compare_apply(program: Path, folder: Path) -> None:
     import polars as pl
 
     policy = folder / "policy.json"
-    certify = [program, "threshold", folder / "rows.csv", "--precision=0.95", "--per-class"]
+    certify = [
+        str(program),
+        "threshold",
+        str(folder / "rows.csv"),
+        "--precision=0.95",
+        "--per-class",
+    ]
     subprocess.run([*certify, "--save", policy], capture_output=True, check=True)
     for name in ("rows", "tenfold"):
         write_unlabelled(folder / f"{name}.csv", folder / f"new-{name}.csv")

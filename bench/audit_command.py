@@ -40,7 +40,7 @@ def main(program: Path, folder: Path) -> None:
     for name in pairs:
         peer = f"{name}, `eval --bounded`"
         harness.require_agreement(
-            "rows", *(commands[one].answer["rows"] for one in (name, peer)), 0
+            "rows", commands[name].answer["rows"], commands[peer].answer["rows"], 0
         )
         comparisons += [
             Comparison(f"{JOB}: {ours}", timings[ours], "`eval --bounded`", timings[peer], 1)

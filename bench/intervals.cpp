@@ -67,13 +67,8 @@ void PrintCoverage(const Population& population, size_t rows, size_t samples, Th
   fmt::print("\n");
 }
 
-}  // namespace
-}  // namespace neural::metrics
-
-int main(int argc, char** argv) {
-  using namespace neural::metrics;
-  neural::ThreadPool pool;
-  const size_t samples = argc > 1 ? std::stoul(argv[1]) : 2000;
+void PrintTable(size_t samples) {
+  ThreadPool pool;
   fmt::print("| {} samples of {} rows | average_precision | roc_auc | aurc | augrc |\n", samples,
              kMostBootstrapRows + 1);
   fmt::print("| --- | --- | --- | --- | --- |\n");
@@ -84,4 +79,11 @@ int main(int argc, char** argv) {
         Population{"top1 view, 90% right", 3, true, 0}}) {
     PrintCoverage(population, kMostBootstrapRows + 1, samples, pool);
   }
+}
+
+}  // namespace
+}  // namespace neural::metrics
+
+int main(int argc, char** argv) {
+  neural::metrics::PrintTable(argc > 1 ? std::stoul(argv[1]) : 2000);
 }

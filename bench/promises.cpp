@@ -14,9 +14,9 @@
 
 #include "neural/metrics/certifier.h"
 
+namespace neural {
 namespace {
 
-using namespace neural;
 using metrics::Goal;
 
 template <typename T>
@@ -31,9 +31,7 @@ double Uncalibrated(const policy::Policy& policy, std::optional<double> threshol
   return 1 / (1 + std::exp(-log_odds * temperature));
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
+int CertifySamples(int argc, char** argv) {
   if (argc < 4) {
     std::fputs("usage: bench_promises ROWS TARGET WORD... < samples\n", stderr);
     return 2;
@@ -74,4 +72,10 @@ int main(int argc, char** argv) {
                  Uncalibrated(policy, rule.reject_up_to ? rule.reject_up_to : rule.reject_below));
     }
   }
+  return 0;
 }
+
+}  // namespace
+}  // namespace neural
+
+int main(int argc, char** argv) { return neural::CertifySamples(argc, argv); }

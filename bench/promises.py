@@ -56,9 +56,9 @@ class Case:
         accepted = len(SCORES) - high
         missed = positives[low] > (1 - TARGET) * (low if self.has("npv") else positives[-1])
         if not self.has("precision"):
-            return missed.any(1), low.mean(1) / len(SCORES)
+            return np.asarray(missed.any(1)), low.mean(1) / len(SCORES)
         missed |= positives[-1] - positives[high] < TARGET * accepted
-        return missed.any(1), np.minimum(1, (accepted + low) / len(SCORES)).mean(1)
+        return np.asarray(missed.any(1)), np.minimum(1, (accepted + low) / len(SCORES)).mean(1)
 
 
 def cases() -> list[Case]:
@@ -115,7 +115,8 @@ def mapie_threshold(scores: Floats, labels: Integers, risk: str, delta: float) -
 
 def mapie_thresholds(case: Case, sample: Sample) -> list[list[float]]:
     """MAPIE knows no slices, sides or groups: it gets an equal share of the risk, and one copy."""
-    scores, labels, keys = (column[:: case.copies if case.has("group") else 1] for column in sample)
+    step = case.copies if case.has("group") else 1
+    scores, labels, keys = sample[0][::step], sample[1][::step], sample[2][::step]
     parts = [keys == key for key in range(SLICES)] if case.has("by") else [keys >= 0]
     sides = sum(map(case.has, ("precision", "npv", "recall")))
     delta = (1 - LEVEL) / sides / (1 if case.has("each") else len(parts))

@@ -55,11 +55,11 @@ def main() -> None:
 
     model = peers.pytorch_model(peers.SMALL if x.shape[3] == 1 else peers.LARGER)
     training = torch.randperm(len(x))[len(x) // 10 :]
-    steps = arguments.epochs * len(training.split(peers.BATCH))
+    steps = arguments.epochs * len(torch.split(training, peers.BATCH))
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.004, total_steps=steps)
     for _ in range(arguments.epochs):
-        for rows in training[torch.randperm(len(training))].split(peers.BATCH):
+        for rows in torch.split(training[torch.randperm(len(training))], peers.BATCH):
             batch = distort(x[rows], arguments.shift, arguments.flip)
             peers.pytorch_step(model, optimizer, batch, y[rows])
             schedule.step()

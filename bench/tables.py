@@ -83,7 +83,7 @@ def prepared_for_trees(rows: Any) -> Any:
     rows = rows.copy()
     for name in rows.columns.intersection(DATE_COLUMNS):
         dates = pd.to_datetime(rows[name])
-        rows[name], rows[f"{name}_weekday"] = (dates - dates.min()).dt.days, dates.dt.weekday
+        rows[name], rows[f"{name}_weekday"] = (dates - dates.min()).dt.days, dates.dt.day_of_week
     for name in rows.select_dtypes(exclude="number"):
         rows[name] = rows[name].fillna("").astype("category")
     return rows
@@ -97,7 +97,7 @@ def measure(fit: Fitter, rows: Any, labels: Any, is_test: Any, rounds: int = 1) 
         start = time.perf_counter()
         model = fit(training, labels[~is_test])
         seconds.append(time.perf_counter() - start)
-    result = neural.evaluate(labels[is_test], model.predict_proba(rows[is_test]))
+    result: Any = neural.evaluate(labels[is_test], model.predict_proba(rows[is_test]))
     choice = result.threshold(precision=0.99, empirical=True)
     coverage = (choice.tp + choice.fp) / is_test.sum() if choice.met else 0
     return Figures(

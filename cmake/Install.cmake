@@ -12,8 +12,10 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/neural TYPE INCLUDE)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/neural-config-version.cmake
   COMPATIBILITY SameMajorVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/neural-config.cmake
+              ${CMAKE_CURRENT_LIST_DIR}/FindLibrary.cmake
               ${PROJECT_BINARY_DIR}/neural-config-version.cmake
   DESTINATION ${config_folder})
+install(DIRECTORY ${NEURAL_FETCHED} DESTINATION ${config_folder} OPTIONAL)
 
 if(NEURAL_BUILD_TOOLS)
   install(TARGETS neural_command)

@@ -1,15 +1,15 @@
 # Defines neural::metrics and neural::neural. They are static, so a program links what they use.
 include(CMakeFindDependencyMacro)
+include(${CMAKE_CURRENT_LIST_DIR}/FindLibrary.cmake)
 
-find_dependency(Threads)
-find_dependency(fmt)
-find_dependency(hwy)
-find_dependency(simdjson)
-find_dependency(ZLIB)
-find_dependency(Iconv)
-find_dependency(PkgConfig)
-foreach(library libexif libturbojpeg libutf8proc libzip libzstd spng)
-  pkg_check_modules(${library} REQUIRED QUIET IMPORTED_TARGET ${library})
+# The libraries that neural's own build fetched, if any, were installed here.
+list(PREPEND CMAKE_PREFIX_PATH ${CMAKE_CURRENT_LIST_DIR}/fetched)
+foreach(package Threads Iconv fmt hwy simdjson ZLIB PNG)
+  find_dependency(${package})
 endforeach()
+foreach(library exif turbojpeg utf8proc zip zstd)
+  neural_find_library(${neural_find_${library}})
+endforeach()
+list(POP_FRONT CMAKE_PREFIX_PATH)
 
 include(${CMAKE_CURRENT_LIST_DIR}/neural-targets.cmake)

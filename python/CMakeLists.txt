@@ -9,11 +9,14 @@ endif()
 set(package ${CMAKE_CURRENT_BINARY_DIR}/neural)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 # NOMINSIZE: the passes over labels and scores need the optimiser's vector loops.
-nanobind_add_module(neural_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN neural ${sources})
+nanobind_add_module(neural_python NOMINSIZE STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN neural
+  ${sources})
 neural_set_build_options(neural_python)
 set_target_properties(neural_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
+get_directory_property(nanobind_library BUILDSYSTEM_TARGETS)
+list(FILTER nanobind_library INCLUDE REGEX "^nanobind")
+set_target_properties(${nanobind_library} PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(neural_python PRIVATE NEURAL_VERSION="${PROJECT_VERSION}")
 # For the few private headers that docs/architecture.md lists.
 target_include_directories(neural_python PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,28 +1,38 @@
 #!/bin/sh
-# Builds the wheel, with the shared libraries that it uses inside it.
-# Usage: python/build_wheel.sh [FOLDER]    The default folder is dist/.
+# Builds a manylinux_2_28 wheel with conda-forge's compiler and libraries, which it then holds.
+# Usage: python/build_wheel.sh [FOLDER [PYTHON_VERSION]]    The defaults are dist/ and python3's own.
+# The wheel for 3.12 serves every later Python too.
 set -eu
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 out=${1:-$root/dist}
+version=${2:-$(python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-python3 -m venv "$scratch/tools"
-PATH=$scratch/tools/bin:$PATH
-pip install --quiet auditwheel nanobind patchelf wheel
-pip wheel --no-deps --wheel-dir "$scratch/plain" "$root"
-auditwheel repair --wheel-dir "$scratch/bundled" "$scratch"/plain/*.whl
+if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
+  echo "A portable wheel needs micromamba or conda. This one will be for this machine only." >&2
+  python3 -m venv "$scratch/tools"
+  "$scratch/tools/bin/pip" wheel --no-deps --wheel-dir "$out" "$root"
+  exit
+fi
 
-# The libraries' licences must travel with them.
+tools=$scratch/tools
+"$conda" create --quiet --yes --prefix "$tools" --override-channels --channel conda-forge \
+  --file "$root/cmake/conda-packages.txt" "python=$version" pip
+"$tools/bin/pip" install --quiet auditwheel nanobind patchelf wheel
+# conda-forge has no protozero. Where this machine has none either, the build fetches it.
+[ ! -d /usr/include/protozero ] || cp -R /usr/include/protozero "$tools/include"
+
+PATH=$tools/bin:$PATH
+# Old systems lack this compiler's C++ library, so it is linked in.
+CXX=$(echo "$tools"/bin/*-conda-*-g++) CMAKE_PREFIX_PATH=$tools \
+  LDFLAGS="-static-libstdc++ -static-libgcc" \
+  pip wheel --no-deps --wheel-dir "$scratch/plain" -C build-dir="$scratch/build" "$root"
+LD_LIBRARY_PATH=$tools/lib auditwheel repair --plat "manylinux_2_28_$(uname -m)" --only-plat \
+  --wheel-dir "$scratch/bundled" "$scratch"/plain/*.whl
+
 wheel unpack --dest "$scratch/unpacked" "$scratch"/bundled/*.whl
-licences=$(echo "$scratch"/unpacked/*/*.dist-info)/licenses
-for package in $(grep '^lib\|json' "$root/cmake/debian-packages.txt" | grep -v 'gtest\|gmock'); do
-  cp "/usr/share/doc/$package/copyright" "$licences/$package.txt"
-done
-for package in libbz2-1.0 libssl3; do  # libzip brings these.
-  cp "/usr/share/doc/$package/copyright" "$licences/$package.txt"
-done
-cp "$(find "$scratch/tools" -path '*/nanobind-*' -name LICENSE)" "$licences/nanobind.txt"
+python "$root/python/add_licences.py" "$scratch"/unpacked/* "$tools" "$scratch/build"
 mkdir -p "$out"
 wheel pack --dest-dir "$out" "$scratch"/unpacked/*

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Installs those of the named Debian packages that are missing.
+# Installs those of the named Debian packages that are missing. Where it cannot, it names them and
+# lets the caller go on: the build fetches libraries by itself.
 set -euo pipefail
 
 if ! command -v dpkg-query >/dev/null; then
-  echo "This is not Debian, so install your system's equivalents yourself: $*" >&2
+  echo "There is no apt here. If a later step fails, install your system's equivalents of: $*" >&2
   exit 0
 fi
 
@@ -16,9 +17,10 @@ done
 
 as_root=()
 if ((EUID != 0)); then
-  if ! command -v sudo >/dev/null; then
-    echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
-    exit 1
+  if ! command -v sudo >/dev/null || ! sudo true; then
+    echo "Going on without root. If a later step fails, have this run:" >&2
+    echo "  apt-get install ${missing[*]}" >&2
+    exit 0
   fi
   as_root=(sudo)
 fi

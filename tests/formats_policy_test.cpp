@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,7 @@ using testing::TinyClassifier;
 // Squares the probabilities and doubles the dog's. It is also tests/fixtures/policy-v1.json.
 policy::Policy ShopPolicy() {
   return {.scores = {.classes = {"dog", "cat"}, .columns = {"dog", "cat"}},
-          .calibration = policy::Calibration{0.5, {0.6931471805599453, 0}},
+          .calibration = policy::Calibration{0.5, {std::numbers::ln2, 0}},
           .positive = "dog",
           .split = policy::Split::kColumn,
           .by = "shop",

@@ -69,6 +69,7 @@ TEST(Slices, ShareTheRiskAsTheVectorsSay) {
     }
     const ThresholdChoice choice = CertifyRows(rows, {}, {.by = "slice"});
     std::vector<double> thresholds;
+    thresholds.reserve(choice.slices.size());
     for (const SliceChoice& slice : choice.slices) thresholds.push_back(slice.threshold);
     EXPECT_THAT(thresholds, Pointwise(NanSensitiveDoubleEq(), one.thresholds));
     EXPECT_EQ(choice.met(), !std::isnan(one.thresholds[0]));
@@ -170,8 +171,8 @@ Predictions TiedLogits(size_t count) {
 
 TEST(Certifier, DependsNeitherOnTheOrderOfRowsNorOnThreads) {
   const Predictions rows = TiedLogits(9000);
-  std::vector<std::string> groups;
-  for (size_t row = 0; row < 9000; ++row) groups.push_back(std::to_string(row * row % 7919));
+  std::vector<std::string> groups(9000);
+  for (size_t row = 0; row < 9000; ++row) groups[row] = std::to_string(row * row % 7919);
   Predictions reversed = rows;
   std::ranges::reverse(reversed.labels);
   std::ranges::reverse(reversed.slices);
@@ -197,6 +198,7 @@ TEST(Certifier, GivesAPolicyThatDecidesTheRowsThatItCounted) {
     Predictions rows = TiedLogits(4000);
     rows.schema.score_kind = kind;
     std::vector<float> narrow;
+    narrow.reserve(rows.scores.size());
     for (const double score : rows.scores) narrow.push_back(static_cast<float>(score * 1.1));
     PredictionBatch batch = rows.Batch();
     batch.scores = ScoreMatrix::Of(narrow, 3);
@@ -246,8 +248,8 @@ TEST(Calibration, FindsTheTemperatureAndBiasThatMadeTheLabels) {
 TEST(Calibration, PartsEqualRowsButNoGroup) {
   const std::vector<uint64_t> equal(40, 5);
   EXPECT_EQ(DrawQuarter(equal, {}, 0).quarter.size(), 10);
-  std::vector<uint64_t> groups;
-  for (size_t row = 0; row < 40; ++row) groups.push_back(row % 4);
+  std::vector<uint64_t> groups(40);
+  for (size_t row = 0; row < 40; ++row) groups[row] = row % 4;
   const std::vector<size_t> quarter = DrawQuarter(equal, groups, 0).quarter;
   ASSERT_EQ(quarter.size(), 10);
   for (const size_t row : quarter) EXPECT_EQ(row % 4, quarter[0] % 4);

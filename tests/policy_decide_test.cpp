@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <vector>
 
 #include "neural/policy/decide.h"
@@ -75,7 +76,7 @@ TEST(Decider, CalibratesLogitsAndLogProbabilitiesAlike) {
   Predictions rows = PetRows({0.5, 0.25, 0.25});
   EXPECT_THAT(DecideRows(policy, rows).confidences, ElementsAre(DoubleNear(8.0 / 13, 1e-15)));
   policy.scores.kind = rows.schema.score_kind = ScoreKind::kLogit;
-  rows.scores = {3 + std::log(2), 3, 3};
+  rows.scores = {3 + std::numbers::ln2, 3, 3};
   EXPECT_THAT(DecideRows(policy, rows).confidences, ElementsAre(DoubleNear(8.0 / 13, 1e-15)));
 }
 

@@ -33,6 +33,7 @@ void ExpectSlopesLikeDifferences(nn::Network network, data::ImageShape shape) {
   const auto parameters = network.Parameters();
   std::vector<Tensor> before;
   std::vector<Tensor> after;
+  before.reserve(parameters.size());
   for (const auto& parameter : parameters) before.push_back(parameter.values.ToTensor());
   step.Propagate(batch, 1);
   step.Update(1, 1);

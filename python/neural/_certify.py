@@ -78,6 +78,6 @@ def certify(
         document,
         from_engine(text),
         rows,
-        policy and Policy(policy),
+        Policy(policy) if policy else None,
         [from_engine(note) for note in notes],
     )

@@ -75,8 +75,8 @@ def compare(
     # As in the command, `thresholds` are where the two are compared.
     thresholds, settings.thresholds = settings.thresholds or [], None
     comparison, notes = _core.compare(
-        Source(*a, prediction, weight, by, label, labels_file, id).rows(settings, "A"),
-        Source(*b, prediction, weight, None, label, labels_file, id).rows(settings, "B"),
+        Source(a[0], a[1], prediction, weight, by, label, labels_file, id).rows(settings, "A"),
+        Source(b[0], b[1], prediction, weight, None, label, labels_file, id).rows(settings, "B"),
         settings.evaluation_options(not settings.bounded),
         number("precision", precision),
         thresholds,

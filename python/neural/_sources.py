@@ -152,7 +152,7 @@ def _tag_cells(labels: Any) -> Any:
     """A matrix of flags as it is, and each row's tags, of any number, as one cell."""
     if is_sparse(labels):
         return labels.toarray()
-    is_collection = list | tuple | set | frozenset
+    is_collection = (list, tuple, set, frozenset)
     if not isinstance(labels, list | tuple) and getattr(labels, "ndim", 1) > 1:
         return as_array("labels", labels)
     rows = (

@@ -91,17 +91,17 @@ TrainingResult FitTable(data::RawTable table, const TrainingOptions& options, Th
   return std::move(run).Finish("", "", progress).result;
 }
 
-TrainingResult Train(const TrainingFiles& files, const TrainingOptions& given, ThreadPool& pool,
+TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options, ThreadPool& pool,
                      const Progress& progress, const EpochCallback& on_epoch) {
   const bool as_first_release = files.resume && HoldsCheckpointOfFirstRelease(files.out);
-  auto [table, test_paths] = ReadTrainingInput(files, given, as_first_release, pool, progress);
-  TrainingOptions options = given;
-  if (!options.model && !table.rows.files.empty()) options.model = Model::kCnn;
+  auto [table, test_paths] = ReadTrainingInput(files, options, as_first_release, pool, progress);
+  TrainingOptions settled = options;
+  if (!settled.model && !table.rows.files.empty()) settled.model = Model::kCnn;
   data::SettleWeights(table);
   NoteTable(table, progress);
-  HandleLeaks(table, options, progress);
+  HandleLeaks(table, settled, progress);
   const uint64_t rows_fingerprint = data::Fingerprint(table);
-  const TrainingSetup setup = SetUpTraining(table, options, progress, as_first_release);
+  const TrainingSetup setup = SetUpTraining(table, settled, progress, as_first_release);
   const data::RawRows test = ReadTestSet(test_paths, files, setup, pool, progress);
   TrainingRun run(setup,
                   test.rows() == 0 ? data::Dataset()

@@ -63,7 +63,7 @@ def test_apply_and_the_manual_decide_what_threshold_counted(
     neural, rows, read, tmp_path, manuals_decide, file, flags
 ):
     choice = neural.json("threshold", *file.split(), *flags.split(), "--save", "p.json")
-    table = pd.read_csv(tmp_path / file.split()[0], float_precision="round_trip")
+    table = pd.read_csv(tmp_path / file.split()[0], engine="pyarrow")
     table[["shop", "owl", "cat", "dog"]].to_csv(tmp_path / "new.csv", index=False)
     counts = neural.json("apply", "p.json", "new.csv", "--out", "out.csv")
     policy = json.loads((tmp_path / "p.json").read_text())

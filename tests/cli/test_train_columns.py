@@ -62,7 +62,7 @@ def test_a_heavy_tail_is_drawn_in(train, random, model):
 @both_models
 def test_dates_give_their_time_and_their_weekday(train, random, model):
     day = pd.Timestamp("2021-01-01") + pd.to_timedelta(random.integers(0, 700, 1200), "D")
-    columns = {"day": day, "y": (day.weekday >= 5) | (day > "2022-06-15")}
+    columns = {"day": day, "y": (day.day_of_week >= 5) | (day > "2022-06-15")}
     accuracy, notes = train(columns, "--model", model)
     assert accuracy > 0.96 and 'dates and times: "day"' in notes
 

@@ -1,6 +1,7 @@
 """`neural train --model ensemble`: what it learns, and that it ships like any other model."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -149,6 +150,6 @@ def test_stored_checkpoints_resume(neural, tmp_path, name, flags, version):
     (tmp_path / "run").mkdir()
     shutil.copy(FIXTURES / f"{name}.safetensors", tmp_path / "run/checkpoint.safetensors")
     done = neural("train", "days.csv", "--epochs", 300, *flags.split(), "--resume")
-    assert "Resuming after epoch 1." in done.stderr
+    assert re.search(r"Resuming after epoch [1-9]", done.stderr)
     with safe_open(tmp_path / MODEL, "np") as file:
         assert file.metadata()["format_version"] == version

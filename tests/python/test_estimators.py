@@ -27,7 +27,7 @@ def orders():
             "price": random.gamma(2, 20, 600).round(2),
         }
     )
-    labels = np.where((rows.day.dt.weekday >= 5) | (rows.shop == "web"), "late", "prompt")
+    labels = np.where((rows.day.dt.day_of_week >= 5) | (rows.shop == "web"), "late", "prompt")
     rows.loc[::60, ["day", "shop", "price"]] = None
     return rows, labels
 

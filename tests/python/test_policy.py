@@ -60,7 +60,7 @@ def test_python_and_the_command_agree(command, table, tmp_path, options, flags):
         "--out",
         "out.csv",
     )
-    written = pd.read_csv(tmp_path / "out.csv", float_precision="round_trip")
+    written = pd.read_csv(tmp_path / "out.csv", engine="pyarrow")
     applied = pd.DataFrame(choice.policy.apply(table, id="id", shortlist=2, audit=0.3))
     assert applied.to_dict("list") == written[applied.columns].to_dict("list")
 

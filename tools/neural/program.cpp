@@ -27,8 +27,8 @@ constexpr std::initializer_list<Command> kCommands = {
 
 ExitStatus ParseAndRun(int argc, const char* const* argv, Console& console) {
   CLI::App app(
-      "Train a classifier, measure any classifier, choose the confidence threshold that meets a "
-      "target, and ship it.",
+      "Train a classifier, measure any classifier, certify a decision that meets a target, ship "
+      "it, and watch it.",
       "neural");
   app.set_version_flag("--version", "neural " NEURAL_VERSION);
   app.require_subcommand(0, 1);

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 #include <libexif/exif-data.h>
-#include <spng.h>
+#include <png.h>
 #include <turbojpeg.h>
 
 #include <algorithm>
+#include <csetjmp>
 #include <memory>
 #include <new>
 #include <string>
@@ -108,29 +109,44 @@ class JpegFile {
 
 class PngFile {
  public:
-  explicit PngFile(std::string_view bytes) {
-    constexpr size_t kMostBytesOfNotes = size_t{1} << 26U;
-    Check(spng_set_chunk_limits(decoder_.get(), kMostBytesOfNotes, kMostBytesOfNotes));
-    Check(spng_set_png_buffer(decoder_.get(), bytes.data(), bytes.size()));
-    spng_ihdr header{};
-    Check(spng_get_ihdr(decoder_.get(), &header));
-    shape_ = CheckedPictureShape(header.height, header.width);
+  explicit PngFile(std::string_view bytes) : decoder_(std::make_unique<Decoder>(bytes)) {
+    png_structp png = decoder_->png;
+    Run([&] {
+      png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Ours is on their product.
+      // Notes and colour profiles are passed over: unpacked, they could swell to gigabytes.
+      png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+      png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, UnsignedBytes("eXIf"), 1);
+      png_read_info(png, decoder_->info);
+    });
+    shape_ = CheckedPictureShape(png_get_image_height(png, decoder_->info),
+                                 png_get_image_width(png, decoder_->info));
   }
 
   data::ImageShape shape() const { return shape_; }
 
   Orientation orientation() const {
-    spng_exif exif{};
-    const int status = spng_get_exif(decoder_.get(), &exif);
-    if (status == SPNG_ECHUNKAVAIL) return {};
-    Check(status);
-    return OrientationOf(std::string("Exif\0\0", 6).append(exif.data, exif.length));
+    png_uint_32 length = 0;
+    png_bytep exif = nullptr;
+    if (png_get_eXIf_1(decoder_->png, decoder_->info, &length, &exif) == 0) return {};
+    return OrientationOf(std::string("Exif\0\0", 6).append(exif, exif + length));
   }
 
   Picture Decode(data::ImageShape /*wanted*/) const {
     Picture picture{shape_, std::vector<uint8_t>(shape_.height * shape_.width * 4)};
-    Check(spng_decode_image(decoder_.get(), picture.pixels.data(), picture.pixels.size(),
-                            SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+    png_structp png = decoder_->png;
+    Run([&] {
+      png_set_expand(png);
+      png_set_strip_16(png);
+      png_set_gray_to_rgb(png);
+      png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+      const int passes = png_set_interlace_handling(png);
+      png_read_update_info(png, decoder_->info);
+      for (int pass = 0; pass < passes; ++pass) {
+        for (size_t row = 0; row < shape_.height; ++row) {
+          png_read_row(png, &picture.pixels[row * shape_.width * 4], nullptr);
+        }
+      }
+    });
     BlendFourthChannel(picture, [](int value, int opacity) {
       return (value * opacity + 255 * (255 - opacity) + 127) / 255;
     });
@@ -138,12 +154,41 @@ class PngFile {
   }
 
  private:
-  static void Check(int status) {
-    if (status != 0) throw Error(fmt::format("the PNG is damaged ({}).", spng_strerror(status)));
+  struct Decoder {
+    explicit Decoder(std::string_view bytes) : unread(bytes) {
+      if (info == nullptr) throw std::bad_alloc();
+      png_set_read_fn(png, this, Read);
+    }
+    ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
+
+    static void Read(png_structp png, png_bytep out, size_t count) {
+      std::string_view& unread = static_cast<Decoder*>(png_get_io_ptr(png))->unread;
+      if (count > unread.size()) png_error(png, "it ends too soon");
+      std::copy_n(unread.data(), count, out);
+      unread.remove_prefix(count);
+    }
+    static void Fail(png_structp png, const char* cause) {
+      static_cast<Decoder*>(png_get_error_ptr(png))->failure = cause;
+      png_longjmp(png, 1);
+    }
+    static void Ignore(png_structp /*png*/, const char* /*warning*/) {}
+
+    std::string_view unread;
+    std::string failure;
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, Fail, Ignore);
+    png_infop info = png_create_info_struct(png);
+  };
+
+  // libpng fails by a jump back to here, so `calls` must hold nothing that needs a destructor.
+  template <typename Calls>
+  void Run(const Calls& calls) const {
+    if (setjmp(png_jmpbuf(decoder_->png)) != 0) {
+      throw Error(fmt::format("the PNG is damaged ({}).", Printable(decoder_->failure)));
+    }
+    calls();
   }
 
-  std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> decoder_ =
-      OwnOrThrow(spng_ctx_new(0), spng_ctx_free);
+  std::unique_ptr<Decoder> decoder_;
   data::ImageShape shape_;
 };
 

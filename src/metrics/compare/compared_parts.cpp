@@ -54,7 +54,8 @@ size_t LargestResampled(const std::vector<std::vector<size_t>>& members) {
   std::ranges::sort(sizes);
   size_t total = 0;
   for (const size_t size : sizes) {
-    if ((total += size) > kMostBootstrapRows) return size - 1;
+    total += size;
+    if (total > kMostBootstrapRows) return size - 1;
   }
   return kMostBootstrapRows;
 }

@@ -87,9 +87,9 @@ std::string AuditHeadline(const Audit& audit) {
                        GivenPercent(fallen->promise.target), WatchedRows(fallen->promise));
   }
   if (audit.rows == 0) return "No alarm: the log is empty";
-  const std::string state = audit.checked == 0
-                                ? "No alarm, but no row has been checked"
-                                : "No alarm after " + CountedRows(audit.checked, "checked");
+  std::string state = audit.checked == 0
+                          ? "No alarm, but no row has been checked"
+                          : "No alarm after " + CountedRows(audit.checked, "checked");
   const PromiseAudit* moved = audit.first_coverage_warning();
   if (moved == nullptr) return state;
   return fmt::format("{}. Coverage {}: check some labels", state,

@@ -67,7 +67,7 @@ void AddGapRows(const Json& columns, const char* key, const std::string& name, T
 
 std::string SliceLines(const metrics::Evaluation& evaluation, std::optional<double> threshold) {
   if (evaluation.slices.empty()) return "";
-  const std::string text = '\n' + SliceTable(evaluation, threshold);
+  std::string text = '\n' + SliceTable(evaluation, threshold);
   if (evaluation.slices.size() == 1) return text;
   TextTable table({"widest gap in", "lowest", "highest", "points",
                    evaluation.weighted_rows ? "" : "95% interval"},

@@ -79,7 +79,8 @@ EpochResult Member::TrainEpoch(const Trainer::BatchCallback& on_batch) {
   size_t step = 0;
   size_t last_pass = 0;
   return trainer_.TrainEpoch([&](const BatchResult& batch) {
-    if (++step - last_pass == kStepsBetweenPasses || step == steps_in_epoch_) {
+    ++step;
+    if (step - last_pass == kStepsBetweenPasses || step == steps_in_epoch_) {
       const kernels::FlushSubnormals flush;
       ShrinkInputs(step - last_pass);
       MoveAverage(step - last_pass, earlier_steps + step);
