@@ -59,7 +59,7 @@ sanitize: packages
 	ctest --test-dir build-$(SANITIZER) -j $(JOBS) --output-on-failure
 
 test-all: test .venv/peers
-	@$(INSTALL) g++-aarch64-linux-gnu
+	@$(INSTALL) clang-19 g++-aarch64-linux-gnu libc++-19-dev libc++abi-19-dev
 	$(WITH_PACKAGE) -m pytest -q -m slow
 	$(MAKE) sanitize SANITIZER=asan
 	$(MAKE) sanitize SANITIZER=tsan

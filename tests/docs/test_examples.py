@@ -1,4 +1,8 @@
-"""Runs each page's `sh`, `python` and `cpp` blocks as written, in order, in an empty folder."""
+"""Runs each page's `sh`, `python` and `cpp` blocks as written, in order, in an empty folder.
+
+A `text` block right under one is part of what it must print, with a line of `...` for lines left
+out. In a `text roughly` block the numbers may differ, as a trained model's do between processors.
+"""
 
 import os
 import re
@@ -9,7 +13,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 PROJECT = """cmake_minimum_required(VERSION 3.25)
 project(example CXX)
@@ -20,7 +24,17 @@ target_link_libraries(example neural::neural)
 
 
 def blocks_of(page):
-    return re.findall(r"^```(sh|python|cpp)\n(.*?)^```$", page.read_text(), re.M | re.S)
+    """Each example's language and code, and how exactly it must print which text."""
+    example = r"^```(sh|python|cpp)\n(.*?)^```\n"
+    output = r"(?:\n```text( roughly)?\n(.*?)^```\n)?"
+    return re.findall(example + output, page.read_text(), re.M | re.S)
+
+
+def shows(printed, shown, roughly):
+    if roughly:
+        printed, shown = (re.sub(r" *-?\d[-\d.,e]*", "0", text) for text in (printed, shown))
+    parts = re.split(r"^\.\.\.\n", shown, flags=re.M)
+    return re.search("(?:.*\n)*?".join("^" + re.escape(part) for part in parts), printed, re.M)
 
 
 def as_python(language, code, prefix):
@@ -38,17 +52,37 @@ def as_python(language, code, prefix):
 
 
 @pytest.mark.parametrize("page", list(filter(blocks_of, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run(page, installed, tmp_path):
-    program = "".join(as_python(*block, installed) for block in blocks_of(page))
+def test_the_examples_print_what_the_page_shows(page, installed, tmp_path):
+    blocks = blocks_of(page)
+    assert any(shown for *_, shown in blocks), "The page should show what an example prints."
+    steps = [as_python(language, code, installed) for language, code, *_ in blocks]
     path = [installed / "bin", Path(sys.executable).parent, os.environ["PATH"]]
     done = subprocess.run(
-        [sys.executable, "-c", program],
+        [sys.executable, "-u", "-c", "print('\\f')\n".join(steps)],
         cwd=tmp_path,
         env={**os.environ, "PATH": os.pathsep.join(map(str, path))},
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
     )
-    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+    assert done.returncode == 0, done.stdout[-4000:]
+    for printed, (*_, roughly, shown) in zip(done.stdout.split("\f\n"), blocks, strict=True):
+        assert shows(printed, shown, roughly), f"The page shows:\n{shown}\nIt printed:\n{printed}"
+
+
+def test_other_output_than_the_page_shows_is_noticed():
+    printed = "rows 12\nwrong 3\ndone\n"
+    assert shows(printed, "rows 12\n...\ndone\n", roughly=False)
+    assert shows(printed, "wrong 4.5\n", roughly=True)
+    assert not shows(printed, "wrong 4\n", roughly=False)
+    assert not shows(printed, "rows 12\ndone\n", roughly=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_example_escapes_under_another_name(page):
+    # `console` is for installing and for long runs, which tests/packaging and bench/ repeat.
+    known = {"sh", "python", "cpp", "text", "text roughly", "console", "cmake", "json"}
+    assert set(re.findall(r"^```(.+)$", page.read_text(), re.M)) <= known
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -28,3 +29,24 @@ def run(tmp_path):
         return done.stderr if fails else done.stdout
 
     return run
+
+
+@pytest.fixture
+def conda(run, tmp_path):
+    """Makes an environment of packages from conda-forge, and gives its folder."""
+    if not shutil.which("micromamba"):
+        pytest.skip("needs micromamba")
+
+    def create(name, *packages):
+        run("micromamba", "create", "-y", "-p", tmp_path / name, "-c", "conda-forge", *packages)
+        return tmp_path / name
+
+    return create
+
+
+@pytest.fixture(scope="session")
+def local_sources(pytestconfig, tmp_path_factory):
+    """CMake's flags to build every library from Debian's copy of its source."""
+    script = pytestconfig.rootpath / "scripts/debian-sources.sh"
+    flags = subprocess.check_output([script, tmp_path_factory.mktemp("sources")], text=True)
+    return ["-DNEURAL_FETCH=all", *flags.split()]

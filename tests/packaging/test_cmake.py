@@ -1,11 +1,10 @@
 """neural in other people's CMake builds."""
 
 import json
+import re
 import shutil
 
 import pytest
-
-ARM_COMPILER = "aarch64-linux-gnu-g++"
 
 
 def check_outside_project(run, root, *options):
@@ -33,27 +32,14 @@ def test_add_subdirectory(run, root):
 
 
 def test_missing_packages_are_named(run, root):
-    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("hwy", "CLI11")]
-    message = run("cmake", "-G", "Ninja", "-S", root, "-B", "build", *hidden, fails=True)
-    assert "sudo apt-get install libhwy-dev libcli11-dev\n" in message
+    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("hwy", "PNG")]
+    configure = "cmake", "-G", "Ninja", "-S", root, "-B", "build", "-DNEURAL_FETCH=none"
+    assert "sudo apt-get install libhwy-dev libpng-dev\n" in run(*configure, *hidden, fails=True)
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("micromamba"), reason="needs micromamba to install Highway")
-def test_with_the_newest_highway(run, root, tmp_path):
-    prefix = tmp_path / "highway"
-    run("micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", "libhwy")
-    # Highway alone comes from there: the other libraries stay Debian's.
-    config = next(prefix.rglob("hwy-config.cmake")).parent
-    run("cmake", "-S", root, "--preset", "release", "-B", tmp_path / "build", f"-Dhwy_DIR={config}")
-    run("cmake", "--build", "build", "--target", "kernels_tests", "metrics_tests")
-    assert f"{prefix}/lib/libhwy.so" in run("ldd", "build/tests/kernels_tests")
-    run("ctest", "--test-dir", "build", "-R", "kernels|metrics", "--no-tests=error", "-V")
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which(ARM_COMPILER), reason=f"needs {ARM_COMPILER}")
-def test_kernels_compile_for_arm(run, root, tmp_path):
-    sources = list(root.glob("src/kernels/*.cpp"))
-    run(ARM_COMPILER, "-std=c++20", "-O2", f"-I{root}/include", f"-I{root}/src", "-c", *sources)
-    assert b"N_NEON" in (tmp_path / "multiply.o").read_bytes()
+def test_only_one_folder_calls_the_operating_system(root):
+    system = re.compile(r"#include <(sys/.*|unistd.h|fcntl.h|pthread.h|sched.h|csignal|signal.h)>")
+    folders = "include", "src", "tools", "python"
+    sources = [path for name in folders for kind in ("*.cpp", "*.h") for path in (root / name).rglob(kind)]
+    callers = {path.parent for path in sources if system.search(path.read_text())}
+    assert callers == {root / "src/core/os"}

@@ -7,27 +7,35 @@ import pytest
 
 pytestmark = pytest.mark.slow
 
-
-def install_and_use(run, root, requirement):
-    run(sys.executable, "-m", "venv", "fresh")
-    run("fresh/bin/pip", "install", requirement)
-    assert run("fresh/bin/python", "-I", root / "tests/packaging/main_job.py") == "done\n"
+SYSTEM_LIBRARIES = {"libc", "libdl", "libgcc_s", "libm", "libpthread", "librt", "libstdc++"}
 
 
-def test_from_a_wheel(run, root, tmp_path):
-    run(root / "python/build_wheel.sh", tmp_path / "dist")
-    (wheel,) = (tmp_path / "dist").iterdir()
-    install_and_use(run, root, wheel)
+def install_and_use(run, root, python, folder, *requirement):
+    run(python, "-m", "venv", folder)
+    run(f"{folder}/bin/pip", "install", *requirement)
+    assert run(f"{folder}/bin/python", "-I", root / "tests/packaging/main_job.py") == "done\n"
 
-    packages = next(tmp_path.glob("fresh/lib/python*/site-packages"))
-    assert next(packages.glob("neural_eval-*/licenses/libhwy-dev.txt"), None)
-    binary = next(packages.glob("neural/_core*.so"))
+
+def needed_from_outside(run, folder):
+    binary = next(folder.glob("lib/python*/site-packages/neural/_core*.so"))
     libraries = [line.split() for line in run("ldd", binary).splitlines() if "=>" in line]
-    outside = {name.split(".")[0] for name, _, path, *_ in libraries if "fresh" not in path}
-    assert outside <= {"libc", "libgcc_s", "libm", "libpthread", "libstdc++", "libz"}
+    return {name.split(".")[0] for name, _, path, *_ in libraries if str(folder) not in path}
 
 
-def test_from_a_git_url(run, root, tmp_path):
+def test_one_wheel_serves_two_pythons(run, root, tmp_path, conda):
+    run(root / "python/build_wheel.sh", tmp_path / "dist", "3.12")
+    (wheel,) = (tmp_path / "dist").iterdir()
+    assert "-cp312-abi3-manylinux_2_28_" in wheel.name
+    for version in ("3.12", "3.13"):
+        python = conda(f"python{version}", f"python={version}") / "bin/python"
+        install_and_use(run, root, python, version, wheel)
+
+    licences = next(tmp_path.glob("3.13/lib/python*/site-packages/neural_eval-*/licenses"))
+    assert {"libhwy", "openssl", "protozero.txt"} <= {path.name for path in licences.iterdir()}
+    assert needed_from_outside(run, tmp_path / "3.13") <= SYSTEM_LIBRARIES | {"libz"}
+
+
+def test_from_a_git_url_with_no_library_of_the_machine(run, root, tmp_path, local_sources):
     # A repository of the files as they are now, committed or not.
     repository = tmp_path / "repository"
     for name in run("git", "-C", root, "ls-files", "-co", "--exclude-standard").splitlines():
@@ -38,4 +46,6 @@ def test_from_a_git_url(run, root, tmp_path):
     run(*git, "init")
     run(*git, "add", ".")
     run(*git, "commit", "-m", "Test")
-    install_and_use(run, root, f"git+{repository.as_uri()}")
+    flags = [f"--config-settings=cmake.args={';'.join(local_sources)}"]
+    install_and_use(run, root, sys.executable, "fresh", f"git+{repository.as_uri()}", *flags)
+    assert needed_from_outside(run, tmp_path / "fresh") <= SYSTEM_LIBRARIES
