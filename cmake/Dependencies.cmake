@@ -5,7 +5,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/fetch/Fetch.cmake)
 list(PREPEND CMAKE_PREFIX_PATH ${NEURAL_FETCHED})
 set(neural_missing_packages "")
 
-# `result` is the target or variable that `finder` defines, given the other arguments, if it succeeds.
+# `result` is the target or variable that `finder` defines if it succeeds with the other arguments.
 macro(neural_need name debian_package result finder)
   if(NOT NEURAL_FETCH STREQUAL all)
     cmake_language(CALL ${finder} ${ARGN})

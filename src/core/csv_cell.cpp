@@ -2,6 +2,8 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
+
 #include "core/text.h"
 
 namespace neural {
@@ -32,6 +34,13 @@ std::string CsvCell(std::string_view text) {
   }
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return '"' + cell + '"';
+}
+
+void AppendCsvCell(std::string_view text, std::string& line) {
+  const auto is_harmless = [](char letter) {
+    return (letter >= '0' && letter <= '9') || ((letter | ' ') >= 'a' && (letter | ' ') <= 'z');
+  };
+  std::ranges::all_of(text, is_harmless) ? line.append(text) : line.append(CsvCell(text));
 }
 
 std::string_view WithoutFormulaGuard(std::string_view cell) {

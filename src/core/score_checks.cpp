@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <unordered_set>
@@ -25,6 +26,29 @@ namespace {
 }
 
 }  // namespace
+
+bool AllWithin(std::span<const double> values, double lowest, double highest) {
+  // In this form, without an early exit, the compiler makes a vector loop of it.
+  uint64_t outside = 0;
+  for (const double value : values) {
+    outside |= std::bit_cast<uint64_t>(value >= lowest ? 0.0 : 1.0) |
+               std::bit_cast<uint64_t>(value <= highest ? 0.0 : 1.0);
+  }
+  return outside == 0;
+}
+
+std::span<const double> RowsAsDoubles(const ScoreMatrix& scores, size_t begin, size_t end,
+                                      std::vector<double>& copy) {
+  const size_t count = (end - begin) * scores.columns;
+  if (count == 0) return {};
+  if ((scores.widened || scores.type == ScoreType::kFloat64) && scores.column_stride == 1 &&
+      scores.row_stride == static_cast<ptrdiff_t>(scores.columns)) {
+    return {static_cast<const double*>(scores.data) + begin * scores.columns, count};
+  }
+  copy.resize(count);
+  scores.CopyRows(begin, end, copy);
+  return copy;
+}
 
 void CheckScoreShape(const PredictionBatch& batch) {
   const PredictionSchema& schema = *batch.schema;
@@ -70,10 +94,10 @@ void CheckScoreRows(const PredictionSchema& schema, std::span<const double> scor
     lowest = -kProbabilitySlack;
     highest = 1 + kProbabilitySlack;
   }
-  for (size_t i = 0; i < scores.size(); ++i) {
-    if (!(scores[i] >= lowest && scores[i] <= highest)) {
-      RefuseScore(scores[i], begin + i / columns, kind);
-    }
+  if (!AllWithin(scores, lowest, highest)) {
+    size_t i = 0;
+    while (AllWithin(scores.subspan(i, 1), lowest, highest)) ++i;
+    RefuseScore(scores[i], begin + i / columns, kind);
   }
   if (kind != ScoreKind::kLogit || schema.layout != Layout::kScorePerClass || schema.multilabel)
     return;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "neural/core/predictions.h"
 
@@ -17,5 +18,12 @@ void CheckScoreShape(const PredictionBatch& batch);
 // row-major, and start at row `begin`.
 void CheckScoreRows(const PredictionSchema& schema, std::span<const double> scores, size_t columns,
                     size_t begin);
+
+// False also for a NaN.
+bool AllWithin(std::span<const double> values, double lowest, double highest);
+
+// Rows [begin, end) in float64: the matrix's own memory where it has that form, else `copy`.
+std::span<const double> RowsAsDoubles(const ScoreMatrix& scores, size_t begin, size_t end,
+                                      std::vector<double>& copy);
 
 }  // namespace neural

@@ -124,7 +124,8 @@ Decisions Decider::Decide(const PredictionBatch& batch, ThreadPool& pool, size_t
   pool.ParallelFor((rows + step - 1) / step, [&](size_t task) {
     const size_t begin = task * step;
     const size_t end = std::min(rows, begin + step);
-    const std::vector<double> scores = matched.Rows(begin, end);
+    std::vector<double> copy;
+    const std::span<const double> scores = matched.Rows(begin, end, copy);
     RowScorer scorer(policy, batch.scores.type);
     if (policy.split == Split::kTag) {
       for (size_t i = 0; i < scores.size(); ++i) {
@@ -134,7 +135,7 @@ Decisions Decider::Decide(const PredictionBatch& batch, ThreadPool& pool, size_t
       return;
     }
     for (size_t row = begin; row < end; ++row) {
-      record(row, scorer.Answer(std::span(scores).subspan((row - begin) * columns, columns),
+      record(row, scorer.Answer(scores.subspan((row - begin) * columns, columns),
                                 matched.SavedPrediction(row)));
       if (shortlist == 1) continue;
       scorer.RunnersUp(out.predictions[row],

@@ -92,17 +92,17 @@ void MatchedBatch::MatchClasses() {
   throw Error(cause, kSameOutput);
 }
 
-std::vector<double> MatchedBatch::Rows(size_t begin, size_t end) const {
+std::span<const double> MatchedBatch::Rows(size_t begin, size_t end,
+                                           std::vector<double>& copy) const {
   const size_t columns = batch_.scores.columns;
-  std::vector<double> rows((end - begin) * columns);
-  batch_.scores.CopyRows(begin, end, rows);
+  const std::span<const double> rows = RowsAsDoubles(batch_.scores, begin, end, copy);
   CheckScoreRows(*batch_.schema, rows, columns, begin);
   if (!reordered_) return rows;
   std::vector<double> ordered(rows.size());
   for (size_t first = 0; first < rows.size(); first += columns) {
     for (size_t i = 0; i < columns; ++i) ordered[first + places_[i]] = rows[first + i];
   }
-  return ordered;
+  return copy = std::move(ordered);
 }
 
 int32_t MatchedBatch::SavedPrediction(size_t row) const {

@@ -17,7 +17,8 @@ class MatchedBatch {
   MatchedBatch(const Scores& scores, const PredictionBatch& batch);
 
   // Rows [begin, end), row-major. Throws Error for a score that is NaN or out of range.
-  std::vector<double> Rows(size_t begin, size_t end) const;
+  // They may lie in `copy`.
+  std::span<const double> Rows(size_t begin, size_t end, std::vector<double>& copy) const;
 
   // The row's saved prediction, or -1 where the policy reads none. Where classes have scores, it
   // is an index into the policy's classes, and otherwise into the batch's.

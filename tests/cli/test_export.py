@@ -1,3 +1,4 @@
+import importlib
 import json
 
 import numpy as np
@@ -106,3 +107,36 @@ def test_json_names_the_file_and_its_threshold(neural, train_pets, pytestconfig)
     for model, threshold in ((MODEL, None), (with_threshold, 0.1 + 0.2)):
         found = neural.json("export", model, "--onnx", "m.onnx")
         assert found == {"format_version": 1, "onnx": "m.onnx", "threshold": threshold}
+
+
+@pytest.fixture
+def openvino(monkeypatch):
+    monkeypatch.setenv("CI", "true")  # Or its import would send usage figures.
+    return importlib.import_module("openvino")
+
+
+@pytest.mark.parametrize("model", ["mlp", "ensemble", "cnn"])
+def test_openvino_in_float32(neural, pets, stripes, openvino, read, tmp_path, model):
+    if model == "cnn":
+        data, flags, numbers = "stripes", [], stripes["x_test"].reshape(200, -1)
+    else:
+        data, flags = "pets.csv", ["--label", "kind", "--ignore", "coat"]
+        numbers = pets[["grams", "ears"]].to_numpy()
+    neural("train", data, *flags, "--model", model, "--epochs", 5)
+    neural("threshold", "run/holdout.csv", "--coverage", 0.5, "--save-to", MODEL)
+    neural("export", MODEL, "--onnx", "model.onnx")
+    neural("predict", MODEL, data, "--out", "answers.csv")
+    ours = read("answers.csv")
+    exact = {"INFERENCE_PRECISION_HINT": "f32"}
+    runtime = openvino.Core().compile_model(tmp_path / "model.onnx", "CPU", exact)
+    theirs = runtime({"numbers": numbers.astype(np.float32)})
+    assert np.abs(theirs["probabilities"] - ours.filter(regex="^p_").to_numpy()).max() < 1e-4
+    is_clear = np.abs(ours.confidence - ours.confidence[ours.accepted == 1].min()) > 1e-4
+    assert (theirs["accepted"] == ours.accepted)[is_clear].all()
+
+
+def test_openvino_takes_no_text_column(neural, train_pets, openvino, tmp_path):
+    train_pets()
+    neural("export", MODEL, "--onnx", "model.onnx")
+    with pytest.raises(RuntimeError, match="LabelEncoder"):
+        openvino.Core().read_model(tmp_path / "model.onnx")

@@ -40,6 +40,8 @@ def test_missing_packages_are_named(run, root):
 def test_only_one_folder_calls_the_operating_system(root):
     system = re.compile(r"#include <(sys/.*|unistd.h|fcntl.h|pthread.h|sched.h|csignal|signal.h)>")
     folders = "include", "src", "tools", "python"
-    sources = [path for name in folders for kind in ("*.cpp", "*.h") for path in (root / name).rglob(kind)]
+    sources = [
+        path for name in folders for kind in ("*.cpp", "*.h") for path in (root / name).rglob(kind)
+    ]
     callers = {path.parent for path in sources if system.search(path.read_text())}
     assert callers == {root / "src/core/os"}

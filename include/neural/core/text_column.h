@@ -24,7 +24,9 @@ class TextColumn {
 
   void Add(std::string_view text) { ends_.push_back(letters_.append(text).size()); }
   void Append(const TextColumn& more) {
-    for (const size_t end : more.ends_) ends_.push_back(letters_.size() + end);
+    const size_t offset = letters_.size();
+    auto end = ends_.insert(ends_.end(), more.ends_.begin(), more.ends_.end());
+    for (; end != ends_.end(); ++end) *end += offset;
     letters_ += more.letters_;
   }
   // Keeps the name and the memory.

@@ -119,6 +119,10 @@ void AtomicFile::Flush() {
     if (written > 0) rest.remove_prefix(written);
   }
   buffer_.clear();
+#ifdef __linux__
+  // The disk can start now, which leaves less to wait for at the end.
+  if (!temporary_.empty()) sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
 }
 
 void AtomicFile::Fail() const {

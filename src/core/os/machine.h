@@ -23,6 +23,8 @@ unsigned ForkDepth();
 // The bytes that this process may use: the machine's memory, or a lower limit that is set on it.
 uint64_t MemorySize();
 
+inline constexpr size_t kHugePageBytes = size_t{2} << 20U;
+
 // Asks for large pages behind a big block that is about to be filled. Faulting in 4 KB at a time
 // can cost as much as sorting what is written there.
 void PreferHugePages(void* block, size_t bytes);

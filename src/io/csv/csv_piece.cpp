@@ -1,14 +1,17 @@
 #include "io/csv/csv_piece.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/csv_cell.h"
 #include "io/csv/quick_number.h"
-#include "io/csv/short_decimal.h"
 #include "io/table/score_list.h"
+#include "kernels/scan_cells.h"
 
 namespace neural::io {
 namespace {
+
+static_assert(kernels::ScannedCells::kHasExponent == Column::kOtherSpelling);
 
 class CsvPieceParser {
  public:
@@ -47,11 +50,10 @@ class CsvPieceParser {
       if (uses_[cells] == ColumnUse::kNone) {
         tokenizer_.SkipCell();
         ++cells;
-      } else if (uses_[cells] == ColumnUse::kText) {
-        lists_.AddCell(WithoutFormulaGuard(tokenizer_.NextCell()), columns[cells]);
-        ++cells;
       } else if (const size_t taken = ParseShortDecimals(columns.subspan(cells), &uses_[cells])) {
         cells += taken;
+      } else if (uses_[cells] == ColumnUse::kText) {
+        lists_.AddCell(WithoutFormulaGuard(tokenizer_.NextCell()), columns[cells++]);
       } else {
         ParseCell(columns[cells++]);
       }
@@ -63,27 +65,43 @@ class CsvPieceParser {
     return wrong ? cells : 0;
   }
 
-  // Takes cells for as long as they are short decimals, and returns how many. It stands alone so
-  // that its place in the text stays in a register.
-  [[gnu::noinline]] size_t ParseShortDecimals(std::span<Column> columns, const ColumnUse* uses) {
-    const char separator = dialect_.separator;
-    const char decimal = decimal_;
-    const char* const end = tokenizer_.end();
-    const char* next = tokenizer_.position();
-    size_t taken = 0;
-    while (separator != ' ' && uses[taken] == ColumnUse::kValues &&
-           end - next >= short_decimal::kReach) {
-      const auto [value, after, decimals] = short_decimal::Parse(next, decimal);
-      if (after == nullptr) break;
-      if (*after != separator || taken + 1 == columns.size()) {
-        if (!tokenizer_.TakeCellEndingAt(after)) break;
-        columns[taken].AddNumber(value, decimals);
-        return taken + 1;
-      }
-      columns[taken++].AddNumber(value, decimals);
-      next = after + 1;
+  // Makes `next_cell_` the scanned cell that begins at the tokenizer's place, passing over those
+  // that were read as text. False if the cell is too long to scan.
+  bool FindScannedCell() {
+    const char* const position = tokenizer_.position();
+    while (next_cell_ < scanned_.count && scanned_text_ + scanned_.ends[next_cell_] < position) {
+      ++next_cell_;
     }
-    if (taken > 0) tokenizer_.TakeCellEndingAt(next - 1);
+    if (next_cell_ < scanned_.count) return true;
+    scanned_text_ = position;
+    next_cell_ = 0;
+    kernels::ScanCells({position, tokenizer_.end()}, dialect_.separator,
+                       decimal_ == '\0' ? dialect_.separator : decimal_, scanned_);
+    return scanned_.count > 0;
+  }
+
+  // Takes cells for as long as they are short decimals, and returns how many. Where the text is
+  // wanted it takes only whole numbers, which have one spelling.
+  size_t ParseShortDecimals(std::span<Column> columns, const ColumnUse* uses) {
+    if (dialect_.separator == ' ' || !FindScannedCell()) return 0;
+    const size_t first = next_cell_;
+    const size_t most = std::min(columns.size(), scanned_.count - first);
+    const char* const text = scanned_text_;
+    const char separator = dialect_.separator;
+    size_t taken = 0;
+    while (taken < most) {
+      const double number = scanned_.numbers[first + taken];
+      const uint8_t decimals = scanned_.decimals[first + taken];
+      if (std::isnan(number)) break;
+      if (uses[taken] != ColumnUse::kValues &&
+          (uses[taken] == ColumnUse::kNone || decimals != 0 || std::signbit(number))) {
+        break;
+      }
+      columns[taken++].AddNumber(number, decimals);
+      if (text[scanned_.ends[first + taken - 1]] != separator) break;
+    }
+    if (taken > 0) tokenizer_.TakeCellEndingAt(text + scanned_.ends[first + taken - 1]);
+    next_cell_ += taken;
     return taken;
   }
 
@@ -117,6 +135,9 @@ class CsvPieceParser {
   char decimal_;  // In a cell without quotes.
   CsvTokenizer tokenizer_;
   ScoreListParser lists_;
+  const char* scanned_text_ = nullptr;
+  size_t next_cell_ = 0;
+  kernels::ScannedCells scanned_;
 };
 
 }  // namespace

@@ -26,22 +26,32 @@ class LabelCache {
     return slot;
   }
 
+  // The same without asking: the lowest int32_t for a cell that is new.
+  int32_t Known(size_t row) { return Slot(row); }
+
  private:
   static constexpr int32_t kUnasked = INT32_MIN;
   static constexpr double kSmallLabels = 4096;
 
-  int32_t& Slot(size_t row) {
+  [[gnu::always_inline]] int32_t& Slot(size_t row) {
     if (column_.Code(row) >= 0) return of_word_[column_.Code(row)];
     const double number = column_.numbers()[row];
     const uint8_t decimals = column_.Decimals(row);
     // Nearly all labels that are numbers look like 3 or 3.0.
     if (number >= 0 && number < kSmallLabels && decimals < 2) {
-      const auto small = static_cast<size_t>(number);
-      if (2 * small >= of_small_.size()) of_small_.resize(2 * small + 2, kUnasked);
-      if (static_cast<double>(small) == number) return of_small_[2 * small + decimals];
+      const auto small = static_cast<int32_t>(number);
+      const size_t place = 2 * small + decimals;
+      if (place >= of_small_.size()) [[unlikely]]
+        MakeRoom(place);
+      if (small == number) return of_small_[place];
     }
-    return std::isnan(number) ? of_nothing_
-                              : of_number_.try_emplace({number, decimals}, kUnasked).first->second;
+    return std::isnan(number) ? of_nothing_ : SlotOfNumber(number, decimals);
+  }
+
+  // These two are kept out of the loops over rows, which they would slow.
+  [[gnu::noinline]] void MakeRoom(size_t place) { of_small_.resize(place + 1, kUnasked); }
+  [[gnu::noinline]] int32_t& SlotOfNumber(double number, uint8_t decimals) {
+    return of_number_.try_emplace({number, decimals}, kUnasked).first->second;
   }
 
   const Column& column_;

@@ -47,21 +47,25 @@ std::vector<ColumnRef> KeptColumns(const Roles& roles, const InputOptions& optio
 
 // `skipped` has the rows of each chunk to leave out, in order.
 void CopyTexts(const ColumnRef& ref, std::span<const Chunk> chunks,
-               std::span<const std::vector<size_t>> skipped, TextColumn& texts) {
-  if (texts.name() != ref.name()) texts = TextColumn(ref.name());
-  texts.Clear();
-  for (size_t i = 0; i < chunks.size(); ++i) {
+               std::span<const std::vector<size_t>> skipped, ThreadPool& pool, TextColumn& texts) {
+  std::vector<TextColumn> parts(chunks.size());
+  pool.ParallelFor(chunks.size(), [&](size_t i) {
     Column blank;
     const Column& column = ref.In(chunks[i], blank);
+    TextColumn part;  // On this thread's stack, since neighbours would share a cache line.
     auto next_skipped = skipped[i].begin();
     for (size_t row = 0; row < column.rows(); ++row) {
       if (next_skipped != skipped[i].end() && *next_skipped == row) {
         ++next_skipped;
       } else {
-        column.AddTextTo(row, texts);
+        column.AddTextTo(row, part);
       }
     }
-  }
+    parts[i] = std::move(part);
+  });
+  if (texts.name() != ref.name()) texts = TextColumn(ref.name());
+  texts.Clear();
+  for (const TextColumn& part : parts) texts.Append(part);
 }
 
 }  // namespace
@@ -109,7 +113,7 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
   batch_.skipped_rows = static_cast<int64_t>(starts.back() - batch_.labels.size());
   batch_.scores.resize(batch_.labels.size() * width);
   if (reads_tags) batch_.tags.resize(batch_.scores.size());
-  AddTexts(chunks, skipped);
+  AddTexts(chunks, skipped, pool);
 
   PredictionSchema& schema = batch_.schema;
   if (roles_.layout != Layout::kCorrectness && schema.classes.size() != classes_.classes().size()) {
@@ -120,13 +124,14 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
 }
 
 void BatchBuilder::AddTexts(std::span<const Chunk> chunks,
-                            std::span<const std::vector<size_t>> skipped) {
+                            std::span<const std::vector<size_t>> skipped, ThreadPool& pool) {
   const std::vector<ColumnRef> kept = KeptColumns(roles_, options_, chunks.front());
   batch_.kept.resize(kept.size());
-  for (size_t i = 0; i < kept.size(); ++i) CopyTexts(kept[i], chunks, skipped, batch_.kept[i]);
+  for (size_t i = 0; i < kept.size(); ++i)
+    CopyTexts(kept[i], chunks, skipped, pool, batch_.kept[i]);
   if (!roles_.id) return;
   if (!batch_.ids) batch_.ids.emplace();
-  CopyTexts(*roles_.id, chunks, skipped, *batch_.ids);
+  CopyTexts(*roles_.id, chunks, skipped, pool, *batch_.ids);
   // A file of labels checks them itself, and otherwise it takes memory for every row.
   if (options_.labels_file || options_.bounded || options_.truth != Truth::kRequired) return;
   for (size_t row = 0; row < batch_.ids->rows(); ++row) {

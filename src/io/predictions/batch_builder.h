@@ -30,7 +30,8 @@ class BatchBuilder {
  private:
   class ChunkRows;
 
-  void AddTexts(std::span<const Chunk> chunks, std::span<const std::vector<size_t>> skipped);
+  void AddTexts(std::span<const Chunk> chunks, std::span<const std::vector<size_t>> skipped,
+                ThreadPool& pool);
 
   Roles roles_;
   const InputOptions& options_;

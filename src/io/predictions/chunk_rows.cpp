@@ -47,10 +47,34 @@ BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
 
 std::vector<size_t> BatchBuilder::ChunkRows::AddAll(size_t gathered) {
   std::vector<size_t> skipped;
+  const bool copies_answers = prediction_ ? roles_.layout == Layout::kConfidence
+                                          : roles_.score_form != ScoreForm::kTopEntry;
+  const bool is_plain = copies_answers && !roles_.tags && weight_ == nullptr && by_.empty();
   for (size_t row = 0; row < chunk_.rows(); ++row) {
+    if (is_plain && batch_.labels.size() == gathered + row) row = AddKnownRows(row);
+    if (row == chunk_.rows()) break;
     IsComplete(row) ? Add(row, gathered + row) : skipped.push_back(row);
   }
   return skipped;
+}
+
+size_t BatchBuilder::ChunkRows::AddKnownRows(size_t first) {
+  const size_t rows = chunk_.rows();
+  const bool needs_label = options_.truth == Truth::kRequired;
+  size_t row = first;
+  for (; row < rows && scores_.IsSound(row); ++row) {
+    const int32_t label = truth_.cache.Known(row);
+    if (label < 0 && (needs_label || label != ClassMatcher::kMissing)) break;
+    if (prediction_) {
+      const int32_t predicted = prediction_->cache.Known(row);
+      if (predicted < 0) break;
+      batch_.predictions.push_back(predicted);
+    }
+    batch_.labels.push_back(label);
+  }
+  const int64_t* const lines = chunk_.table.lines.data();
+  batch_.lines.insert(batch_.lines.end(), lines + first, lines + row);
+  return row;
 }
 
 bool BatchBuilder::ChunkRows::IsComplete(size_t row) {

@@ -35,6 +35,9 @@ class BatchBuilder::ChunkRows {
     LabelCache cache;
   };
 
+  // The quick way, for as long as rows are sound and of classes met before. Returns the next row.
+  size_t AddKnownRows(size_t first);
+
   // False for a row to skip; throws for one that may not be. A skipped row must add no class.
   bool IsComplete(size_t row);
   bool Refuse(const RowFault& fault) const;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/score_checks.h"
 #include "core/score_type.h"
 #include "core/text.h"
 #include "io/layout/sample.h"
@@ -57,14 +58,19 @@ void ChunkScores::Gather(std::span<double> out) {
   const size_t rows = table_.rows();
   const size_t width = roles_.score_count;
   if (roles_.score_form == ScoreForm::kColumns) {
-    for (size_t i = 0; i < width; ++i) {
-      const std::span<const double> numbers = column(i).numbers();
-      for (size_t row = 0; row < rows; ++row) out[row * width + i] = numbers[row];
+    constexpr size_t kRowsInCache = 64;
+    for (size_t first = 0; first < rows; first += kRowsInCache) {
+      const size_t end = std::min(rows, first + kRowsInCache);
+      for (size_t i = 0; i < width; ++i) {
+        const std::span<const double> numbers = column(i).numbers();
+        for (size_t row = first; row < end; ++row) out[row * width + i] = numbers[row];
+      }
     }
   } else {
     for (size_t row = 0; row < rows; ++row) GatherRow(row, out.subspan(row * width, width));
   }
   const bool softmax = kind_ == ScoreKind::kLogit && width > 1;
+  if (!softmax && AllWithin(out, lowest_, highest_)) return;
   for (size_t row = 0; row < rows; ++row) {
     const std::span<const double> scores = out.subspan(row * width, width);
     const auto is_valid = [this](double score) { return IsValid(score); };

@@ -40,7 +40,13 @@ std::string Column::Text(size_t row) const {
 }
 
 void Column::AddTextTo(size_t row, TextColumn& texts) const {
-  Code(row) >= 0 ? texts.Add(words()[Code(row)]) : texts.Add(Text(row));
+  if (Code(row) >= 0) return texts.Add(words()[Code(row)]);
+  // Ids are often whole numbers, and those need no string of their own.
+  const double number = numbers_[row];
+  const auto whole = static_cast<int64_t>(std::abs(number) < 0x1p53 ? number : 0);
+  if (decimals_[row] != 0 || static_cast<double>(whole) != number) return texts.Add(Text(row));
+  const fmt::format_int digits(whole);
+  texts.Add({digits.data(), digits.size()});
 }
 
 std::string Column::Label(size_t row) const {

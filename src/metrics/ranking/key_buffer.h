@@ -25,15 +25,7 @@ class KeyBuffer {
 
   // The end of the keys, with room for `count` more. SetEnd() then says how many were written.
   Key* Room(size_t count) {
-    if (size_ + count > capacity_) {
-      const size_t capacity = std::max(size_ + count, 2 * capacity_);
-      void* grown = std::realloc(data_.get(), capacity * sizeof(Key));
-      if (grown == nullptr) throw std::bad_alloc();
-      [[maybe_unused]] const Key* moved = data_.release();
-      data_.reset(static_cast<Key*>(grown));
-      capacity_ = capacity;
-      PreferHugePages(grown, capacity * sizeof(Key));
-    }
+    if (size_ + count > capacity_) Grow(std::max(size_ + count, 2 * capacity_));
     return data_.get() + size_;
   }
   void SetEnd(Key* end) { size_ = end - data_.get(); }
@@ -44,6 +36,26 @@ class KeyBuffer {
   struct Free {
     void operator()(Key* data) const { std::free(data); }
   };
+
+  void Grow(size_t capacity) {
+    // Past one megabyte it moves once to a block that large pages can back from its first byte.
+    constexpr size_t kSmallBytes = size_t{1} << 20U;
+    constexpr size_t kFirstLargeBytes = size_t{16} << 20U;
+    size_t bytes = capacity * sizeof(Key);
+    const bool moves = bytes > kSmallBytes && bytes <= kFirstLargeBytes;
+    if (moves) bytes = kFirstLargeBytes;
+    auto* grown = static_cast<Key*>(moves ? std::aligned_alloc(kHugePageBytes, bytes)
+                                          : std::realloc(data_.get(), bytes));
+    if (grown == nullptr) throw std::bad_alloc();
+    PreferHugePages(grown, bytes);
+    if (moves) {
+      std::ranges::copy(keys(), grown);
+    } else {
+      [[maybe_unused]] const Key* reallocated = data_.release();
+    }
+    data_.reset(grown);
+    capacity_ = bytes / sizeof(Key);
+  }
 
   std::unique_ptr<Key, Free> data_;
   size_t size_ = 0;

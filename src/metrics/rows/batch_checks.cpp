@@ -78,9 +78,9 @@ void CheckBatch(const PredictionBatch& batch, ThreadPool& pool) {
   pool.ParallelFor((rows + step - 1) / step, [&](size_t task) {
     const size_t begin = task * step;
     const size_t end = std::min(rows, begin + step);
-    std::vector<double> scores((end - begin) * batch.scores.columns);
-    batch.scores.CopyRows(begin, end, scores);
-    CheckScoreRows(schema, scores, batch.scores.columns, begin);
+    std::vector<double> copy;
+    CheckScoreRows(schema, RowsAsDoubles(batch.scores, begin, end, copy), batch.scores.columns,
+                   begin);
   });
 }
 

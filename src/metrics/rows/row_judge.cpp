@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/score_checks.h"
 #include "core/score_type.h"
 #include "core/softmax.h"
 #include "metrics/rows/batch_checks.h"
@@ -210,11 +211,11 @@ void JudgeRange(const PredictionBatch& batch, size_t begin, size_t end, const Vi
   pool.ParallelFor((out.count + step - 1) / step, [&](size_t task) {
     const size_t first = task * step;
     const size_t rows = std::min(step, out.count - first);
-    std::vector<double> scores(rows * columns);
-    if (columns > 0) batch.scores.CopyRows(begin + first, begin + first + rows, scores);
+    std::vector<double> copy;
+    const auto scores = RowsAsDoubles(batch.scores, begin + first, begin + first + rows, copy);
     RowJudge judge(form, out);
     for (size_t i = 0; i < rows; ++i) {
-      judge.Judge(first + i, std::span(scores).subspan(i * columns, columns),
+      judge.Judge(first + i, scores.subspan(i * columns, columns),
                   batch.predictions.empty() ? -1 : batch.predictions[begin + first + i]);
     }
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/score_checks.h"
 #include "core/softmax.h"
 
 namespace neural::metrics {
@@ -12,8 +13,8 @@ namespace {
 void JudgeSomeTags(const PredictionBatch& batch, size_t begin, size_t first, size_t rows,
                    const Form& form, JudgedTags& out) {
   const size_t tags = batch.scores.columns;
-  std::vector<double> given(rows * tags);
-  batch.scores.CopyRows(begin + first, begin + first + rows, given);
+  std::vector<double> copy;
+  const auto given = RowsAsDoubles(batch.scores, begin + first, begin + first + rows, copy);
   const uint8_t* truth = &batch.tags[(begin + first) * tags];
   // How far each row's worst tag is on the wrong side of the cut; negative if none is.
   std::vector<double> worst(rows, -1);

@@ -26,8 +26,9 @@ void Tallies::Add(const PredictionBatch& batch, ThreadPool& pool) {
   const std::vector<int32_t> slices = slices_.Number(batch.schema->slice_names);
   const auto parts = by_class_ ? by_class_->Number(batch.schema->classes) : std::vector<int32_t>();
   const size_t slices_a_row = batch.slices.size() / batch.rows();
-  // Few enough rows at a time to stay in cache between being judged and being added up.
-  const size_t step = std::max<size_t>(256, (size_t{1} << 16U) / (batch.scores.columns + 6));
+  // Few enough rows at a time to stay in cache between being judged and being added up. Not
+  // a power of two, at which the classes' scores would all compete for the same cache lines.
+  const size_t step = std::max<size_t>(256, (size_t{1} << 16U) / (batch.scores.columns + 6)) | 8U;
   JudgedRows judged;
   for (size_t begin = 0; begin < batch.rows(); begin += step) {
     JudgeRange(batch, begin, std::min(begin + step, batch.rows()), form_, pool, judged);

@@ -101,8 +101,12 @@ void DecisionCsv::AppendLine(const Rows& rows, size_t row, std::string& text) co
     if (prediction >= 0) text += class_cells_[prediction];
     AppendProbabilities({&confidence, 1}, text);
   };
-  if (rows.ids != nullptr) (text += CsvCell((*rows.ids)[rows.first + row])) += ',';
-  for (const TextColumn& column : rows.kept) (text += CsvCell(column[rows.first + row])) += ',';
+  const auto append_copied = [&](const TextColumn& column) {
+    AppendCsvCell(column[rows.first + row], text);
+    text += ',';
+  };
+  if (rows.ids != nullptr) append_copied(*rows.ids);
+  std::ranges::for_each(rows.kept, append_copied);
   if (const auto tags = static_cast<size_t>(counts_.tags); tags > 0) {
     for (size_t i = row * tags; i < (row + 1) * tags; ++i)
       (text += Name(decisions.actions[i])) += ',';
