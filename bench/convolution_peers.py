@@ -113,18 +113,19 @@ def jax_loss(network: Network, parameters: Any, values: Any, truth: Any, key: An
 
 
 def jax_epochs(network: Network, pictures: Floats, labels: Labels) -> Iterator[float]:
-    """A whole epoch is one compiled scan. It is spared the running means and variances."""
+    """Each step is compiled: inside one scan, XLA's convolutions are many times slower on a CPU.
+
+    It is spared the running means and variances.
+    """
     import jax
     from jax import numpy as jnp
 
-    def epoch(state: Any, x: Any, y: Any, batches: Any) -> Any:
-        def step(state: Any, batch: Any) -> Any:
-            key = jax.random.key(state[3].astype(int))
-            of_batch = partial(jax_loss, network, values=x[batch], truth=y[batch], key=key)
-            loss, gradient = jax.value_and_grad(of_batch)(state[0])
-            return descend("adamw", RATE, state, gradient), loss
-
-        return jax.lax.scan(step, state, batches)
+    @jax.jit
+    def step(state: Any, x: Any, y: Any, batch: Any) -> Any:
+        key = jax.random.key(state[3].astype(int))
+        of_batch = partial(jax_loss, network, values=x[batch], truth=y[batch], key=key)
+        loss, gradient = jax.value_and_grad(of_batch)(state[0])
+        return descend("adamw", RATE, state, gradient), loss
 
     random = np.random.default_rng(1)
     first: list[Any] = []
@@ -136,9 +137,11 @@ def jax_epochs(network: Network, pictures: Floats, labels: Labels) -> Iterator[f
     zeros = [jnp.zeros_like(p) for p in parameters]
     state = (parameters, zeros, zeros, jnp.float32(0))
     x, y = jnp.asarray(pictures), jnp.asarray(labels)
-    compiled = jax.jit(epoch)
     while True:
-        state, losses = compiled(state, x, y, random.permutation(len(x)).reshape(-1, BATCH))
+        losses = []
+        for batch in random.permutation(len(x)).reshape(-1, BATCH):
+            state, loss = step(state, x, y, batch)
+            losses.append(loss)
         yield float(np.mean(np.asarray(losses)))
 
 

@@ -53,16 +53,11 @@ Recipe TableRecipe(size_t rows) {
           .validates = rows >= kFewestRowsToValidate};
 }
 
-std::vector<size_t> MemberWidths(size_t rows, size_t classes) {
-  if (classes > kFewClasses || rows >= 10 * kRowsOfSmallTable) return {192, 128};
-  if (rows >= kRowsOfSmallTable) return {128, 64};
-  return {64, 64};
-}
-
 void FillEnsembleDefaults(TrainingOptions& options, size_t rows, size_t classes) {
   const TrainingOptions unset;
   if (!options.hidden_is_given && options.hidden == unset.hidden) {
-    options.hidden = MemberWidths(rows, classes);
+    // On validation rows wider members gained next to nothing, even on 400,000 rows.
+    options.hidden.assign(2, classes > kFewClasses ? 128 : 64);
   }
   if (!options.schedule_is_given && options.schedule == unset.schedule) {
     options.schedule = train::Schedule::kConstant;
