@@ -44,6 +44,7 @@ std::string ChoiceHeadline(const metrics::ThresholdChoice& choice) {
 
 std::string ChoiceViewLine(const metrics::ThresholdChoice& choice) {
   if (!choice.view) return "";
+  if (IsOfTags(choice)) return "Each tag of a row is judged by its own score.\n";
   if (choice.policy && choice.policy->scores.saved_prediction) {
     return "View top1: a row is judged by the score of its saved prediction.\n";
   }

@@ -129,7 +129,9 @@ std::string Assumption(const ThresholdChoice& choice) {
       "This assumes that new rows come from the same source as these {}, that {} are independent "
       "draws which played no part in making the model, and that the target was set before looking "
       "at them.",
-      Count(choice.outcomes.rows()), grouped ? "their groups" : "these");
+      Count(choice.outcomes.rows() /
+            static_cast<double>(IsOfTags(choice) ? choice.slices.size() : 1)),
+      grouped ? "their groups" : "these");
 }
 
 std::string Explanation(const ThresholdChoice& choice) {
@@ -160,7 +162,9 @@ std::string Workload(const ThresholdChoice& choice) {
   }
   const bool leaves_none = reviewed == 0 && ways.size() == 2 && !choice.target.reject;
   if (!leaves_none) ways.push_back(WithCommas(reviewed) + " go to a person");
-  std::string text = "Of 10,000 rows, about " + ways.front();
+  std::string text =
+      fmt::format("Of 10,000 {}, about {}", IsOfTags(choice) ? "pairs of a row and a tag" : "rows",
+                  ways.front());
   for (size_t i = 1; i < ways.size(); ++i)
     text += (i + 1 == ways.size() ? " and " : ", ") + ways[i];
   return text + '.';
@@ -182,10 +186,16 @@ std::vector<std::string> SampleNotes(const ThresholdChoice& choice) {
   return notes;
 }
 
+bool IsOfTags(const ThresholdChoice& choice) {
+  // Without a policy the choice is an evaluation's, whose only parts are tags.
+  return choice.policy ? choice.policy->split == policy::Split::kTag : !choice.slices.empty();
+}
+
 const char* SliceNoun(const ThresholdChoice& choice, bool plural) {
-  const policy::Split split = choice.policy ? choice.policy->split : policy::Split::kColumn;
-  if (split == policy::Split::kClass) return plural ? "classes" : "class";
-  if (split == policy::Split::kTag) return plural ? "tags" : "tag";
+  if (IsOfTags(choice)) return plural ? "tags" : "tag";
+  if (choice.policy && choice.policy->split == policy::Split::kClass) {
+    return plural ? "classes" : "class";
+  }
   return plural ? "slices" : "slice";
 }
 

@@ -35,6 +35,9 @@ std::string Workload(const metrics::ThresholdChoice& choice);
 // What became of the rows that were given, and what that and slices cost beside one threshold.
 std::vector<std::string> SampleNotes(const metrics::ThresholdChoice& choice);
 
+// Whether the counts are of pairs of a row and a tag.
+bool IsOfTags(const metrics::ThresholdChoice& choice);
+
 // "class", "slice" or "tag".
 const char* SliceNoun(const metrics::ThresholdChoice& choice, bool plural = false);
 

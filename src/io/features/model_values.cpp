@@ -253,10 +253,11 @@ void ModelValues::Finish() const {
     if (strangers_[input] == 0 || ++columns > kMostColumnsNamed) continue;
     const std::string& name = model_.encoder.columns()[input].name;
     input_.progress().Note(fmt::format(
-        "{}, column {}: {} of its {}.", input_.name(),
+        "{}, column {}: {} of its {} {} {}.", input_.name(),
         name.empty() ? std::to_string(input + 1) : Quoted(name), WithCommas(strangers_[input]),
-        IsText(input) ? "texts were rare or unseen in training"
-                      : "numbers were far outside all that training saw, so do not trust the "
+        IsText(input) ? "texts" : "numbers", strangers_[input] == 1 ? "was" : "were",
+        IsText(input) ? "rare or unseen in training"
+                      : "far outside all that training saw, so do not trust the "
                         "confidence of those rows"));
   }
   if (columns > kMostColumnsNamed) {
