@@ -9,8 +9,9 @@ pytestmark = pytest.mark.slow
 
 
 def build_and_test(run, root, tmp_path, *options):
-    run("cmake", "-S", root, "--preset", "release", "-B", tmp_path / "build", *options)
-    run("cmake", "--build", "build", "--target", "cpp_tests", "neural_command")
+    quick = "-DCMAKE_CXX_FLAGS_RELEASE=-O1"
+    run("cmake", "-S", root, "--preset", "release", "-B", tmp_path / "build", quick, *options)
+    run("cmake", "--build", "build", "-j2", "--target", "cpp_tests", "neural_command", "--", "-k0")
     run("ctest", "--test-dir", "build", "-j2", "--no-tests=error", "--output-on-failure")
     program = f"NEURAL_PROGRAM={tmp_path}/build/neural"
     example = "--ignore", root / "tests/cli/test_example.py"
