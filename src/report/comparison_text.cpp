@@ -16,10 +16,11 @@ namespace {
 std::string ComparisonHeader(const metrics::Comparison& comparison) {
   const metrics::Evaluation& a = comparison.a.evaluation;
   const metrics::Evaluation& scored = a.has_scores() ? a : comparison.b.evaluation;
-  const std::string view = scored.positive
-                               ? fmt::format("class: {} against the rest", Quoted(*scored.positive))
-                               : "top1: is a confident answer right?";
-  return fmt::format("A: {}\nB: {}\n{} rows, view {}\n", Printable(comparison.a.name),
+  std::string view = "view top1: is a confident answer right?";
+  if (scored.positive)
+    view = fmt::format("view class: {} against the rest", Quoted(*scored.positive));
+  if (a.multilabel) view = "each tag judged by its own score";
+  return fmt::format("A: {}\nB: {}\n{} rows, {}\n", Printable(comparison.a.name),
                      Printable(comparison.b.name), WithCommas(a.rows), view);
 }
 

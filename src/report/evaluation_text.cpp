@@ -197,7 +197,11 @@ std::string MistakeLines(const Evaluation& evaluation) {
     text += fmt::format("  {}{}{} {}: ", mistake.id.empty() ? "" : Printable(mistake.id) + ", ",
                         one_file ? "" : Printable(mistake.source) + ", ",
                         mistake.unit.empty() ? "row" : mistake.unit, mistake.line);
-    if (mistake.label >= 0) {
+    if (evaluation.multilabel) {
+      const bool was_missed = mistake.label >= 0;
+      text += Printable(evaluation.classes[was_missed ? mistake.label : mistake.prediction]);
+      text += was_missed ? " missed, " : " wrongly given, ";
+    } else if (mistake.label >= 0) {
       text += fmt::format("{} taken for {}, ", Printable(evaluation.classes[mistake.label]),
                           Printable(evaluation.classes[mistake.prediction]));
     }

@@ -150,3 +150,15 @@ def test_page_and_screen_stay_small_and_say_what_they_left_out(neural, report, n
         for things in ("classes", "slices"):
             assert f"of {names:,} {things}" in screen
             assert f"of {names:,} {things}" in report.text(f"#{things}")
+
+
+def test_tags_lead_with_what_is_found_and_name_each_mistake(neural, open_eval, report):
+    rows = "tags,p_news,p_sport\nnews,0.1,0.2\n,0.3,0.8\nsport,0.2,0.9\nnews;sport,0.7,0.6\n"
+    (neural.folder / "tags.csv").write_text(rows)
+    open_eval("tags.csv", "--multilabel")
+    assert report.shown()["tp"] == "3"
+    assert report.cells("#mistakes tr") == [
+        ["Line", "Missed tag", "Wrongly given tag", "Confidence"],
+        ["2", "news", "", "90.00%"],
+        ["3", "", "sport", "80.00%"],
+    ]

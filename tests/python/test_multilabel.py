@@ -138,3 +138,10 @@ def test_two_models_are_compared_row_by_row():
         one["metric"]: one for one in neural.compare(truth[:, 2], a[:, 2], b[:, 2]).differences
     }
     assert alone["roc_auc"] in result.per_class[2]["differences"]
+
+
+def test_the_screen_tells_a_missed_tag_from_a_wrongly_given_one():
+    truth, scores = [[1, 0], [0, 0], [0, 1]], [[0.1, 0.2], [0.3, 0.8], [0.2, 0.9]]
+    screen = str(neural.evaluate(truth, scores, multilabel=True, classes=["news", "sport"]))
+    assert "row 1: news missed, confidence 0.9\n" in screen
+    assert "row 2: sport wrongly given, confidence 0.8" in screen

@@ -36,11 +36,15 @@ function mistakeGallery(model, mistakes) {
 function mistakeTable(model, mistakes) {
   const text = (label, key) => ({label, words: true, value: (row) => row[key], format: userText});
   const severalFiles = mistakes.some(({file}) => file !== mistakes[0].file);
+  const tag = (label, key) => ({...text(label, key), value: (row) => row[key] ?? ''});
+  const classColumns =
+      model.view === 'tags' ? [tag('Missed tag', 'label'), tag('Wrongly given tag', 'prediction')] :
+      mistakes[0].label === null ? [] : [text('Label', 'label'), text('Answer', 'prediction')];
   const columns = [
     ...mistakes.some(({id}) => id !== undefined) ? [text('Id', 'id')] : [],
     {label: 'Line', value: (row) => row.line, format: count},
     ...severalFiles ? [text('File', 'file')] : [],
-    ...mistakes[0].label === null ? [] : [text('Label', 'label'), text('Answer', 'prediction')],
+    ...classColumns,
     {label: model.raw ? 'Score' : 'Confidence', value: (row) => row.confidence,
      format: (score) => confidenceText(model, score)},
   ];
@@ -53,7 +57,7 @@ function mistakesOf(model) {
   if (mistakes.length > 0) {
     return (model.images?.length > 0 ? mistakeGallery : mistakeTable)(model, mistakes);
   }
-  if (accuracy === 1) return note('None: every answer is right.');
+  if ((accuracy ?? model.evaluation.subset_accuracy) === 1) return note('None: every answer is right.');
   if (model.hasScores && known(accuracy)) return note('Not listed: this evaluation kept none.');
   return note('Not listed: that takes an answer and a confidence for each row.');
 }
