@@ -22,7 +22,7 @@ endfunction()
 
 # Reads the caller's pin_ variables.
 function(neural_build_fetched name source)
-  # A copy, because some builds write into their source.
+  # A copy, because a recipe, and some builds, write into the source.
   set(work ${PROJECT_BINARY_DIR}/fetching)
   file(REMOVE_RECURSE ${work})
   file(COPY ${source}/ DESTINATION ${work}/source)
@@ -43,9 +43,7 @@ function(neural_build_fetched name source)
   ProcessorCount(cores)
   neural_run_cmake(${name} --build ${work}/build --parallel ${cores})
   neural_run_cmake(${name} --install ${work}/build)
-  # What we build must run without this folder, and zlib always makes a shared library too.
-  file(GLOB shared ${NEURAL_FETCHED}/lib/*.so* ${NEURAL_FETCHED}/lib/*.dylib)
-  file(REMOVE_RECURSE ${work} ${shared})
+  file(REMOVE_RECURSE ${work})
 endfunction()
 
 function(neural_fetch name)

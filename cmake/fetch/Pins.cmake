@@ -19,16 +19,16 @@ neural_pin(chart_js SCRIPT dist/chart.min.js
 neural_pin(fmt URL ${github}/fmtlib/fmt/archive/9.1.0.tar.gz
   SHA256 5dea48d1fcddc3ec571ce2058e13910a0d4a6bab4cc09a809d8b1dd1c88ae6f2
   WITHOUT FMT_DOC FMT_TEST)
-neural_pin(hwy URL ${github}/google/highway/archive/refs/tags/1.0.3.tar.gz
-  SHA256 566fc77315878473d9a6bd815f7de78c73734acdcb745c3dde8579560ac5440e
-  WITHOUT HWY_ENABLE_EXAMPLES HWY_ENABLE_TESTS)
+neural_pin(hwy RECIPE ${CMAKE_CURRENT_LIST_DIR}/hwy.cmake
+  URL ${github}/google/highway/archive/refs/tags/1.0.3.tar.gz
+  SHA256 566fc77315878473d9a6bd815f7de78c73734acdcb745c3dde8579560ac5440e)
 neural_pin(simdjson URL ${github}/simdjson/simdjson/archive/v3.0.1.tar.gz
   SHA256 156b1bc5eb0561b2bd166b46d191fd3d95a3e709cc63761477d3b7aec2b6e9ed)
 neural_pin(utf8proc URL ${github}/JuliaStrings/utf8proc/archive/v2.8.0.tar.gz
   SHA256 a0a60a79fe6f6d54e7d411facbfcc867a6e198608f2cd992490e46f04b1bcecc)
-neural_pin(zlib URL ${github}/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
-  SHA256 9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23
-  WITHOUT ZLIB_BUILD_EXAMPLES)
+neural_pin(zlib RECIPE ${CMAKE_CURRENT_LIST_DIR}/zlib.cmake
+  URL ${github}/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
+  SHA256 9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23)
 neural_pin(zstd FOLDER build/cmake
   URL ${github}/facebook/zstd/releases/download/v1.5.7/zstd-1.5.7.tar.gz
   SHA256 eb33e51f49a15e023950cd7825ca74a4a2b43db8354825ac24fc1b7ee09e6fa3
