@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <new>
 #include <sstream>
 #include <string>
@@ -25,11 +26,23 @@ constexpr std::initializer_list<Command> kCommands = {
     {"predict", DefinePredict}, {"export", DefineExport},
 };
 
+// Prints the footer as it stands. Newer versions of CLI11 would break an example's lines.
+class HelpFormatter : public CLI::Formatter {
+  std::string make_footer(const CLI::App* /*app*/) const override { return ""; }
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    std::string help = Formatter::make_help(app, std::move(name), mode);
+    help.erase(help.find_last_not_of('\n') + 1);
+    return help + "\n\n" + app->get_footer() + '\n';
+  }
+};
+
 ExitStatus ParseAndRun(int argc, const char* const* argv, Console& console) {
   CLI::App app(
       "Train a classifier, measure any classifier, certify a decision that meets a target, ship "
       "it, and watch it.",
       "neural");
+  app.formatter(std::make_shared<HelpFormatter>());
   app.set_version_flag("--version", "neural " NEURAL_VERSION);
   app.require_subcommand(0, 1);
   app.footer("neural COMMAND --help lists a command's flags, with an example.");
