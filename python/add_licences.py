@@ -10,13 +10,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # The conda packages that are compiled into the extension. The others are found by their files.
-COMPILED_IN = {"cli11", "fast_float", "libboost-headers", "libstdcxx", "nlohmann_json"}
+COMPILED_IN = {"cli11", "fast_float", "libboost-headers", "nlohmann_json"}
 
 
 def main(wheel: Path, prefix: Path, build: Path) -> None:
     licences = next(wheel.glob("*.dist-info")) / "licenses"
     # auditwheel has renamed libfmt.so.12 to the like of libfmt-1a2b3c4d.so.12.
     unclaimed = {f"lib/{path.name.rpartition('-')[0]}.so" for path in wheel.glob("*.libs/*")}
+    unclaimed.discard("lib/libgcc_hwy.so")
+    shutil.copytree(prefix / "share/licenses/libstdc++", licences / "gcc-runtime")
     for record in prefix.glob("conda-meta/*.json"):
         package = json.loads(record.read_text())
         its_own = unclaimed & {name.partition(".so.")[0] + ".so" for name in package["files"]}

@@ -17,22 +17,33 @@ if ! conda=$(command -v micromamba || command -v mamba || command -v conda); the
   exit
 fi
 
-tools=$scratch/tools
-"$conda" create --quiet --yes --prefix "$tools" --override-channels --channel conda-forge \
-  --file "$root/cmake/conda-packages.txt" "python=$version" pip
+# Kept, so that a second wheel is quick.
+tools=$root/build-wheel/$version/tools
+build=$root/build-wheel/$version/build
+[ -d "$tools/conda-meta" ] ||
+  "$conda" create --quiet --yes --prefix "$tools" --override-channels --channel conda-forge \
+    --file "$root/cmake/conda-packages.txt" "python=$version" pip
 "$tools/bin/pip" install --quiet auditwheel nanobind patchelf wheel
 # conda-forge has no protozero. Where this machine has none either, the build fetches it.
-[ ! -d /usr/include/protozero ] || cp -R /usr/include/protozero "$tools/include"
+[ ! -d /usr/include/protozero ] || cp -pR /usr/include/protozero "$tools/include"
 
 PATH=$tools/bin:$PATH
 # Old systems lack this compiler's C++ library, so it is linked in.
 CXX=$(echo "$tools"/bin/*-conda-*-g++) CMAKE_PREFIX_PATH=$tools \
   LDFLAGS="-static-libstdc++ -static-libgcc" \
-  pip wheel --no-deps --wheel-dir "$scratch/plain" -C build-dir="$scratch/build" "$root"
-LD_LIBRARY_PATH=$tools/lib auditwheel repair --plat "manylinux_2_28_$(uname -m)" --only-plat \
-  --wheel-dir "$scratch/bundled" "$scratch"/plain/*.whl
+  pip wheel --no-deps --wheel-dir "$scratch/plain" -C build-dir="$build" "$root"
+
+# Highway needs a newer libgcc_s than old systems have, so it gets a copy under another name.
+# patchelf must not write in place, since conda shares its files between environments.
+patchelf --set-soname libgcc_hwy.so.1 --output "$tools/lib/libgcc_hwy.so.1" "$tools/lib/libgcc_s.so.1"
+for library in "$tools"/lib/libhwy.so.*.* "$tools"/lib/libhwy_contrib.so.*.*; do
+  patchelf --replace-needed libgcc_s.so.1 libgcc_hwy.so.1 --output "$scratch/patched" "$library"
+  mv "$scratch/patched" "$library"
+done
+LD_LIBRARY_PATH=$tools/lib auditwheel repair --plat "manylinux_2_28_$(uname -m)" \
+  --only-plat --wheel-dir "$scratch/bundled" "$scratch"/plain/*.whl
 
 wheel unpack --dest "$scratch/unpacked" "$scratch"/bundled/*.whl
-python "$root/python/add_licences.py" "$scratch"/unpacked/* "$tools" "$scratch/build"
+python "$root/python/add_licences.py" "$scratch"/unpacked/* "$tools" "$build"
 mkdir -p "$out"
 wheel pack --dest-dir "$out" "$scratch"/unpacked/*

@@ -148,8 +148,11 @@ def test_letters_get_their_precision_in_each_class(neural, shared, tmp_path):
     choice, decided = certify_and_apply(
         neural, tmp_path, model, parts, "--precision", 0.95, "--per-class"
     )
-    assert [one["met"] for one in choice["slices"]] == [True] * 26
+    # With 300 rows a letter, one or two may be short of evidence. Those go to a person.
+    certified = {one["slice"] for one in choice["slices"] if one["met"]}
     accepted = decided[decided.decision == "accept"]
+    assert len(certified) >= 24
+    assert set(accepted.prediction) == certified
     assert len(accepted) > 0.8 * len(decided)
     assert accepted.groupby("prediction").right.mean().min() >= 0.95
 
