@@ -33,12 +33,18 @@ CXX=$(echo "$tools"/bin/*-conda-*-g++) CMAKE_PREFIX_PATH=$tools \
   LDFLAGS="-static-libstdc++ -static-libgcc" \
   pip wheel --no-deps --wheel-dir "$scratch/plain" -C build-dir="$build" "$root"
 
-# Highway needs a newer libgcc_s than old systems have, so it gets a copy under another name.
-# patchelf must not write in place, since conda shares its files between environments.
-patchelf --set-soname libgcc_hwy.so.1 --output "$tools/lib/libgcc_hwy.so.1" "$tools/lib/libgcc_s.so.1"
+# Highway needs a newer libgcc_s than old systems have, so the wheel holds a private copy for it.
+# The copy and its symbol version get new names, which mark them as not the system's.
+rewrite() { # FROM TO PATCHELF_FLAGS. Never in place: conda shares its files between environments.
+  LC_ALL=C sed 's/GCC_12\.0\.0/HWY_12.0.0/g' "$1" >"$scratch/patched"
+  target=$2
+  shift 2
+  patchelf "$@" "$scratch/patched"
+  mv "$scratch/patched" "$target"
+}
+rewrite "$tools/lib/libgcc_s.so.1" "$tools/lib/libgcc_hwy.so.1" --set-soname libgcc_hwy.so.1
 for library in "$tools"/lib/libhwy.so.*.* "$tools"/lib/libhwy_contrib.so.*.*; do
-  patchelf --replace-needed libgcc_s.so.1 libgcc_hwy.so.1 --output "$scratch/patched" "$library"
-  mv "$scratch/patched" "$library"
+  rewrite "$library" "$library" --replace-needed libgcc_s.so.1 libgcc_hwy.so.1
 done
 LD_LIBRARY_PATH=$tools/lib auditwheel repair --plat "manylinux_2_28_$(uname -m)" \
   --only-plat --wheel-dir "$scratch/bundled" "$scratch"/plain/*.whl
