@@ -1,6 +1,6 @@
-#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
 #include "core/option_names.h"
+#include "core/os/atomic_file.h"
 #include "neural/core/error.h"
 #include "support.h"
 

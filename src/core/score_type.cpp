@@ -1,6 +1,7 @@
 #include "core/score_type.h"
 
 #include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>

@@ -9,9 +9,9 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "core/os/atomic_file.h"
 #include "core/enum_names.h"
 #include "core/hash.h"
+#include "core/os/atomic_file.h"
 #include "core/stored_json.h"
 #include "neural/policy/policy.h"
 

@@ -5,8 +5,8 @@
 
 #include <string_view>
 
-#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "core/os/atomic_file.h"
 #include "core/text.h"
 #include "neural/workflows/decision_report.h"
 #include "report/file_names.h"

@@ -1,7 +1,7 @@
 #include "neural/workflows/compare.h"
 
-#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "core/os/atomic_file.h"
 #include "io/predictions/paired_predictions.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"

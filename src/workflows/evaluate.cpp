@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "core/os/atomic_file.h"
 #include "neural/report/evaluation.h"
 #include "neural/report/html.h"
 #include "neural/report/svg.h"

@@ -1,7 +1,7 @@
 #include "neural/workflows/export.h"
 
-#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "core/os/atomic_file.h"
 #include "core/text.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"

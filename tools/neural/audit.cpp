@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "command.h"
-#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "core/os/atomic_file.h"
 #include "input_flags.h"
 #include "neural/workflows/apply.h"
 #include "neural/workflows/audit.h"

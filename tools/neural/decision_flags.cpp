@@ -1,8 +1,7 @@
 #include "decision_flags.h"
 
-
-#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "core/os/atomic_file.h"
 #include "core/os/process.h"
 #include "core/text.h"
 #include "input_flags.h"

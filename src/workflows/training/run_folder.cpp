@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/os/atomic_file.h"
 #include "core/keep_inputs.h"
+#include "core/os/atomic_file.h"
 #include "core/text.h"
 #include "formats/stored_file.h"
 #include "neural/core/error.h"
