@@ -37,7 +37,7 @@ example: build $(if $(MNIST),,fashion)
 	build/feedforward_net "$(or $(MNIST),$(FASHION_MNIST))"
 
 test: everything
-	@$(INSTALL) chromium curl dataset-fashion-mnist git
+	@$(INSTALL) chromium curl dataset-fashion-mnist git time
 	ctest --test-dir build -j $(JOBS) --output-on-failure
 	$(WITH_PACKAGE) -m pytest -q
 
