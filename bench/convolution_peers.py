@@ -120,13 +120,13 @@ def jax_epochs(network: Network, pictures: Floats, labels: Labels) -> Iterator[f
     import jax
     from jax import numpy as jnp
 
-    @jax.jit
     def step(state: Any, x: Any, y: Any, batch: Any) -> Any:
         key = jax.random.key(state[3].astype(int))
         of_batch = partial(jax_loss, network, values=x[batch], truth=y[batch], key=key)
         loss, gradient = jax.value_and_grad(of_batch)(state[0])
         return descend("adamw", RATE, state, gradient), loss
 
+    compiled_step = jax.jit(step)
     random = np.random.default_rng(1)
     first: list[Any] = []
     for inputs, outputs, _ in network.convolutions():
@@ -140,7 +140,7 @@ def jax_epochs(network: Network, pictures: Floats, labels: Labels) -> Iterator[f
     while True:
         losses = []
         for batch in random.permutation(len(x)).reshape(-1, BATCH):
-            state, loss = step(state, x, y, batch)
+            state, loss = compiled_step(state, x, y, batch)
             losses.append(loss)
         yield float(np.mean(np.asarray(losses)))
 
