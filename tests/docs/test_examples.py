@@ -31,6 +31,8 @@ def blocks_of(page):
 
 
 def shows(printed, shown, roughly):
+    # The last of a score's 16 digits depend on the processor that scikit-learn ran on.
+    printed, shown = (re.sub(r"(\.\d{9})\d+", r"\1", text) for text in (printed, shown))
     if roughly:
         printed, shown = (re.sub(r" *-?\d[-\d.,e]*", "0", text) for text in (printed, shown))
     parts = re.split(r"^\.\.\.\n", shown, flags=re.M)
@@ -75,6 +77,8 @@ def test_other_output_than_the_page_shows_is_noticed():
     assert shows(printed, "rows 12\n...\ndone\n", roughly=False)
     assert shows(printed, "wrong 4.5\n", roughly=True)
     assert not shows(printed, "wrong 4\n", roughly=False)
+    assert shows("0.7963171047457365\n", "0.7963171047457366\n", roughly=False)
+    assert not shows("0.7963171147457365\n", "0.7963171047457365\n", roughly=False)
     assert not shows(printed, "rows 12\ndone\n", roughly=True)
 
 
