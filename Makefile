@@ -1,7 +1,7 @@
 # Every target installs what it needs first. README.md lists them.
 
 DEBIAN_FASHION := /usr/share/datasets/fashion-mnist
-# Expanded only after `fashion` has made one of the two.
+# Debian's copy, or else the one that the target `fashion` downloads.
 FASHION_MNIST = $$(test -d $(DEBIAN_FASHION) && echo $(DEBIAN_FASHION) || echo data/fashion-mnist)
 FASHION_CLASSES := t-shirt,trouser,pullover,dress,coat,sandal,shirt,sneaker,bag,boot
 MNIST ?= $(firstword $(wildcard data/mnist ../shared/data/mnist))
@@ -10,6 +10,7 @@ JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 export PATH := $(PATH):$(CURDIR)/.venv-cmake/bin
 INSTALL := scripts/install-packages.sh
+CONFIGURE = cmake --preset release --log-level=WARNING $(CMAKE_ARGS)
 PYTHON := $(CURDIR)/.venv/bin/python
 WITH_PACKAGE := PYTHONPATH=$(CURDIR)/build/python $(PYTHON)
 CPP_FILES = $(shell find include src tools tests bench python -name '*.h' -o -name '*.cpp')
@@ -19,7 +20,7 @@ CPP_FILES = $(shell find include src tools tests bench python -name '*.h' -o -na
 .NOTPARALLEL:
 
 build: packages
-	cmake --preset release --log-level=WARNING $(CMAKE_ARGS) >/dev/null
+	$(CONFIGURE) >/dev/null
 	cmake --build build -j $(JOBS) --target neural_command
 
 demo: build $(if $(DATA),,fashion)
@@ -93,8 +94,7 @@ fashion:
 	@test -d $(DEBIAN_FASHION) || scripts/fetch-mnist.sh data/fashion-mnist fashion
 
 everything: packages .venv/tools
-	cmake --preset release --log-level=WARNING $(CMAKE_ARGS) -DNEURAL_BUILD_PYTHON=ON \
-	  -DPython_EXECUTABLE=$(PYTHON) >/dev/null
+	$(CONFIGURE) -DNEURAL_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON) >/dev/null
 	cmake --build build -j $(JOBS)
 
 .venv/tools: requirements-test.txt
