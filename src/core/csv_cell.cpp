@@ -23,24 +23,32 @@ bool NeedsFormulaGuard(std::string_view text) {
   return fast_float::from_chars(rest.begin(), rest.end(), number).ptr != rest.end();
 }
 
-}  // namespace
-
-std::string CsvCell(std::string_view text) {
-  std::string cell = NeedsFormulaGuard(text) ? "'" : "";
-  const bool padded = Trimmed(text) != text;
-  // Semicolons, tabs and bars are quoted too, since readers guess the separator.
-  if (!padded && text.find_first_of(",;|\"\t\r\n") == std::string_view::npos) {
-    return cell.append(text);
-  }
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return '"' + cell + '"';
+// Semicolons, tabs and bars are quoted too, since readers guess the separator.
+bool NeedsQuotes(std::string_view text) {
+  const auto is_special = [](char c) {
+    return c == ',' || c == ';' || c == '|' || c == '"' || c == '\t' || c == '\r' || c == '\n';
+  };
+  return std::ranges::any_of(text, is_special) || Trimmed(text).size() != text.size();
 }
 
+}  // namespace
+
 void AppendCsvCell(std::string_view text, std::string& line) {
-  const auto is_harmless = [](char letter) {
-    return (letter >= '0' && letter <= '9') || ((letter | ' ') >= 'a' && (letter | ' ') <= 'z');
-  };
-  std::ranges::all_of(text, is_harmless) ? line.append(text) : line.append(CsvCell(text));
+  const bool quoted = NeedsQuotes(text);
+  if (quoted) line += '"';
+  if (NeedsFormulaGuard(text)) line += '\'';
+  if (!quoted) {
+    line += text;
+    return;
+  }
+  for (const char letter : text) line.append(letter == '"' ? 2 : 1, letter);
+  line += '"';
+}
+
+std::string CsvCell(std::string_view text) {
+  std::string cell;
+  AppendCsvCell(text, cell);
+  return cell;
 }
 
 std::string_view WithoutFormulaGuard(std::string_view cell) {
