@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "neural/nn/layers.h"
 #include "nn/image/image_layer.h"
 
 namespace neural::train {
@@ -11,10 +12,11 @@ constexpr size_t kLineFloats = nn::PaddedMatrix::kLine;
 
 // Up to this many weights, each core can cheaply fetch all of a layer in every step.
 constexpr size_t kNarrowWeights = 8192;
-// Behind pictures, a core would have more to fetch if the layer were divided by panel.
+// The same limit after convolutions. Their output is divided by row, so dividing the next layer by
+// panel would move all of it between cores.
 constexpr size_t kNarrowWeightsBehindPictures = 65536;
 
-// The multiply-adds of a forward pass that repay the joins of one more thread.
+// A thread must have at least this many multiply-adds in a forward pass to be worth waiting for.
 constexpr size_t kLeastWorkOfThread = 100'000;
 
 size_t NearestSteps(size_t size, size_t step) { return (size + step / 2) / step; }
@@ -76,6 +78,27 @@ size_t EndOfImageLayers(const nn::Network& network) {
   return end;
 }
 
+// Where each core reads only the panel that it wrote, even and odd panels go to separate copies of
+// the matrix. One core's prefetcher then cannot take the cache lines that its neighbour is writing.
+void PlanCopies(nn::Network& network, Plan& plan) {
+  constexpr size_t kShared = 1;
+  constexpr size_t kEvenAndOdd = 2;
+  const auto reads_own_panel = [&](size_t layer) {
+    return layer >= plan.image_end && layer < plan.narrow_begin &&
+           network.layer(layer).IsElementwise() && network.layer(layer).Parameters().empty();
+  };
+  // A first layer has no input gradient to compute. A Linear then reads its output's gradient only
+  // for its weights, panel by panel. A user's own layer makes no such promise.
+  const bool starts_with_wide_linear =
+      plan.narrow_begin > 0 && dynamic_cast<const nn::Linear*>(&network.layer(0)) != nullptr;
+  for (size_t layer = 0; layer < network.layer_count(); ++layer) {
+    const bool is_written_by_loss = layer + 1 == network.layer_count();
+    const bool gradient_stays = reads_own_panel(layer) || (layer == 0 && starts_with_wide_linear);
+    plan.output_copies.push_back(reads_own_panel(layer + 1) ? kEvenAndOdd : kShared);
+    plan.gradient_copies.push_back(gradient_stays && !is_written_by_loss ? kEvenAndOdd : kShared);
+  }
+}
+
 }  // namespace
 
 Tiling Tiling::ByPanels(size_t columns, size_t most_parts) {
@@ -125,7 +148,8 @@ Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most
     ++first_learner;
   }
   const size_t lowest = std::clamp(first_learner + 1, image_end, layers);
-  // The way back into a wide layer is by its panels, where its outputs already are.
+  // The backward pass into a wide layer is divided by panel, so that each core finds its own
+  // outputs.
   narrow_backward_begin =
       std::max(forward.empty() ? 0 : std::min(narrow_begin + 1, layers), lowest);
   for (size_t end = narrow_backward_begin; end > lowest;) {
@@ -134,6 +158,7 @@ Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most
     backward.push_back({begin, end, Tiling::ByPanels(network.widths()[begin], threads)});
     end = begin;
   }
+  PlanCopies(network, *this);
 }
 
 }  // namespace neural::train

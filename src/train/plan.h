@@ -58,7 +58,7 @@ struct Plan {
   size_t threads;  // Fewer than offered when there is too little work to share.
   // The layers before this one work on pictures. Each runs as a loop of its own, divided by row.
   size_t image_end;
-  size_t first_learner = 0;  // The first layer with parameters, where the way back ends.
+  size_t first_learner = 0;  // The first layer with parameters, where the backward pass ends.
   Tiling by_rows;
   Tiling load;  // There is a copy of the batch for each of its panels.
   std::vector<Stage> forward;
@@ -66,6 +66,9 @@ struct Plan {
   size_t narrow_backward_begin = 0;              // The first that runs backward by rows.
   std::vector<Stage> backward;                   // In the order in which they run.
   std::vector<std::vector<UpdateTile>> updates;  // For each thread.
+  // For each layer, how many copies there are of its output, and of that output's gradient.
+  std::vector<size_t> output_copies;
+  std::vector<size_t> gradient_copies;
 };
 
 }  // namespace neural::train

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "kernels/flush_subnormals.h"
-#include "neural/nn/layers.h"
 
 namespace neural::train {
 namespace {
@@ -33,26 +32,14 @@ Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions
       labels_(most_rows_),
       losses_(most_rows_),
       correct_(most_rows_) {
-  const auto keeps_to_tile = [&](size_t layer) {
-    return layer >= plan_.image_end && layer < plan_.narrow_begin &&
-           network.layer(layer).IsElementwise() && network.layer(layer).Parameters().empty();
-  };
-  // A first Linear has no way back, and its weights' gradient keeps to their columns.
-  const auto gradient_keeps_to_tile = [&](size_t layer) {
-    return keeps_to_tile(layer) || (layer == 0 && plan_.narrow_begin > 0 &&
-                                    dynamic_cast<const nn::Linear*>(&network.layer(0)) != nullptr);
-  };
   values_.emplace_back(most_rows_, network.inputs(), plan_.load, plan_.load.panels());
   for (size_t layer = 0; layer < network.layer_count(); ++layer) {
     const size_t width = network.widths()[layer + 1];
     const Tiling tiling = Tiling::ByPanels(width, plan_.threads);
-    values_.emplace_back(most_rows_, width, tiling, keeps_to_tile(layer + 1) ? 2 : 1);
-    // The loss writes the last gradient by rows.
-    const bool is_last = layer + 1 == network.layer_count();
-    gradients_.emplace_back(most_rows_, width, tiling,
-                            gradient_keeps_to_tile(layer) && !is_last ? 2 : 1);
+    values_.emplace_back(most_rows_, width, tiling, plan_.output_copies[layer]);
+    gradients_.emplace_back(most_rows_, width, tiling, plan_.gradient_copies[layer]);
     for (nn::Parameter& parameter : network.layer(layer).Parameters()) {
-      // Where nothing is updated, the optimizer that keeps no state stands in.
+      // Running means are not optimized. They get SGD, which keeps no state, to hold their place.
       updaters_.emplace_back(parameter.optimized ? options.optimizer : Optimizer::kSgd,
                              options.weight_decay, parameter, options.adam_epsilon);
     }

@@ -15,8 +15,8 @@
 
 namespace neural::train {
 
-// A matrix with a row for each sample of a batch. Where each part of a tiling reads only what it
-// wrote itself, neighbouring panels get separate copies, for the reason that nn::PanelMatrix gives.
+// A matrix with a row for each sample of a batch. The panels of a tiling take turns among its
+// copies, of which Plan says how many there are.
 class BatchMatrix {
  public:
   BatchMatrix(size_t rows, size_t columns, Tiling tiling, size_t most_copies)
@@ -74,8 +74,8 @@ class Step {
   const std::vector<float> row_weights_;
   std::vector<Updater> updaters_;
   std::vector<data::Augmenter> augmenters_;  // One for each part that loads, or none.
-  std::vector<std::unique_ptr<nn::ImagePass>>
-      passes_;                          // For each layer; null unless an ImageLayer.
+  // For each layer; null unless it is an ImageLayer.
+  std::vector<std::unique_ptr<nn::ImagePass>> passes_;
   std::optional<nn::Workers> workers_;  // For those passes.
 
   std::span<const size_t> batch_;
