@@ -104,7 +104,7 @@ TEST(Encoder, RefusesColumnsThatContradictThemselves) {
 TEST(SplitRows, PartsAllRowsAndHoldsOutEachEquallyOften) {
   std::vector<int> times_held_out(20);
   for (uint64_t seed = 0; seed < 2000; ++seed) {
-    const Split split = SplitRows(20, 5, 3, seed);
+    const RowSplit split = SplitRows(20, 5, 3, seed);
     ASSERT_EQ(split.holdout, SplitRows(20, 5, 0, seed).holdout);
     std::vector<size_t> all = split.training;
     all.insert(all.end(), split.validation.begin(), split.validation.end());

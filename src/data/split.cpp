@@ -12,7 +12,7 @@ size_t ShareOfRows(double share, size_t rows) {
   return share == 0 ? 0 : std::max<size_t>(1, std::llround(share * static_cast<double>(rows)));
 }
 
-Split SplitRows(size_t rows, size_t holdout, size_t validation, uint64_t seed) {
+RowSplit SplitRows(size_t rows, size_t holdout, size_t validation, uint64_t seed) {
   constexpr uint64_t kSplitStream = 0x73706C6974;  // "split"
   std::vector<size_t> order(rows);
   std::iota(order.begin(), order.end(), 0);

@@ -7,7 +7,7 @@
 namespace neural::data {
 
 // Row numbers, each list ascending.
-struct Split {
+struct RowSplit {
   std::vector<size_t> training;
   std::vector<size_t> validation;  // For early stopping and the temperature.
   std::vector<size_t> holdout;     // For choosing a threshold.
@@ -18,6 +18,6 @@ size_t ShareOfRows(double share, size_t rows);
 
 // A uniform draw that looks at no row. Which rows are held out depends on the number of rows,
 // `holdout` and the seed alone, so runs that differ in anything else can be compared row by row.
-Split SplitRows(size_t rows, size_t holdout, size_t validation, uint64_t seed);
+RowSplit SplitRows(size_t rows, size_t holdout, size_t validation, uint64_t seed);
 
 }  // namespace neural::data

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "report/html/offered_targets.h"
 #include "report/html/score_axis.h"
-#include "report/html/targets.h"
 #include "report/json.h"
 
 namespace neural::report {

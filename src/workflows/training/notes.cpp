@@ -97,7 +97,7 @@ void HandleLeaks(data::RawTable& table, const TrainingOptions& options, const Pr
 }
 
 void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progress& progress) {
-  const data::Split& split = setup.split;
+  const data::RowSplit& split = setup.split;
   const data::TwinFinder finder(setup.table.rows, split.training);
   WarnOfTwins(std::ranges::count_if(
                   split.holdout, [&](size_t row) { return finder.HasTwin(setup.table.rows, row); }),

@@ -80,11 +80,11 @@ std::vector<float> BalancingWeights(const std::vector<double>& counts, size_t ro
   return weights;
 }
 
-data::Split DrawSplit(size_t rows, size_t holdout, const TrainingOptions& options) {
+data::RowSplit DrawSplit(size_t rows, size_t holdout, const TrainingOptions& options) {
   const size_t validation = ValidationRows(options, rows - holdout);
   const size_t left_out_by_a_member = (validation + *options.members - 1) / *options.members;
   if (rows < holdout + left_out_by_a_member + 2) throw TooFewRowsToTrain(rows);
-  data::Split split = data::SplitRows(rows, holdout, validation, options.seed);
+  data::RowSplit split = data::SplitRows(rows, holdout, validation, options.seed);
   if (options.model == Model::kEnsemble) {
     split.training = data::SplitRows(rows, holdout, 0, options.seed).training;
   }
@@ -105,7 +105,7 @@ TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& option
   if (options.model == Model::kCnn) FillCnnDefaults(settled, table, rows - holdout);
   settled = WithDefaults(settled, rows - holdout, table.classes.size(),
                          table.rows.are_images() || table.columns_are_alike);
-  const data::Split split = DrawSplit(rows, holdout, settled);
+  const data::RowSplit split = DrawSplit(rows, holdout, settled);
   data::EncodingOptions encoding{.validation = split.validation};
   if (as_first_release) encoding.encoding = data::Encoding::kFirstRelease;
   if (settled.model == Model::kEnsemble) encoding.encoding = data::Encoding::kRamped;

@@ -15,7 +15,7 @@ namespace neural::workflows {
 struct TrainingSetup {
   const data::RawTable& table;
   TrainingOptions options;  // With their defaults.
-  data::Split split;  // An ensemble's validation rows are training rows too, of other members.
+  data::RowSplit split;  // An ensemble's validation rows are training rows too, of other members.
   data::Encoder encoder;
   data::Dataset training;
   data::Dataset validation;

@@ -1,4 +1,4 @@
-#include "report/html/targets.h"
+#include "report/html/offered_targets.h"
 
 #include <algorithm>
 #include <array>
@@ -65,7 +65,7 @@ std::vector<double> HeadlinePrecisions(const metrics::Curve& curve, double reach
   if (reach >= 0.98 || of_all >= 0.95) return {0.9, 0.99, 0.999};
   std::vector<double> round;
   for (const double precision : kRoundPrecisions) {
-    // The first two beyond the reach show where it ends, if few are within it.
+    // Offer at least two targets, even out of reach, to show the reader where the model stops.
     if (precision > of_all && (precision <= reach || round.size() < 2)) round.push_back(precision);
   }
   if (round.size() <= 3) return round;
