@@ -32,7 +32,7 @@ void RefuseToReplace(const std::string& output, const std::vector<std::string>& 
   std::string start(kLookedAt, '\0');
   std::ifstream file(output, std::ios::binary);
   start.resize(file.read(start.data(), kLookedAt).gcount());
-  // Less than a line, as mktemp or touch leave, is nobody's data.
+  // A file of less than a line, as mktemp or touch leave, is safe to replace.
   const bool is_placeholder =
       file.is_open() && start.size() < 8 && start.find('\n') == std::string::npos;
   if (is_placeholder || start.starts_with(kind.beginning)) return;

@@ -32,7 +32,7 @@ bool IsMissing(std::string_view cell) {
 
 std::vector<std::string> AllMissingTexts() {
   std::vector<std::string> texts(kMissingSpellings.begin(), kMissingSpellings.end());
-  // Each pass doubles the texts that have a letter at this place.
+  // Spell each text in every letter case: each pass doubles those that have a letter at this place.
   for (size_t place = 0; place < kLongestMissingSpelling; ++place) {
     for (size_t i = 0, known = texts.size(); i < known; ++i) {
       std::string text = texts[i];

@@ -8,8 +8,8 @@
 
 namespace neural {
 
-// What to call a place in predictions that do not say: by their name, arrays have rows, and text
-// has lines.
+// "line" or "row", for predictions that do not say which. The file's name decides: arrays have
+// rows.
 inline std::string_view RowUnit(std::string_view source) {
   std::string name = Lowercase(source);
   if (name.ends_with(".gz")) name.erase(name.rfind('.'));

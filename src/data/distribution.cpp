@@ -76,7 +76,7 @@ double Distribution::SpreadAboutMiddle(double most_rows_of_one) const {
 
 std::vector<float> Distribution::Quantiles(size_t bins) const {
   if (values_.empty() || bins == 0) return {};
-  // A common value needs one quantile only, and leaves the others to the rest.
+  // A very common value takes only one of the quantiles, and leaves the others to the rarer values.
   const double most_rows_of_one = std::max(1.0, static_cast<double>(rows_) / bins);
   double all = 0;
   for (const Value& value : values_) all += std::min(value.rows, most_rows_of_one);

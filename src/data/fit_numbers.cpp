@@ -20,7 +20,8 @@ namespace {
 constexpr size_t kRowsForAMiddle = 2'000;
 constexpr size_t kRowsForKnots = 50'000;
 
-// Scaled by a deviation of this many spreads, most values would be too close to tell apart.
+// A column whose standard deviation is this many times its spread has a heavy tail: plain scaling
+// would squeeze most values together.
 constexpr double kHeavyTailSpreads = 10;
 
 constexpr size_t kRampsOfTamedColumn = 8;
@@ -89,13 +90,15 @@ void PlaceKnots(const Distribution& distribution, size_t ramps, InputColumn& col
   column.zero_knot = above - column.knots.begin() - 1;
 }
 
-// Squashed, the commoner of two values gives 0, which the kernels skip, and the other about 1.
+// Scale a column of two values so that, once squashed, the commoner is 0, which the kernels skip,
+// and the other about 1.
 void ScaleAsACategory(const Distribution& distribution, InputColumn& column) {
   column.center = distribution.median();
   column.scale = ScaleForSpread(2 * (static_cast<double>(column.highest) - column.lowest));
 }
 
-// Only what has come round twice can be told from the passing of time.
+// A cycle such as the weekday is used only if the dates span it twice. Otherwise it would just be
+// the date again.
 void AddCycles(const RawColumn& raw, InputColumn& column) {
   if (raw.times != Times::kDates || column.scale == 0) return;
   const double span = static_cast<double>(column.highest) - column.lowest;
@@ -135,7 +138,8 @@ class NumberFitter {
     if (all.highest() - all.lowest() > kWildSpreads * spread) {
       wild = FindWildRows(values, all_rows_, distribution);
     }
-    // One in a validation row would decide the epoch and the temperature.
+    // A wild value in a validation row counts too: its loss alone would decide the best epoch and
+    // the temperature.
     const bool fits_wild_row = std::ranges::any_of(wild, [this](size_t row) {
       return std::ranges::binary_search(training_, row) ||
              std::ranges::binary_search(options_.validation, row);

@@ -93,7 +93,7 @@ void ReadDecisionAndPolicy(const Json& stored, nn::Classifier& classifier) {
   if (classifier.decision() == decision) return;
   if (!nn::IsOneThreshold(*classifier.policy()))
     throw Damaged("its decision does not fit its policy");
-  // A program that knows only the decision has changed it.
+  // Another program has edited the threshold and left the policy as it was. The edit wins.
   classifier.set_decision(decision);
 }
 

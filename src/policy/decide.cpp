@@ -18,7 +18,8 @@
 namespace neural::policy {
 namespace {
 
-// Not one so long that it could be taken for its neighbour.
+// The number in a name of at most 15 characters. Longer ones, such as two long ids, could round to
+// the same double.
 std::optional<double> ExactNumberIn(std::string_view name) {
   constexpr size_t kExactDigits = 15;
   return name.size() <= kExactDigits ? WholeTextAsNumber(name) : std::nullopt;

@@ -128,7 +128,8 @@ void CheckShortlist(const Policy& policy, size_t shortlist) {
 }
 
 void RefuseProbabilities(const Policy& policy, const ScoreMatrix& scores) {
-  // Scores that sum to 1 give themselves away at once. Scores that stand alone take many.
+  // Rows that sum to 1 are plainly probabilities. A single score in 0..1 could be a logit, so it
+  // takes many of those to be sure.
   constexpr size_t kTellingScores = 100;
   const bool sum_to_one = scores.columns > 1 && policy.split != Split::kTag;
   const size_t rows = std::min<size_t>(scores.rows, 1000);

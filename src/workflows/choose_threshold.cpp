@@ -30,7 +30,8 @@ void RefuseToReplaceInputs(const ThresholdJob& job) {
   if (job.report) RefuseToReplace(*job.report, inputs, kReportFile);
 }
 
-// The group column, or else those that look like one, are the only ones kept.
+// Keeps the column of --group as text. Without that flag, keeps columns such as customer_id, to
+// warn if their values repeat.
 io::InputOptions InputToCertify(const ThresholdJob& job) {
   io::InputOptions input = InputFor(job.evaluation, job.input);
   if (job.certify.by) input.by = job.certify.by;

@@ -22,7 +22,7 @@ class Error : public std::runtime_error {
   std::string_view option() const { return {what() + option_begin_, option_bytes_}; }
 
  private:
-  // Places in what(), so that copying an Error cannot throw.
+  // Offsets into what(), not strings of their own, so that copying an Error cannot throw.
   size_t cause_bytes_;
   size_t option_begin_ = 0;
   size_t option_bytes_ = 0;

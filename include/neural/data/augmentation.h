@@ -13,7 +13,7 @@ struct Augmentation {
   // A smooth warp: the knots of a coarse grid move by up to this much, and pixels follow them.
   float elastic = 0.08F;
 
-  // These two come first, and do not blur the image as the others do.
+  // Shifts by whole pixels and flips are applied first. Unlike the others, they do not blur.
   size_t shift_pixels = 0;  // Along each axis, by a whole number of pixels.
   bool flip = false;        // Mirrors half of the images from left to right.
 

@@ -78,7 +78,7 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(path_
   } while (descriptor_ < 0 && errno == EEXIST);
   if (descriptor_ < 0) Fail();
   if (!exists) return;
-  // Where we may not give the file to its old owner, it is ours.
+  // Keep the old owner if we are allowed to. Otherwise the file becomes ours.
   std::ignore = fchown(descriptor_, old.st_uid, old.st_gid);
   fchmod(descriptor_, old.st_mode & ALLPERMS);
 }

@@ -152,7 +152,7 @@ void ArrayReader::GatherFortranRows(size_t count) {
   bytes_.resize(count * columns() * item);
   std::string run(count * item, '\0');
   for (size_t stored = 0; stored < columns(); ++stored) {
-    // In the file the second dimension runs fastest, and in a row of ours the last.
+    // Fortran order stores a row with its first axis running fastest, and we want its last.
     size_t column = 0;
     for (size_t axis = 1, rest = stored; axis < shape().size(); rest /= shape()[axis++]) {
       column = column * shape()[axis] + rest % shape()[axis];

@@ -35,8 +35,9 @@ std::string PeekLines(ByteSource& text) {
   }
 }
 
-// A point for each record of the usual width, and up to another for the share of it that is
-// numbers. The second tells "1;0,91" cut at the semicolon from the same cut at the comma.
+// Rates a separator: one point for each record of the usual width, and up to another for the share
+// of its cells that are numbers. The second part prefers "1;0,91" cut at the semicolon to the same
+// cut at the comma.
 double SeparatorFitness(const CsvSample& sample) {
   const size_t width = UsualWidth(sample);
   double fitness = 0;
@@ -53,7 +54,8 @@ double SeparatorFitness(const CsvSample& sample) {
   return fitness;
 }
 
-// Spaces stand in names and lists too, so they must part numbers or known names to count.
+// Spaces also occur inside names and lists, so they count as the separator only between numbers or
+// known column names.
 bool IsSeparatedBySpaces(const CsvSample& sample) {
   const size_t width = UsualWidth(sample);
   if (width < 2) return false;
@@ -95,7 +97,7 @@ char FindSeparator(std::string_view lines) {
   }
   if (best != kNoSeparator) return best;
   if (IsSeparatedBySpaces(SampleRecords(lines, ' '))) return ' ';
-  // Rows may be shorter than their header: that is for the error to say.
+  // Rows may be shorter than their header. Reading them will report that, with the line.
   const CsvSample sample = SampleRecords(lines, ',');
   const auto is_name = [](const std::string& cell) { return NameHints::Of(cell).any(); };
   return !sample.empty() && std::ranges::count_if(sample[0].cells, is_name) > 1 ? ','

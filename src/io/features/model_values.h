@@ -49,7 +49,8 @@ class ModelValues {
   float ValueOf(double number, size_t input, Outcome& outcome) const;
   bool Fits(double number, size_t input) const;
   Error FaultOf(double number, const std::string& place) const;
-  // Only the first counts, unless such rows are skipped.
+  // Whether to describe this row's fault. Only the first is reported, unless faulty rows are
+  // skipped.
   bool WantsFault(size_t row, const Outcome& outcome) const;
   void RequireAllColumns() const;
 

@@ -129,7 +129,7 @@ data::RawColumn TrainingColumn::Finish(MatrixView<float> all, bool may_have_orig
     numbers += is_number ? 1 : 0;
     (is_number ? numeric_cells : text_cells) += text.cells;
   }
-  // A scale such as 0, 1, 2, 3+ has few numbers.
+  // Text among many different numbers is a slip. A scale such as 0, 1, 2, 3+ has few, and is text.
   if (numbers > 10 && numeric_cells >= 9 * text_cells) throw TextAmongNumbers(first_text_);
   if (numeric_cells > text_cells)
     progress.Note("Warning: " + first_text_ + " is not a number, so its column is read as text.");

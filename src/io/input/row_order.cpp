@@ -52,7 +52,8 @@ struct KeyTraits {
   }
 };
 
-// Of our keys that differ from theirs, the share that they have in another row; 1 if none differs.
+// Looks at the rows where the two columns differ, and returns the share of those values of `ours`
+// that `theirs` has in some other row. Near 1 means shuffled rows; 1 if no row differs.
 double ShareMoved(const TextColumn& ours, const TextColumn& theirs) {
   constexpr size_t kMostLookedFor = 1000;
   Dictionary differing;
@@ -74,7 +75,8 @@ bool MustAgree(const TextColumn& ours, const TextColumn& theirs, bool may_differ
   const KeyTraits their(theirs);
   const bool is_index = NamesIndex(ours.name());
   if (our.counts && their.counts && (is_index || !same_name)) return false;
-  // A fraction may be rounded in one file, and an index made anew.
+  // These may differ for the same row: one file may have rounded a fraction, or renumbered its
+  // index.
   const bool is_weak = our.has_fractions || (is_index && (our.counts || their.counts));
   if (same_name && !may_differ && !is_weak) return true;
   const auto is_id = [](const TextColumn& keys) {

@@ -6,8 +6,8 @@
 
 namespace neural::io {
 
-// Whose a lone score is among classes such as 0 and 1, -1 and 1, or no and yes, of which some may
-// be absent. Nothing for other classes.
+// The class that a lone score usually belongs to: 1 of 0 and 1 or of -1 and 1, yes of no and yes.
+// One of the pair may be absent. Nothing for other classes.
 std::optional<std::string> UsualPositive(std::span<const std::string> classes);
 
 }  // namespace neural::io

@@ -12,7 +12,7 @@ struct Finding {
   bool is_settled = true;
 };
 
-// The value, for a finding that builds on it and so is settled only if this one is.
+// Returns the value for use in another finding, which is then settled only if this one is.
 template <typename Value>
 Value Adopt(Finding<Value> finding, bool& is_settled) {
   is_settled = is_settled && finding.is_settled;

@@ -24,7 +24,7 @@ struct LoneScore {
   size_t class_count() const {
     return clues.given_classes.empty() ? answers.classes.size() : clues.given_classes.size();
   }
-  // With fewer, a class that is yet to come could change what the score means.
+  // Until this many classes are seen, another one in a later row could change whose score it is.
   bool has_seen_enough_classes() const { return class_count() >= (clues.options.positive ? 3 : 2); }
 
   Roles RolesOf(Layout layout, LabelRules rules) const {
@@ -110,7 +110,8 @@ bool SaysRightOrWrong(const Clues& clues, const ColumnFacts& column) {
              [](const std::string& label) { return ParseBoolean(label).has_value(); });
 }
 
-// A column of right and wrong is the truth for want of another, or where the score is a confidence.
+// Finds a column such as `correct`, which says whether each answer was right. It is used where
+// there is no other truth, or where the score is a confidence.
 Finding<const ColumnFacts*> FindCorrectness(const LoneScore& lone, bool score_names_class) {
   const Clues& clues = lone.clues;
   if (lone.truth.columns.size() == 1 && SaysRightOrWrong(clues, *lone.truth.columns.front()))

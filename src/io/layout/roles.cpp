@@ -91,7 +91,8 @@ Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& opti
       options.truth == Truth::kRequired) {
     roles.clauses.push_back(fmt::format("{} is a class, not a missing label", Quoted(*word)));
   }
-  // A later word would part the spellings of a number again.
+  // 1 and 1.0 were merged because all labels so far are numbers. A later label such as V10 would
+  // make them two codes.
   is_settled &= !(has_open_classes && truth.labels.has_merged_spellings);
   return {std::move(roles), is_settled};
 }

@@ -31,7 +31,8 @@ bool IsOneHot(const Clues& clues, const Columns& columns) {
     return column->is_numeric() && HoldsOnlyZeroAndOne(*column);
   };
   if (columns.size() < 2 || !std::ranges::all_of(columns, is_indicator)) return false;
-  // Among the predictions, only names such as label_cat and label_dog tell them from two truths.
+  // Two columns of 0 and 1 could be two separate truths. They are one-hot only in a file of labels,
+  // or if their names share a part, as label_cat and label_dog do.
   const std::vector<std::string> names = NamesOf(columns);
   return (clues.options.labels_file || WithoutCommonAffixes(names) != names) &&
          clues.sample.SumsToOne(columns);
@@ -66,13 +67,14 @@ Finding<Columns> TruthByValues(const Clues& clues, Columns columns) {
   Prefer(columns, [](const ColumnFacts& column) { return !column.hints.other; });
   Prefer(columns, [](const ColumnFacts& column) { return !column.is_blank(); });
   Prefer(columns, [&](const ColumnFacts& column) { return !LooksLikeRowIds(sample, column); });
-  // Such as the score of a class that is never predicted, or the name of the model.
+  // A constant column is no truth: it may be the name of the model, or a score that is always 0.
   Prefer(columns, [&](const ColumnFacts& column) {
     return column.is_list() || !sample.HasFewLabels(column, 1);
   });
   if (columns.size() != 2 || apart || columns[0]->is_list() || columns[1]->is_list())
     return {columns, false};
-  // Of two, the one that the scores give is the prediction.
+  // If just one of the two columns follows from the scores, it is the prediction and the other is
+  // the truth.
   const Columns scores = clues.Free(std::mem_fn(&ColumnFacts::holds_fractions));
   const LabelColumn first = sample.Labels(*columns[0]);
   const LabelColumn second = sample.Labels(*columns[1]);
@@ -184,7 +186,7 @@ Finding<FoundTruth> FindTruth(const Clues& clues) {
     ReadOneHotLabels(clues, truth);
   } else {
     ReadLabels(clues, truth);
-    // A later word would make classes of NA and None.
+    // NA and None count as missing so far. A later label such as "cat" would make them classes.
     is_settled &= !std::ranges::all_of(truth.labels.classes.names(), IsMissing);
   }
   return {std::move(truth), is_settled};

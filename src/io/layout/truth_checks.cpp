@@ -112,7 +112,8 @@ void CheckGuessedTruth(const Clues& clues, const FoundTruth& truth) {
       !truth.columns.front()->hints.truth && NameKey(truth.columns.front()->name()) != "y";
   if (!may_be_answer && !is_weakly_named) return;
   Columns rivals = RivalsOf(clues, truth);
-  // Features and other models' answers hold 0 and 1 too.
+  // Many columns hold 0 and 1, so among numbers only a column that is named like a truth is a
+  // rival.
   if (!may_be_answer && !truth.labels.has_words)
     std::erase_if(rivals, [](const ColumnFacts* rival) { return !NamesAnswerKey(*rival); });
   if (rivals.empty()) return;

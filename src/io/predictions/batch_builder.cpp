@@ -132,7 +132,8 @@ void BatchBuilder::AddTexts(std::span<const Chunk> chunks,
   if (!roles_.id) return;
   if (!batch_.ids) batch_.ids.emplace();
   CopyTexts(*roles_.id, chunks, skipped, pool, *batch_.ids);
-  // A file of labels checks them itself, and otherwise it takes memory for every row.
+  // Look for repeated ids, which takes memory for every row. Matching a file of labels has its own
+  // check.
   if (options_.labels_file || options_.bounded || options_.truth != Truth::kRequired) return;
   for (size_t row = 0; row < batch_.ids->rows(); ++row) {
     const size_t known = ids_.size();

@@ -16,7 +16,7 @@
 namespace neural::io {
 namespace {
 
-// Beside ClassMatcher's own codes.
+// The code of a label that --ignore-label names. ClassMatcher uses -1 and -2.
 constexpr int32_t kIgnoredLabel = -3;
 
 // The class of a missing prediction under --open-set.
@@ -137,7 +137,8 @@ int32_t& BatchBuilder::ChunkRows::KnownPrediction(size_t row) {
   });
 }
 
-// Rows that were read while all labels were numbers cannot be parted again.
+// Throws Error where 250.0 and 250.00 were merged as numbers, and a later label such as V10 shows
+// them to be codes. With --bounded the earlier rows are gone, and cannot be read again.
 void BatchBuilder::ChunkRows::CheckSpelling(const ClassCells& cells, size_t row) {
   if (cells.among_words || roles_.labels.others != OtherLabels::kAdded ||
       options_.truth != Truth::kRequired)
@@ -254,7 +255,7 @@ int32_t BatchBuilder::ChunkRows::PredictionAt(size_t row, std::span<double> scor
     const double lowest = is_probability ? 0 : -std::numeric_limits<double>::infinity();
     scores[0] = roles_.turns_confidence ? (is_probability ? 0.5 : 0) : lowest;
   }
-  // Two classes leave no room for a third, and the other one is as wrong.
+  // One score serves exactly two classes, so a missing answer is recorded as the wrong one of them.
   if (roles_.layout == Layout::kOneScore) return batch_.labels.back() == 0 ? 1 : 0;
   return NewClass(kNoAnswer, *prediction_, row);
 }

@@ -15,8 +15,8 @@ std::pair<Predictions, Predictions> ReadPairedPredictions(const std::string& pat
                                                           ThreadPool& pool,
                                                           const Progress& progress);
 
-// Its second half, for rows that were read with PredictionStream::KeepKeyColumns unless they have
-// ids.
+// The matching alone, for rows in memory. Rows without ids must have been read with
+// PredictionStream::KeepKeyColumns.
 void PairPredictions(Predictions& a, Predictions& b, const InputOptions& options);
 
 }  // namespace neural::io

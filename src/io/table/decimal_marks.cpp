@@ -39,7 +39,8 @@ void DecimalMarks::Observe(const Table& table, const Column& column) {
   }
   if (!marks.open_row) return;
   std::string text = column.Text(*marks.open_row);
-  // Of the two kinds, a number with a comma says more.
+  // Keep one ambiguous number for the message, and prefer 3,386 to 3.386, which is more often a
+  // plain decimal.
   if (!file.open || (text.find(',') != text.npos && file.open->text.find(',') == text.npos)) {
     file.open = {table.Place(column, *marks.open_row), std::move(text)};
   }

@@ -67,7 +67,7 @@ bool EndsWithTotals(std::span<const Table> tables) {
       named = true;
       stands_out = above.numbers > above.words;
     } else {
-      // Without the word, one number that is no sum settles it.
+      // A row that is not called "Total" is data if any of its numbers is not its column's sum.
       if (!named && other_numbers > 0) return false;
       const CellsAbove above(tables, i, {});
       const bool beyond_all = number > std::max(above.highest, 1.0) && above.numbers > 3;

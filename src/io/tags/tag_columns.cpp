@@ -103,7 +103,7 @@ bool HoldsFlags(std::span<const Chunk> chunks, const ColumnFacts& column, size_t
   size_t flags = 0;
   size_t others = 0;
   ForEachCell(chunks, column, [&](const Column& cells, size_t row) {
-    // The numbers of tags would all differ.
+    // [0, 1, 0] must be flags: a list of tag numbers would not have 0 twice.
     const std::span<const double> items = cells.Items(row);
     const bool repeats = std::ranges::count(items, 0.0) > 1 || std::ranges::count(items, 1.0) > 1;
     flags += items.size() == count && (repeats || count == 2) ? 1 : 0;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "io/table/cell.h"
 
 namespace neural::io {
 namespace {
@@ -74,7 +75,6 @@ class TimeScanner {
   }
 
  private:
-  static bool IsDigit(char c) { return c >= '0' && c <= '9'; }
   static bool IsLetter(char c) {
     return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80;
   }

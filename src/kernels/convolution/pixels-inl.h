@@ -111,7 +111,7 @@ HWY_INLINE void StoreSquare(const Convolution& shape, const Vectors<4>& square, 
              winners + pixel * WholeLines(shape.outputs) + channels.first());
 }
 
-// The way back through StoreSquare: the gradient of those four results, 0 for each that it left
+// The backward pass of StoreSquare: the gradient of those four results, 0 for each that it left
 // out.
 HWY_INLINE Vectors<4> LoadSquare(const Convolution& shape, size_t y, size_t x,
                                  const Channels& channels, const float* gradient,

@@ -23,7 +23,8 @@ class PromiseWatch {
   PromiseAudit& audit() { return audit_; }
 
  private:
-  // The run of batches up to now on which one bet has gained most (Page's CUSUM).
+  // The latest stretch of batches with the most evidence of a fall (Page's CUSUM). Its start
+  // estimates when the fall began.
   struct WinningRun {
     double log_gain = 0;
     LogPlace first;

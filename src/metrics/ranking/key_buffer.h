@@ -5,6 +5,8 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <tuple>
+#include <utility>
 
 #include "core/os/machine.h"
 
@@ -38,22 +40,28 @@ class KeyBuffer {
   };
 
   void Grow(size_t capacity) {
-    // Past one megabyte it moves once to a block that large pages can back from its first byte.
     constexpr size_t kSmallBytes = size_t{1} << 20U;
     constexpr size_t kFirstLargeBytes = size_t{16} << 20U;
-    size_t bytes = capacity * sizeof(Key);
-    const bool moves = bytes > kSmallBytes && bytes <= kFirstLargeBytes;
-    if (moves) bytes = kFirstLargeBytes;
-    auto* grown = static_cast<Key*>(moves ? std::aligned_alloc(kHugePageBytes, bytes)
-                                          : std::realloc(data_.get(), bytes));
-    if (grown == nullptr) throw std::bad_alloc();
-    PreferHugePages(grown, bytes);
-    if (moves) {
-      std::ranges::copy(keys(), grown);
-    } else {
-      [[maybe_unused]] const Key* reallocated = data_.release();
-    }
-    data_.reset(grown);
+    const size_t bytes = capacity * sizeof(Key);
+    if (bytes > kSmallBytes && bytes <= kFirstLargeBytes) return MoveToHugePages(kFirstLargeBytes);
+    void* grown = std::realloc(data_.get(), bytes);
+    if (grown != nullptr) std::ignore = data_.release();
+    Adopt(grown, bytes);
+  }
+
+  // realloc gives no aligned block, and only an aligned one has huge pages from its first byte.
+  void MoveToHugePages(size_t bytes) {
+    KeyBuffer moved;
+    moved.Adopt(std::aligned_alloc(kHugePageBytes, bytes), bytes);
+    std::ranges::copy(keys(), moved.data_.get());
+    data_ = std::move(moved.data_);
+    capacity_ = moved.capacity_;
+  }
+
+  void Adopt(void* block, size_t bytes) {
+    if (block == nullptr) throw std::bad_alloc();
+    PreferHugePages(block, bytes);
+    data_.reset(static_cast<Key*>(block));
     capacity_ = bytes / sizeof(Key);
   }
 

@@ -10,7 +10,7 @@
 
 namespace neural::metrics {
 
-// What RowHolder is to one view, for rows with tags: it keeps the class view of each.
+// As RowHolder, for multilabel rows: keeps each tag's scores and flags.
 class TagHolder {
  public:
   // Throws Error for options that do not go with tags.

@@ -9,8 +9,8 @@
 
 namespace neural::metrics {
 
-// What Tallies is to rows with one label, for rows with any number of tags. Each tag is a class
-// view of its own, and the evaluation's view pools them all.
+// As Tallies, for rows with any number of tags. Each tag is measured against the rest, and the
+// evaluation's view pools them all.
 class TagTallies {
  public:
   TagTallies(const Form& form, const EvaluationOptions& options);

@@ -37,8 +37,9 @@ int64_t ErrorBand::Tolerated(int64_t accepted) const {
   return std::ranges::upper_bound(steps_, accepted) - steps_.begin() - 1;
 }
 
-// Follows coin flips row by row, and raises the band whenever the risk allowed so far can pay for
-// the flips that this lets in.
+// Treats each row as a coin flip that errs at the target rate, and follows the distribution of the
+// errors so far. The band rises by one error whenever the chance that this adds fits within the
+// risk allowed up to that row.
 void ErrorBand::Draw(double risk, int64_t most_accepted) {
   constexpr double kNegligible = 1e-30;
   const double wrong = error_rate_;

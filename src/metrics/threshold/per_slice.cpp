@@ -17,7 +17,7 @@ SliceChoice ChooseForSlice(const std::string& name, const Curve& curve, double r
     return {.name = name, .outcomes = AcceptingNothing(curve), .shortfall = Shortfall{}};
   }
   if (guarantee) target.level = 1 - risk;
-  // Advice would suppose that the slice keeps its risk, which more rows or another target change.
+  // No advice for one slice: more rows or another target would change its share of the risk.
   target.advise = false;
   const ThresholdChoice choice = ChooseThreshold(curve, target);
   return {name,

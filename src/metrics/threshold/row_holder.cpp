@@ -138,7 +138,8 @@ std::vector<uint64_t> RowHolder::HashesOfRows(const CertificationSample& sample)
     uint64_t hash = HashPair(labels_[row], rows.slices.empty() ? 0 : rows.slices[row]);
     if (!rows.weights.empty()) hash = HashPair(hash, std::bit_cast<uint64_t>(rows.weights[row]));
     const auto scores = all_scores_.keys().subspan(row * columns_, columns_);
-    // Mostly by the scores as float32, so that an array and its text give the same order.
+    // Hash the scores as float32 first, so that a float32 array and its CSV file give the same
+    // order. The exact bits only break ties.
     uint64_t exact = 0;
     for (const double score : scores) {
       hash = HashPair(hash, std::bit_cast<uint32_t>(static_cast<float>(score)));

@@ -63,7 +63,8 @@ policy::Rule RuleOfCut(const std::string& name, const ThresholdTarget& target, c
 
 void SettleView(ScoreType type, ThresholdChoice& choice) {
   const ThresholdTarget& target = choice.target;
-  // These weigh the positives that are left out, so the rest is an answer too: "not this class".
+  // These goals already count the cost of a missed positive. So rows under the threshold are
+  // rejected as "not this class", and need no review.
   const bool rejects_the_rest =
       choice.view == View::kClass &&
       (target.goal == Goal::kRecall || target.goal == Goal::kBestF1 || target.goal == Goal::kCost);

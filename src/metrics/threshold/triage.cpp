@@ -78,7 +78,7 @@ ThresholdChoice TriageByNpv(const Curve& curve, const ThresholdTarget& target) {
   const auto merit = [&](size_t high, size_t low) {
     const WeightedOutcomes top = OutcomesWithin(curve, high);
     const WeightedOutcomes bottom = OutcomesWithin(mirrored, low);
-    // Asking first whether none is left keeps rounding in sums of weights out of it.
+    // Exactly 0 where the two sides meet: subtracting sums of weights could leave a rounding error.
     const double left =
         high + low == curve.size() ? 0 : top.rows() - top.accepted() - bottom.accepted();
     return std::tuple(-left, -(top.false_positives + bottom.false_positives));

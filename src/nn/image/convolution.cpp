@@ -19,8 +19,8 @@ using kernels::Direction;
 constexpr size_t kMostChannels = 2048;
 constexpr size_t kMostDirectChannels = 4;
 
-// A group has about 1,024 pixels, which repay reading the filters and summing its gradient apart,
-// as long as that leaves a batch some groups to share among threads.
+// A group should have about 1,024 pixels, to be worth loading the filters and keeping a gradient of
+// its own. But a batch has 4 to 16 groups, so that threads can share it.
 size_t ConvolutionGroupRows(const kernels::Convolution& shape, size_t most_rows) {
   return std::clamp(DivideUp(1024, shape.height * shape.width), DivideUp(most_rows, kMostRowGroups),
                     DivideUp(most_rows, 4));

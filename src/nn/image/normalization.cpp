@@ -35,7 +35,8 @@ class NormalizationPass final : public ImagePass {
 
   void Forward(const Signals& signals, Workers& workers) override {
     rows_ = signals.input.rows();
-    // Distances from any typical value keep the sum of squares from drowning the variance.
+    // Sum the distances from a typical value, here the first: squares of the values themselves
+    // would lose a small variance to rounding.
     std::copy_n(signals.input.data(), shape_.channels, Row(kMean));
     SumOverBatch(workers, [&](RowGroup group, kernels::ChannelSums sums) {
       kernels::SumDistances(How(), group.Of(signals.input), sums);
@@ -57,7 +58,8 @@ class NormalizationPass final : public ImagePass {
     SumOverBatch(workers, [&](RowGroup group, kernels::ChannelSums sums) {
       kernels::SumSlopes(How(), group.Of(signals.input), group.Of(signals.output_gradient), sums);
     });
-    // Each input also acts through the batch's variance and mean, which gives the last two.
+    // An input also moves the output through the batch's variance and mean. kSlope and kBase are
+    // those two parts of its gradient.
     for (size_t i = 0; i < shape_.channels; ++i) {
       const float inverse = Row(kInverseDeviation)[i];
       Row(kScaleGradient)[i] = Row(kSumTimesDistance)[i] * inverse;

@@ -53,7 +53,8 @@ class Workers {
     for (Desk& desk : desks_) desk.prepared = false;
     const size_t groups = DivideUp(rows, group_rows);
     ForEachGroup(rows, group_rows, [&](RowGroup group) {
-      // The pool gives neighbouring tasks to one thread, which so keeps to one desk.
+      // The pool gives neighbouring groups to the same thread, so a thread usually gets the desk
+      // that it has already prepared.
       size_t place = group.index * desks_.size() / groups;
       while (desks_[place].taken.exchange(true)) place = (place + 1) % desks_.size();
       Desk& desk = desks_[place];

@@ -22,12 +22,13 @@ constexpr float kFirstScaleOfCategories = 0.3F;
 constexpr size_t kEpochsAveraged = 3;
 constexpr size_t kFewestStepsAveraged = 200;
 
-// Adam moves a weight by the learning rate times the steadiness of its gradient, 0 to 1. An input
-// keeps its weights if that is above a level, which chance reaches more easily in few rows.
+// Adam moves a weight by the learning rate times the steadiness of its gradient, from 0 (noise) to
+// 1 (always one way). The shrinking takes away a fixed level of that, so only steadier inputs keep
+// their weights. The level is higher on few rows, where noise looks steady more often.
 constexpr double kHighestLevel = 0.1;
 constexpr double kLevelTimesRows = 300;
-// While all inputs are weak, as when only a pair of them says anything, the level is at most this
-// times the strongest one's root mean square. Without that, all could be lost at once.
+// The level is capped at this times the root mean square of the strongest input's weights.
+// Otherwise, where inputs matter only in pairs and all start weak, all would shrink to 0.
 constexpr double kLevelOfStrongest = 0.8;
 
 nn::Network MemberNetwork(const nn::NetworkSpec& spec, const Packing& packing, uint64_t seed) {

@@ -15,7 +15,8 @@ void RecordColumns(const PredictionSchema& schema, policy::Scores& scores);
 void ReadForPolicy(const policy::Policy& policy, const RowReader& read,
                    const io::InputOptions& input, const BatchConsumer& consume);
 
-// Its two halves. The kind of score is in doubt where nobody stated it.
+// The two steps of the function above: choose how to read, and check each batch. `kind_is_in_doubt`
+// means that no flag said whether scores are logits, raw or probabilities.
 io::InputOptions InputForPolicy(const policy::Policy& policy, io::InputOptions input);
 void CheckRowsFit(const policy::Policy& policy, const PredictionBatch& batch,
                   bool kind_is_in_doubt);

@@ -24,8 +24,8 @@ class RepeatWatch {
 
  private:
   struct Seen {
-    // Of the values whose hash is at most `highest`. That falls as the rows grow, and equal values
-    // are kept or dropped together.
+    // A sample of the values: those whose hash is at most `highest`, which is lowered as rows are
+    // added. Equal values have equal hashes, so a repeat stays in or leaves the sample as a pair.
     std::vector<uint64_t> hashes;
     uint64_t highest = UINT64_MAX;
     bool repeats = false;

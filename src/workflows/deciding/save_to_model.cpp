@@ -24,7 +24,7 @@ void SaveToModel(const std::string& model_path, const policy::Policy& policy, co
   nn::Classifier model = formats::LoadModel(model_path);
   NamingFile(model_path, "", [&] {
     model.set_policy(policy);
-    // Such a policy names no classes, but its rows did.
+    // A policy on confidences lists no classes, so check those of the rows instead.
     if (rows.schema.layout == Layout::kConfidence) {
       nn::CheckClassesOfModel(rows.schema.classes, false, model.classes());
     }

@@ -71,7 +71,7 @@ void FillEnsembleDefaults(TrainingOptions& options, size_t rows, size_t classes)
   if (options.optimizer == train::Optimizer::kAdamW) Fill(options.learning_rate, 0.005);
   const size_t steps_in_epoch = (rows - 1) / std::max<size_t>(*options.batch_size, 1) + 1;
   Fill(options.epochs, std::clamp<size_t>(50'000 / steps_in_epoch, 10, 100));
-  // Each member leaves out other rows, so validation costs none, even on a small table.
+  // Each member is validated on different rows, so every row still trains the other members.
   const bool validates = rows >= kFewestRowsToValidateMembers;
   Fill(options.patience, validates ? std::max<size_t>(5, 600 / steps_in_epoch) : 0);
   Fill(options.calibrate, validates);

@@ -21,7 +21,7 @@ class Learner {
   // For each validation row of the setup, from weights that were not trained on it.
   virtual Tensor ValidationLogits() = 0;
 
-  // The network as it stands, until the next call; and for good.
+  // The first gives the network as it stands, valid until the next call. The second hands it over.
   virtual const nn::Network& Current() = 0;
   virtual nn::Network Finish() && = 0;
 

@@ -42,7 +42,7 @@ class TrainingRun {
   bool finished() const;
   EpochReport TrainEpoch(const Progress& progress);
 
-  // The bytes of a checkpoint, and the way back from one of the same setup.
+  // The bytes of a checkpoint, and going on from one that was made with the same setup.
   std::string Checkpoint(std::map<std::string, std::string> settings);
   void Resume(const formats::CheckpointReader& checkpoint);
 

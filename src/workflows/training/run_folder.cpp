@@ -138,7 +138,8 @@ void RunFolder::Publish(const FinishedRun& run, std::string_view report_html) co
   RemoveResult(folder_ / kCheckpointFile);
 }
 
-// A file of a result's name is the user's own if there is no model, or if its history denies it.
+// Removes only what an earlier run wrote. A holdout.csv is the user's own file if the folder has no
+// model, or if history.json records no holdout.
 void RunFolder::RemoveEarlierResults() const {
   if (!Holds(kModelFile)) return;
   std::ostringstream text;

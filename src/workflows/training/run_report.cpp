@@ -24,7 +24,8 @@ std::string LastPathPart(const std::string& path) {
   return (full.has_filename() ? full : full.parent_path()).filename();
 }
 
-// Those of `rows` that are `chosen`, or with none all, were evaluated as the lines from 2 on.
+// `chosen` lists the rows that were evaluated, or is empty for all. A mistake at line 2 is the
+// first of them, as in a CSV file with a header.
 std::vector<report::GreyImage> PicturesOfMistakes(const metrics::Evaluation& evaluation,
                                                   const data::RawRows& rows,
                                                   std::span<const size_t> chosen) {

@@ -223,7 +223,7 @@ Finding<ClassScores> FindClassScores(const Clues& clues, const FoundTruth& truth
     scores.is_settled &= is_settled;
     return scores;
   };
-  // Scores and classes that are both given say all.
+  // With both --scores and --classes, nothing needs to be read from the names.
   const bool all_given = clues.scores.size() > 1 && !clues.given_classes.empty() &&
                          (!clues.options.like || clues.options.scores.empty());
   std::optional<NamedScores> named;

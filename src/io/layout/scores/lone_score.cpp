@@ -127,7 +127,8 @@ Finding<ScoreOwner> FindScoreOwner(const Clues& clues, const FoundTruth& truth,
     if (owner != expected && (!ever_predicted || std::isinf(cut.highest_below))) continue;
     return {{classes.names()[owner], true}, false};
   }
-  // As where each region has a cut of its own.
+  // No single cut gives the predictions, as where each region has its own. The score may still rise
+  // with one class.
   for (const int32_t owner : owners) {
     if (!is_class(owner) || clues.options.score_kind == ScoreKind::kRaw) continue;
     if (RisesWithPrediction(scores, answers.rows, owner, clues.are_probabilities() ? 0.5 : 0))

@@ -16,7 +16,7 @@ Finding<const ColumnFacts*> FindLoneScore(const Clues& clues, const FoundTruth& 
 std::optional<std::string> ExpectedPositive(const Clues& clues, const FoundTruth& truth,
                                             const ClassTable& classes);
 
-// Whose score one is that stands beside a prediction.
+// Whether a score beside a prediction is the confidence in it, or the score of one class.
 struct ScoreOwner {
   std::optional<std::string> name;  // Unset where it is the confidence in the prediction.
   bool by_cut = false;              // A cut on the score gives the prediction in every row.

@@ -50,7 +50,9 @@ void KeepNeighbours(NamePattern& pattern, const Columns& candidates, bool probab
   members.erase(members.begin(), members.begin() + static_cast<ptrdiff_t>(first));
 }
 
-// The pattern less a few siblings at either end, the fewest first, and last of all without any.
+// A sibling is a column that fits the pattern but names no label, such as p_value beside p_cat and
+// p_dog. Returns the pattern with a few of them dropped at either end, the fewest first, and last
+// with all of them dropped.
 std::vector<NamePattern> SmallerPatterns(const NamePattern& pattern) {
   constexpr size_t kMostDropped = 4;
   const auto is_sibling = [](const NamePattern::Member& member) { return !member.is_label; };
@@ -121,8 +123,8 @@ Finding<std::optional<NamePattern>> SelectScores(const Clues& clues, const Found
   return {are_scores ? std::optional(std::move(pattern)) : std::nullopt, is_settled};
 }
 
-// Of the patterns as good as the first and on other columns, the one of the kind of score that the
-// flags ask for.
+// Where two sets of columns fit equally well, such as logit_cat,logit_dog and p_cat,p_dog, picks
+// the set whose kind of score the flags ask for.
 NamePattern ChooseAmongRivals(const Clues& clues, const Columns& candidates,
                               std::vector<NamePattern> patterns) {
   Columns leaders;
