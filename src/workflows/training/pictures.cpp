@@ -21,8 +21,8 @@ bool AsksForAugmentation(const TrainingOptions& options) {
   return options.augment || options.shift.value_or(0) > 0 || options.flip.value_or(false);
 }
 
-// Halves the picture until it is at most 8 pixels long, doubling the channels as it goes, and ends
-// with two blocks at the full width. Colour, which mostly means photographs, gets twice the width.
+// Halves the picture until it is at most 8 pixels long, and once more at the full width. Colour,
+// which mostly means photographs, gets twice the width and one more block.
 std::vector<nn::Block> DefaultBlocks(data::ImageShape shape) {
   using enum nn::Block::Kind;
   const bool is_grey = shape.channels == 1;
@@ -32,11 +32,11 @@ std::vector<nn::Block> DefaultBlocks(data::ImageShape shape) {
   while (longer >> halvings > 8 && shorter >> halvings >= 2) ++halvings;
   std::vector<nn::Block> blocks;
   for (size_t left = halvings; left > 0; --left) {
-    blocks.push_back({kMaxPooled, std::max<size_t>(widest >> left, 16)});
+    blocks.push_back({kMaxPooled, std::max<size_t>(widest >> left, is_grey ? 32 : 16)});
   }
   const bool can_pool = shorter >> halvings >= 2;
-  blocks.push_back({can_pool && !is_grey ? kMaxPooled : kConvolution, widest});
-  blocks.push_back({can_pool && is_grey ? kMaxPooled : kConvolution, widest});
+  blocks.push_back({can_pool ? kMaxPooled : kConvolution, widest});
+  if (!is_grey) blocks.push_back({kConvolution, widest});
   return blocks;
 }
 
@@ -120,19 +120,24 @@ void SettlePictures(data::RawTable& table, const TrainingOptions& options) {
 void FillCnnDefaults(TrainingOptions& options, const data::RawTable& table, size_t rows) {
   const data::ImageShape shape = data::PictureShapeOf(table, options.size);
   const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
-  if (!options.hidden_is_given && options.hidden == TrainingOptions().hidden) options.hidden = {};
+  const bool is_grey = shape.channels == 1;
+  if (!options.hidden_is_given && options.hidden == TrainingOptions().hidden) {
+    // On grey pictures, a hidden layer did more for its cost than a further block.
+    options.hidden.assign(is_grey && options.blocks.empty() ? 1 : 0, 256);
+  }
   if (options.blocks.empty()) options.blocks = DefaultBlocks(shape);
   // With four times the rows, half the epochs.
-  const double epochs = (shape.channels == 1 ? 12 : 15) * std::sqrt(50'000.0 / rows);
+  const double epochs = (is_grey ? 10 : 15) * std::sqrt(50'000.0 / rows);
   fill(options.epochs, std::clamp<size_t>(std::lround(epochs), 5, 60));
-  fill(options.batch_size, std::clamp<size_t>(std::bit_floor(rows / 16), 16, 64));
+  const size_t largest_batch = is_grey && rows >= 30'000 ? 128 : 64;
+  fill(options.batch_size, std::clamp<size_t>(std::bit_floor(rows / 16), 16, largest_batch));
   fill(options.warm_up, 0.15);
   fill(options.dropout, 0.2);
   fill(options.shift, DefaultShift(options, table.rows.images));
-  fill(options.flip, table.rows.are_images() && shape.channels > 1 && !options.augment);
+  fill(options.flip, table.rows.are_images() && !is_grey && !options.augment);
   if (options.optimizer != train::Optimizer::kAdamW) return;
   fill(options.learning_rate, 0.005);
-  fill(options.weight_decay, std::min(0.1, 0.01 / *options.learning_rate));
+  fill(options.weight_decay, std::min(is_grey ? 0.2 : 0.1, 0.01 / *options.learning_rate));
 }
 
 std::optional<data::Augmentation> AugmentationOf(const TrainingOptions& options) {
