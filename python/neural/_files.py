@@ -73,7 +73,7 @@ def _streams(file: _core.File, kind: str, reader: Any, batches: Iterator[Any]) -
 
     with decoding(file, kind):
         schema = getattr(reader, "schema_arrow", None) or reader.schema
-        # pandas stores an index that counts evenly as a mere rule.
+        # pandas stores an index like 0, 1, 2, ... as its start, stop and step, not as a column.
         indices = (schema.pandas_metadata or {}).get("index_columns", [])
         ranges = [
             i for i in indices if isinstance(i, dict) and i["name"] not in (None, *schema.names)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from . import _core
 from ._pickling import public
 
-# The engine's messages name the command's flags. Python's keywords have the same names, but these.
+# The engine's messages name the command's flags. Only these have another name in Python.
 _OTHER_KEYWORDS = {"labels": "labels_file", "lr": "learning_rate"}
 _SWITCHES = {"best_f1", "calibrate", "each", "empirical", "in_order", "per_class"}
 

@@ -122,7 +122,7 @@ class SelectiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  
         scores, kind = _scores_of(self.estimator_, X)
         if self.policy_ is None or self.choice_.calibration is None:
             return np.asarray(self.classes_[scores.argmax(axis=1)])
-        # Calibration can change the answer. Its slice cannot.
+        # Calibration can change the predicted class. A row's slice cannot, so any slice will do.
         by = np.zeros(len(scores), int) if self.policy_._document["split"] == "column" else None
         return np.asarray(
             self.policy_.apply(scores, by=by, **kind)["prediction"], self.classes_.dtype

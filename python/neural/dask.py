@@ -119,7 +119,7 @@ def _aligned(columns: list[Any]) -> list[list[Any]]:
             return list(column.to_delayed())
         chunks: dict[int, Any] = dict.fromkeys(range(1, column.ndim), -1)
         whole_rows = column.rechunk(chunks if cuts is None else {0: cuts, **chunks})
-        # Unoptimised, columns that come from the same tasks still share them.
+        # Optimising each column's graph apart would compute their shared tasks twice.
         return list(whole_rows.to_delayed(optimize_graph=False).ravel())
 
     parts = [None if column is None else cut(column) for column in columns]
@@ -135,7 +135,7 @@ def _aligned(columns: list[Any]) -> list[list[Any]]:
 def _summarize(empty: Evaluator, name: str, label: str | None, *part: Any) -> Evaluator:
     summary = empty._empty_copy()
     rows, scores, prediction, weight, by, ids = part
-    # To the readers, a table with no rows is an error. Among many, it is common.
+    # The readers refuse a table with no rows, but an empty partition is ordinary.
     if len(rows) == 0 and not (hasattr(scores, "shape") and len(scores)):
         return summary
     rows = rows.table() if isinstance(rows, _ParquetFile) else rows
