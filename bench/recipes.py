@@ -32,13 +32,13 @@ JOBS = (
         "Fashion-MNIST",
         0.99,
         "--epochs 8",
-        "--blocks 32,32p,64,64p,128,128p --epochs 40 --shift 1 --flip --dropout 0.3",
+        "--blocks 32,32p,64,64p --hidden 256 --epochs 24 --shift 1 --flip",
     ),
     Job(
         "MNIST",
         0.99,
         "--epochs 8 --shift 2",
-        "--blocks 32,32p,64,64p,128,128p --epochs 30 --augment",
+        "--blocks 32p,64,64p,128p --hidden 256 --epochs 24 --augment",
     ),
     Job("CIFAR-10", 0.95, "--epochs 12 --shift 4 --flip", ""),
 )
