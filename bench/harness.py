@@ -93,6 +93,8 @@ def require_agreement(what: str, ours: float, theirs: float, tolerance: float) -
 
 def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [headings, ["---"] * len(headings), *rows]
+    if len(lines) == 2:  # --only chose none of its rows.
+        return ""
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
