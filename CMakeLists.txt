@@ -23,24 +23,33 @@ neural_add_part(core LIBRARIES fmt::fmt Threads::Threads neural_uses::utf8proc
   HEADERS neural_uses::fast_float neural_uses::json)
 neural_add_part(policy PARTS core LIBRARIES fmt::fmt HEADERS neural_uses::json)
 neural_add_part(kernels PARTS core LIBRARIES hwy::hwy hwy::hwy_contrib)
-neural_add_part(metrics PARTS core kernels policy LIBRARIES fmt::fmt HEADERS neural_uses::boost_math)
+neural_add_part(measure PARTS core kernels LIBRARIES fmt::fmt HEADERS neural_uses::boost_math)
+neural_add_part(certify PARTS measure policy LIBRARIES fmt::fmt HEADERS neural_uses::boost_math)
+neural_add_part(compare PARTS certify LIBRARIES fmt::fmt HEADERS neural_uses::boost_math)
+neural_add_part(audit PARTS measure policy LIBRARIES fmt::fmt HEADERS neural_uses::boost_math)
 neural_add_part(data PARTS core kernels LIBRARIES fmt::fmt)
-neural_add_part(nn PARTS core kernels data policy LIBRARIES fmt::fmt)
+neural_add_part(nn PARTS core kernels data LIBRARIES fmt::fmt)
 neural_add_part(train PARTS nn LIBRARIES fmt::fmt)
-neural_add_part(io PARTS core kernels data
+neural_add_part(read PARTS core kernels data
   LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB Iconv::Iconv
     neural_uses::utf8proc neural_uses::zip neural_uses::zstd
     neural_uses::turbojpeg PNG::PNG neural_uses::exif
   HEADERS neural_uses::fast_float)
-neural_add_part(formats PARTS nn LIBRARIES fmt::fmt HEADERS neural_uses::json neural_uses::protozero)
-neural_add_part(report PARTS metrics LIBRARIES fmt::fmt HEADERS neural_uses::json)
+neural_add_part(predictions PARTS read LIBRARIES fmt::fmt neural_uses::utf8proc)
+neural_add_part(model PARTS nn policy predictions
+  LIBRARIES fmt::fmt HEADERS neural_uses::json neural_uses::protozero)
+neural_add_part(report PARTS compare audit LIBRARIES fmt::fmt HEADERS neural_uses::json)
 neural_embed_page(neural_report)
-neural_add_part(workflows PARTS train io formats report
+neural_add_part(workflows PARTS train model report
   LIBRARIES fmt::fmt HEADERS neural_uses::json)
 
 # Highway compiles a kernel file once a SIMD target, by having the file include itself.
 set_target_properties(neural_kernels PROPERTIES UNITY_BUILD OFF)
 
+# The two targets that users link.
+add_library(neural_metrics INTERFACE)
+add_library(neural::metrics ALIAS neural_metrics)
+target_link_libraries(neural_metrics INTERFACE neural_compare neural_audit)
 add_library(neural_neural INTERFACE)
 add_library(neural::neural ALIAS neural_neural)
 target_link_libraries(neural_neural INTERFACE neural_workflows)

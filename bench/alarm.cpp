@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "metrics/audit/promise_watch.h"
+#include "audit/promise_watch.h"
 
 int main(int argc, char** argv) {
   namespace metrics = neural::metrics;

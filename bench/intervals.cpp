@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "metrics/compare/differences.h"
+#include "compare/differences.h"
 #include "neural/core/random.h"
 
 namespace neural::metrics {

@@ -2,7 +2,7 @@
 # Included, this file defines neural_embed_page; the build then runs it as a script.
 
 function(neural_embed_page target)
-  set(page ${PROJECT_SOURCE_DIR}/src/report/page)
+  set(page ${PROJECT_SOURCE_DIR}/src/report/page/assets)
   set(output ${PROJECT_BINARY_DIR}/generated/report_page.cpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${page}/*)
   add_custom_command(OUTPUT ${output}
@@ -60,7 +60,7 @@ set(DATA ")page\";\nconst std::string_view kPageAfterData = R\"page(")
 file(READ ${PAGE}/page.html html)
 string(CONFIGURE "${html}" html @ONLY)
 file(WRITE ${OUTPUT} "// Made by cmake/Embed.cmake.
-#include \"report/page.h\"
+#include \"report/page/page.h\"
 namespace neural::report {
 const std::string_view kPageBeforeData = R\"page(${html})page\";
 }

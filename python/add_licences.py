@@ -34,7 +34,7 @@ def main(wheel: Path, prefix: Path, build: Path) -> None:
         Path("/usr/share/doc/libprotozero-dev/copyright"),
     ]
     shutil.copy(protozero[0], licences / "protozero.txt")
-    shutil.copy(ROOT / "src/report/page/chart-licence.txt", licences / "chart.js.txt")
+    shutil.copy(ROOT / "src/report/page/assets/chart-licence.txt", licences / "chart.js.txt")
     nanobind = prefix.glob("lib/python3*/site-packages/nanobind-*/licenses/LICENSE")
     shutil.copy(next(nanobind), licences / "nanobind.txt")
 

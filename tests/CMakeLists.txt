@@ -1,9 +1,13 @@
 add_custom_target(cpp_tests)
 
-# One program a part, from the files tests/<part>_*_test.cpp. Each links its own part and no more,
+# One program a part, from the files tests/<part>/*_test.cpp. Each links its own part and no more,
 # which shows that the metrics, for one, stand without the training code.
-foreach(part core kernels policy metrics data nn train io formats report workflows)
-  file(GLOB sources CONFIGURE_DEPENDS ${part}_*_test.cpp)
+file(GLOB parts RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*)
+foreach(part IN LISTS parts)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part}/*_test.cpp)
+  if(NOT sources)
+    continue()
+  endif()
   set(target ${part}_tests)
   add_executable(${target} ${sources})
   neural_set_build_options(${target})
@@ -16,6 +20,6 @@ foreach(part core kernels policy metrics data nn train io formats report workflo
 endforeach()
 
 # ctest hides what a passing program prints, so the one test that may skip gets a line of its own.
-add_test(NAME "io on ../shared" COMMAND io_tests --gtest_filter=*CsvSpectrum
+add_test(NAME "read on ../shared" COMMAND read_tests --gtest_filter=*CsvSpectrum
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties("io on ../shared" PROPERTIES SKIP_REGULAR_EXPRESSION "needs the outside data")
+set_tests_properties("read on ../shared" PROPERTIES SKIP_REGULAR_EXPRESSION "needs the outside data")

@@ -1,7 +1,7 @@
 // Prediction and the model file.
 
 #include "data/picture_arrays.h"
-#include "io/features/model_rows.h"
+#include "model/input/model_rows.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
 #include "tables.h"

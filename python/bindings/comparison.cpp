@@ -1,7 +1,7 @@
 // Two models on the same rows.
 #include "neural/report/comparison.h"
 
-#include "io/predictions/paired_predictions.h"
+#include "predictions/bind/paired_predictions.h"
 #include "neural/report/html.h"
 #include "rows.h"
 #include "workflows/compare_rows.h"

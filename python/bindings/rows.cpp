@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "io/predictions/array_predictions.h"
-#include "io/predictions/prediction_stream.h"
+#include "predictions/bind/array_predictions.h"
+#include "predictions/bind/prediction_stream.h"
 #include "neural/metrics/evaluation.h"
 #include "tables.h"
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "io/arrow/arrow_file.h"
-#include "io/arrow/arrow_table.h"
-#include "io/arrow/sheet_choice.h"
-#include "io/bytes/memory_stream.h"
-#include "io/csv/csv_table.h"
+#include "read/arrow/arrow_file.h"
+#include "read/arrow/arrow_table.h"
+#include "read/arrow/sheet_choice.h"
+#include "read/bytes/memory_stream.h"
+#include "read/csv/csv_table.h"
 
 namespace neural::python {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "io/arrow/c_interface.h"
-#include "io/table/table_source.h"
+#include "read/arrow/c_interface.h"
+#include "read/table/table_source.h"
 #include "support.h"
 
 namespace neural::python {

@@ -1,7 +1,7 @@
 // Training on arrays and on frames.
 #include "data/origin.h"
 #include "data/row_weights.h"
-#include "io/features/training_table.h"
+#include "model/input/training_table.h"
 #include "tables.h"
 #include "workflows/fit_table.h"
 

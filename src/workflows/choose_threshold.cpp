@@ -9,7 +9,7 @@
 #include "core/os/atomic_file.h"
 #include "core/text.h"
 #include "neural/workflows/decision_report.h"
-#include "report/file_names.h"
+#include "report/words/file_names.h"
 #include "workflows/deciding/policy_input.h"
 #include "workflows/deciding/repeat_watch.h"
 #include "workflows/deciding/save_to_model.h"

@@ -2,7 +2,7 @@
 
 #include "core/keep_inputs.h"
 #include "core/os/atomic_file.h"
-#include "io/predictions/paired_predictions.h"
+#include "predictions/bind/paired_predictions.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"
 #include "workflows/compare_rows.h"

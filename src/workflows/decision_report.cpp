@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "report/decision_page.h"
+#include "report/page/decision_page.h"
 
 namespace neural::workflows {
 namespace {

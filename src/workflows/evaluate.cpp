@@ -10,8 +10,8 @@
 #include "neural/report/evaluation.h"
 #include "neural/report/html.h"
 #include "neural/report/svg.h"
-#include "report/file_names.h"
-#include "report/number_text.h"
+#include "report/words/file_names.h"
+#include "report/words/number_text.h"
 #include "workflows/input_options.h"
 
 namespace neural::workflows {

@@ -5,7 +5,7 @@
 #include "core/text.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
-#include "report/json.h"
+#include "report/json/json.h"
 
 namespace neural::workflows {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/csv_cell.h"
-#include "io/features/model_pictures.h"
-#include "nn/model_policy.h"
+#include "model/input/model_pictures.h"
+#include "model/model_policy.h"
 #include "workflows/deciding/decision_csv.h"
 #include "workflows/input_options.h"
 #include "workflows/model_input.h"

@@ -3,8 +3,8 @@
 #include "core/text.h"
 #include "neural/metrics/outcomes.h"
 #include "neural/workflows/predict.h"
-#include "report/json.h"
-#include "report/number_text.h"
+#include "report/json/json.h"
+#include "report/words/number_text.h"
 
 namespace neural::workflows {
 

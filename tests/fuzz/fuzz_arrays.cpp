@@ -1,7 +1,7 @@
 // NPY and NPZ.
 
 #include "entry.h"
-#include "io/arrays/array_reader.h"
+#include "read/arrays/array_reader.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   std::vector<double> numbers;

@@ -7,8 +7,8 @@
 
 #include "core/text.h"
 #include "entry.h"
-#include "io/bytes/encoding.h"
-#include "io/bytes/file_format.h"
+#include "read/bytes/encoding.h"
+#include "read/bytes/file_format.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   static const std::array<std::optional<std::string>, 6> kEncodings = {

@@ -1,7 +1,7 @@
 // Checkpoint files. Their tensors are read as a model's are.
 
 #include "entry.h"
-#include "formats/checkpoint.h"
+#include "model/file/checkpoint.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   const formats::CheckpointReader checkpoint(bytes);

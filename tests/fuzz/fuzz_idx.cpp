@@ -1,7 +1,7 @@
 // A pair of IDX files: one byte for the size of the labels, the labels, and then the images.
 
 #include "entry.h"
-#include "io/images/idx_file.h"
+#include "read/pictures/idx_file.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   if (bytes.empty()) return;

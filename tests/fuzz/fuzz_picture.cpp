@@ -1,6 +1,6 @@
 // JPEG and PNG files, decoded, turned upright and scaled.
 #include "entry.h"
-#include "io/images/picture.h"
+#include "read/pictures/picture.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   const data::ImageShape shape = io::PictureShape(bytes);

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "entry.h"
-#include "io/input/nested_columns.h"
-#include "io/input/open_table.h"
+#include "read/files/nested_columns.h"
+#include "read/files/open_table.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   ThreadPool pool(1);

@@ -2,8 +2,8 @@
 
 #include "data/fit_encoder.h"
 #include "entry.h"
-#include "io/features/model_rows.h"
-#include "io/features/training_table.h"
+#include "model/input/model_rows.h"
+#include "model/input/training_table.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   ThreadPool pool(1);

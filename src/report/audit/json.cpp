@@ -1,11 +1,11 @@
-#include "report/json.h"
+#include "report/json/json.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "neural/report/audit.h"
 #include "report/audit/words.h"
-#include "report/page.h"
+#include "report/page/page.h"
 
 namespace neural::report {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "neural/report/audit.h"
 #include "report/audit/words.h"
-#include "report/number_text.h"
-#include "report/paragraph.h"
-#include "report/text_table.h"
+#include "report/words/number_text.h"
+#include "report/words/paragraph.h"
+#include "report/words/text_table.h"
 
 namespace neural::report {
 namespace {

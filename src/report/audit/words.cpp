@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/text.h"
-#include "report/number_text.h"
+#include "report/words/number_text.h"
 
 namespace neural::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "report/json.h"
+#include "report/json/json.h"
 
 namespace neural::report {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "metrics/tally/curve_tally.h"
-#include "metrics/tally/threshold_counter.h"
+#include "measure/tally/curve_tally.h"
+#include "measure/tally/threshold_counter.h"
 #include "neural/core/error.h"
 #include "report/slices/gaps.h"
 

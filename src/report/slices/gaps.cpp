@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "metrics/slices/widest_gap.h"
+#include "measure/slices/widest_gap.h"
 
 namespace neural::report {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "report/json.h"
+#include "report/json/json.h"
 
 namespace neural::report {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "metrics/audit/log_monitor.h"
+#include "audit/log_monitor.h"
 #include "neural/policy/decide.h"
 #include "neural/workflows/audit.h"
 #include "workflows/audit/watch_list.h"

@@ -5,8 +5,8 @@
 #include "core/text.h"
 #include "neural/metrics/outcomes.h"
 #include "neural/policy/decide.h"
-#include "report/json.h"
-#include "report/number_text.h"
+#include "report/json/json.h"
+#include "report/words/number_text.h"
 #include "workflows/deciding/decision_csv.h"
 #include "workflows/deciding/policy_input.h"
 

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "core/stored_errors.h"
-#include "formats/safetensors.h"
+#include "model/file/safetensors.h"
 #include "neural/formats/model_file.h"
 #include "neural/workflows/apply.h"
-#include "nn/model_policy.h"
+#include "model/model_policy.h"
 #include "policy/matched_batch.h"
 
 namespace neural::workflows {

@@ -6,7 +6,7 @@
 #include "core/text.h"
 #include "data/fingerprint.h"
 #include "neural/formats/model_file.h"
-#include "nn/model_policy.h"
+#include "model/model_policy.h"
 
 namespace neural::workflows {
 

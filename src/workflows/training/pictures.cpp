@@ -11,7 +11,7 @@
 
 #include "core/text.h"
 #include "data/picture_arrays.h"
-#include "io/images/picture_sets.h"
+#include "model/input/picture_sets.h"
 #include "neural/core/error.h"
 
 namespace neural::workflows {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/checkpoint.h"
+#include "model/file/checkpoint.h"
 #include "neural/core/predictions.h"
 #include "neural/metrics/evaluator.h"
 #include "workflows/training/learner.h"

@@ -12,11 +12,11 @@
 #include "core/keep_inputs.h"
 #include "core/os/atomic_file.h"
 #include "core/text.h"
-#include "formats/stored_file.h"
+#include "model/file/stored_file.h"
 #include "neural/core/error.h"
 #include "neural/formats/model_file.h"
 #include "neural/nn/simd.h"
-#include "report/json.h"
+#include "report/json/json.h"
 #include "workflows/probability_csv.h"
 #include "workflows/training/settings.h"
 

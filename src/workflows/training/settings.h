@@ -4,7 +4,7 @@
 #include <string>
 
 #include "neural/workflows/train.h"
-#include "report/json.h"
+#include "report/json/json.h"
 
 namespace neural::workflows {
 

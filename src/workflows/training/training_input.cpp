@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "io/features/model_pictures.h"
-#include "io/features/training_table.h"
-#include "io/images/picture_sets.h"
-#include "io/labels/class_table.h"
+#include "model/input/model_pictures.h"
+#include "model/input/training_table.h"
+#include "model/input/picture_sets.h"
+#include "predictions/labels/class_table.h"
 #include "workflows/input_options.h"
 #include "workflows/training/pictures.h"
 

@@ -1,0 +1,49 @@
+#include "certify/held_rows.h"
+
+#include <numeric>
+
+#include "measure/ranking/ranking.h"
+
+namespace neural::metrics {
+namespace {
+
+template <typename T>
+std::vector<T> PickValues(const std::vector<T>& values, std::span<const size_t> rows) {
+  std::vector<T> picked(values.empty() ? 0 : rows.size());
+  for (size_t i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
+  return picked;
+}
+
+}  // namespace
+
+HeldRows HeldRows::Pick(std::span<const size_t> rows) const {
+  return {PickValues(scores, rows),  PickValues(positive, rows), PickValues(weights, rows),
+          PickValues(answers, rows), PickValues(slices, rows),   PickValues(groups, rows)};
+}
+
+Curve HeldRows::ToCurve(ScoreType type, ScoreKind kind, bool bounded, ThreadPool& pool) const {
+  Curve curve;
+  if (size() == 0) return curve;
+  ScoredRows rows{ScoreMatrix::Of(scores, 1), positive, weights};
+  rows.scores.type = type;
+  rows.scores.widened = true;
+  if (!bounded) return ComputeCurve(rows, pool);
+  constexpr int kResolution = 13;  // That of a bounded evaluation.
+  const auto ranking =
+      MakeBinnedRanking(kind == ScoreKind::kRaw ? ScoreScale::kAny : ScoreScale::kProbability,
+                        kResolution, !weights.empty());
+  ranking->Add(rows);
+  ranking->Sort();
+  ranking->AppendTo(curve);
+  return curve;
+}
+
+RowsByKey::RowsByKey(std::span<const int32_t> key_of_row, size_t keys)
+    : starts(keys + 1), rows(key_of_row.size()) {
+  for (const int32_t key : key_of_row) ++starts[key + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<size_t> next = starts;
+  for (size_t row = 0; row < rows.size(); ++row) rows[next[key_of_row[row]]++] = row;
+}
+
+}  // namespace neural::metrics

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "certify/held_rows.h"
+
+// Seeded draws of rows, which do not depend on the order in which the rows came.
+namespace neural::metrics {
+
+// Which row of a group of `size` is kept, if any, given a uniform number in [0, 1).
+std::optional<size_t> KeptPlace(size_t size, int64_t cap, double uniform);
+
+// At most one row of each group. Answers and slices must be numbered in an order of their names.
+std::vector<size_t> OneRowOfEachGroup(const HeldRows& rows, int64_t cap, uint64_t seed);
+
+// Sets `groups` and `groups_over_cap`.
+void CountGroups(std::vector<uint64_t> groups, int64_t cap, SampleFigures& figures);
+
+struct QuarterAndRest {
+  std::vector<size_t> quarter;  // In order of content.
+  std::vector<size_t> rest;
+};
+
+// A quarter of the rows, or of the groups if there are any. `contents` has a hash of each row.
+QuarterAndRest DrawQuarter(std::span<const uint64_t> contents, std::span<const uint64_t> groups,
+                           uint64_t seed);
+
+}  // namespace neural::metrics

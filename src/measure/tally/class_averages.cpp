@@ -1,0 +1,46 @@
+#include "measure/tally/class_averages.h"
+
+#include <cmath>
+#include <functional>
+
+namespace neural::metrics {
+namespace {
+
+ClassFigures Average(const std::vector<ClassFigures>& classes, bool by_support) {
+  const auto mean = [&](const auto& figure) {
+    double sum = 0;
+    double weights = 0;
+    for (const ClassFigures& one : classes) {
+      const double value = std::invoke(figure, one);
+      if (std::isnan(value)) continue;
+      const double weight = by_support ? one.support : 1;
+      sum += weight * value;
+      weights += weight;
+    }
+    return Ratio(sum, weights);
+  };
+  const auto mean_bounds = [&](Interval ClassFigures::* bounds) {
+    return Interval{mean([&](const ClassFigures& one) { return (one.*bounds).lower; }),
+                    mean([&](const ClassFigures& one) { return (one.*bounds).upper; })};
+  };
+  double support = 0;
+  for (const ClassFigures& one : classes) support += one.support;
+  return {support,
+          mean(&ClassFigures::precision),
+          mean(&ClassFigures::recall),
+          mean(&ClassFigures::f1),
+          mean(&ClassFigures::average_precision),
+          mean(&ClassFigures::roc_auc),
+          mean_bounds(&ClassFigures::average_precision_bounds),
+          mean_bounds(&ClassFigures::roc_auc_bounds)};
+}
+
+}  // namespace
+
+void AverageOverClasses(Evaluation& evaluation) {
+  evaluation.macro = Average(evaluation.per_class, false);
+  evaluation.weighted = Average(evaluation.per_class, true);
+  evaluation.balanced_accuracy = evaluation.macro.recall;
+}
+
+}  // namespace neural::metrics

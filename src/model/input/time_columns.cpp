@@ -1,0 +1,209 @@
+#include "model/input/time_columns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/missing.h"
+#include "core/text.h"
+#include "data/origin.h"
+#include "read/times/written_time.h"
+#include "neural/core/error.h"
+
+namespace neural::io {
+namespace {
+
+using data::DateOrder;
+
+constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
+
+// In the order of DateOrder.
+constexpr std::array<std::string_view, 4> kOrderWords = {"", "day, month, year", "month, day, year",
+                                                         "year, month, day"};
+
+// A column's different texts, read in one order.
+struct DateReading {
+  DateOrder order = DateOrder::kUnknown;
+  std::vector<double> seconds;  // NaN for a text that does not fit, or is missing.
+  size_t rows = 0;              // Those that fit.
+  double span = 0;
+};
+
+class TimeColumnReader {
+ public:
+  TimeColumnReader(data::RawTable& table, size_t index)
+      : table_(table),
+        index_(index),
+        texts_(table.columns[index].texts),
+        values_(table.rows.owned.data() + index, table.rows.rows(), 1, table.columns.size()),
+        counts_(texts_.size()) {
+    for (size_t row = 0; row < values_.rows(); ++row) {
+      if (!std::isnan(values_(row, 0))) ++counts_[TextOf(row)];
+    }
+  }
+
+  // Whether at least half of the cells are spelled like times.
+  bool Scan() {
+    size_t other_rows = 0;
+    std::array<size_t, 3> rows_of_kind = {};
+    for (size_t i = 0; i < texts_.size(); ++i) {
+      const std::optional<WrittenTime>& time = times_.emplace_back(ScanTime(texts_[i]));
+      if (IsMissingTime(texts_[i])) counts_[i] = 0;
+      (time ? rows_of_kind.at(static_cast<size_t>(time->kind)) : other_rows) += counts_[i];
+      rows_ += counts_[i];
+      if (2 * other_rows > values_.rows()) return false;
+    }
+    kind_ = static_cast<data::Times>(std::ranges::max_element(rows_of_kind) - rows_of_kind.begin());
+    return kind_ != data::Times::kNone;
+  }
+
+  void Convert(DateOrder given, const Progress& progress) {
+    const std::vector<DateReading> readings = BestReadings(given);
+    const DateReading& reading = readings.front();
+    if (reading.rows < rows_) return RefuseOrWarnOfSlips(reading, progress);
+    if (readings.size() > 1) throw OrderIsOpen(readings);
+    if (reading.order != DateOrder::kUnknown) {
+      progress.Note(fmt::format("The dates of column {} are read as {}.", Name(), Words(reading)));
+    }
+    std::vector<double> seconds(values_.rows(), kNoTime);
+    for (size_t row = 0; row < seconds.size(); ++row) {
+      if (!std::isnan(values_(row, 0))) seconds[row] = reading.seconds[TextOf(row)];
+    }
+    const bool has_clock =
+        std::ranges::any_of(times_, [](const auto& time) { return time && time->clock != 0; });
+    data::RawColumn& column = table_.columns[index_];
+    column = {.name = column.name,
+              .origin = kind_ == data::Times::kDates ? data::MiddleOf(seconds) : 0,
+              .times = kind_,
+              .date_order = reading.order,
+              .has_clock = has_clock};
+    data::WriteFromOrigin(seconds, column.origin, values_);
+  }
+
+ private:
+  size_t TextOf(size_t row) const { return static_cast<size_t>(values_(row, 0)); }
+  std::string Name() const { return data::NameOfColumn(table_, index_); }
+  static std::string_view Words(const DateReading& reading) {
+    return kOrderWords.at(static_cast<size_t>(reading.order));
+  }
+
+  // The first cell whose text passes the test, and where it stands. There must be one.
+  template <typename Test>
+  std::string DescribeFirst(const Test& test) const {
+    size_t row = 0;
+    while (std::isnan(values_(row, 0)) || !test(TextOf(row))) ++row;
+    return fmt::format("{}, column {}: {}", data::PlaceOfRow(table_, row), Name(),
+                       Quoted(texts_[TextOf(row)]));
+  }
+
+  DateReading ReadIn(DateOrder order) const {
+    DateReading reading{order, std::vector(texts_.size(), kNoTime)};
+    double earliest = std::numeric_limits<double>::infinity();
+    double latest = -earliest;
+    for (size_t i = 0; i < texts_.size(); ++i) {
+      const auto seconds =
+          times_[i] && times_[i]->kind == kind_ ? times_[i]->Seconds(order) : std::nullopt;
+      if (!seconds) continue;
+      reading.seconds[i] = *seconds;
+      reading.rows += counts_[i];
+      earliest = std::min(earliest, *seconds);
+      latest = std::max(latest, *seconds);
+    }
+    reading.span = latest - earliest;
+    return reading;
+  }
+
+  // Those that fit the most rows.
+  std::vector<DateReading> BestReadings(DateOrder given) const {
+    if (std::ranges::none_of(times_,
+                             [](const auto& time) { return time && time->order_is_open; })) {
+      return {ReadIn(DateOrder::kUnknown)};
+    }
+    std::vector<DateReading> readings = {ReadIn(DateOrder::kDayMonthYear),
+                                         ReadIn(DateOrder::kMonthDayYear),
+                                         ReadIn(DateOrder::kYearMonthDay)};
+    const size_t most = std::ranges::max_element(readings, {}, &DateReading::rows)->rows;
+    std::erase_if(readings, [most](const DateReading& reading) { return reading.rows < most; });
+    if (const auto asked = std::ranges::find(readings, given, &DateReading::order);
+        asked != readings.end()) {
+      return {*asked};
+    }
+    // 25/03/21 fits ymd too. But days taken for years spread a few years over thirty.
+    if (readings.size() > 1 && readings.back().order == DateOrder::kYearMonthDay &&
+        readings.back().span > 2 * readings.front().span) {
+      readings.pop_back();
+    }
+    return readings;
+  }
+
+  Error OrderIsOpen(const std::vector<DateReading>& readings) const {
+    return Error(fmt::format("{} could be {} or {}, and so could all dates of its column.",
+                             DescribeFirst([this](size_t i) {
+                               return times_[i] && times_[i]->order_is_open;
+                             }),
+                             Words(readings[0]), Words(readings[1])),
+                 fmt::format("Say which with --date-order {} or --date-order {}. If they are not "
+                             "dates, name the column in --categorical.",
+                             data::Name(readings[0].order), data::Name(readings[1].order)));
+  }
+
+  void RefuseOrWarnOfSlips(const DateReading& reading, const Progress& progress) const {
+    if (2 * reading.rows <= rows_) return;
+    const std::string slip =
+        DescribeFirst([&](size_t i) { return counts_[i] > 0 && std::isnan(reading.seconds[i]); });
+    const char* what = kind_ == data::Times::kDates ? "a date" : "a time of day";
+    const auto different =
+        std::ranges::count_if(reading.seconds, [](double x) { return !std::isnan(x); });
+    if (different > 10 && 10 * reading.rows >= 9 * rows_) {
+      throw Error(fmt::format("{} is not {}, unlike most of its column.", slip, what),
+                  "Mend the cell or empty it. Or read the column as text with --categorical, or "
+                  "leave it out with --ignore.");
+    }
+    progress.Note(fmt::format(
+        "Warning: {} is not {} like the others, so its column is read as text.", slip, what));
+  }
+
+  data::RawTable& table_;
+  size_t index_;
+  const std::vector<std::string>& texts_;
+  MatrixView<float> values_;    // The column, whose values are indices into `texts_`.
+  std::vector<size_t> counts_;  // The rows of each text.
+  std::vector<std::optional<WrittenTime>> times_;
+  size_t rows_ = 0;  // Those that are not missing.
+  data::Times kind_ = data::Times::kNone;
+};
+
+}  // namespace
+
+void ReadColumnAsTimes(data::RawTable& table, size_t index, DateOrder order,
+                       const Progress& progress) {
+  TimeColumnReader reader(table, index);
+  if (reader.Scan()) reader.Convert(order, progress);
+}
+
+double SecondsOfCell(std::string_view text, const data::InputColumn& column) {
+  const std::optional<WrittenTime> time = ScanTime(text);
+  if (!time && (IsMissing(text) || IsMissingTime(text))) return kNoTime;
+  const bool wants_date = column.times == data::Times::kDates;
+  if (time && time->kind == column.times) {
+    if (const auto seconds = time->Seconds(column.date_order)) return *seconds;
+    if (time->order_is_open && column.date_order == DateOrder::kUnknown) {
+      throw Error(Quoted(text) +
+                      " does not say which is the day and which the month, and no date in training "
+                      "was spelled so.",
+                  "Write the dates as year-month-day.");
+    }
+  }
+  const std::string_view order = kOrderWords.at(static_cast<size_t>(column.date_order));
+  throw Error(fmt::format("{} is not a {}{}{}, as this column was in training.", Quoted(text),
+                          wants_date ? "date" : "time of day", order.empty() ? "" : " of ", order),
+              "Mend the cell, or empty it to have it count as missing.");
+}
+
+}  // namespace neural::io

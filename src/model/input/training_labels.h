@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/input/data_input.h"
+#include "predictions/labels/class_table.h"
+
+namespace neural::io {
+
+// The labels of the rows to train on, whose classes are known only after the last.
+class TrainingLabels {
+ public:
+  // `input` must outlive this.
+  TrainingLabels(const DataInput& input, TruthColumns columns)
+      : input_(input), columns_(std::move(columns)) {}
+
+  const TruthColumns& columns() const { return columns_; }
+
+  // Throws Error for a missing label, unless such rows are to be skipped.
+  void Add(const Chunk& chunk);
+
+  struct Classes {
+    std::vector<std::string> names;  // In natural order.
+    std::vector<int32_t> of_rows;    // -1 for a row to leave out.
+  };
+  // Throws Error where the labels cannot be classes.
+  Classes Finish() &&;
+
+ private:
+  // One way in which a label is spelled.
+  struct Spelling {
+    std::string as_number;  // Its name where all labels are numbers.
+    std::string place;      // Of the first such, where it may be a missing value.
+  };
+
+  const DataInput& input_;
+  TruthColumns columns_;
+  Dictionary spelled_;
+  std::vector<Spelling> spellings_;
+  std::vector<int32_t> rows_;  // Indices into both, or -1.
+};
+
+}  // namespace neural::io

@@ -1,0 +1,97 @@
+#include "model/onnx/answers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "core/softmax.h"
+#include "model/onnx/columns.h"
+
+namespace neural::formats {
+namespace {
+
+std::string AddCalibration(OnnxGraph& graph, const policy::Calibration& calibration,
+                           const std::string& probabilities) {
+  const std::string floored =
+      graph.AddNode("Max", {probabilities, graph.AddScalar(kLeastProbability)});
+  const std::string tempered = graph.AddNode(
+      "Div", {graph.AddNode("Log", {floored}), graph.AddScalar(calibration.temperature)});
+  const std::string bias = graph.AddConstant(calibration.bias, {std::ssize(calibration.bias)});
+  return graph.AddNode("Softmax", {graph.AddNode("Add", {tempered, bias})}, {{"axis", int64_t{1}}});
+}
+
+// Each row's index into the rules; one past them where it has none.
+std::string AddRuleOfRow(OnnxGraph& graph, const policy::Policy& policy,
+                         const std::string& prediction) {
+  std::vector<std::string> names;
+  names.reserve(policy.rules.size());
+  for (const policy::Rule& rule : policy.rules) names.push_back(rule.name);
+  std::vector<int64_t> rules;
+  if (policy.split == policy::Split::kColumn) {
+    rules.resize(names.size());
+    std::iota(rules.begin(), rules.end(), 0);
+    return graph.AddNode("LabelEncoder", {graph.AddInput("slice", OnnxGraph::kString, {})},
+                         {{"keys_strings", names},
+                          {"values_int64s", rules},
+                          {"default_int64", int64_t{std::ssize(names)}}});
+  }
+  for (const std::string& name : policy.scores.classes) {
+    const bool by_class = policy.split == policy::Split::kClass;
+    rules.push_back(by_class ? std::ranges::find(names, name) - names.begin() : 0);
+  }
+  return graph.AddNode("Gather", {graph.AddConstant(rules, {std::ssize(rules)}), prediction});
+}
+
+void AddActions(OnnxGraph& graph, const policy::Policy& policy, const std::string& prediction,
+                const std::string& confidence) {
+  // No probability meets these.
+  constexpr double kNeverAccept = 2;
+  constexpr double kNeverReject = -1;
+  std::vector<double> accept_from;
+  std::vector<double> reject_up_to;
+  for (const policy::Rule& rule : policy.rules) {
+    accept_from.push_back(rule.accept_from.value_or(kNeverAccept));
+    reject_up_to.push_back(rule.reject_below ? std::nextafter(*rule.reject_below, kNeverReject)
+                                             : rule.reject_up_to.value_or(kNeverReject));
+  }
+  accept_from.push_back(kNeverAccept);
+  reject_up_to.push_back(kNeverReject);
+  const std::string rule = AddRuleOfRow(graph, policy, prediction);
+  const auto add_flag = [&](const char* name, const char* comparison,
+                            const std::vector<double>& limits) {
+    const std::string limit =
+        graph.AddNode("Gather", {graph.AddConstant(limits, {std::ssize(limits)}), rule});
+    graph.AddOutput(name, graph.AddNode(comparison, {confidence, limit}), OnnxGraph::kBool, {});
+  };
+  add_flag("accepted", "GreaterOrEqual", accept_from);
+  if (policy.can_reject()) add_flag("rejected", "LessOrEqual", reject_up_to);
+}
+
+}  // namespace
+
+void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::string& probabilities) {
+  const std::vector<std::string>& classes = policy.scores.classes;
+  std::string candidates = policy.calibration
+                               ? AddCalibration(graph, *policy.calibration, probabilities)
+                               : probabilities;
+  // The class view chooses among one column, and counts from that column's place.
+  int64_t first = 0;
+  if (policy.positive) {
+    first = std::ranges::find(classes, *policy.positive) - classes.begin();
+    candidates = PickColumns(graph, candidates, {first});
+  }
+  const std::string best =
+      graph.AddNode("ArgMax", {candidates}, {{"axis", int64_t{1}}, {"keepdims", int64_t{0}}});
+  const std::string prediction =
+      graph.AddNode("Add", {best, graph.AddConstant(std::span<const int64_t>(&first, 1), {})});
+  const std::string confidence = graph.AddNode(
+      "ReduceMax", {candidates}, {{"axes", std::vector<int64_t>{1}}, {"keepdims", int64_t{0}}});
+
+  graph.AddOutput("probabilities", probabilities, OnnxGraph::kDouble, {std::ssize(classes)});
+  graph.AddOutput("prediction", prediction, OnnxGraph::kInt64, {});
+  graph.AddOutput("confidence", confidence, OnnxGraph::kDouble, {});
+  AddActions(graph, policy, prediction, confidence);
+}
+
+}  // namespace neural::formats

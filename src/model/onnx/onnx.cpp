@@ -1,0 +1,104 @@
+#include "neural/formats/onnx.h"
+
+#include <numbers>
+#include <span>
+#include <vector>
+
+#include "model/file/model_json.h"
+#include "model/onnx/answers.h"
+#include "model/onnx/blocks.h"
+#include "model/onnx/columns.h"
+#include "model/onnx/graph.h"
+#include "model/model_policy.h"
+
+namespace neural::formats {
+namespace {
+
+std::string AddEncoding(OnnxGraph& graph, const data::Encoder& encoder) {
+  if (encoder.image_shape()) {
+    const auto [scale, offset] = encoder.pixel_scaling();
+    const std::string pixels =
+        graph.AddInput("numbers", OnnxGraph::kFloat, {static_cast<int64_t>(encoder.inputs())});
+    const std::string scaled = graph.AddNode("Mul", {pixels, graph.AddScalar(scale)});
+    return offset == 0 ? scaled : graph.AddNode("Add", {scaled, graph.AddScalar(offset)});
+  }
+  return EncodeColumns(graph, encoder);
+}
+
+std::string AddActivation(OnnxGraph& graph, nn::Activation activation, const std::string& x) {
+  switch (activation) {
+    case nn::Activation::kRelu:
+      return graph.AddNode("Relu", {x});
+    case nn::Activation::kLeakyRelu:
+      return graph.AddNode("LeakyRelu", {x}, {{"alpha", nn::kLeakyReluSlope}});
+    case nn::Activation::kSigmoid:
+      return graph.AddNode("Sigmoid", {x});
+    case nn::Activation::kTanh:
+      return graph.AddNode("Tanh", {x});
+    case nn::Activation::kSilu:
+      return graph.AddNode("Mul", {x, graph.AddNode("Sigmoid", {x})});
+    case nn::Activation::kGelu:
+      break;
+  }
+  const std::string scaled =
+      graph.AddNode("Div", {x, graph.AddScalar(std::numbers::sqrt2_v<float>)});
+  const std::string erf = graph.AddNode("Erf", {scaled});
+  const std::string gate = graph.AddNode("Add", {erf, graph.AddScalar(1.0F)});
+  const std::string doubled = graph.AddNode("Mul", {x, gate});
+  return graph.AddNode("Mul", {doubled, graph.AddScalar(0.5F)});
+}
+
+std::string MatrixConstant(OnnxGraph& graph, PanelView<const float> matrix) {
+  const Tensor copy = matrix.ToTensor();
+  return graph.AddConstant(
+      copy.values(), {static_cast<int64_t>(matrix.rows()), static_cast<int64_t>(matrix.columns())});
+}
+
+std::string AddNetwork(OnnxGraph& graph, const nn::Classifier& classifier, std::string value) {
+  const auto activate = [&](const std::string& x) {
+    return AddActivation(graph, classifier.spec().activation, x);
+  };
+  const auto all = classifier.network().Parameters();
+  std::span parameters(all);
+  value = AddBlocks(graph, classifier.spec(), value, parameters, activate);
+  for (size_t i = 0; i < parameters.size(); i += 2) {  // Weight, bias, weight, bias...
+    if (i > 0) value = activate(value);
+    value = graph.AddNode("Gemm", {value, MatrixConstant(graph, parameters[i].values),
+                                   MatrixConstant(graph, parameters[i + 1].values)});
+  }
+  return value;
+}
+
+// In float64, as in Classifier: thresholds often lie closer to 1 than float32 can tell apart.
+std::string AddProbabilities(OnnxGraph& graph, double temperature, const std::string& logits) {
+  const std::string tempered = graph.AddNode(
+      "Div", {CastTo(graph, logits, OnnxGraph::kDouble), graph.AddScalar(temperature)});
+  return graph.AddNode("Softmax", {tempered}, {{"axis", int64_t{1}}});
+}
+
+std::string ColumnNamesJson(const data::Encoder& encoder, bool is_text) {
+  Json names = Json::array();
+  for (const data::InputColumn& column : encoder.columns()) {
+    if (encoder.has_names() && column.is_text == is_text) names.push_back(column.name);
+  }
+  return DumpJson(names);
+}
+
+}  // namespace
+
+std::string ToOnnx(const nn::Classifier& classifier) {
+  OnnxGraph graph;
+  const std::string features = AddEncoding(graph, classifier.encoder());
+  const std::string logits = AddNetwork(graph, classifier, features);
+  const policy::Policy policy = nn::PolicyOf(classifier);
+  AddAnswers(graph, policy, AddProbabilities(graph, classifier.temperature(), logits));
+  const bool as_at_first = !TakesDoubles(classifier.encoder()) && nn::IsOneThreshold(policy);
+  return graph.Serialize({{"format_version", as_at_first ? "1" : "2"},
+                          {"classes", DumpJson(classifier.classes())},
+                          {"numbers", ColumnNamesJson(classifier.encoder(), false)},
+                          {"texts", ColumnNamesJson(classifier.encoder(), true)},
+                          {"decision", DumpJson(DecisionJson(classifier.decision()))},
+                          {"policy", DumpJson(PolicyJson(classifier.policy()))}});
+}
+
+}  // namespace neural::formats

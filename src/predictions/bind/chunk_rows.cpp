@@ -1,0 +1,292 @@
+#include "predictions/bind/chunk_rows.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/missing.h"
+#include "core/score_type.h"
+#include "core/text.h"
+#include "read/bytes/input_limits.h"
+#include "neural/core/error.h"
+
+namespace neural::io {
+namespace {
+
+// The code of a label that --ignore-label names. ClassMatcher uses -1 and -2.
+constexpr int32_t kIgnoredLabel = -3;
+
+// The class of a missing prediction under --open-set.
+constexpr std::string_view kNoAnswer = "(no answer)";
+
+}  // namespace
+
+BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
+                                   const ChunkScores& scores, const ChunkTags* tags)
+    : builder_(builder),
+      roles_(builder.roles_),
+      options_(builder.options_),
+      batch_(builder.batch_),
+      chunk_(chunk),
+      scores_(scores),
+      tags_(tags),
+      truth_(roles_.truth.TableIn(chunk), roles_.truth.LabelsIn(chunk, made_labels_),
+             roles_.labels.labels_among_words) {
+  if (const auto& ref = roles_.prediction) {
+    prediction_.emplace(ref->TableIn(chunk), ref->In(chunk, blank_prediction_),
+                        roles_.labels.predictions_among_words);
+  }
+  for (const auto& [ref, among_words] : roles_.by) {
+    by_.emplace_back(ref.TableIn(chunk), ref.In(chunk, blank_slice_), among_words);
+  }
+  if (roles_.weight) weight_ = &roles_.weight->In(chunk, blank_weight_);
+}
+
+std::vector<size_t> BatchBuilder::ChunkRows::AddAll(size_t gathered) {
+  std::vector<size_t> skipped;
+  const bool copies_answers = prediction_ ? roles_.layout == Layout::kConfidence
+                                          : roles_.score_form != ScoreForm::kTopEntry;
+  const bool is_plain = copies_answers && !roles_.tags && weight_ == nullptr && by_.empty();
+  for (size_t row = 0; row < chunk_.rows(); ++row) {
+    if (is_plain && batch_.labels.size() == gathered + row) row = AddKnownRows(row);
+    if (row == chunk_.rows()) break;
+    IsComplete(row) ? Add(row, gathered + row) : skipped.push_back(row);
+  }
+  return skipped;
+}
+
+size_t BatchBuilder::ChunkRows::AddKnownRows(size_t first) {
+  const size_t rows = chunk_.rows();
+  const bool needs_label = options_.truth == Truth::kRequired;
+  size_t row = first;
+  for (; row < rows && scores_.IsSound(row); ++row) {
+    const int32_t label = truth_.cache.Known(row);
+    if (label < 0 && (needs_label || label != ClassMatcher::kMissing)) break;
+    if (prediction_) {
+      const int32_t predicted = prediction_->cache.Known(row);
+      if (predicted < 0) break;
+      batch_.predictions.push_back(predicted);
+    }
+    batch_.labels.push_back(label);
+  }
+  const int64_t* const lines = chunk_.table.lines.data();
+  batch_.lines.insert(batch_.lines.end(), lines + first, lines + row);
+  return row;
+}
+
+bool BatchBuilder::ChunkRows::IsComplete(size_t row) {
+  const int32_t label = roles_.tags ? 0 : KnownLabel(row);
+  if (label == kIgnoredLabel || (tags_ != nullptr && tags_->IsIgnored(row))) {
+    ++builder_.ignored_rows_;
+    return false;
+  }
+  const bool is_unanswered = prediction_ && KnownPrediction(row) == ClassMatcher::kMissing;
+  if (!scores_.IsSound(row)) {
+    // Where there is no answer, there is no confidence in it either.
+    const RowFault fault = scores_.FaultOf(row);
+    const bool is_confidence = roles_.layout == Layout::kConfidence || roles_.turns_confidence;
+    if (!(is_unanswered && options_.open_set && is_confidence && fault.is_missing_value))
+      return Refuse(fault);
+  }
+  if (weight_ != nullptr && !HasWeight(row)) return false;
+  if (is_unanswered && !options_.open_set) {
+    RowFault fault = NoNumberFault(prediction_->table, prediction_->column, row, "prediction");
+    fault.remedy =
+        "Count such rows as wrong answers with --open-set, or leave them out with --skip-invalid.";
+    return Refuse(fault);
+  }
+  if (tags_ != nullptr && tags_->IsMissing(row)) return Refuse(tags_->MissingFault(row));
+  return label != ClassMatcher::kMissing || options_.truth != Truth::kRequired ||
+         Refuse(NoNumberFault(truth_.table, truth_.column, row, "label"));
+}
+
+bool BatchBuilder::ChunkRows::Refuse(const RowFault& fault) const {
+  if (fault.is_missing_value && options_.skip_invalid) return false;
+  throw Error(fault.message, fault.remedy);
+}
+
+bool BatchBuilder::ChunkRows::HasWeight(size_t row) const {
+  const double weight = weight_->numbers()[row];
+  if (weight >= 0 && std::isfinite(weight)) return true;
+  const Table& table = roles_.weight->TableIn(chunk_);
+  if (std::isnan(weight)) return Refuse(NoNumberFault(table, *weight_, row, "weight"));
+  throw Error(fmt::format("{}: the weight {} is {}.", table.Place(*weight_, row), weight,
+                          weight < 0 ? "negative" : "infinite"),
+              "A weight is a finite number, 0 or more.");
+}
+
+int32_t& BatchBuilder::ChunkRows::KnownLabel(size_t row) {
+  return truth_.cache.At(row, [&] {
+    const std::string label = truth_.Label(row);
+    if (IsIgnoredLabel(label, options_.ignore_labels)) return kIgnoredLabel;
+    CheckSpelling(truth_, row);
+    const int32_t index = builder_.classes_.Find(label);
+    // Where labels may be blank, NA is blank too unless it is a known class.
+    const bool is_blank = options_.truth != Truth::kRequired && IsMissing(label) &&
+                          std::ranges::count(builder_.classes_.classes(), label) == 0;
+    return is_blank ? ClassMatcher::kMissing : index;
+  });
+}
+
+int32_t& BatchBuilder::ChunkRows::KnownPrediction(size_t row) {
+  return prediction_->cache.At(row, [&] {
+    return builder_.classes_.Find(builder_.classes_.AsLabel(prediction_->Label(row)));
+  });
+}
+
+// Throws Error where 250.0 and 250.00 were merged as numbers, and a later label such as V10 shows
+// them to be codes. With --bounded the earlier rows are gone, and cannot be read again.
+void BatchBuilder::ChunkRows::CheckSpelling(const ClassCells& cells, size_t row) {
+  if (cells.among_words || roles_.labels.others != OtherLabels::kAdded ||
+      options_.truth != Truth::kRequired)
+    return;
+  std::string& merged = builder_.merged_spelling_;
+  const std::string spelled = LabelAt(cells.column, row, true);
+  if (merged.empty() && spelled != cells.Label(row)) merged = spelled;
+  if (merged.empty() ||
+      (!IsWord(spelled) && std::ranges::none_of(builder_.classes_.classes(), IsWord)))
+    return;
+  if (roles_.layout == Layout::kScorePerClass || (prediction_ && !IsWord(spelled))) return;
+  throw Error(fmt::format("{}: the first labels were all numbers, so {} was taken for {}; among "
+                          "words it may be a code of its own.",
+                          cells.table.Place(cells.column, row), Quoted(merged),
+                          Quoted(CanonicalLabel(merged))),
+              "List the classes with --classes, or leave out --bounded.");
+}
+
+int32_t BatchBuilder::ChunkRows::NewClass(std::string_view label, const ClassCells& cells,
+                                          size_t row) {
+  const bool is_flagged = (&cells == &truth_ ? options_.label : options_.prediction).has_value();
+  const double number = cells.column.numbers()[row];
+  if (!is_flagged && !roles_.labels.words_are_classes && number > std::floor(number)) {
+    throw Error(fmt::format("{}: {} is a fraction, in a column that was read as classes.",
+                            cells.table.Place(cells.column, row), number),
+                "Say what the column holds with --scores, --label or --prediction.");
+  }
+  const int32_t index = builder_.classes_.FindOrAdd(label);
+  if (index < 0) FailUnknownClass(label, cells, row);
+  if (builder_.classes_.classes().size() > kMostClasses)
+    FailTooManyClasses(cells.table.Place(cells.column, row));
+  return index;
+}
+
+void BatchBuilder::ChunkRows::FailUnknownClass(std::string_view label, const ClassCells& cells,
+                                               size_t row) const {
+  const std::string start =
+      fmt::format("{}: {}", cells.table.Place(cells.column, row), Quoted(label));
+  const std::string classes = ListOfNames(builder_.classes_.classes());
+  const std::string or_else =
+      &cells == &truth_ ? " A label that marks rows to leave out goes in --ignore-label."
+                        : " To measure the scores alone, give --scores without --prediction.";
+  if (roles_.layout == Layout::kCorrectness) {
+    throw Error(start + " says neither right nor wrong.",
+                "Write 1, true or yes, and 0, false or no.");
+  }
+  if (roles_.layout == Layout::kOneScore) {
+    throw Error(fmt::format("{} is a third class, where one score serves {}.", start, classes),
+                (options_.bounded
+                     ? "List all classes with --classes, and name the score's with --positive."
+                     : "Mend the row, or measure one class against the rest with --positive.") +
+                    or_else);
+  }
+  throw Error(fmt::format("{} is none of the classes {}.", start, classes),
+              "List the classes in the order of the scores with --classes, or count such rows as "
+              "wrong answers with --open-set." +
+                  or_else);
+}
+
+void BatchBuilder::ChunkRows::Add(size_t row, size_t gathered) {
+  const size_t width = roles_.score_count;
+  const std::span<double> scores(batch_.scores.data() + batch_.labels.size() * width, width);
+  if (batch_.labels.size() != gathered)
+    std::copy_n(batch_.scores.data() + gathered * width, width, scores.data());
+  AddLabel(row, gathered);
+  batch_.lines.push_back(chunk_.table.lines[row]);
+  if (weight_ != nullptr) batch_.weights.push_back(weight_->numbers()[row]);
+  for (ClassCells& by : by_) batch_.slices.push_back(SliceAt(by, row));
+  if (prediction_ || roles_.score_form == ScoreForm::kTopEntry) AddPrediction(row, scores);
+}
+
+void BatchBuilder::ChunkRows::AddLabel(size_t row, size_t gathered) {
+  if (roles_.tags) {
+    const size_t width = roles_.score_count;
+    if (tags_ != nullptr && batch_.labels.size() != gathered) {
+      std::copy_n(&batch_.tags[gathered * width], width,
+                  &batch_.tags[batch_.labels.size() * width]);
+    }
+    batch_.labels.push_back(0);
+    return;
+  }
+  int32_t& label = KnownLabel(row);
+  if (label == ClassMatcher::kUnknown) label = NewClass(truth_.Label(row), truth_, row);
+  batch_.labels.push_back(label);
+}
+
+int32_t BatchBuilder::ChunkRows::SliceAt(ClassCells& by, size_t row) {
+  return by.cache.At(row, [&] {
+    std::string name = by.Label(row);
+    if (name.empty()) name = kBlankSlice;
+    if (by_.size() > 1) name = roles_.by[&by - by_.data()].column.name() + '=' + name;
+    const int32_t index = builder_.slices_.Add(name);
+    if (builder_.slices_.size() > kMostClasses) FailTooManyClasses(by.table.Place(by.column, row));
+    return index;
+  });
+}
+
+int32_t BatchBuilder::ChunkRows::PredictionAt(size_t row, std::span<double> scores) {
+  ClassMatcher& classes = builder_.classes_;
+  if (!prediction_) {
+    const std::string& key = scores_.TopKey(row);
+    const std::string label =
+        Normalised(roles_.labels.predictions_among_words ? key : CanonicalLabel(key));
+    return NewClass(classes.AsLabel(label), truth_, row);
+  }
+  int32_t& known = KnownPrediction(row);
+  if (known == ClassMatcher::kUnknown)
+    known = NewClass(classes.AsLabel(prediction_->Label(row)), *prediction_, row);
+  if (known != ClassMatcher::kMissing) return known;
+
+  ++builder_.unanswered_rows_;
+  if (!scores.empty() && std::isnan(scores[0])) {
+    const bool is_probability = options_.score_kind == ScoreKind::kProbability;
+    const double lowest = is_probability ? 0 : -std::numeric_limits<double>::infinity();
+    scores[0] = roles_.turns_confidence ? (is_probability ? 0.5 : 0) : lowest;
+  }
+  // One score serves exactly two classes, so a missing answer is recorded as the wrong one of them.
+  if (roles_.layout == Layout::kOneScore) return batch_.labels.back() == 0 ? 1 : 0;
+  return NewClass(kNoAnswer, *prediction_, row);
+}
+
+void BatchBuilder::ChunkRows::AddPrediction(size_t row, std::span<double> scores) {
+  const int32_t predicted = PredictionAt(row, scores);
+  batch_.predictions.push_back(predicted);
+  if (roles_.layout == Layout::kScorePerClass) {
+    const bool has_score = std::cmp_less(predicted, scores.size());
+    if (!has_score || scores[predicted] < std::ranges::max(scores)) ++builder_.overruled_rows_;
+  }
+  if (roles_.layout != Layout::kOneScore) return;
+
+  double& score = scores[0];
+  const bool is_scored_class = predicted == roles_.labels.scored_class;
+  const ScoreKind kind = options_.score_kind;
+  if (roles_.turns_confidence && !is_scored_class) {
+    score = kind == ScoreKind::kLogit ? -score : RoundTo(roles_.score_type, 1 - score);
+  }
+  const double even = kind == ScoreKind::kLogit ? 0 : 0.5;
+  if (prediction_ && kind != ScoreKind::kRaw && (is_scored_class ? score < even : score > even))
+    ++builder_.overruled_rows_;
+  if (!roles_.rests_on_cut || KnownPrediction(row) == ClassMatcher::kMissing) return;
+  builder_.cut_.Add(score, is_scored_class);
+  if (builder_.cut_.holds()) return;
+  throw Error(
+      fmt::format("{}: no cut on the score gives the prediction any more, as one did in the "
+                  "first rows. So the score may be the prediction's confidence.",
+                  chunk_.table.Place(row)),
+      "If it is, name the prediction with --prediction and all classes with --classes. "
+      "Or leave out --bounded, so that all rows decide.");
+}
+
+}  // namespace neural::io

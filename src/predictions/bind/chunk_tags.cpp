@@ -1,0 +1,145 @@
+#include "predictions/bind/chunk_tags.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "core/text.h"
+#include "predictions/labels/label_cache.h"
+#include "predictions/guess/tags/tag_list.h"
+#include "neural/core/error.h"
+
+namespace neural::io {
+
+ChunkTags::ChunkTags(const Chunk& chunk, const TagTruth& truth, const ClassTable& tags,
+                     std::span<const std::string> ignored_labels)
+    : table_(truth.columns.front().TableIn(chunk)),
+      truth_(truth),
+      tags_(tags),
+      ignored_labels_(ignored_labels) {
+  for (const ColumnRef& ref : truth.columns) {
+    const Column& found = ref.In(chunk, blank_);
+    columns_.push_back(&found == &blank_ ? nullptr : &found);
+  }
+}
+
+void ChunkTags::Gather(std::span<uint8_t> out) {
+  if (truth_.form == TagTruth::Form::kFlags) return GatherFlags(out);
+  if (truth_.form == TagTruth::Form::kNames) return GatherNames(out);
+  for (size_t tag = 0; tag < columns_.size(); ++tag) GatherColumn(tag, out);
+}
+
+RowFault ChunkTags::MissingFault(size_t row) const {
+  return {table_.Place(column(states_[row]), row) + ": the label is missing.", kMendOrSkip, true};
+}
+
+void ChunkTags::SetState(size_t row, int32_t state) {
+  states_.resize(table_.rows(), kSound);
+  if (states_[row] != kIgnored) states_[row] = state;
+}
+
+uint8_t ChunkTags::ReadOddFlag(const std::string& text, size_t index, size_t row) {
+  if (IsIgnoredLabel(CanonicalLabel(text), ignored_labels_)) {
+    SetState(row, kIgnored);
+  } else if (const std::optional<bool> flag = ParseBoolean(text)) {
+    return static_cast<uint8_t>(*flag);
+  } else if (neural::IsMissing(text)) {
+    SetState(row, static_cast<int32_t>(index));
+  } else {
+    throw Error(
+        fmt::format("{}: {} is neither 0 nor 1.", table_.Place(column(index), row), Quoted(text)),
+        "Give 1 where the row has the tag, and else 0. --ignore-label leaves out rows with another "
+        "value.");
+  }
+  return 0;
+}
+
+void ChunkTags::GatherColumn(size_t tag, std::span<uint8_t> out) {
+  const Column& cells = column(tag);
+  const std::span<const double> numbers = cells.numbers();
+  const size_t width = columns_.size();
+  uint8_t* const flags = &out[tag];
+  int all_plain = 1;
+  for (size_t row = 0; row < numbers.size(); ++row) {
+    flags[row * width] = static_cast<uint8_t>(numbers[row] == 1);
+    all_plain &= static_cast<int>(numbers[row] == 1) | static_cast<int>(numbers[row] == 0);
+  }
+  if (all_plain != 0) return;
+  std::vector<std::optional<bool>> of_word;
+  for (const std::string& word : cells.words()) of_word.push_back(ParseBoolean(word));
+  for (size_t row = 0; row < numbers.size(); ++row) {
+    if (numbers[row] == 0 || numbers[row] == 1) continue;
+    const std::optional<bool> flag = cells.Code(row) >= 0 ? of_word[cells.Code(row)] : std::nullopt;
+    flags[row * width] =
+        flag ? static_cast<uint8_t>(*flag) : ReadOddFlag(cells.Text(row), tag, row);
+  }
+}
+
+void ChunkTags::GatherFlags(std::span<uint8_t> out) {
+  const Column& cells = column(0);
+  const size_t width = tags_.size();
+  for (size_t row = 0; row < cells.rows(); ++row) {
+    const std::span<const double> items = cells.Items(row);
+    if (items.empty() && neural::IsMissing(cells.Text(row))) {
+      SetState(row, 0);
+      continue;
+    }
+    if (items.size() != width) {
+      throw Error(fmt::format("{}: the label is no list of {} zeros and ones, as in earlier rows.",
+                              table_.Place(cells, row), width),
+                  "Give a 0 or 1 for each tag in every row, or the names of each row's tags.");
+    }
+    for (size_t tag = 0; tag < width; ++tag) {
+      const double item = items[tag];
+      out[row * width + tag] =
+          item == 0 || item == 1
+              ? static_cast<uint8_t>(item)
+              : ReadOddFlag(std::isnan(item) ? "" : CanonicalLabel(item), 0, row);
+    }
+  }
+}
+
+std::vector<int32_t> ChunkTags::IndicesInCell(size_t row) const {
+  std::vector<int32_t> indices;
+  for (const std::string& tag : TagsInCell(column(0), row, tags_)) {
+    const std::string label = CanonicalLabel(tag);
+    if (IsIgnoredLabel(label, ignored_labels_)) return {kIgnored};
+    int32_t index = tags_.Find(tag);
+    if (index < 0) index = tags_.FindLoosely(label);
+    if (index < 0 && AreAllWords(tags_.names())) index = LabelAsIndex(label, tags_.size());
+    if (index >= 0) {
+      indices.push_back(index);
+    } else if (!truth_.passes_over_other_tags) {
+      throw Error(
+          fmt::format("{}: the tag {} has no score. Those that have are {}.",
+                      table_.Place(column(0), row), Quoted(tag), ListOfNames(tags_.names())),
+          "Name the scores' tags in order with --classes, or choose the tags to measure with "
+          "--scores.");
+    }
+  }
+  return indices;
+}
+
+void ChunkTags::GatherNames(std::span<uint8_t> out) {
+  const Column& cells = column(0);
+  std::ranges::fill(out, 0);
+  LabelCache cache(cells);
+  std::vector<std::vector<int32_t>> readings;
+  for (size_t row = 0; row < cells.rows(); ++row) {
+    const auto read = [&] {
+      readings.push_back(IndicesInCell(row));
+      return static_cast<int32_t>(readings.size() - 1);
+    };
+    // The cache knows cells by their word or number, and a bare list has neither.
+    const bool is_bare_list = cells.Code(row) < 0 && !cells.Items(row).empty();
+    const int32_t reading = is_bare_list ? read() : cache.At(row, read);
+    for (const int32_t index : readings[reading]) {
+      if (index == kIgnored) SetState(row, kIgnored);
+      if (index >= 0) out[row * tags_.size() + index] = 1;
+    }
+  }
+}
+
+}  // namespace neural::io

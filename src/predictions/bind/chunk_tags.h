@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "predictions/labels/class_table.h"
+#include "predictions/bind/chunk_scores.h"
+#include "predictions/guess/tags/tag_truth.h"
+
+namespace neural::io {
+
+// Turns the true tags of one chunk into rows of 0 and 1. Chunks can do so on threads of their own.
+class ChunkTags {
+ public:
+  // All must outlive this.
+  ChunkTags(const Chunk& chunk, const TagTruth& truth, const ClassTable& tags,
+            std::span<const std::string> ignored_labels);
+
+  // Fills `out`, and notes the rows whose truth is missing or to be ignored. Throws Error for any
+  // other fault.
+  void Gather(std::span<uint8_t> out);
+
+  bool IsIgnored(size_t row) const { return !states_.empty() && states_[row] == kIgnored; }
+  bool IsMissing(size_t row) const { return !states_.empty() && states_[row] >= 0; }
+  RowFault MissingFault(size_t row) const;
+
+ private:
+  // A row's state is one of these, or the index of a column whose cell is missing.
+  static constexpr int32_t kSound = -1;
+  static constexpr int32_t kIgnored = -2;
+
+  const Column& column(size_t index) const { return columns_[index] ? *columns_[index] : blank_; }
+  void GatherColumn(size_t tag, std::span<uint8_t> out);
+  void GatherFlags(std::span<uint8_t> out);
+  void GatherNames(std::span<uint8_t> out);
+  std::vector<int32_t> IndicesInCell(size_t row) const;
+  uint8_t ReadOddFlag(const std::string& text, size_t index, size_t row);
+  void SetState(size_t row, int32_t state);
+
+  const Table& table_;
+  const TagTruth& truth_;
+  const ClassTable& tags_;
+  std::span<const std::string> ignored_labels_;
+  std::vector<const Column*> columns_;  // Null for blank_.
+  Column blank_;
+  std::vector<int32_t> states_;  // Empty while all rows are sound.
+};
+
+}  // namespace neural::io

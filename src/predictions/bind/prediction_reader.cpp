@@ -1,0 +1,25 @@
+#include "neural/io/prediction_reader.h"
+
+#include "predictions/bind/prediction_stream.h"
+#include "neural/core/error.h"
+
+namespace neural::io {
+
+void ReadPredictions(const std::vector<std::string>& paths, const InputOptions& options,
+                     ThreadPool& pool, const Progress& progress,
+                     const std::function<void(const PredictionBatch&)>& consume) {
+  if (paths.empty()) throw Error("no file of predictions was given.");
+  PredictionStream stream(options, pool, progress, consume);
+  stream.Read(paths);
+  stream.Finish(NameOfInput(paths));
+}
+
+Predictions ReadAllPredictions(const std::vector<std::string>& paths, const InputOptions& options,
+                               ThreadPool& pool, const Progress& progress) {
+  Predictions all;
+  ReadPredictions(paths, options, pool, progress,
+                  [&all](const PredictionBatch& batch) { all.Append(batch); });
+  return all;
+}
+
+}  // namespace neural::io

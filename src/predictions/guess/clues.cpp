@@ -1,0 +1,178 @@
+#include "predictions/guess/clues.h"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "core/text.h"
+#include "read/table/undecided.h"
+#include "predictions/guess/tags/tag_list.h"
+
+namespace neural::io {
+namespace {
+
+std::vector<std::string> GivenClasses(const Sample& sample, const InputOptions& options) {
+  const std::vector<std::string>& listed = sample.first().table.listed_classes;
+  std::vector<std::string> classes =
+      AsClassNames(options.classes.empty() ? listed : options.classes);
+  ClassTable distinct;
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (std::cmp_not_equal(distinct.Add(classes[i]), i)) {
+      throw Error(fmt::format("the class {} is listed twice.", Quoted(classes[i])),
+                  "Name each class once in --classes.");
+    }
+  }
+  return classes;
+}
+
+}  // namespace
+
+Clues::Clues(const Sample& rows, const InputOptions& flags)
+    : sample(rows),
+      options(flags),
+      given_classes(GivenClasses(rows, flags)),
+      has_names(rows.first().table.has_names) {
+  bool all_numbered = true;
+  for (const ColumnFacts& column : sample.columns()) {
+    // A column with no name is an index.
+    if (column.name().empty()) continue;
+    free_.push_back(&column);
+    if (!column.ref.in_label_file()) all_numbered &= std::ranges::all_of(column.name(), IsDigit);
+  }
+  // pandas numbers the columns of a frame that was given no names.
+  has_names = has_names && !all_numbered;
+
+  if (options.truth != Truth::kUnused && options.label) FindFlaggedLabels();
+  prediction = Flagged(options.prediction, "--prediction");
+  weight = Flagged(options.weight, "--weight");
+  if (options.by) by.push_back(Flagged(options.by, "--by"));
+  for (const std::string& name : options.more_by) {
+    const ColumnFacts* column = Flagged(name, "--by");
+    if (std::ranges::count(by, column) == 0) by.push_back(column);
+  }
+  id = Flagged(options.id, "--id");
+  for (const std::string& name : options.keep) kept.push_back(Flagged(name, "--keep"));
+  for (const std::string& name : options.scores) {
+    scores.push_back(Flagged(name, "--scores"));
+    if (std::ranges::count(scores, scores.back()) > 1) {
+      throw Error(fmt::format("--scores names the column {} twice.", Quoted(name)));
+    }
+  }
+  if (options.like) FollowEarlierRows(*options.like);
+  Take(scores);
+  Take({prediction, weight, id, options.id ? FindColumn(*options.id, true) : nullptr});
+  // Rows may well be sliced by their label or their prediction, and any column may be kept.
+  Columns beside = kept;
+  std::erase_if(beside, [](const ColumnFacts* column) { return column->hints.names_role(); });
+  for (const ColumnFacts* column : by) {
+    const NameHints& hints = column->hints;
+    if (!hints.truth && !hints.maybe_truth && !hints.prediction) beside.push_back(column);
+  }
+  Take(beside);
+}
+
+void Clues::FindFlaggedLabels() {
+  const bool apart = options.labels_file.has_value();
+  const std::string& names = *options.label;
+  if (!options.multilabel || names.find(',') == std::string::npos || FindColumn(names, apart)) {
+    label = Flagged(names, "--label", apart);
+    return;
+  }
+  for (const std::string& name : SplitTags(names, ','))
+    listed_labels.push_back(Flagged(name, "--label", apart));
+}
+
+void Clues::FollowEarlierRows(const PredictionSchema& like) {
+  const bool has_class_scores =
+      like.layout == Layout::kScorePerClass || like.layout == Layout::kOneScore;
+  if (options.classes.empty() && has_class_scores && !like.pools_other_classes &&
+      (given_classes.empty() || like.layout == Layout::kOneScore)) {
+    given_classes = like.classes;
+  }
+  if (prediction == nullptr && like.prediction_column)
+    prediction = FindColumn(*like.prediction_column, false);
+  if (!scores.empty() || !sample.first().table.has_names) return;
+  for (const std::string& name : like.score_columns) scores.push_back(FindColumn(name, false));
+  if (std::ranges::count(scores, nullptr) > 0) scores.clear();
+}
+
+const ColumnFacts* Clues::FindColumn(std::string_view name, bool label_file_first) const {
+  const ColumnFacts* by_position = nullptr;
+  for (const bool in_label_file : {label_file_first, !label_file_first}) {
+    Columns columns;
+    std::vector<std::string> names;
+    for (const ColumnFacts& column : sample.columns()) {
+      if (column.ref.in_label_file() != in_label_file) continue;
+      columns.push_back(&column);
+      names.push_back(column.name());
+    }
+    const std::vector<size_t> found = MatchName(names, name);
+    if (found.empty()) continue;
+    if (NameKey(names[found.front()]) == NameKey(name)) return columns[found.front()];
+    if (by_position == nullptr) by_position = columns[found.front()];
+  }
+  return by_position;
+}
+
+const ColumnFacts* Clues::Flagged(const std::optional<std::string>& name, std::string_view flag,
+                                  bool label_file_first) const {
+  if (!name) return nullptr;
+  if (const ColumnFacts* column = FindColumn(*name, label_file_first)) return column;
+  Columns all;
+  for (const ColumnFacts& column : sample.columns()) all.push_back(&column);
+  try {
+    FailNoColumn(NamesOf(all), *name, source(), flag);
+  } catch (const Error& error) {
+    if (!sample.first().table.is_sparse) throw;
+    throw Undecided(std::string(error.cause()), std::string(error.remedy()));
+  }
+}
+
+void Clues::Take(const Columns& columns) {
+  for (const ColumnFacts* column : columns) {
+    if (column == nullptr || !column->repeated) continue;
+    throw Error(fmt::format("{} has two columns called {}.",
+                            column->ref.TableIn(sample.first()).source, Quoted(column->name())),
+                "Rename one of them.");
+  }
+  const std::unordered_set<const ColumnFacts*> taken(columns.begin(), columns.end());
+  std::erase_if(free_, [&taken](const ColumnFacts* column) { return taken.contains(column); });
+}
+
+bool Clues::CouldBeScore(const ColumnFacts& column) const {
+  return column.is_numeric() &&
+         (column.has_fractions || column.in_unit_range() || !are_probabilities());
+}
+
+Columns Clues::PreferScoreKind(Columns columns) const {
+  if (are_probabilities()) {
+    Prefer(columns, [](const ColumnFacts& column) { return !column.hints.logit; });
+    Prefer(columns, [](const ColumnFacts& column) { return column.in_unit_range(); });
+  } else {
+    Prefer(columns, [](const ColumnFacts& column) { return column.hints.logit; });
+    Prefer(columns, [](const ColumnFacts& column) { return !column.hints.probability; });
+  }
+  return columns;
+}
+
+std::string Clues::Describe(const Columns& columns) const {
+  const Table& table = columns.front()->ref.TableIn(sample.first());
+  const bool elsewhere = columns.front()->ref.in_label_file();
+  if (!table.has_names && table.columns.size() == 1) return elsewhere ? table.source : "each row";
+  return fmt::format("{} {}{}", columns.size() == 1 ? "column" : "columns",
+                     ListOfNames(NamesOf(columns), kMostNamesInNote),
+                     elsewhere ? " of " + table.source : "");
+}
+
+void Clues::Stop(std::string_view cause, const std::string& remedy) const {
+  throw Undecided(fmt::format("{}: {}.", source(), cause), remedy);
+}
+
+void PreferSameModel(Columns& columns, const ColumnFacts& other) {
+  const std::vector<std::string> words = OwnWordsOf(other.name());
+  Prefer(columns, [&words](const ColumnFacts& column) {
+    return std::ranges::find_first_of(words, OwnWordsOf(column.name())) != words.end();
+  });
+}
+
+}  // namespace neural::io

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "predictions/labels/class_matcher.h"
+#include "predictions/labels/truth_columns.h"
+#include "predictions/guess/finding.h"
+#include "predictions/guess/tags/tag_truth.h"
+#include "neural/io/prediction_reader.h"
+
+namespace neural::io {
+
+// Where a row's scores stand.
+enum class ScoreForm {
+  kColumns,   // A number in each of the score columns, of which there may be none.
+  kList,      // A list in one column.
+  kMap,       // A list with keys in one column.
+  kTopEntry,  // The same, but only of the likeliest classes: the best is the prediction.
+};
+
+// Which column of some predictions means what.
+struct Roles {
+  Layout layout = Layout::kNoScores;
+  TruthColumns truth;
+  LabelRules labels;
+
+  std::vector<ColumnRef> scores;
+  ScoreForm score_form = ScoreForm::kColumns;
+  size_t score_count = 0;  // In a row.
+  ScoreType score_type = ScoreType::kFloat64;
+  std::vector<std::string> score_keys;  // With kMap, in the order of the classes.
+  // Around the class in the names of the score columns, in lower case, where they name classes.
+  std::optional<std::pair<std::string, std::string>> score_affixes;
+
+  std::optional<ColumnRef> prediction;
+  bool rests_on_cut = false;      // Later rows must keep to the ScoreCut.
+  bool turns_confidence = false;  // It becomes the score of labels.scored_class.
+
+  std::optional<ColumnRef> weight;
+  struct Slicing {
+    ColumnRef column;
+    bool among_words = false;  // See LabelAt.
+  };
+  std::vector<Slicing> by;
+  std::optional<TagTruth> tags;  // Of multilabel rows, in place of `truth`.
+  std::optional<ColumnRef> id;
+  std::vector<ColumnRef> kept;
+
+  std::vector<std::string> clauses;  // Of the note that says all this.
+};
+
+// Applies the rules of docs/input.md to the chunks, which hold at least one row. Throws Undecided
+// where they do not settle it.
+Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& options);
+
+}  // namespace neural::io

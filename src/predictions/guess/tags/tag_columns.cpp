@@ -1,0 +1,150 @@
+#include "predictions/guess/tags/tag_columns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "read/bytes/input_limits.h"
+#include "predictions/guess/tags/tag_list.h"
+
+namespace neural::io {
+namespace {
+
+bool IsNamedAsTruth(const ColumnFacts& column) {
+  return (column.hints.truth || column.hints.maybe_truth) && !column.hints.prediction &&
+         !column.hints.score;
+}
+
+bool IsNamedAsTags(const ColumnFacts& column) {
+  constexpr std::array<std::string_view, 9> kWords = {
+      "tag", "tags", "labels", "targets", "topics", "categories", "classes", "genres", "intents"};
+  const std::vector<std::string> words = OwnWordsOf(column.name());
+  return IsNamedAsTruth(column) || (!column.hints.prediction && !column.hints.score &&
+                                    std::ranges::find_first_of(words, kWords) != words.end());
+}
+
+// A few other values, such as -100, do not count against it: they get an error with their line.
+bool IsIndicator(std::span<const Chunk> chunks, const ColumnFacts& facts) {
+  if (facts.lists > 0 || facts.is_blank() || facts.has_fractions) return false;
+  if (facts.texts == 0 && facts.in_unit_range()) return true;
+  size_t flags = 0;
+  size_t others = 0;
+  ForEachCell(chunks, facts, [&](const Column& column, size_t row) {
+    const std::string text = column.Label(row);
+    if (!IsMissing(text)) ++(ParseBoolean(text) ? flags : others);
+    return flags + others < 200;
+  });
+  return flags > others;
+}
+
+}  // namespace
+
+Columns FindTagScores(const Clues& clues) {
+  if (!clues.scores.empty()) return clues.scores;
+  Columns scores = clues.Free([&](const ColumnFacts& column) {
+    if (&column == clues.label || column.is_blank() ||
+        (column.hints.other && column.name().find_first_of("_. -") == std::string::npos))
+      return false;
+    return (column.is_list() || column.is_numeric()) &&
+           (column.has_fractions || column.hints.score);
+  });
+  if (scores.empty()) {  // Predicted tags are scores of 0 and 1.
+    scores = clues.Free(
+        [](const ColumnFacts& column) { return column.hints.prediction && column.is_numeric(); });
+  }
+  const auto is_named = [](const ColumnFacts* column) {
+    return column->hints.score || column->hints.prediction;
+  };
+  const bool any_named = std::ranges::any_of(scores, is_named);
+  Columns lists = scores;
+  std::erase_if(lists, [&](const ColumnFacts* column) {
+    return !column->is_list() || (any_named && !is_named(column));
+  });
+  if (lists.empty()) {
+    std::erase_if(scores, [](const ColumnFacts* column) { return column->is_list(); });
+    // Not PreferScoreKind, which would drop a tag for a score that is out of range.
+    const bool wants_logits = !clues.are_probabilities();
+    Prefer(scores, [&](const ColumnFacts& column) { return column.hints.logit == wants_logits; });
+    return scores;
+  }
+  lists = clues.PreferScoreKind(lists);
+  if (lists.size() > 1)
+    clues.Stop(fmt::format("{} could each be the scores", clues.Describe(lists)),
+               "Name one with --scores.");
+  return lists;
+}
+
+Columns FindIndicators(const Clues& clues, std::span<const Chunk> chunks, const Columns& scores) {
+  return clues.Free(
+      [&](const ColumnFacts& column) {
+        return !column.hints.prediction && !column.hints.score && IsIndicator(chunks, column) &&
+               std::ranges::count(scores, &column) == 0;
+      },
+      clues.options.labels_file.has_value());
+}
+
+Columns FindTagLists(const Clues& clues, const Columns& others, bool named) {
+  return clues.Free(
+      [&](const ColumnFacts& column) {
+        const bool could_list = column.texts + column.lists > 0 || (named && !column.is_blank());
+        return could_list && !column.hints.prediction && !column.hints.score &&
+               IsNamedAsTags(column) == named && std::ranges::count(others, &column) == 0;
+      },
+      clues.options.labels_file.has_value());
+}
+
+bool HoldsFlags(std::span<const Chunk> chunks, const ColumnFacts& column, size_t count) {
+  if (!column.is_list() || column.keyed) return false;
+  size_t flags = 0;
+  size_t others = 0;
+  ForEachCell(chunks, column, [&](const Column& cells, size_t row) {
+    // [0, 1, 0] must be flags: a list of tag numbers would not have 0 twice.
+    const std::span<const double> items = cells.Items(row);
+    const bool repeats = std::ranges::count(items, 0.0) > 1 || std::ranges::count(items, 1.0) > 1;
+    flags += items.size() == count && (repeats || count == 2) ? 1 : 0;
+    others += items.size() != count && !repeats && !cells.IsBlank(row) ? 1 : 0;
+    return true;
+  });
+  return flags > 0 && (count > 2 ? flags > others : others == 0);
+}
+
+bool MostCellsListTags(std::span<const Chunk> chunks, const ColumnFacts& column,
+                       const ClassTable& tags) {
+  size_t fitting = 0;
+  size_t others = 0;
+  ForEachCell(chunks, column, [&](const Column& cells, size_t row) {
+    const std::vector<std::string> listed = TagsInCell(cells, row, tags);
+    const auto is_tag = [&](const std::string& tag) {
+      return tags.FindLoosely(CanonicalLabel(tag)) >= 0;
+    };
+    if (!listed.empty()) ++(std::ranges::all_of(listed, is_tag) ? fitting : others);
+    return fitting + others < 200;
+  });
+  return fitting > others;
+}
+
+ClassTable TagsListedIn(std::span<const Chunk> chunks, const ColumnFacts& column) {
+  ClassTable tags;
+  Dictionary seen;
+  const ClassTable none;
+  ForEachCell(chunks, column, [&](const Column& cells, size_t row) {
+    if (const size_t before = seen.size();
+        cells.Code(row) >= 0 &&
+        std::cmp_less(seen.Intern(cells.words()[cells.Code(row)]), before)) {
+      return true;
+    }
+    for (const std::string& tag : TagsInCell(cells, row, none)) {
+      tags.Add(CanonicalLabel(tag));
+      for (const std::string& word : SplitTags(tag, ' ')) tags.Add(CanonicalLabel(word));
+    }
+    return tags.size() < kMostClasses / 2;
+  });
+  return tags;
+}
+
+}  // namespace neural::io

@@ -1,0 +1,195 @@
+#include "predictions/guess/truth.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "core/text.h"
+#include "predictions/guess/scores/name_patterns.h"
+#include "predictions/guess/scores/score_cut.h"
+#include "read/table/undecided.h"
+
+namespace neural::io {
+namespace {
+
+bool HoldsOnlyZeroAndOne(const ColumnFacts& column) {
+  return column.texts == 0 && !column.keyed && !column.has_fractions && column.in_unit_range();
+}
+
+// Whether each row has a value of its own: a rising count, or a name that does not come twice.
+bool LooksLikeRowIds(const Sample& sample, const ColumnFacts& column) {
+  if (column.is_list()) return false;
+  if (!column.is_numeric()) return sample.HasDistinctWords(column);
+  const std::vector<double> numbers = sample.Numbers(column);
+  return sample.rows() > 2 &&
+         std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
+}
+
+bool IsOneHot(const Clues& clues, const Columns& columns) {
+  const auto is_indicator = [](const ColumnFacts* column) {
+    return column->is_numeric() && HoldsOnlyZeroAndOne(*column);
+  };
+  if (columns.size() < 2 || !std::ranges::all_of(columns, is_indicator)) return false;
+  // Two columns of 0 and 1 could be two separate truths. They are one-hot only in a file of labels,
+  // or if their names share a part, as label_cat and label_dog do.
+  const std::vector<std::string> names = NamesOf(columns);
+  return (clues.options.labels_file || WithoutCommonAffixes(names) != names) &&
+         clues.sample.SumsToOne(columns);
+}
+
+bool NamesTruth(const ColumnFacts& column, bool NameHints::* hint) {
+  return column.hints.*hint && !column.hints.prediction && !column.hints.score;
+}
+
+Columns TruthByName(const Clues& clues, const Columns& columns) {
+  for (const auto hint : {&NameHints::truth, &NameHints::maybe_truth, &NameHints::correct}) {
+    Columns named = columns;
+    std::erase_if(named, [&](const ColumnFacts* column) {
+      return !NamesTruth(*column, hint) ||
+             !(column->holds_classes() || HoldsOnlyZeroAndOne(*column) ||
+               LabelsNameColumns(clues, *column));
+    });
+    if (!named.empty()) return named;
+  }
+  return {};
+}
+
+Finding<Columns> TruthByValues(const Clues& clues, Columns columns) {
+  const Sample& sample = clues.sample;
+  const bool apart = clues.options.labels_file.has_value();
+  // A file of labels with one column holds nothing else.
+  if (apart && columns.size() == 1 && columns.front()->is_list()) return {columns};
+  std::erase_if(columns, [](const ColumnFacts* column) {
+    return !column->holds_classes() && !HoldsOnlyZeroAndOne(*column);
+  });
+  if (columns.size() < 2 || (apart && IsOneHot(clues, columns))) return {columns};
+  Prefer(columns, [](const ColumnFacts& column) { return !column.hints.other; });
+  Prefer(columns, [](const ColumnFacts& column) { return !column.is_blank(); });
+  Prefer(columns, [&](const ColumnFacts& column) { return !LooksLikeRowIds(sample, column); });
+  // A constant column is no truth: it may be the name of the model, or a score that is always 0.
+  Prefer(columns, [&](const ColumnFacts& column) {
+    return column.is_list() || !sample.HasFewLabels(column, 1);
+  });
+  if (columns.size() != 2 || apart || columns[0]->is_list() || columns[1]->is_list())
+    return {columns, false};
+  // If just one of the two columns follows from the scores, it is the prediction and the other is
+  // the truth.
+  const Columns scores = clues.Free(std::mem_fn(&ColumnFacts::holds_fractions));
+  const LabelColumn first = sample.Labels(*columns[0]);
+  const LabelColumn second = sample.Labels(*columns[1]);
+  const bool first_follows = FollowsFromScores(sample, scores, first);
+  if (first_follows != FollowsFromScores(sample, scores, second))
+    return {{columns[first_follows ? 1 : 0]}, false};
+  if (first == second) columns.pop_back();
+  return {columns, false};
+}
+
+[[noreturn]] void FailNoTruth(const Clues& clues, const Columns& columns) {
+  const Table& table =
+      clues.options.labels_file ? clues.sample.first().labels : clues.sample.first().table;
+  for (const ColumnFacts* column : columns) {
+    const bool is_named =
+        NamesTruth(*column, &NameHints::truth) || NamesTruth(*column, &NameHints::maybe_truth);
+    if (!column->holds_fractions() || (!is_named && columns.size() > 1)) continue;
+    throw Error(
+        clues.sample.DescribeFraction(*column) + " is no class, so no column holds the truth.",
+        "Round soft labels to classes. If the truth is another column, name it with --label.");
+  }
+  const std::string cause = fmt::format("{}: no column holds the truth.", table.source);
+  const std::string remedy =
+      fmt::format("Name its column with --label, or its file with --labels. {}",
+                  table.has_names ? "The columns are " + ListOfNames(NamesOf(columns), 30) + "."
+                                  : "The columns have no names, and count from 1.");
+  if (table.is_sparse) throw Undecided(cause, remedy);
+  throw Error(cause, remedy);
+}
+
+Finding<Columns> GuessTruth(const Clues& clues) {
+  const bool apart = clues.options.labels_file.has_value();
+  const bool is_required = clues.options.truth == Truth::kRequired;
+  const Columns columns = clues.Free([](const ColumnFacts&) { return true; }, apart);
+  Finding<Columns> truth = {TruthByName(clues, columns)};
+  if (truth.value.empty() && (apart || (!clues.has_names && is_required)))
+    truth = TruthByValues(clues, columns);
+  if (truth.value.size() > 1 && !IsOneHot(clues, truth.value)) {
+    clues.Stop(fmt::format("{} could each be the truth", clues.Describe(truth.value)),
+               fmt::format("Say which, as in --label {}.", Quoted(truth.value.front()->name())));
+  }
+  if (truth.value.empty() && (is_required || (apart && !columns.empty())))
+    FailNoTruth(clues, columns);
+  return truth;
+}
+
+void ReadLabels(const Clues& clues, FoundTruth& truth) {
+  const ColumnFacts& column = *truth.columns.front();
+  truth.labels = clues.sample.Labels(column);
+  std::vector<bool> is_ignored;
+  for (const std::string& name : truth.labels.classes.names())
+    is_ignored.push_back(IsIgnoredLabel(name, clues.options.ignore_labels));
+  if (std::ranges::count(is_ignored, true) > 0) {
+    for (const int32_t label : truth.labels.rows)
+      truth.ignored.push_back(label >= 0 && is_ignored[label]);
+    truth.labels = clues.sample.Labels(column, truth.ignored);
+  }
+  const std::string described = clues.Describe(truth.columns);
+  truth.clause =
+      column.ref.in_label_file() ? "the truth is in " + described : described + " is the truth";
+}
+
+void ReadOneHotLabels(const Clues& clues, FoundTruth& truth) {
+  const ColumnFacts& first = *truth.columns.front();
+  std::vector<std::string>& classes = truth.one_hot_classes;
+  if (!first.is_list() && first.ref.TableIn(clues.sample.first()).has_names) {
+    classes = WithoutCommonAffixes(NamesOf(truth.columns));
+  } else {
+    const size_t count = first.is_list() ? first.longest_list : truth.columns.size();
+    for (size_t i = 0; i < count; ++i) classes.push_back(std::to_string(i));
+  }
+  truth.labels.classes = ClassTable(classes);
+  if (truth.labels.classes.size() < classes.size()) {
+    clues.Stop(fmt::format("two of {} stand for the same class", clues.Describe(truth.columns)),
+               "Rename one of them.");
+  }
+  truth.labels.rows = clues.sample.Winners(truth.columns);
+  truth.clause = "the truth is one-hot in " + clues.Describe(truth.columns);
+}
+
+}  // namespace
+
+bool LabelsNameColumns(const Clues& clues, const ColumnFacts& column) {
+  const Columns scores = clues.Free([](const ColumnFacts& other) { return other.hints.score; });
+  if (scores.size() < 2 || !clues.sample.HasFewLabels(column, scores.size())) return false;
+  const ClassTable labels = clues.sample.Labels(column).classes;
+  const std::vector<NamePattern> patterns = FindNamePatterns(NamesOf(scores), labels);
+  return !patterns.empty() && patterns.front().labels == labels.size();
+}
+
+TruthColumns FoundTruth::Refs() const {
+  TruthColumns refs{.one_hot_classes = one_hot_classes};
+  for (const ColumnFacts* column : columns) refs.columns.push_back(column->ref);
+  return refs;
+}
+
+Finding<FoundTruth> FindTruth(const Clues& clues) {
+  bool is_settled = true;
+  FoundTruth truth;
+  if (clues.label != nullptr) {
+    truth.columns = {clues.label};
+  } else if (clues.options.truth != Truth::kUnused) {
+    truth.columns = Adopt(GuessTruth(clues), is_settled);
+  }
+  if (truth.columns.empty()) {
+    truth.labels.rows.assign(clues.sample.rows(), -1);
+  } else if (truth.columns.size() > 1 ||
+             (truth.columns[0]->is_list() && !LabelsNameColumns(clues, *truth.columns[0]))) {
+    ReadOneHotLabels(clues, truth);
+  } else {
+    ReadLabels(clues, truth);
+    // NA and None count as missing so far. A later label such as "cat" would make them classes.
+    is_settled &= !std::ranges::all_of(truth.labels.classes.names(), IsMissing);
+  }
+  return {std::move(truth), is_settled};
+}
+
+}  // namespace neural::io

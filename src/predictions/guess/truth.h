@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "predictions/labels/truth_columns.h"
+#include "predictions/guess/clues.h"
+#include "predictions/guess/finding.h"
+
+namespace neural::io {
+
+struct FoundTruth {
+  Columns columns;  // Empty where the rows have no labels, and need none.
+  std::vector<std::string> one_hot_classes;
+  LabelColumn labels;         // Without those of --ignore-label.
+  std::vector<bool> ignored;  // For each row, whether it has such a label. Empty if none has.
+  std::string clause;         // For the note.
+
+  TruthColumns Refs() const;
+};
+
+// Which column holds the true classes: by --label, by its name, or else by its values.
+Finding<FoundTruth> FindTruth(const Clues& clues);
+
+// Whether each of the column's values has a score column of its own name. Such values are classes,
+// even if they look like fractions or lists.
+bool LabelsNameColumns(const Clues& clues, const ColumnFacts& column);
+
+}  // namespace neural::io

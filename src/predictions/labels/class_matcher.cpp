@@ -1,0 +1,32 @@
+#include "predictions/labels/class_matcher.h"
+
+#include <utility>
+
+namespace neural::io {
+
+int32_t ClassMatcher::Find(std::string_view label) const {
+  int32_t index = classes_.Find(label);
+  if (index < 0 && rules_.match_loosely) {
+    // A class that the rows added, such as an open set's, is matched exactly.
+    index = classes_.FindLoosely(label);
+    if (std::cmp_greater_equal(index, rules_.classes.size())) index = -1;
+  }
+  if (index >= 0) return index;
+  const bool all_are_known = rules_.others == OtherLabels::kRefused;
+  if (IsMissingLabel(label, rules_.words_are_classes && !all_are_known)) return kMissing;
+  if (rules_.others == OtherLabels::kFirstClass) {
+    return rules_.index_of_scored_class >= 0 &&
+                   label == std::to_string(rules_.index_of_scored_class)
+               ? 1
+               : 0;
+  }
+  if (rules_.may_be_indices) index = LabelAsIndex(CanonicalLabel(label), rules_.classes.size());
+  return index >= 0 ? index : kUnknown;
+}
+
+int32_t ClassMatcher::FindOrAdd(std::string_view label) {
+  const int32_t index = Find(label);
+  return index == kUnknown && rules_.others == OtherLabels::kAdded ? classes_.Add(label) : index;
+}
+
+}  // namespace neural::io

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "predictions/labels/class_table.h"
+
+namespace neural::io {
+
+// What becomes of a label that is none of the classes.
+enum class OtherLabels {
+  kRefused,
+  kAdded,
+  kFirstClass,  // They are all "not X".
+};
+
+// How the labels and the predictions of one input stand for classes.
+struct LabelRules {
+  std::vector<std::string> classes;  // Those known beforehand.
+  bool are_ordered = false;
+  int32_t scored_class = 1;  // Of two, the one that a lone score belongs to.
+  OtherLabels others = OtherLabels::kAdded;
+  bool match_loosely = false;          // See ClassTable::FindLoosely.
+  bool may_be_indices = false;         // A label such as 2 may be the position of its class.
+  int32_t index_of_scored_class = -1;  // Where such labels meet OtherLabels::kFirstClass.
+  bool words_are_classes = false;      // See IsMissingLabel.
+  bool numbered_predictions = false;   // See WithoutLabelPrefix.
+  // See LabelAt.
+  bool labels_among_words = false;
+  bool predictions_among_words = false;
+};
+
+// Applies LabelRules, and holds the classes that rows add.
+class ClassMatcher {
+ public:
+  static constexpr int32_t kMissing = -1;
+  static constexpr int32_t kUnknown = -2;
+
+  explicit ClassMatcher(LabelRules rules) : rules_(std::move(rules)), classes_(rules_.classes) {}
+
+  const LabelRules& rules() const { return rules_; }
+  const std::vector<std::string>& classes() const { return classes_.names(); }
+
+  // The index of the label's class, or one of the two codes.
+  int32_t Find(std::string_view label) const;
+  // The same, but it adds a class where the rules allow one.
+  int32_t FindOrAdd(std::string_view label);
+
+  // A prediction as a label would be spelled.
+  std::string_view AsLabel(std::string_view prediction) const {
+    return rules_.numbered_predictions ? WithoutLabelPrefix(prediction) : prediction;
+  }
+
+ private:
+  LabelRules rules_;
+  ClassTable classes_;
+};
+
+}  // namespace neural::io

@@ -1,0 +1,113 @@
+#include "predictions/labels/class_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "core/text.h"
+#include "read/bytes/input_limits.h"
+#include "neural/core/error.h"
+
+namespace neural::io {
+namespace {
+
+std::string LooseKey(std::string_view label) {
+  label = Trimmed(label);
+  if (const std::optional<bool> boolean = ParseBoolean(label)) return *boolean ? "1" : "0";
+  if (!label.empty() && std::ranges::all_of(label, IsDigit)) {
+    return std::string(label.substr(std::min(label.find_first_not_of('0'), label.size() - 1)));
+  }
+  std::string key = Lowercase(Normalised(label));
+  // R and SQL turn "Iris-setosa" into Iris.setosa and iris_setosa. A leading minus is a sign.
+  for (size_t i = 1; i < key.size(); ++i) {
+    if (key[i] == ' ' || key[i] == '-' || key[i] == '.') key[i] = '_';
+  }
+  return key;
+}
+
+}  // namespace
+
+ClassTable::ClassTable(std::span<const std::string> names) {
+  for (const std::string& name : names) Add(name);
+}
+
+int32_t ClassTable::Add(std::string_view label) {
+  const int32_t index = keys_.Intern(LabelKey(label));
+  if (keys_.size() > names_.size()) {
+    names_.emplace_back(label);
+    const auto [entry, is_new] = loose_.try_emplace(LooseKey(label), index);
+    if (!is_new) entry->second = -1;
+  }
+  return index;
+}
+
+int32_t ClassTable::Find(std::string_view label) const { return keys_.Find(LabelKey(label)); }
+
+int32_t ClassTable::FindLoosely(std::string_view label) const {
+  if (const int32_t exact = Find(label); exact >= 0) return exact;
+  const auto found = loose_.find(LooseKey(CanonicalLabel(label)));
+  return found == loose_.end() ? -1 : found->second;
+}
+
+bool IsMissingLabel(std::string_view label, bool words_are_classes) {
+  if (!words_are_classes) return IsMissing(label);
+  return label.empty() || label == "nan" || label == "NaN" || label == "<NA>" ||
+         (label.starts_with('#') && IsMissing(label));
+}
+
+int32_t LabelAsIndex(std::string_view label, size_t count) {
+  size_t index = 0;
+  const auto [end, failure] = std::from_chars(label.data(), label.data() + label.size(), index);
+  const bool fits = failure == std::errc() && end == label.data() + label.size() && index < count;
+  return fits ? static_cast<int32_t>(index) : -1;
+}
+
+bool IsWord(std::string_view label) {
+  return !IsMissing(label) && !ParseBoolean(label) && !ParseNumber(label);
+}
+
+std::vector<std::string> AsClassNames(std::span<const std::string> listed) {
+  const bool among_words = std::ranges::any_of(listed, IsWord);
+  std::vector<std::string> names;
+  for (const std::string& name : listed)
+    names.push_back(Normalised(among_words ? name : CanonicalLabel(name)));
+  return names;
+}
+
+bool IsIgnoredLabel(std::string_view label, std::span<const std::string> ignored) {
+  return std::ranges::any_of(ignored, [label](const std::string& other) {
+    return LabelKey(CanonicalLabel(label)) == LabelKey(CanonicalLabel(other));
+  });
+}
+
+bool AreAllWords(std::span<const std::string> names) {
+  return !names.empty() && std::ranges::none_of(names, [](const std::string& name) {
+    return ParseNumber(name).has_value();
+  });
+}
+
+std::string OppositeOf(std::string_view boolean) {
+  static constexpr std::array<std::string_view, 14> kPairs = {
+      "0",    "1",  "false", "true",  "no",   "yes", "False",
+      "True", "No", "Yes",   "FALSE", "TRUE", "NO",  "YES"};
+  const auto* found = std::ranges::find(kPairs, boolean);
+  if (found == kPairs.end()) found = std::ranges::find(kPairs, Lowercase(boolean));
+  return std::string(kPairs.at((found - kPairs.begin()) ^ 1));
+}
+
+std::string_view WithoutLabelPrefix(std::string_view prediction) {
+  constexpr std::string_view kPrefix = "LABEL_";
+  const bool has_prefix = prediction.starts_with(kPrefix) && IsDigit(prediction.back());
+  return has_prefix ? prediction.substr(kPrefix.size()) : prediction;
+}
+
+void FailTooManyClasses(std::string_view place) {
+  throw Error(
+      fmt::format("{}: over {} different classes or groups, which is the limit.", place,
+                  WithCommas(kMostClasses)),
+      "If this is the wrong column, name the right one with --label, --prediction or --by.");
+}
+
+}  // namespace neural::io

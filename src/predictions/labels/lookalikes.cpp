@@ -1,0 +1,53 @@
+#include "predictions/labels/lookalikes.h"
+
+#include <string_view>
+#include <unordered_map>
+
+#include "core/text.h"
+#include "read/table/cell.h"
+
+namespace neural::io {
+namespace {
+
+// What is left of a name without its letter case, letter width, and stray marks at its ends. An
+// accented Latin letter becomes "*", whether it is one character or a letter and an accent.
+std::string Silhouette(std::string_view name) {
+  std::string shape;
+  for (size_t at = 0; at < name.size();) {
+    const auto byte = [&](size_t ahead) {
+      return at + ahead < name.size() ? static_cast<unsigned char>(name[at + ahead]) : 0;
+    };
+    if (byte(0) == 0xEF && (byte(1) == 0xBC || byte(1) == 0xBD)) {  // U+FF00 on is wide ASCII.
+      shape += static_cast<char>(' ' + (byte(1) - 0xBC) * 64 + (byte(2) & 63));
+      at += 3;
+    } else if (byte(0) == 0xC2 && byte(1) == 0xA0) {  // A no-break space.
+      shape += ' ';
+      at += 2;
+    } else if (byte(0) >= 0xC3 && byte(0) <= 0xC5) {  // U+00C0 to U+017F.
+      shape += '*';
+      at += 2;
+    } else if (byte(0) == 0xCC && !shape.empty()) {  // U+0300 on are accents.
+      shape.back() = '*';
+      at += 2;
+    } else {
+      shape += name[at++];
+    }
+  }
+  shape.erase(shape.find_last_not_of(std::string_view(". \t\r\n\0", 6)) + 1);
+  return Lowercase(Trimmed(shape));
+}
+
+}  // namespace
+
+std::optional<std::string> LookalikeWarning(std::span<const std::string> classes) {
+  std::unordered_map<std::string, std::string_view> seen;
+  for (const std::string& name : classes) {
+    const auto [first, is_new] = seen.try_emplace(Silhouette(name), name);
+    if (is_new) continue;
+    return "The classes " + Quoted(first->second) + " and " + Quoted(name) +
+           " look alike, and are counted apart. If they are one, spell them the same.";
+  }
+  return std::nullopt;
+}
+
+}  // namespace neural::io

@@ -1,0 +1,149 @@
+#include "read/csv/csv_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "core/text.h"
+#include "read/bytes/input_limits.h"
+#include "read/csv/csv_piece.h"
+#include "read/csv/line_blocks.h"
+#include "read/table/totals_row.h"
+#include "neural/core/error.h"
+
+namespace neural::io {
+namespace {
+
+// Cuts each block at line ends and parses the pieces at once, in the hope that no cut falls inside
+// quotes. One that does shows afterwards, since the piece before it then ends elsewhere, and only
+// the piece after it is parsed again.
+class CsvTable final : public TableSource {
+ public:
+  CsvTable(ByteSource text, const SourceOptions& options)
+      : options_(options),
+        dialect_(ReadCsvDialect(text, options)),
+        // A piece stays in a core's cache, yet has rows enough to pay for its columns.
+        piece_bytes_(std::clamp(dialect_.columns.size() * 256, kMebibyte / 8, 4 * kMebibyte)),
+        blocks_(std::move(text), std::max(4 * kMebibyte, 2 * piece_bytes_)),
+        line_(dialect_.first_line) {}
+
+  std::span<Table> Next(ThreadPool& pool, const ColumnChoice& choice) override {
+    block_ = blocks_.Next(unused_, line_);
+    if (block_.empty()) {
+      if (!tables_.empty()) return {};
+      Prepare(tables_.emplace_back());
+      return tables_;
+    }
+    const bool is_last = blocks_.at_end();
+    uses_.clear();
+    for (const std::string& name : dialect_.columns) {
+      // A row of totals may show in any column.
+      uses_.push_back(
+          std::max(choice(name, uses_.size()), is_last ? ColumnUse::kValues : ColumnUse::kNone));
+    }
+    CutPieces();
+    pool.ParallelFor(pieces_.size() + 1, [this](size_t task) {
+      task == 0 ? blocks_.Prefetch() : ParsePiece(task - 1);
+    });
+    const std::span<Table> tables = std::span(tables_).first(JoinPieces(is_last));
+    if (is_last) Finish(tables);
+    return tables;
+  }
+
+  double share() const override { return blocks_.source().share(); }
+
+ private:
+  void CutPieces() {
+    pieces_.clear();
+    for (size_t begin = 0; begin < block_.size();) {
+      size_t end = block_.find_first_of("\r\n", std::min(begin + piece_bytes_, block_.size() - 1));
+      end += block_.substr(end).starts_with("\r\n") ? 2 : 1;
+      pieces_.push_back({block_.data() + begin, block_.data() + end});
+      begin = end;
+    }
+    tables_.resize(std::max(tables_.size(), pieces_.size()));
+  }
+
+  void Prepare(Table& table) const {
+    table.source = blocks_.source().name();
+    table.has_names = !dialect_.header.empty();
+    table.separator = dialect_.separator;
+    table.columns.resize(dialect_.columns.size());
+    table.Clear();
+    for (size_t i = 0; i < table.columns.size(); ++i) {
+      table.columns[i].name = dialect_.columns[i];
+      table.columns[i].decimal_mark = dialect_.decimal_mark;
+    }
+  }
+
+  void ParsePiece(size_t index) {
+    Prepare(tables_[index]);
+    ParseCsvPiece(dialect_, uses_, block_.data() + block_.size(), pieces_[index], tables_[index]);
+  }
+
+  void Finish(std::span<Table> tables) const {
+    const std::string& name = blocks_.source().name();
+    if (dialect_.has_other_encoding) NoteOtherEncoding(name, options_.progress);
+    if (comments_ > 0) {
+      options_.progress.Note(
+          fmt::format("{}: lines passed over as comments, since they begin with #: {}.", name,
+                      WithCommas(comments_)));
+    }
+    while (tables.size() > 1 && tables.back().rows() == 0) tables = tables.first(tables.size() - 1);
+    for (Table& last = tables.back(); EndsWithTotals(tables);) {
+      const std::string cause =
+          last.Place(last.rows() - 1) + ": the row holds totals of the rows above it";
+      if (!options_.skips_totals)
+        throw Error(cause + ".", "Delete it, or leave it out with --skip-invalid.");
+      options_.progress.Note(cause + ", and is left out.");
+      last.lines.pop_back();
+      for (Column& column : last.columns) column.Resize(last.rows());
+      ++last.skipped_rows;
+    }
+  }
+
+  // Returns how many pieces hold the block's whole records.
+  size_t JoinPieces(bool is_last) {
+    const std::string& name = blocks_.source().name();
+    const char* position = block_.data();
+    size_t joined = 0;
+    while (joined < pieces_.size()) {
+      CsvPiece& piece = pieces_[joined];
+      if (std::exchange(piece.begin, position) != position) ParsePiece(joined);
+      for (int64_t& line : tables_[joined++].lines) line += line_;
+      line_ += piece.lines;
+      comments_ += piece.comments;
+      dialect_.has_other_encoding |= piece.has_other_encoding;
+      position = piece.end;
+      if (piece.stop == CsvTokenizer::Stop::kOpenQuote && !is_last) break;
+      if (piece.stop != CsvTokenizer::Stop::kRecordEnd) FailOpenQuote(name, line_);
+      if (piece.wrong_cell_count != 0) {
+        FailRowLength(name, line_, piece.wrong_cell_count, dialect_.columns.size());
+      }
+    }
+    unused_ = block_.data() + block_.size() - position;
+    return joined;
+  }
+
+  SourceOptions options_;
+  CsvDialect dialect_;
+  size_t piece_bytes_;
+  LineBlocks blocks_;
+  int64_t line_;  // Of the first record not yet handed out.
+  std::string_view block_;
+  size_t unused_ = 0;
+  int64_t comments_ = 0;
+  std::vector<ColumnUse> uses_;
+  std::vector<CsvPiece> pieces_;
+  std::vector<Table> tables_;
+};
+
+}  // namespace
+
+std::unique_ptr<TableSource> OpenCsvTable(ByteSource text, const SourceOptions& options) {
+  return std::make_unique<CsvTable>(std::move(text), options);
+}
+
+}  // namespace neural::io

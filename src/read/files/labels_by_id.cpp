@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/text.h"
+#include "read/files/label_file.h"
+#include "read/files/row_order.h"
+#include "read/table/column_names.h"
+
+namespace neural::io {
+namespace {
+
+constexpr const char* kSkipLoneIds =
+    "Add the missing rows, or leave out those with no partner with --skip-invalid.";
+
+class MatchedLabels final : public LabelFile {
+ public:
+  MatchedLabels(std::unique_ptr<TableSource> source, std::string name, ColumnChoice choice,
+                IdMatching matching)
+      : source_(std::move(source)),
+        name_(std::move(name)),
+        choice_(std::move(choice)),
+        matching_(std::move(matching)) {}
+
+  void Attach(Chunk& chunk, ThreadPool& pool) override {
+    ReadAll(pool);
+    const Table& table = chunk.table;
+    chosen_.clear();
+    const Column* ids = table.rows() == 0 ? nullptr : &IdsOf(table);
+    for (size_t row = 0; row < table.rows(); ++row) {
+      const std::string id = ids->Text(row);
+      const int32_t partner = ids_.Find(IdKey(id));
+      if (partner < 0 && !matching_.rows_may_lack_labels) {
+        throw Error(
+            fmt::format("{}: the id {} has no label in {}.", table.Place(row), Quoted(id), name_),
+            kSkipLoneIds);
+      }
+      if (partner >= 0 && is_matched_[partner]) throw RepeatedId(table.Place(row), id, {});
+      if (partner >= 0) is_matched_[partner] = true;
+      chosen_.push_back(partner);
+    }
+    chunk.labels.Clear();
+    chunk.labels.AddRowsOf(all_, chosen_);
+  }
+
+  int64_t Finish(ThreadPool& pool) override {
+    ReadAll(pool);
+    const int64_t lone = std::count(is_matched_.begin(), is_matched_.end(), false);
+    if (lone == 0 || matching_.labels_may_lack_rows) return lone;
+    const size_t row =
+        std::find(is_matched_.begin(), is_matched_.end(), false) - is_matched_.begin();
+    throw Error(fmt::format("{}: the id {} has a label, but never occurs among the rows{}.",
+                            all_.Place(row), Quoted(ids_.words()[row]),
+                            lone == 1 ? "" : fmt::format("; nor do {} more", WithCommas(lone - 1))),
+                kSkipLoneIds);
+  }
+
+ private:
+  const Column& IdsOf(const Table& table) const {
+    return table.columns[RequireName(table.Names(), matching_.id, table.source, "--id")];
+  }
+
+  void ReadAll(ThreadPool& pool) {
+    if (!source_) return;
+    all_.source = name_;
+    for (std::span<Table> tables; !(tables = source_->Next(pool, choice_)).empty();) {
+      for (const Table& table : tables) Add(table);
+    }
+    source_.reset();
+    is_matched_.resize(ids_.size());
+  }
+
+  void Add(const Table& table) {
+    chosen_.resize(table.rows());
+    std::iota(chosen_.begin(), chosen_.end(), 0);
+    all_.AddRowsOf(table, chosen_);
+    const Column* ids = table.rows() == 0 ? nullptr : &IdsOf(table);
+    for (size_t row = 0; row < table.rows(); ++row) {
+      const std::string id = ids->Text(row);
+      if (id.empty())
+        throw Error(table.Place(row) + ": the id is missing.", "Fill it in, or delete the row.");
+      const size_t known = ids_.size();
+      const size_t index = ids_.Intern(IdKey(id));
+      if (index < known)
+        throw RepeatedId(table.Place(row), id, fmt::format("{} {}", all_.unit, all_.lines[index]));
+    }
+  }
+
+  std::unique_ptr<TableSource> source_;  // Until it is read.
+  std::string name_;
+  ColumnChoice choice_;
+  IdMatching matching_;
+  Table all_;
+  Dictionary ids_;  // Numbered as the rows of all_.
+  std::vector<bool> is_matched_;
+  std::vector<int64_t> chosen_;
+};
+
+}  // namespace
+
+std::unique_ptr<LabelFile> LabelsById(std::unique_ptr<TableSource> labels, std::string name,
+                                      ColumnChoice choice, IdMatching matching) {
+  return std::make_unique<MatchedLabels>(std::move(labels), std::move(name), std::move(choice),
+                                         std::move(matching));
+}
+
+}  // namespace neural::io

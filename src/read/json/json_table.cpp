@@ -1,0 +1,72 @@
+#include "read/json/json_table.h"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+#include <vector>
+
+#include "read/json/json_rows.h"
+#include "read/json/json_splitter.h"
+
+namespace neural::io {
+namespace {
+
+class JsonTable final : public TableSource {
+ public:
+  JsonTable(ByteSource text, const SourceOptions& options)
+      : splitter_(std::move(text)), progress_(options.progress) {}
+
+  std::span<Table> Next(ThreadPool& pool, const ColumnChoice& choice) override {
+    const std::span<const JsonRecord> records = splitter_.Next();
+    const std::string& name = splitter_.source().name();
+    if (records.empty()) {
+      if (has_other_encoding_.exchange(false)) NoteOtherEncoding(name, progress_);
+      return {};
+    }
+    if (records.back().number == 1 && !splitter_.is_array() && splitter_.at_end()) {
+      Table& table = tables_[0];
+      table.source = name;
+      table.unit = "record";
+      JsonParser parser;
+      const simdjson::dom::element document = parser.Parse(records[0], name);
+      has_other_encoding_ = parser.met_other_encoding();
+      if (AddJsonDocument(document, table, choice)) return {tables_.data(), 1};
+    }
+    // A line number is no help where all records share one line.
+    if (records[0].number == 1)
+      by_line_ = records.size() == 1 || records[0].line != records[1].line;
+
+    const size_t pieces = std::clamp<size_t>(records.size() / 64, 1, tables_.size());
+    pool.ParallelFor(pieces, [&](size_t piece) {
+      Table& table = tables_[piece];
+      table.source = name;
+      table.unit = by_line_ ? "line" : "record";
+      JsonParser parser;
+      JsonRows rows(table, choice);
+      const size_t end = records.size() * (piece + 1) / pieces;
+      for (size_t i = records.size() * piece / pieces; i < end; ++i) {
+        rows.AddRow(parser.Parse(records[i], name), by_line_ ? records[i].line : records[i].number);
+      }
+      rows.Finish();
+      if (parser.met_other_encoding()) has_other_encoding_ = true;
+    });
+    return std::span(tables_).first(pieces);
+  }
+
+  double share() const override { return splitter_.source().share(); }
+
+ private:
+  JsonSplitter splitter_;
+  Progress progress_;
+  std::atomic<bool> has_other_encoding_ = false;
+  bool by_line_ = true;
+  std::vector<Table> tables_ = std::vector<Table>(16);
+};
+
+}  // namespace
+
+std::unique_ptr<TableSource> OpenJsonTable(ByteSource text, const SourceOptions& options) {
+  return std::make_unique<JsonTable>(std::move(text), options);
+}
+
+}  // namespace neural::io
