@@ -7,6 +7,7 @@
 
 #include "core/keep_inputs.h"
 #include "core/os/atomic_file.h"
+#include "core/owners.h"
 #include "core/text.h"
 #include "neural/workflows/decision_report.h"
 #include "report/words/file_names.h"
@@ -41,7 +42,7 @@ io::InputOptions InputToCertify(const ThresholdJob& job) {
     input.keep = {*job.certify.group};
   } else if (job.target.asks_for_guarantee()) {
     input.keep_if = [by = Lowercase(job.certify.by.value_or(""))](std::string_view name) {
-      return NamesAGroup(name) && Lowercase(name) != by;
+      return NamesAnOwner(name) && Lowercase(name) != by;
     };
   }
   return input;

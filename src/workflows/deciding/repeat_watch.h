@@ -11,9 +11,6 @@
 
 namespace neural::workflows {
 
-// Whether a column is named like a customer, a patient or a document: "customer_id", "PatientNo".
-bool NamesAGroup(std::string_view column);
-
 // Notices values that occur twice in a column, in memory that does not grow with the rows.
 class RepeatWatch {
  public:

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+// Columns that say which rows belong together. Rows of one customer, patient or document tend to be
+// right or wrong together, so they are split, certified and compared as one draw.
+namespace neural {
+
+// Whether a column is named like a person, an account or a document: "customer_id", "PatientNo".
+bool NamesAnOwner(std::string_view column);
+
+// Whether such a column, with these counts of filled cells and of different values, is an owner.
+// With a handful of values it is a category, as when "speaker" is the agent or the caller.
+inline bool HoldsOwners(size_t filled, size_t distinct) {
+  return distinct >= 10 && distinct < filled;
+}
+
+// How the predictions of a training run mark what the run knew of its rows. A column "group:store"
+// holds groups, however few, and "time:day" says when each row happened.
+inline constexpr std::string_view kGroupMark = "group:";
+inline constexpr std::string_view kTimeMark = "time:";
+// Rows that are copies or near copies of each other share a value here. No input has this column.
+inline constexpr std::string_view kDuplicatesColumn = "group:duplicates";
+
+}  // namespace neural
