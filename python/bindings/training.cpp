@@ -3,7 +3,7 @@
 #include "data/row_weights.h"
 #include "model/input/training_table.h"
 #include "tables.h"
-#include "workflows/fit_table.h"
+#include "workflows/training/fit_table.h"
 
 namespace neural::python {
 namespace {

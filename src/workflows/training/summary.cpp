@@ -9,8 +9,8 @@
 #include "report/text/evaluation_text.h"
 #include "report/text/terminal_plot.h"
 #include "report/words/number_text.h"
-#include "workflows/training/run.h"
-#include "workflows/training/settings.h"
+#include "workflows/training/plan/settings.h"
+#include "workflows/training/run/run.h"
 
 namespace neural::workflows {
 namespace {

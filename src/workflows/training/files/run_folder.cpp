@@ -1,4 +1,4 @@
-#include "workflows/training/run_folder.h"
+#include "workflows/training/files/run_folder.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,7 +18,7 @@
 #include "neural/nn/simd.h"
 #include "report/json/json.h"
 #include "workflows/probability_csv.h"
-#include "workflows/training/settings.h"
+#include "workflows/training/plan/settings.h"
 
 namespace neural::workflows {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "workflows/training/setup.h"
+#include "workflows/training/plan/setup.h"
 
 namespace neural::workflows {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "neural/train/trainer.h"
-#include "workflows/training/setup.h"
+#include "workflows/training/plan/setup.h"
 
 namespace neural::workflows {
 

@@ -10,8 +10,8 @@
 #include "model/file/checkpoint.h"
 #include "neural/core/predictions.h"
 #include "neural/metrics/evaluator.h"
-#include "workflows/training/learner.h"
-#include "workflows/training/setup.h"
+#include "workflows/training/learners/learner.h"
+#include "workflows/training/plan/setup.h"
 
 namespace neural::workflows {
 

@@ -1,4 +1,4 @@
-#include "workflows/training/run_report.h"
+#include "workflows/training/files/run_report.h"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,8 @@
 #include "core/text.h"
 #include "neural/metrics/evaluator.h"
 #include "neural/report/html.h"
-#include "workflows/training/notes.h"
-#include "workflows/training/scoring.h"
+#include "workflows/training/plan/notes.h"
+#include "workflows/training/run/scoring.h"
 
 namespace neural::workflows {
 namespace {

@@ -11,12 +11,12 @@
 #include "data/row_weights.h"
 #include "neural/core/error.h"
 #include "train/diverged.h"
-#include "workflows/fit_table.h"
-#include "workflows/training/notes.h"
-#include "workflows/training/run_folder.h"
-#include "workflows/training/run_report.h"
-#include "workflows/training/settings.h"
-#include "workflows/training/training_input.h"
+#include "workflows/training/files/run_folder.h"
+#include "workflows/training/files/run_report.h"
+#include "workflows/training/files/training_input.h"
+#include "workflows/training/fit_table.h"
+#include "workflows/training/plan/notes.h"
+#include "workflows/training/plan/settings.h"
 
 namespace neural::workflows {
 namespace {

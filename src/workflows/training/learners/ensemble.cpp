@@ -1,4 +1,4 @@
-#include "workflows/training/ensemble.h"
+#include "workflows/training/learners/ensemble.h"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,7 @@
 
 #include "neural/nn/network.h"
 #include "neural/train/options.h"
-#include "workflows/training/learner.h"
+#include "workflows/training/learners/learner.h"
 
 namespace neural::workflows {
 

@@ -1,11 +1,11 @@
-#include "workflows/training/learner.h"
+#include "workflows/training/learners/learner.h"
 
 #include <optional>
 #include <utility>
 
 #include "data/picture_arrays.h"
-#include "workflows/training/ensemble.h"
-#include "workflows/training/pictures.h"
+#include "workflows/training/learners/ensemble.h"
+#include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
 namespace {

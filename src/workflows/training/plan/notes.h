@@ -4,7 +4,7 @@
 
 #include "data/raw_rows.h"
 #include "neural/core/progress.h"
-#include "workflows/training/setup.h"
+#include "workflows/training/plan/setup.h"
 
 // What a user should know of their rows before the training starts.
 namespace neural::workflows {

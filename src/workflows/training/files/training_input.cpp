@@ -1,4 +1,4 @@
-#include "workflows/training/training_input.h"
+#include "workflows/training/files/training_input.h"
 
 #include <fmt/format.h>
 
@@ -6,11 +6,11 @@
 
 #include "core/text.h"
 #include "model/input/model_pictures.h"
-#include "model/input/training_table.h"
 #include "model/input/picture_sets.h"
+#include "model/input/training_table.h"
 #include "predictions/labels/class_table.h"
 #include "workflows/input_options.h"
-#include "workflows/training/pictures.h"
+#include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
 namespace {

@@ -1,4 +1,4 @@
-#include "workflows/training/scoring.h"
+#include "workflows/training/run/scoring.h"
 
 #include <algorithm>
 #include <cmath>

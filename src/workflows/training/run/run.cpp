@@ -1,4 +1,4 @@
-#include "workflows/training/run.h"
+#include "workflows/training/run/run.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "data/fingerprint.h"
 #include "neural/core/error.h"
 #include "neural/nn/simd.h"
-#include "workflows/training/scoring.h"
-#include "workflows/training/settings.h"
+#include "workflows/training/plan/settings.h"
+#include "workflows/training/run/scoring.h"
 
 namespace neural::workflows {
 namespace {

@@ -1,4 +1,4 @@
-#include "workflows/training/pictures.h"
+#include "workflows/training/plan/pictures.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -6,7 +6,7 @@
 #include "neural/core/predictions.h"
 #include "neural/core/progress.h"
 #include "neural/nn/network.h"
-#include "workflows/training/setup.h"
+#include "workflows/training/plan/setup.h"
 
 // A network's outputs on rows that it is not being trained on. Each function throws Error where
 // those outputs are not finite.

@@ -1,4 +1,4 @@
-#include "workflows/training/setup.h"
+#include "workflows/training/plan/setup.h"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include "core/text.h"
 #include "data/fit_encoder.h"
 #include "neural/core/error.h"
-#include "workflows/training/defaults.h"
-#include "workflows/training/pictures.h"
+#include "workflows/training/plan/defaults.h"
+#include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
 namespace {

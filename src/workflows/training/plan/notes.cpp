@@ -1,4 +1,4 @@
-#include "workflows/training/notes.h"
+#include "workflows/training/plan/notes.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,7 +10,7 @@
 
 #include "core/text.h"
 #include "data/leaks.h"
-#include "workflows/training/pictures.h"
+#include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
 namespace {

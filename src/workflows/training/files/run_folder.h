@@ -8,7 +8,7 @@
 
 #include "core/os/folder.h"
 #include "neural/core/progress.h"
-#include "workflows/training/run.h"
+#include "workflows/training/run/run.h"
 
 namespace neural::workflows {
 

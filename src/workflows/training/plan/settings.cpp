@@ -1,4 +1,4 @@
-#include "workflows/training/settings.h"
+#include "workflows/training/plan/settings.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

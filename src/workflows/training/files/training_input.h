@@ -2,7 +2,7 @@
 
 #include "data/raw_rows.h"
 #include "neural/workflows/train.h"
-#include "workflows/training/setup.h"
+#include "workflows/training/plan/setup.h"
 
 namespace neural::workflows {
 

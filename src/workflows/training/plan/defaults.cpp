@@ -1,4 +1,4 @@
-#include "workflows/training/defaults.h"
+#include "workflows/training/plan/defaults.h"
 
 #include <algorithm>
 #include <bit>
