@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/file/safetensors.h"
+#include "core/safetensors.h"
 #include "neural/formats/model_file.h"
 #include "support/error_message.h"
 #include "support/tiny_classifier.h"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/file/safetensors.h"
+#include "core/safetensors.h"
 #include "neural/nn/network.h"
 
 // An unfinished training run between two epochs, as docs/formats.md describes it.

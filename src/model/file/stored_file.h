@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/safetensors.h"
 #include "core/stored_errors.h"
-#include "model/file/safetensors.h"
 #include "neural/core/panel_view.h"
 
 // What model and checkpoint files share: a safetensors file whose metadata give its kind, the

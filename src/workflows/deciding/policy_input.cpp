@@ -5,11 +5,11 @@
 #include <fstream>
 #include <utility>
 
+#include "core/safetensors.h"
 #include "core/stored_errors.h"
-#include "model/file/safetensors.h"
+#include "model/model_policy.h"
 #include "neural/formats/model_file.h"
 #include "neural/workflows/apply.h"
-#include "model/model_policy.h"
 #include "policy/matched_batch.h"
 
 namespace neural::workflows {

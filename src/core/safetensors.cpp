@@ -1,4 +1,4 @@
-#include "model/file/safetensors.h"
+#include "core/safetensors.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

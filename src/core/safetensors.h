@@ -35,7 +35,17 @@ size_t SafetensorsHeaderEnd(std::string_view bytes);
 // A checked view of a file's bytes, which must outlive it. Errors give the cause but not the file.
 class SafetensorsReader {
  public:
+  struct Entry {
+    std::string type;
+    Tensor::Shape shape;
+    size_t begin = 0;  // From where the header ends.
+    size_t end = 0;
+  };
+
   explicit SafetensorsReader(std::string_view bytes) : SafetensorsReader(bytes, bytes.size()) {}
+
+  // Of a file of `file_bytes` of which `bytes` is only the start. Tensors cannot be read then.
+  SafetensorsReader(std::string_view bytes, size_t file_bytes);
 
   // Checks a file of `file_bytes` by its start, which holds all that it has of the header.
   static Metadata CheckHeader(std::string_view start, size_t file_bytes) {
@@ -43,6 +53,7 @@ class SafetensorsReader {
   }
 
   const Metadata& metadata() const { return metadata_; }
+  const std::map<std::string, Entry>& entries() const { return entries_; }
 
   // Throws Error unless the file holds this tensor, in float32 and in this shape.
   void Check(const std::string& name, const Tensor::Shape& shape) const;
@@ -54,15 +65,6 @@ class SafetensorsReader {
   Tensor Read(const std::string& name, const Tensor::Shape& shape) const;
 
  private:
-  struct Entry {
-    std::string type;
-    Tensor::Shape shape;
-    size_t begin = 0;
-    size_t end = 0;
-  };
-
-  SafetensorsReader(std::string_view bytes, size_t file_bytes);
-
   void ParseHeader(std::string_view header);
   void CheckEntriesFill(size_t data_bytes) const;
 
