@@ -1,6 +1,7 @@
 // Prediction and the model file.
 
 #include "data/picture_arrays.h"
+#include "model/file/policy_json.h"
 #include "model/input/model_rows.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
@@ -36,13 +37,20 @@ NewArray<uint8_t> AcceptedRows(const Classifier& classifier, const FloatRows& ro
 }
 
 // A copy, since another thread may be predicting with the original. They share the weights.
-Classifier WithDecision(Classifier classifier, std::optional<nn::Decision> decision) {
-  classifier.set_decision(std::move(decision));
+Classifier WithPolicy(Classifier classifier, std::optional<policy::Policy> policy) {
+  classifier.set_policy(std::move(policy));
   return classifier;
 }
 
-Classifier WithPolicy(Classifier classifier, const policy::Policy& policy) {
-  classifier.set_policy(policy);
+Classifier WithThreshold(Classifier classifier, double threshold) {
+  classifier.set_threshold(threshold);
+  return classifier;
+}
+
+Classifier WithStoredDecision(Classifier classifier, const std::string& description) {
+  ReadJson(description, "choice", [&classifier](const Json& stored) {
+    classifier.set_policy(formats::ReadPolicy(stored, classifier.classes()));
+  });
   return classifier;
 }
 
@@ -70,23 +78,9 @@ void CheckPictures(const Classifier& classifier, const FloatRows& rows, std::vec
   data::CheckPictureValues(classifier.encoder(), ViewOfRows(rows), "X");
 }
 
-void BindDecision(nb::module_& module) {
-  using MaybeNumber = std::optional<double>;
-  nb::class_<nn::Promise>(module, "Promise")
-      .def(nb::init<std::string, MaybeNumber, MaybeNumber, bool, int64_t>(), nb::arg("goal"),
-           nb::arg("target").none(), nb::arg("level").none(), nb::arg("guaranteed"),
-           nb::arg("rows"));
-  nb::class_<nn::Decision>(module, "Decision")
-      .def(nb::init<double, std::optional<std::string>, std::optional<nn::Promise>>(),
-           nb::arg("threshold"), nb::arg("positive").none(), nb::arg("promise").none())
-      .def_ro("threshold", &nn::Decision::threshold)
-      .def_ro("positive", &nn::Decision::positive);
-}
-
 }  // namespace
 
 void BindClassifier(nb::module_& module) {
-  BindDecision(module);
   nb::class_<data::InputColumn>(module, "InputColumn")
       .def_ro("name", &data::InputColumn::name)
       .def_ro("origin", &data::InputColumn::origin)
@@ -100,9 +94,13 @@ void BindClassifier(nb::module_& module) {
       .def_prop_ro("hidden", [](const Classifier& self) { return self.spec().hidden; })
       .def_prop_ro("activation",
                    [](const Classifier& self) { return std::string(Name(self.spec().activation)); })
-      .def_prop_ro("decision", [](const Classifier& self) { return self.decision(); })
-      .def("with_decision", WithDecision, nb::arg("decision").none())
-      .def("with_policy", WithPolicy)
+      .def_prop_ro("threshold",
+                   [](const Classifier& self) {
+                     return self.policy() != nullptr ? self.policy()->threshold() : std::nullopt;
+                   })
+      .def("with_policy", WithPolicy, nb::arg("policy").none())
+      .def("with_threshold", WithThreshold)
+      .def("with_stored_decision", WithStoredDecision)
       .def("rows_of_frame", RowsOfFrame)
       .def("check_pictures", CheckPictures)
       .def_prop_ro("takes_pictures",

@@ -180,7 +180,7 @@ void BindPolicy(nb::module_& module) {
   BindCertifying(module);
   module.attr("ACTIONS") =
       Words{std::string(Name(policy::Action::kReview)), std::string(Name(policy::Action::kAccept)),
-            std::string(Name(policy::Action::kReject))};
+            std::string(Name(policy::Action::kReject)), std::string(Name(policy::Action::kDefer))};
 }
 
 }  // namespace neural::python

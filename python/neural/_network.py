@@ -1,5 +1,6 @@
 """What the scikit-learn estimators of `neural train`'s models have in common."""
 
+import json
 import warnings
 from typing import Any, ClassVar, Self
 
@@ -79,8 +80,9 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def threshold_(self) -> float | None:
+        """None without a threshold, or with one for each class or slice."""
         check_is_fitted(self)
-        return None if self._model.decision is None else self._model.decision.threshold
+        return self._model.threshold
 
     def set_threshold(self, threshold: ThresholdChoice | Policy | float | None) -> Self:
         """Keeps a choice or a policy with its promise, or a number in the current view, or none."""
@@ -88,14 +90,12 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         policy = getattr(threshold, "policy", threshold)
         if isinstance(policy, Policy):
             self._model = self._model.with_policy(policy._policy)
-            return self
-        decision = None
-        if isinstance(threshold, ThresholdChoice):
-            decision = _decision_of(threshold)
-        elif threshold is not None:
-            positive = None if self._model.decision is None else self._model.decision.positive
-            decision = _core.Decision(number("threshold", threshold), positive, None)
-        self._model = self._model.with_decision(decision)
+        elif isinstance(threshold, ThresholdChoice):
+            self._model = self._model.with_stored_decision(_decision_of(threshold))
+        elif threshold is None:
+            self._model = self._model.with_policy(None)
+        else:
+            self._model = self._model.with_threshold(number("threshold", threshold))
         return self
 
     def save(self, path: PathLike) -> None:
@@ -289,12 +289,12 @@ def _untensored(name: str, values: Any) -> Any:
     return as_array(name, values) if library_of(values) == "torch" else values
 
 
-def _decision_of(choice: ThresholdChoice) -> _core.Decision:
+def _decision_of(choice: ThresholdChoice) -> str:
+    """A choice that was pickled with no policy, as a model file of its time would hold it."""
     if not choice.met:
         raise ValueError(f"The target was not met, so there is no threshold. {choice.reason}")
     if choice.threshold is None or choice.goal == "triage":
         raise ValueError("This choice is more than one threshold. Make it with neural.certify.")
-    promise = _core.Promise(
-        choice.goal, choice.target, choice.level, choice.guaranteed, choice._rows
-    )
-    return _core.Decision(choice.threshold, choice.positive, promise)
+    promise = {key: getattr(choice, key) for key in ("goal", "target", "level", "guaranteed")}
+    decision = {key: getattr(choice, key) for key in ("threshold", "view", "positive")}
+    return json.dumps({"decision": decision | {"promise": promise | {"rows": choice._rows}}})

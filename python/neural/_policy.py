@@ -142,7 +142,9 @@ class Policy:
         return Audit(audit)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Policy) and self._document == other._document
+        """Whether they decide and promise alike, whenever and from whichever files they were made."""
+        apart = {"provenance": None, "checksum": None}
+        return isinstance(other, Policy) and self._document | apart == other._document | apart
 
     def __repr__(self) -> str:
         promise = self._document["promise"]

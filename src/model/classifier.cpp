@@ -52,37 +52,16 @@ void Classifier::set_temperature(double temperature) {
   temperature_ = temperature;
 }
 
-void Classifier::set_decision(std::optional<Decision> decision) {
-  if (decision && !(decision->threshold >= 0 && decision->threshold <= 1)) {
-    throw Error(fmt::format("A threshold must lie in 0..1, not {}.", decision->threshold));
+void Classifier::set_policy(std::optional<policy::Policy> policy) {
+  if (policy) {
+    decider_ = policy::Decider(FittedToClasses(*std::move(policy), classes_));
+  } else {
+    decider_.reset();
   }
-  std::optional<size_t> positive;
-  if (decision && decision->positive) {
-    positive = std::ranges::find(classes_, *decision->positive) - classes_.begin();
-    if (positive == classes_.size()) {
-      throw Error("The model has no class " + Quoted(*decision->positive) + ".");
-    }
-  }
-  positive_ = positive;
-  decision_ = std::move(decision);
-  decider_.reset();
 }
 
 void Classifier::set_threshold(double threshold) {
-  const auto calibration = decider_ ? decider_->policy().calibration : std::nullopt;
-  set_decision(Decision{threshold, decision_ ? decision_->positive : std::nullopt});
-  if (!calibration) return;
-  policy::Policy calibrated = PolicyOf(*this);
-  calibrated.calibration = calibration;
-  set_policy(std::move(calibrated));
-}
-
-void Classifier::set_policy(policy::Policy policy) {
-  policy::Decider decider(FittedToClasses(std::move(policy), classes_));
-  Decision decision = DecisionWithin(decider.policy());
-  set_decision(Decision{.positive = decision.positive});
-  decision_ = std::move(decision);
-  decider_ = std::move(decider);
+  set_policy(WithThreshold(PolicyOf(*this), threshold));
 }
 
 void Classifier::set_origin(Origin origin) { origin_ = std::move(origin); }
@@ -116,10 +95,8 @@ Answer Classifier::Decide(std::span<const double> probabilities) const {
         fmt::format("Got {} probabilities for {} classes.", probabilities.size(), classes_.size()));
   }
   if (decider_) return AnswersOfPolicy(*decider_, probabilities, {}).front();
-  const size_t prediction =
-      positive_ ? *positive_ : std::ranges::max_element(probabilities) - probabilities.begin();
-  const double confidence = probabilities[prediction];
-  return {prediction, confidence, !decision_ || confidence >= decision_->threshold};
+  const auto highest = std::ranges::max_element(probabilities);
+  return {static_cast<size_t>(highest - probabilities.begin()), *highest};
 }
 
 std::vector<Answer> Classifier::DecideEach(std::span<const double> probabilities,

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -81,48 +80,21 @@ policy::Policy FittedToClasses(policy::Policy policy, const std::vector<std::str
   return policy;
 }
 
-bool IsOneThreshold(const policy::Policy& policy) {
-  const policy::Rule& rule = policy.rules.front();
-  return policy.split == policy::Split::kNone && !policy.calibration && rule.accept_from &&
-         (!rule.can_reject() || rule.reject_below == rule.accept_from);
-}
-
-Decision DecisionWithin(const policy::Policy& policy) {
-  const policy::Rule& rule = policy.rules.front();
-  Decision decision{std::nextafter(1.0, 2.0), policy.positive};
-  if (policy.split != policy::Split::kNone || policy.calibration || !rule.accept_from)
-    return decision;
-  decision.threshold = std::clamp(*rule.accept_from, 0.0, decision.threshold);
-  const policy::Promise& promise = policy.promise;
-  if (promise.goal.empty()) return decision;
-  decision.promise = {.goal = promise.goal == "triage" ? "precision" : promise.goal,
-                      .level = promise.level,
-                      .guaranteed = promise.level.has_value(),
-                      .rows = rule.rows};
-  for (const auto& target : {promise.coverage, promise.recall, promise.precision}) {
-    if (target) decision.promise->target = target;
-  }
-  return decision;
-}
-
 policy::Policy PolicyOf(const Classifier& classifier) {
   if (classifier.policy() != nullptr) return *classifier.policy();
-  const Decision decision = classifier.decision().value_or(Decision());
-  policy::Policy policy{.scores = {.classes = classifier.classes()},
-                        .positive = decision.positive,
-                        .rules = {{.accept_from = decision.threshold}},
-                        .plain_sample = false};
-  if (const auto& promise = decision.promise) {
-    // A decision's promise is whatever its maker wrote, and a policy holds only a sound one.
-    const bool is_share = promise->target > 0 && promise->target < 1;
-    policy.promise.goal = promise->goal;
-    if (is_share && promise->goal == "precision") policy.promise.precision = promise->target;
-    if (is_share && promise->goal == "recall") policy.promise.recall = promise->target;
-    if (promise->guaranteed && promise->level > 0.5 && promise->level < 1) {
-      policy.promise.level = promise->level;
-    }
+  return {.scores = {.classes = classifier.classes()}, .rules = {{.accept_from = 0}}};
+}
+
+policy::Policy WithThreshold(const policy::Policy& policy, double threshold) {
+  if (!(threshold >= 0 && threshold <= 1)) {
+    throw Error(fmt::format("A threshold must lie in 0..1, not {}.", threshold));
   }
-  return policy;
+  return {.scores = policy.scores,
+          .calibration = policy.calibration,
+          .positive = policy.positive,
+          .rules = {{.accept_from = threshold}},
+          .gated = policy.gated,
+          .defers = policy.defers};
 }
 
 policy::Decisions DecideProbabilities(const policy::Decider& decider,

@@ -17,15 +17,11 @@ void CheckClassesOfModel(std::span<const std::string> named, bool must_be_all,
 // The same policy for a probability of each of `classes`. Throws Error where there is none such.
 policy::Policy FittedToClasses(policy::Policy policy, const std::vector<std::string>& classes);
 
-// Whether a Decision gives the same answers. It cannot tell rejected rows from the others that are
-// not accepted, which matters only where some of those go to review.
-bool IsOneThreshold(const policy::Policy& policy);
-
-// See Classifier::policy().
-Decision DecisionWithin(const policy::Policy& policy);
-
-// The classifier's policy, or one that does what its decision does. That one has no counts.
+// The classifier's policy, or one that accepts every row.
 policy::Policy PolicyOf(const Classifier& classifier);
+
+// See Classifier::set_threshold().
+policy::Policy WithThreshold(const policy::Policy& policy, double threshold);
 
 // Decides rows of a model's probabilities. `slices` has each row's, or is empty.
 policy::Decisions DecideProbabilities(const policy::Decider& decider,

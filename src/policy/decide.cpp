@@ -118,7 +118,8 @@ Decisions Decider::Decide(const PredictionBatch& batch, ThreadPool& pool, size_t
     out.predictions[entry] = answer.prediction;
     out.confidences[entry] = answer.confidence;
     out.rules[entry] = rule;
-    out.actions[entry] = rule < 0 ? Action::kReview : rules[rule].ActionAt(answer.confidence);
+    const Action action = rule < 0 ? Action::kReview : rules[rule].ActionAt(answer.confidence);
+    out.actions[entry] = action == Action::kReview ? policy.fallback() : action;
   };
 
   const size_t step = std::max<size_t>(64, 8192 / columns);

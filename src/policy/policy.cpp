@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <unordered_set>
 
@@ -61,6 +62,7 @@ void CheckPolicyRule(const Rule& rule, ScoreKind kind) {
   const auto within = [](int64_t part, int64_t whole) { return part >= 0 && part <= whole; };
   RequireOfPolicy(within(rule.accepted, rule.rows) &&
                       within(rule.rejected, rule.rows - rule.accepted) &&
+                      within(rule.unusual, rule.rows - rule.accepted - rule.rejected) &&
                       within(rule.wrongly_accepted, rule.accepted) &&
                       within(rule.wrongly_rejected, rule.rejected),
                   "the counts of a rule do not add up");
@@ -91,7 +93,7 @@ void CheckPolicySplit(const Policy& policy) {
 }
 
 void CheckPolicyPromise(const Promise& promise) {
-  for (const auto& share : {promise.precision, promise.npv, promise.recall, promise.coverage}) {
+  for (const auto& share : {promise.precision, promise.npv, promise.recall, promise.coverage, promise.accuracy}) {
     if (!share) continue;
     RequireOfPolicy(*share > 0 && (promise.level ? *share < 1 : *share <= 1),
                     "a target is not between 0 and 1");
@@ -104,11 +106,15 @@ void CheckPolicyPromise(const Promise& promise) {
 }  // namespace
 
 std::string_view Name(Action action) {
-  if (action == Action::kAccept) return "accept";
-  return action == Action::kReject ? "reject" : "review";
+  constexpr std::array<std::string_view, 4> kNames = {"review", "accept", "reject", "defer"};
+  return kNames.at(static_cast<size_t>(action));
 }
 
 bool Policy::can_reject() const { return std::ranges::any_of(rules, &Rule::can_reject); }
+
+std::optional<double> Policy::threshold() const {
+  return split == Split::kNone && !rules.empty() ? rules.front().accept_from : std::nullopt;
+}
 
 void Policy::Check() const {
   CheckPolicyScores(scores);
@@ -123,6 +129,8 @@ void Policy::Check() const {
   for (const Rule& rule : rules) CheckPolicyRule(rule, scores.kind);
   CheckPolicySplit(*this);
   CheckPolicyPromise(promise);
+  RequireOfPolicy(!defers || (!can_reject() && !positive && split != Split::kTag),
+                  "it defers, and has no one answer to accept");
 }
 
 }  // namespace neural::policy

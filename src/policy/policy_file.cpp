@@ -21,7 +21,7 @@ namespace {
 using OrderedJson = nlohmann::ordered_json;
 
 constexpr std::string_view kPolicyFormat = "neural-policy";
-constexpr size_t kPolicyVersion = 1;
+constexpr size_t kPolicyVersion = 2;
 constexpr size_t kMostPolicyBytes = size_t{128} << 20U;
 constexpr const char* kGiveAPolicy = "Give a whole policy, as neural threshold --save writes it.";
 
@@ -100,16 +100,26 @@ Scores ReadScores(const Json& stored) {
   return scores;
 }
 
+OrderedJson PeriodJson(const std::optional<Period>& period) {
+  if (!period) return nullptr;
+  return {{"column", period->column}, {"first", period->first}, {"last", period->last}};
+}
+
 OrderedJson PromiseJson(const Promise& promise) {
   return {{"goal", promise.goal},
           {"precision", OrNull(promise.precision)},
           {"npv", OrNull(promise.npv)},
           {"recall", OrNull(promise.recall)},
           {"coverage", OrNull(promise.coverage)},
+          {"accuracy", OrNull(promise.accuracy)},
           {"level", OrNull(promise.level)},
           {"each", promise.each},
           {"group", OrNull(promise.group)},
-          {"group_cap", promise.group_cap}};
+          {"group_cap", promise.group_cap},
+          {"keys", promise.keys},
+          {"distinct_scores", promise.distinct_scores},
+          {"skipped_rows", promise.skipped_rows},
+          {"period", PeriodJson(promise.period)}};
 }
 
 Promise ReadPromise(const Json& stored) {
@@ -123,6 +133,14 @@ Promise ReadPromise(const Json& stored) {
   stored.at("each").get_to(promise.each);
   promise.group = OptionalAt<std::string>(stored, "group");
   promise.group_cap = CountAt(stored, "group_cap");
+  promise.accuracy = OptionalAt<double>(stored, "accuracy");
+  stored.at("keys").get_to(promise.keys);
+  stored.at("distinct_scores").get_to(promise.distinct_scores);
+  promise.skipped_rows = CountAt(stored, "skipped_rows");
+  if (const Json& period = stored.at("period"); !period.is_null()) {
+    promise.period = {period.at("column").get<std::string>(), period.at("first").get<std::string>(),
+                      period.at("last").get<std::string>()};
+  }
   return promise;
 }
 
@@ -135,7 +153,8 @@ OrderedJson RuleJson(const Rule& rule) {
           {"accepted", rule.accepted},
           {"wrongly_accepted", rule.wrongly_accepted},
           {"rejected", rule.rejected},
-          {"wrongly_rejected", rule.wrongly_rejected}};
+          {"wrongly_rejected", rule.wrongly_rejected},
+          {"unusual", rule.unusual}};
 }
 
 Rule ReadRule(const Json& stored) {
@@ -146,9 +165,38 @@ Rule ReadRule(const Json& stored) {
             .accepted = CountAt(stored, "accepted"),
             .wrongly_accepted = CountAt(stored, "wrongly_accepted"),
             .rejected = CountAt(stored, "rejected"),
-            .wrongly_rejected = CountAt(stored, "wrongly_rejected")};
+            .wrongly_rejected = CountAt(stored, "wrongly_rejected"),
+            .unusual = CountAt(stored, "unusual")};
   stored.at("name").get_to(rule.name);
   return rule;
+}
+
+OrderedJson ProvenanceJson(const Provenance& provenance) {
+  // A path need not be UTF-8, and is only there to be read by a person.
+  const std::string files =
+      Json(provenance.files).dump(-1, ' ', false, Json::error_handler_t::replace);
+  return {{"made_at", provenance.made_at},
+          {"files", OrderedJson::parse(files)},
+          {"model", provenance.model}};
+}
+
+Provenance ReadProvenance(const Json& stored) {
+  return {stored.at("made_at").get<std::string>(),
+          stored.at("files").get<std::vector<std::string>>(),
+          stored.at("model").get<std::string>()};
+}
+
+// Adds the keys that version 1 lacks.
+Json InNewestVersion(Json stored) {
+  if (stored.at("format_version") != 1) return stored;
+  stored.update({{"gated", false}, {"defers", false}, {"provenance", ProvenanceJson({})}});
+  stored.at("promise").update({{"accuracy", nullptr},
+                               {"keys", Json::array()},
+                               {"distinct_scores", false},
+                               {"skipped_rows", 0U},
+                               {"period", nullptr}});
+  for (Json& rule : stored.at("rules")) rule["unusual"] = 0U;
+  return stored;
 }
 
 void CheckPolicyHeader(const Json& stored) {
@@ -183,7 +231,10 @@ std::string SerializePolicy(const Policy& policy) {
                         {"split", kSplitNames.at(static_cast<size_t>(policy.split))},
                         {"by", policy.split == Split::kColumn ? Json(policy.by) : Json()},
                         {"plain_sample", policy.plain_sample},
-                        {"rules", OrderedJson::array()}};
+                        {"gated", policy.gated},
+                        {"defers", policy.defers},
+                        {"rules", OrderedJson::array()},
+                        {"provenance", ProvenanceJson(policy.provenance)}};
   if (const auto& calibration = policy.calibration) {
     stored["calibration"] = {{"temperature", calibration->temperature},
                              {"bias", calibration->bias}};
@@ -199,8 +250,9 @@ Policy DeserializePolicy(std::string_view text) {
   if (start == std::string_view::npos) throw Error("the file is empty.", kGiveAPolicy);
   if (text[start] != '{') throw Error("this is not a policy: it is no JSON object.", kGiveAPolicy);
   Policy policy;
-  ReadJson(text, "policy", [&policy](const Json& stored) {
-    CheckPolicyHeader(stored);
+  ReadJson(text, "policy", [&policy](const Json& written) {
+    CheckPolicyHeader(written);
+    const Json stored = InNewestVersion(written);
     policy.promise = ReadPromise(stored.at("promise"));
     policy.scores = ReadScores(stored.at("scores"));
     if (const Json& calibration = stored.at("calibration"); !calibration.is_null()) {
@@ -211,6 +263,9 @@ Policy DeserializePolicy(std::string_view text) {
     policy.split = EnumAt<Split>(stored, "split", kSplitNames);
     policy.by = OptionalAt<std::string>(stored, "by").value_or("");
     stored.at("plain_sample").get_to(policy.plain_sample);
+    stored.at("gated").get_to(policy.gated);
+    stored.at("defers").get_to(policy.defers);
+    policy.provenance = ReadProvenance(stored.at("provenance"));
     for (const Json& rule : ArrayAt(stored, "rules")) policy.rules.push_back(ReadRule(rule));
   });
   policy.Check();

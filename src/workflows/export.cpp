@@ -13,12 +13,13 @@ ExportResult Export(const ExportJob& job) {
   const nn::Classifier classifier = formats::LoadModel(job.model);
   RefuseToReplace(job.onnx, {job.model});
   WriteFileAtomically(job.onnx, formats::ToOnnx(classifier));
-  return {job.onnx, classifier.decision()};
+  if (classifier.policy() == nullptr) return {job.onnx};
+  return {job.onnx, *classifier.policy()};
 }
 
 std::string ToText(const ExportResult& result) {
   return "Wrote " + Printable(result.onnx) +
-         (result.decision ? ", with the model's threshold."
+         (result.policy ? ", with the model's threshold."
                           : ". The model has no threshold, so it accepts every row.");
 }
 
@@ -26,8 +27,7 @@ std::string ToJson(const ExportResult& result) {
   return report::Dump(
       {{"format_version", report::kJsonFormatVersion},
        {"onnx", result.onnx},
-       {"threshold", result.decision && result.decision->threshold <= 1 ? result.decision->threshold
-                                                                        : metrics::kUndefined}});
+       {"threshold", report::JsonOfOptional(result.policy ? result.policy->threshold() : std::nullopt)}});
 }
 
 }  // namespace neural::workflows

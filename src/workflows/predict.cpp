@@ -24,8 +24,9 @@ class PredictionWriter {
         files_(files),
         write_(write),
         decider_(nn::PolicyOf(classifier)),
-        class_cells_(ClassCells(classifier.classes())),
-        counts_{.decision = classifier.decision()} {}
+        class_cells_(ClassCells(classifier.classes())) {
+    if (classifier.policy() != nullptr) counts_.policy = *classifier.policy();
+  }
 
   // The user's columns to keep, and then that of the policy's slices.
   std::vector<std::string> ColumnsToKeep() const {
@@ -54,7 +55,6 @@ class PredictionWriter {
     counts_.rows = csv_->counts().rows;
     counts_.accepted = csv_->counts().accepted;
     counts_.decided = csv_->counts();
-    counts_.by_one_threshold = nn::IsOneThreshold(decider_.policy());
     return counts_;
   }
 

@@ -11,14 +11,14 @@ namespace neural::workflows {
 std::string ToText(const PredictionCounts& counts) {
   using metrics::Ratio;
   std::string text;
-  if (!counts.by_one_threshold || counts.decided.marked || counts.decided.rejected > 0) {
+  if ((counts.policy && !counts.policy->threshold()) || counts.decided.marked || counts.decided.rejected > 0) {
     text = ToText(counts.decided);
-  } else if (const auto& decision = counts.decision) {
+  } else if (const auto& policy = counts.policy) {
     text = fmt::format(
         "Accepted {} of {} rows ({}) at threshold {}, in the {}.", WithCommas(counts.accepted),
         WithCommas(counts.rows), report::Percent(Ratio(counts.accepted, counts.rows)),
-        decision->threshold,
-        decision->positive ? "class view of " + Quoted(*decision->positive) : "top1 view");
+        *policy->threshold(),
+        policy->positive ? "class view of " + Quoted(*policy->positive) : "top1 view");
   } else {
     text =
         fmt::format("Accepted all {} rows: the model has no threshold.", WithCommas(counts.rows));
@@ -31,14 +31,14 @@ std::string ToText(const PredictionCounts& counts) {
 }
 
 std::string ToJson(const PredictionCounts& counts) {
-  const auto& decision = counts.decision;
-  const bool by_class = decision && decision->positive;
+  const auto& policy = counts.policy;
+  const bool by_class = policy && policy->positive;
   return report::Dump(
       {{"format_version", report::kJsonFormatVersion},
        {"view", report::ViewName(by_class ? metrics::View::kClass : metrics::View::kTop1)},
-       {"positive", by_class ? report::Json(*decision->positive) : report::Json()},
+       {"positive", by_class ? report::Json(*policy->positive) : report::Json()},
        {"threshold",
-        decision && counts.by_one_threshold ? decision->threshold : metrics::kUndefined},
+        report::JsonOfOptional(policy ? policy->threshold() : std::nullopt)},
        {"rows", counts.rows},
        {"accepted", counts.accepted},
        {"coverage", metrics::Ratio(counts.accepted, counts.rows)},

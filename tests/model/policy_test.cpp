@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/safetensors.h"
+#include "model/file/policy_json.h"
 #include "neural/formats/model_file.h"
 #include "support/error_message.h"
 #include "support/tiny_classifier.h"
@@ -33,23 +34,34 @@ policy::Policy ShopPolicy() {
           .plain_sample = false};
 }
 
-std::string VersionOf(const nn::Classifier& classifier) {
-  return SafetensorsReader(SerializeModel(classifier)).metadata().at("format_version");
-}
-
 TEST(PolicyFile, OfVersion1KeepsEverything) {
   EXPECT_EQ(policy::LoadPolicy("tests/fixtures/policy-v1.json"), ShopPolicy());
+}
+
+TEST(PolicyFile, KeepsWhatItIsAboutAndWhereItCameFrom) {
+  const policy::Policy saved{.scores = {.classes = {"cat", "dog"}},
+                             .rules = {{.accept_from = 0.7, .rows = 9, .accepted = 5, .unusual = 2}},
+                             .promise = {.goal = "agreement",
+                                         .level = 0.95,
+                                         .accuracy = 0.9,
+                                         .keys = {"customer"},
+                                         .distinct_scores = true,
+                                         .skipped_rows = 3,
+                                         .period = policy::Period{"day", "2024-01-01", "2024-03-01"}},
+                             .gated = true,
+                             .defers = true,
+                             .provenance = {"2024-03-02T09:30:00Z", {"a.csv"}, "00ff"}};
+  EXPECT_EQ(policy::DeserializePolicy(SerializePolicy(saved)), saved);
 }
 
 TEST(ModelWithPolicy, KeepsItAndDecidesByIt) {
   nn::Classifier saved = TinyClassifier();
   saved.set_policy(ShopPolicy());
-  EXPECT_EQ(VersionOf(saved), "2");
   ThreadPool pool(1);
   for (const nn::Classifier& loaded : {DeserializeModel(SerializeModel(saved)),
                                        LoadModel("tests/fixtures/model-v2-policy.safetensors")}) {
     EXPECT_EQ(*loaded.policy(), *saved.policy());
-    EXPECT_GT(loaded.decision()->threshold, 1);
+    EXPECT_FALSE(loaded.policy()->threshold());
     // The logits of cat and dog are (1, 1), (3, 1) and (1, 1).
     const Tensor rows({3, 2}, {12, 0, 16, 0, 12, 0});
     const auto answers =
@@ -63,16 +75,18 @@ TEST(ModelWithPolicy, KeepsItAndDecidesByIt) {
   }
 }
 
-TEST(ModelWithPolicy, OfOneThresholdStaysVersion1) {
-  nn::Classifier classifier = TinyClassifier();
-  classifier.set_policy({.scores = {.classes = {"cat", "dog"}},
-                         .rules = {{.accept_from = 0.75, .rows = 90, .accepted = 70}},
-                         .promise = {.goal = "precision", .precision = 0.9, .level = 0.95}});
-  EXPECT_EQ(VersionOf(classifier), "1");
-  const nn::Classifier loaded = DeserializeModel(SerializeModel(classifier));
-  EXPECT_EQ(loaded.decision(),
-            (nn::Decision{0.75, {}, nn::Promise{"precision", 0.9, 0.95, true, 90}}));
-  EXPECT_EQ(loaded.policy()->rules.front().accepted, 70);
+TEST(ModelWithPolicy, OfAnEarlierVersionFollowsADecisionThatWasEdited) {
+  const policy::Policy certified{.scores = {.classes = {"cat", "dog"}},
+                                 .rules = {{.accept_from = 0.75, .rows = 90, .accepted = 70}},
+                                 .promise = {.goal = "precision", .precision = 0.9, .level = 0.95}};
+  const auto with_threshold = [&certified](double threshold) {
+    const Json decision = {
+        {"threshold", threshold}, {"view", "top1"}, {"positive", nullptr}, {"promise", nullptr}};
+    return *ReadPolicy({{"decision", decision}, {"policy", PolicyJson(&certified)}}, {"cat", "dog"});
+  };
+  EXPECT_EQ(with_threshold(0.75), certified);
+  EXPECT_EQ(with_threshold(0.6).threshold(), 0.6);
+  EXPECT_FALSE(with_threshold(0.6).promise.level);
 }
 
 TEST(ModelWithPolicy, KeepsItsCalibrationUnderAnotherThreshold) {

@@ -28,8 +28,9 @@ std::string EntryOf(const std::string& shape, const std::string& offsets) {
 nn::Classifier ShippedClassifier() {
   nn::Classifier classifier = testing::TinyClassifier();
   classifier.set_temperature(2);
-  classifier.set_decision(
-      nn::Decision{0.1 + 0.2, "dog", nn::Promise{"recall", 0.9, 0.95, true, 70}});
+  classifier.set_policy(policy::Policy{.scores = {.classes = classifier.classes()},
+ .positive = "dog", .rules = {{.accept_from = 0.1 + 0.2, .rows = 70}},
+ .promise = {.goal = "recall", .recall = 0.9, .level = 0.95}});
   classifier.set_origin({"kind", 3, 70, 0xFEDCBA9876543210});
   return classifier;
 }
@@ -68,7 +69,7 @@ TEST(ModelFile, KeepsEverything) {
     EXPECT_EQ(loaded.classes(), saved.classes());
     EXPECT_EQ(loaded.encoder().columns(), saved.encoder().columns());
     EXPECT_EQ(loaded.spec(), saved.spec());
-    EXPECT_EQ(loaded.decision(), saved.decision());
+    EXPECT_EQ(*loaded.policy(), *saved.policy());
     EXPECT_EQ(loaded.origin(), saved.origin());
     // The logits are (3, 1), at temperature 2.
     EXPECT_NEAR(loaded.Predict(Tensor({1, 2}, {16, 0}))[0].confidence, 1 / (1 + std::exp(1)),

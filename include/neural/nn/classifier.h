@@ -11,7 +11,6 @@
 #include "neural/core/matrix_view.h"
 #include "neural/core/thread_pool.h"
 #include "neural/data/encoder.h"
-#include "neural/nn/decision.h"
 #include "neural/nn/network.h"
 #include "neural/policy/decide.h"
 
@@ -24,8 +23,8 @@ struct Answer {
   size_t prediction = 0;  // An index into the classes. In the class view, always that class.
   double confidence = 0;  // The probability of the prediction.
   bool accepted = true;
-  bool rejected =
-      false;  // Only under a policy that can reject. A row that is neither needs review.
+  // Only under a policy that can reject. A row that is neither needs review.
+  bool rejected = false;
 };
 
 // What a classifier remembers of its training.
@@ -61,18 +60,13 @@ class Classifier {
   double temperature() const { return temperature_; }
   void set_temperature(double temperature);
 
-  // Without a decision every row is accepted. Throws Error for a threshold outside 0..1 or an
-  // unknown class. Setting one drops any policy.
-  const std::optional<Decision>& decision() const { return decision_; }
-  void set_decision(std::optional<Decision> decision);
-  // Keeps the view and any calibration, and drops the promise, which was of the old threshold.
-  void set_threshold(double threshold);
-
-  // The policy that was set, or null. It takes the place of the decision, which then holds a
-  // threshold that accepts no row that the policy would not: above 1, if that takes more than one
-  // number. Throws Error unless it was made for probabilities or logits of these classes.
+  // Null where there is none, and every row is accepted.
   const policy::Policy* policy() const { return decider_ ? &decider_->policy() : nullptr; }
-  void set_policy(policy::Policy policy);
+  // Throws Error unless it was made for probabilities or logits of these classes.
+  void set_policy(std::optional<policy::Policy> policy);
+  // A policy of this one threshold. Keeps the view and any calibration, and drops the promise, which
+  // was of the old threshold. Throws Error outside 0..1.
+  void set_threshold(double threshold);
 
   const Origin& origin() const { return origin_; }
   void set_origin(Origin origin);
@@ -103,8 +97,6 @@ class Classifier {
   std::shared_ptr<const Predictor> predictor_;  // Of that network.
   std::vector<std::string> classes_;
   double temperature_ = 1;
-  std::optional<Decision> decision_;
-  std::optional<size_t> positive_;  // The index of decision_->positive.
   Origin origin_;
   std::optional<policy::Decider> decider_;
 };

@@ -12,9 +12,14 @@
 // describes its file, and neural/policy/decide.h applies it.
 namespace neural::policy {
 
-enum class Action : uint8_t { kReview, kAccept, kReject };
+enum class Action : uint8_t {
+  kReview,  // A person decides.
+  kAccept,
+  kReject,
+  kDefer,  // A dearer model answers.
+};
 
-// "review", "accept" or "reject".
+// "review", "accept", "reject" or "defer".
 std::string_view Name(Action action);
 
 // The model's output that a policy was made for.
@@ -46,9 +51,19 @@ struct Calibration {
   bool operator==(const Calibration&) const = default;
 };
 
+// The stretch of time that some rows cover.
+struct Period {
+  std::string column;
+  std::string first;  // In ISO 8601.
+  std::string last;
+
+  bool operator==(const Period&) const = default;
+};
+
 // What the thresholds were chosen for. Each target holds for every rule that has its threshold.
 struct Promise {
-  // "precision", "recall", "npv", "triage", "coverage", "best_f1" or "cost".
+  // "precision", "recall", "npv", "triage", "coverage", "best_f1" or "cost"; with Policy::defers,
+  // "agreement" or "accuracy". Empty for a threshold that was simply given.
   std::string goal;
   std::optional<double> precision;  // The share of the accepted rows that are positive.
   std::optional<double> npv;        // The share of the rejected rows that are negative.
@@ -59,6 +74,15 @@ struct Promise {
   // Rows that share a value of this column counted as at most `group_cap` rows.
   std::optional<std::string> group;
   int64_t group_cap = 1;
+  // With Policy::defers: the share of all answers that are right, or agree with the dear model's.
+  std::optional<double> accuracy;
+
+  // The promise holds for all rows, and also for one row of each value of each of these columns.
+  // Empty where only `group`, if any, was counted.
+  std::vector<std::string> keys;
+  bool distinct_scores = false;  // And for one row of each score: the rows looked copied.
+  int64_t skipped_rows = 0;      // Were left out, so nothing is promised of rows like them.
+  std::optional<Period> period;  // Of the rows that it was chosen on.
 
   bool operator==(const Promise&) const = default;
 };
@@ -76,7 +100,10 @@ struct Rule {
   int64_t wrongly_accepted = 0;
   int64_t rejected = 0;
   int64_t wrongly_rejected = 0;
+  int64_t unusual = 0;  // Of `rows`, those that the gate held back.
 
+  // False for a threshold that was given, or stored without its counts.
+  bool has_counts() const { return accepted + rejected > 0; }
   bool can_reject() const { return reject_up_to || reject_below; }
   Action ActionAt(double confidence) const {
     if (accept_from && confidence >= *accept_from) return Action::kAccept;
@@ -96,6 +123,15 @@ enum class Split {
   kTag,     // Every rule, each with its own tag's score: the rules are Scores::classes, in order.
 };
 
+// Where a policy came from. None of it changes a decision.
+struct Provenance {
+  std::string made_at;             // As 2024-03-01T09:30:00Z, or empty.
+  std::vector<std::string> files;  // That held the rows.
+  std::string model;               // The model's fingerprint, or empty where it is not known.
+
+  bool operator==(const Provenance&) const = default;
+};
+
 struct Policy {
   Scores scores;
   std::optional<Calibration> calibration;
@@ -107,8 +143,18 @@ struct Policy {
   Promise promise;
   // The rules' counts are of a plain sample of rows: not weighted, and not thinned by group.
   bool plain_sample = true;
+  // Unusual rows were held back when it was certified. So it needs to know which rows are unusual,
+  // and decides none of them.
+  bool gated = false;
+  // A row that is not accepted goes to a dearer model, and not to a person.
+  bool defers = false;
+  Provenance provenance;
 
   bool can_reject() const;
+  // What becomes of a row that is neither accepted nor rejected.
+  Action fallback() const { return defers ? Action::kDefer : Action::kReview; }
+  // The confidence from which rows are accepted, where that is one number for all rows.
+  std::optional<double> threshold() const;
 
   // Throws Error where the parts contradict each other.
   void Check() const;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "neural/nn/decision.h"
+#include "neural/policy/policy.h"
 
 namespace neural::workflows {
 
@@ -15,7 +15,7 @@ struct ExportJob {
 
 struct ExportResult {
   std::string onnx;
-  std::optional<nn::Decision> decision;  // That the graph applies.
+  std::optional<policy::Policy> policy;  // That the graph applies.
 };
 
 ExportResult Export(const ExportJob& job);

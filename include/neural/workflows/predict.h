@@ -27,13 +27,12 @@ struct DataFiles {
 };
 
 struct PredictionCounts {
-  std::optional<nn::Decision> decision;  // That was applied.
+  std::optional<policy::Policy> policy;  // That was applied.
   int64_t rows = 0;
   int64_t accepted = 0;
   int64_t accepted_with_label = 0;
   int64_t accepted_and_right = 0;
   DecisionCounts decided;
-  bool by_one_threshold = true;  // False under a policy that `decision` cannot describe.
 };
 
 // Streams the rows through the classifier, in memory that does not grow with a table or an array,

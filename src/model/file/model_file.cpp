@@ -6,25 +6,15 @@
 #include <utility>
 
 #include "core/os/atomic_file.h"
-#include "data/column_features.h"
 #include "model/file/model_json.h"
+#include "model/file/policy_json.h"
 #include "model/file/stored_file.h"
 #include "nn/image/blocks.h"
-#include "model/model_policy.h"
 
 namespace neural::formats {
 namespace {
 
-constexpr FileKind kModelKind = {"model", 2};
-
-// A reader of version 1 passes over keys that it does not know, so whatever would change its
-// answers needs version 2.
-int LowestVersion(const nn::Classifier& classifier) {
-  if (classifier.policy() != nullptr && !nn::IsOneThreshold(*classifier.policy())) return 2;
-  const std::optional<data::ImageShape>& image = classifier.encoder().image_shape();
-  if (!classifier.spec().blocks.empty() || (image && image->channels != 1)) return 2;
-  return data::IsPlain(classifier.encoder()) ? 1 : 2;
-}
+constexpr FileKind kModelKind = {"model", 3};
 
 // Which tensor is whose follows from building the blocks, so first only their sizes are added up.
 void ReadBlocks(const Json& stored, size_t file_bytes, nn::NetworkSpec& spec) {
@@ -86,17 +76,6 @@ nn::Origin ReadOrigin(const Json& stored) {
   return origin;
 }
 
-void ReadDecisionAndPolicy(const Json& stored, nn::Classifier& classifier) {
-  const std::optional<nn::Decision> decision = ReadDecision(stored.at("decision"));
-  if (!stored.contains("policy")) return classifier.set_decision(decision);
-  classifier.set_policy(policy::DeserializePolicy(DumpJson(stored.at("policy"))));
-  if (classifier.decision() == decision) return;
-  if (!nn::IsOneThreshold(*classifier.policy()))
-    throw Damaged("its decision does not fit its policy");
-  // Another program has edited the threshold and left the policy as it was. The edit wins.
-  classifier.set_decision(decision);
-}
-
 }  // namespace
 
 std::string SerializeModel(const nn::Classifier& classifier) {
@@ -107,14 +86,13 @@ std::string SerializeModel(const nn::Classifier& classifier) {
                       {"hidden", classifier.spec().hidden},
                       {"activation", nn::Name(classifier.spec().activation)},
                       {"temperature", classifier.temperature()},
-                      {"decision", DecisionJson(classifier.decision())},
+                      {"policy", PolicyJson(classifier.policy())},
                       {"origin", OriginJson(classifier.origin())}};
-  if (classifier.policy() != nullptr) description["policy"] = PolicyJson(classifier.policy());
   if (const nn::NetworkSpec& spec = classifier.spec(); !spec.blocks.empty()) {
     description["blocks"] = nn::ToText(spec.blocks);
     description["image"] = ImageShapeJson(spec.image);
   }
-  return file.Finish({kModelKind.name, LowestVersion(classifier)}, DumpJson(description));
+  return file.Finish(kModelKind, DumpJson(description));
 }
 
 nn::Classifier DeserializeModel(std::string_view bytes) {
@@ -129,7 +107,7 @@ nn::Classifier DeserializeModel(std::string_view bytes) {
     for (const auto& [name, values] : network.Parameters()) ReadMatrix(file, name, values);
     classifier.emplace(std::move(encoder), std::move(network), std::move(classes));
     classifier->set_temperature(stored.at("temperature").get<double>());
-    ReadDecisionAndPolicy(stored, *classifier);
+    classifier->set_policy(ReadPolicy(stored, classifier->classes()));
     classifier->set_origin(ReadOrigin(stored.at("origin")));
   });
   CheckChecksum(file);

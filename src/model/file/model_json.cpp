@@ -136,41 +136,4 @@ data::Encoder ReadEncoder(const Json& stored) {
   return encoder;
 }
 
-Json DecisionJson(const std::optional<nn::Decision>& decision) {
-  if (!decision) return nullptr;
-  Json stored = {{"threshold", decision->threshold},
-                 {"view", decision->positive ? "class" : "top1"},
-                 {"positive", OrNull(decision->positive)},
-                 {"promise", nullptr}};
-  if (const auto& promise = decision->promise) {
-    stored["promise"] = {{"goal", promise->goal},
-                         {"target", OrNull(promise->target)},
-                         {"level", OrNull(promise->level)},
-                         {"guaranteed", promise->guaranteed},
-                         {"rows", promise->rows}};
-  }
-  return stored;
-}
-
-std::optional<nn::Decision> ReadDecision(const Json& stored) {
-  if (stored.is_null()) return std::nullopt;
-  nn::Decision decision{.threshold = stored.at("threshold").get<double>(),
-                        .positive = OptionalAt<std::string>(stored, "positive")};
-  if (stored.at("view").get<std::string>() != (decision.positive ? "class" : "top1")) {
-    throw Damaged("the view of its threshold does not fit its positive class");
-  }
-  if (const Json& promise = stored.at("promise"); !promise.is_null()) {
-    decision.promise = {.goal = promise.at("goal").get<std::string>(),
-                        .target = OptionalAt<double>(promise, "target"),
-                        .level = OptionalAt<double>(promise, "level"),
-                        .guaranteed = promise.at("guaranteed").get<bool>(),
-                        .rows = static_cast<int64_t>(AsCount(promise.at("rows")))};
-  }
-  return decision;
-}
-
-Json PolicyJson(const policy::Policy* policy) {
-  return policy != nullptr ? Json::parse(SerializePolicy(*policy)) : Json();
-}
-
 }  // namespace neural::formats

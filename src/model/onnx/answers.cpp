@@ -94,4 +94,27 @@ void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::strin
   AddActions(graph, policy, prediction, confidence);
 }
 
+Json DecisionSummary(const policy::Policy* policy) {
+  if (policy == nullptr) return nullptr;
+  Json summary = {{"threshold", OrNull(policy->threshold())},
+                  {"view", policy->positive ? "class" : "top1"},
+                  {"positive", OrNull(policy->positive)},
+                  {"promise", nullptr}};
+  const policy::Promise& promise = policy->promise;
+  if (promise.goal.empty()) return summary;
+  std::optional<double> target;
+  for (const auto& share :
+       {promise.npv, promise.accuracy, promise.coverage, promise.recall, promise.precision}) {
+    if (share) target = share;
+  }
+  int64_t rows = 0;
+  for (const policy::Rule& rule : policy->rules) rows += rule.rows;
+  summary["promise"] = {{"goal", promise.goal},
+                        {"target", OrNull(target)},
+                        {"level", OrNull(promise.level)},
+                        {"guaranteed", promise.level.has_value()},
+                        {"rows", rows}};
+  return summary;
+}
+
 }  // namespace neural::formats

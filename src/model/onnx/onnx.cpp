@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "model/file/model_json.h"
+#include "model/file/policy_json.h"
 #include "model/onnx/answers.h"
 #include "model/onnx/blocks.h"
 #include "model/onnx/columns.h"
@@ -92,12 +92,11 @@ std::string ToOnnx(const nn::Classifier& classifier) {
   const std::string logits = AddNetwork(graph, classifier, features);
   const policy::Policy policy = nn::PolicyOf(classifier);
   AddAnswers(graph, policy, AddProbabilities(graph, classifier.temperature(), logits));
-  const bool as_at_first = !TakesDoubles(classifier.encoder()) && nn::IsOneThreshold(policy);
-  return graph.Serialize({{"format_version", as_at_first ? "1" : "2"},
+  return graph.Serialize({{"format_version", "2"},
                           {"classes", DumpJson(classifier.classes())},
                           {"numbers", ColumnNamesJson(classifier.encoder(), false)},
                           {"texts", ColumnNamesJson(classifier.encoder(), true)},
-                          {"decision", DumpJson(DecisionJson(classifier.decision()))},
+                          {"decision", DumpJson(DecisionSummary(classifier.policy()))},
                           {"policy", DumpJson(PolicyJson(classifier.policy()))}});
 }
 

@@ -41,11 +41,11 @@ bool IsModelFile(const std::string& path) {
 policy::Policy LoadPolicyOrModel(const std::string& path) {
   if (!IsModelFile(path)) return policy::LoadPolicy(path);
   const nn::Classifier model = formats::LoadModel(path);
-  if (!model.decision()) {
+  if (model.policy() == nullptr) {
     throw Error(Printable(path) + ": the model has no threshold.",
                 "Store one with neural threshold --save-to.");
   }
-  return nn::PolicyOf(model);
+  return *model.policy();
 }
 
 void RecordColumns(const PredictionSchema& schema, policy::Scores& scores) {

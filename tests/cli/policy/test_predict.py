@@ -173,18 +173,9 @@ def test_saving_a_threshold_checks_its_rows(neural, train_pets, tmp_path, read):
 
     chosen = neural.json("threshold", "run/holdout.csv", "--recall", 0.8, "--save-to", MODEL)
     with safe_open(tmp_path / MODEL, "numpy") as file:
-        assert json.loads(file.metadata()["description"])["decision"] == {
-            "threshold": chosen["threshold"],
-            "view": "top1",
-            "positive": None,
-            "promise": {
-                "goal": "recall",
-                "target": 0.8,
-                "level": 0.95,
-                "guaranteed": True,
-                "rows": 60,
-            },
-        }
+        policy = json.loads(file.metadata()["description"])["policy"]
+    assert policy["rules"][0]["accept_from"] == pytest.approx(chosen["threshold"], abs=2e-5)
+    assert (policy["promise"]["recall"], policy["promise"]["level"]) == (0.8, 0.95)
 
 
 def test_a_refused_or_failed_save_leaves_the_model(neural, train_pets, contents, disk_full_after):
