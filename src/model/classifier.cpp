@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "core/text.h"
-#include "neural/core/error.h"
 #include "model/model_policy.h"
+#include "neural/core/error.h"
 #include "nn/predictor.h"
 #include "nn/temperature.h"
 

@@ -93,7 +93,8 @@ void CheckPolicySplit(const Policy& policy) {
 }
 
 void CheckPolicyPromise(const Promise& promise) {
-  for (const auto& share : {promise.precision, promise.npv, promise.recall, promise.coverage, promise.accuracy}) {
+  for (const auto& share :
+       {promise.precision, promise.npv, promise.recall, promise.coverage, promise.accuracy}) {
     if (!share) continue;
     RequireOfPolicy(*share > 0 && (promise.level ? *share < 1 : *share <= 1),
                     "a target is not between 0 and 1");

@@ -20,14 +20,15 @@ ExportResult Export(const ExportJob& job) {
 std::string ToText(const ExportResult& result) {
   return "Wrote " + Printable(result.onnx) +
          (result.policy ? ", with the model's threshold."
-                          : ". The model has no threshold, so it accepts every row.");
+                        : ". The model has no threshold, so it accepts every row.");
 }
 
 std::string ToJson(const ExportResult& result) {
   return report::Dump(
       {{"format_version", report::kJsonFormatVersion},
        {"onnx", result.onnx},
-       {"threshold", report::JsonOfOptional(result.policy ? result.policy->threshold() : std::nullopt)}});
+       {"threshold",
+        report::JsonOfOptional(result.policy ? result.policy->threshold() : std::nullopt)}});
 }
 
 }  // namespace neural::workflows

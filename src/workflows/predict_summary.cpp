@@ -11,14 +11,15 @@ namespace neural::workflows {
 std::string ToText(const PredictionCounts& counts) {
   using metrics::Ratio;
   std::string text;
-  if ((counts.policy && !counts.policy->threshold()) || counts.decided.marked || counts.decided.rejected > 0) {
+  if ((counts.policy && !counts.policy->threshold()) || counts.decided.marked ||
+      counts.decided.rejected > 0) {
     text = ToText(counts.decided);
   } else if (const auto& policy = counts.policy) {
-    text = fmt::format(
-        "Accepted {} of {} rows ({}) at threshold {}, in the {}.", WithCommas(counts.accepted),
-        WithCommas(counts.rows), report::Percent(Ratio(counts.accepted, counts.rows)),
-        *policy->threshold(),
-        policy->positive ? "class view of " + Quoted(*policy->positive) : "top1 view");
+    text =
+        fmt::format("Accepted {} of {} rows ({}) at threshold {}, in the {}.",
+                    WithCommas(counts.accepted), WithCommas(counts.rows),
+                    report::Percent(Ratio(counts.accepted, counts.rows)), *policy->threshold(),
+                    policy->positive ? "class view of " + Quoted(*policy->positive) : "top1 view");
   } else {
     text =
         fmt::format("Accepted all {} rows: the model has no threshold.", WithCommas(counts.rows));
@@ -37,8 +38,7 @@ std::string ToJson(const PredictionCounts& counts) {
       {{"format_version", report::kJsonFormatVersion},
        {"view", report::ViewName(by_class ? metrics::View::kClass : metrics::View::kTop1)},
        {"positive", by_class ? report::Json(*policy->positive) : report::Json()},
-       {"threshold",
-        report::JsonOfOptional(policy ? policy->threshold() : std::nullopt)},
+       {"threshold", report::JsonOfOptional(policy ? policy->threshold() : std::nullopt)},
        {"rows", counts.rows},
        {"accepted", counts.accepted},
        {"coverage", metrics::Ratio(counts.accepted, counts.rows)},

@@ -41,7 +41,10 @@ TEST(Classifier, AcceptsFromTheThresholdUp) {
 
 TEST(Classifier, AnswersOnlyItsClassInTheClassView) {
   Classifier classifier = TinyClassifier();
-  classifier.set_policy(policy::Policy{.scores = {.classes = classifier.classes()}, .positive = "dog", .rules = {{.accept_from = 0.9}}, .promise = {"precision"}});
+  classifier.set_policy(policy::Policy{.scores = {.classes = classifier.classes()},
+                                       .positive = "dog",
+                                       .rules = {{.accept_from = 0.9}},
+                                       .promise = {"precision"}});
   classifier.set_threshold(0.1);
   EXPECT_EQ(classifier.policy()->promise, policy::Promise());
   const Answer answer = classifier.Predict(ThreePets())[0];
@@ -70,7 +73,10 @@ TEST(Classifier, RefusesWhatDoesNotFit) {
   EXPECT_TRUE(FailsSaying("rows of 2 values", [&] { tiny.Predict(Tensor({1, 3})); }));
   EXPECT_TRUE(FailsSaying("Row 2", [&] { tiny.Predict(Tensor({2, 2}, {1, 0, -INFINITY, 0})); }));
   EXPECT_TRUE(FailsSaying("0..1", [&] { tiny.set_threshold(NAN); }));
-  EXPECT_TRUE(FailsSaying("\"owl\"", [&] { tiny.set_policy(policy::Policy{.scores = {.classes = tiny.classes()}, .positive = "owl", .rules = {{}}}); }));
+  EXPECT_TRUE(FailsSaying("\"owl\"", [&] {
+    tiny.set_policy(
+        policy::Policy{.scores = {.classes = tiny.classes()}, .positive = "owl", .rules = {{}}});
+  }));
   EXPECT_TRUE(FailsSaying("above 0", [&] { tiny.set_temperature(0); }));
   const auto with_classes = [&](const std::vector<std::string>& classes) {
     return Classifier(tiny.encoder(), Network(tiny.spec()), classes);

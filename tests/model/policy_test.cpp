@@ -39,18 +39,19 @@ TEST(PolicyFile, OfVersion1KeepsEverything) {
 }
 
 TEST(PolicyFile, KeepsWhatItIsAboutAndWhereItCameFrom) {
-  const policy::Policy saved{.scores = {.classes = {"cat", "dog"}},
-                             .rules = {{.accept_from = 0.7, .rows = 9, .accepted = 5, .unusual = 2}},
-                             .promise = {.goal = "agreement",
-                                         .level = 0.95,
-                                         .accuracy = 0.9,
-                                         .keys = {"customer"},
-                                         .distinct_scores = true,
-                                         .skipped_rows = 3,
-                                         .period = policy::Period{"day", "2024-01-01", "2024-03-01"}},
-                             .gated = true,
-                             .defers = true,
-                             .provenance = {"2024-03-02T09:30:00Z", {"a.csv"}, "00ff"}};
+  const policy::Policy saved{
+      .scores = {.classes = {"cat", "dog"}},
+      .rules = {{.accept_from = 0.7, .rows = 9, .accepted = 5, .unusual = 2}},
+      .promise = {.goal = "agreement",
+                  .level = 0.95,
+                  .accuracy = 0.9,
+                  .keys = {"customer"},
+                  .distinct_scores = true,
+                  .skipped_rows = 3,
+                  .period = policy::Period{"day", "2024-01-01", "2024-03-01"}},
+      .gated = true,
+      .defers = true,
+      .provenance = {"2024-03-02T09:30:00Z", {"a.csv"}, "00ff"}};
   EXPECT_EQ(policy::DeserializePolicy(SerializePolicy(saved)), saved);
 }
 
@@ -82,7 +83,8 @@ TEST(ModelWithPolicy, OfAnEarlierVersionFollowsADecisionThatWasEdited) {
   const auto with_threshold = [&certified](double threshold) {
     const Json decision = {
         {"threshold", threshold}, {"view", "top1"}, {"positive", nullptr}, {"promise", nullptr}};
-    return *ReadPolicy({{"decision", decision}, {"policy", PolicyJson(&certified)}}, {"cat", "dog"});
+    return *ReadPolicy({{"decision", decision}, {"policy", PolicyJson(&certified)}},
+                       {"cat", "dog"});
   };
   EXPECT_EQ(with_threshold(0.75), certified);
   EXPECT_EQ(with_threshold(0.6).threshold(), 0.6);

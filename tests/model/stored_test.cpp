@@ -28,9 +28,11 @@ std::string EntryOf(const std::string& shape, const std::string& offsets) {
 nn::Classifier ShippedClassifier() {
   nn::Classifier classifier = testing::TinyClassifier();
   classifier.set_temperature(2);
-  classifier.set_policy(policy::Policy{.scores = {.classes = classifier.classes()},
- .positive = "dog", .rules = {{.accept_from = 0.1 + 0.2, .rows = 70}},
- .promise = {.goal = "recall", .recall = 0.9, .level = 0.95}});
+  classifier.set_policy(
+      policy::Policy{.scores = {.classes = classifier.classes()},
+                     .positive = "dog",
+                     .rules = {{.accept_from = 0.1 + 0.2, .rows = 70}},
+                     .promise = {.goal = "recall", .recall = 0.9, .level = 0.95}});
   classifier.set_origin({"kind", 3, 70, 0xFEDCBA9876543210});
   return classifier;
 }

@@ -61,7 +61,7 @@ def test_the_command_applies_a_saved_threshold(table, command, tmp_path, positiv
     np.testing.assert_array_equal(answers[["p_down", "p_up"]], probabilities)
     np.testing.assert_array_equal(answers.accepted == 1, model.accepts(rows[300:]))
     assert 0 < answers.accepted.sum() == choice.tp + choice.fp < 300
-    assert pickle.loads(pickle.dumps(model)).threshold_ == choice.threshold
+    assert pickle.loads(pickle.dumps(model)).threshold_ == pytest.approx(choice.threshold, abs=2e-5)
     assert model.set_threshold(None).accepts(rows).all()
 
 

@@ -64,8 +64,8 @@ class Classifier {
   const policy::Policy* policy() const { return decider_ ? &decider_->policy() : nullptr; }
   // Throws Error unless it was made for probabilities or logits of these classes.
   void set_policy(std::optional<policy::Policy> policy);
-  // A policy of this one threshold. Keeps the view and any calibration, and drops the promise, which
-  // was of the old threshold. Throws Error outside 0..1.
+  // A policy of this one threshold. Keeps the view and any calibration, and drops the promise,
+  // which was of the old threshold. Throws Error outside 0..1.
   void set_threshold(double threshold);
 
   const Origin& origin() const { return origin_; }

@@ -13,8 +13,8 @@ namespace neural::formats {
 // The object of a policy file, or null for none.
 Json PolicyJson(const policy::Policy* policy);
 
-// Versions 1 and 2 have a `decision` beside the policy or in its place, which becomes a policy here.
-// For use within ReadJson.
+// Versions 1 and 2 have a `decision` beside the policy or in its place, which becomes a policy
+// here. For use within ReadJson.
 std::optional<policy::Policy> ReadPolicy(const Json& description,
                                          const std::vector<std::string>& classes);
 

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "model/file/policy_json.h"
+#include "model/model_policy.h"
 #include "model/onnx/answers.h"
 #include "model/onnx/blocks.h"
 #include "model/onnx/columns.h"
 #include "model/onnx/graph.h"
-#include "model/model_policy.h"
 
 namespace neural::formats {
 namespace {

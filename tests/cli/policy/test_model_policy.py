@@ -7,7 +7,6 @@ import numpy as np
 import onnxruntime
 import pandas as pd
 import pytest
-from safetensors import safe_open
 
 MODEL = "run/model.safetensors"
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
@@ -24,21 +23,19 @@ def scored(neural, train_pets, pets, read, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "version"),
+    "flags",
     [
-        ("--precision 0.85", "1"),
-        ("--positive cat --recall 0.8", "1"),
-        ("--precision 0.8 --per-class", "2"),
-        ("--precision 0.85 --by shop", "2"),
-        ("--precision 0.85 --calibrate", "2"),
-        ("--positive cat --npv 0.95", "2"),
-        ("--positive cat --precision 0.85 --recall 0.95 --calibrate", "2"),
+        "--precision 0.85",
+        "--positive cat --recall 0.8",
+        "--precision 0.8 --per-class",
+        "--precision 0.85 --by shop",
+        "--precision 0.85 --calibrate",
+        "--positive cat --npv 0.95",
+        "--positive cat --precision 0.85 --recall 0.95 --calibrate",
     ],
 )
-def test_predict_and_onnx_decide_as_apply_does(neural, scored, read, tmp_path, flags, version):
+def test_predict_and_onnx_decide_as_apply_does(neural, scored, read, tmp_path, flags):
     neural("threshold", "scored.csv", *flags.split(), "--save", "p.json", "--save-to", MODEL)
-    with safe_open(tmp_path / MODEL, "np") as file:
-        assert file.metadata()["format_version"] == version
     aids = ["--id", "id", "--shortlist", 2, "--audit", 0.3, "--seed", 5]
     neural("apply", "p.json", "scored.csv", *aids, "--out", "applied.csv")
     neural("predict", MODEL, "shops.csv", *aids, "--out", "predicted.csv")

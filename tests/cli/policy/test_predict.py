@@ -145,12 +145,12 @@ def test_bad_model_files_are_named(neural, train_pets, tmp_path):
         metadata = file.metadata()
     (tmp_path / "cut").write_bytes(whole[:-1])
     save_file(tensors, tmp_path / "foreign", {"format": "pt"})
-    save_file(tensors, tmp_path / "newer", metadata | {"format_version": "3"})
+    save_file(tensors, tmp_path / "newer", metadata | {"format_version": "4"})
     save_file(tensors, tmp_path / "saved again", metadata)
     for name, words in [
         ("cut", "truncated"),
         ("foreign", "another program"),
-        ("newer", "format version 3"),
+        ("newer", "format version 4"),
         ("pets.csv", "not a safetensors file"),
         ("absent", "No such file"),
         ("run", "directory"),

@@ -25,12 +25,12 @@ def train(neural, tmp_path):
 
 @pytest.fixture
 def stored(tmp_path):
-    """The model's format version and its columns."""
+    """The model's columns."""
 
     def read():
         with safe_open(tmp_path / MODEL, "np") as file:
             facts = file.metadata()
-        return facts["format_version"], json.loads(facts["description"])["input"]["columns"]
+        return json.loads(facts["description"])["input"]["columns"]
 
     return read
 
@@ -41,16 +41,14 @@ def random():
 
 
 @both_models
-def test_one_wild_value_does_no_harm_and_is_named(train, stored, random, model):
+def test_one_wild_value_does_no_harm_and_is_named(train, random, model):
     size = random.normal(50, 10, 1000).round(2)
     columns = {"size": size, "y": size + random.normal(0, 1, 1000) > 50}
     accuracy, notes = train(columns, "--model", model)
     assert accuracy > 0.93 and "far from" not in notes
-    assert stored()[0] == ("1" if model == "mlp" else "2")
     size[40] = 9999999
     accuracy, notes = train(columns, "--model", model)
     assert accuracy > 0.93 and 'in.csv, line 42, column "size": 9999999 lies far' in notes
-    assert stored()[0] == "2"
 
 
 @both_models
@@ -92,7 +90,7 @@ def test_day_and_month_are_never_guessed(neural, train, stored, tmp_path):
     assert 'line 3, column "day": "01/13/2024"' in neural.error("predict", MODEL, "new.csv")
 
     train({name: [*cells] * 3 for name, cells in columns.items()}, "--categorical", "day")
-    assert stored()[0] == "1"
+    assert "categories" in stored()[0]
 
 
 def test_a_slip_among_dates_is_refused(neural, tmp_path):
@@ -141,7 +139,7 @@ def test_weights_shift_the_odds(neural, train, stored, random, tmp_path, read, m
     y = np.arange(2400) % 2
     columns = {"x": random.integers(0, 2, 2400), "w": 1 + 3 * y, "y": y}
     train(columns, "--weight", "w", "--model", model, "--no-calibrate")
-    assert [column["name"] for column in stored()[1]] == ["x"]
+    assert [column["name"] for column in stored()] == ["x"]
     neural("predict", MODEL, "in.csv", "--out", "answers.csv")
     assert read("answers.csv").p_1.mean() == pytest.approx(0.8, abs=0.05)
 

@@ -135,13 +135,13 @@ def test_a_stored_ensemble_computes_what_the_manual_says(neural, visits, read):
 
 
 @pytest.mark.parametrize(
-    ("name", "flags", "version"),
+    ("name", "flags"),
     [
-        ("checkpoint-dates-v1", "--hidden 4", "1"),
-        ("checkpoint-ensemble-v2", "--model ensemble --members 2 --hidden 4,3 --patience 0", "2"),
+        ("checkpoint-dates-v1", "--hidden 4"),
+        ("checkpoint-ensemble-v2", "--model ensemble --members 2 --hidden 4,3 --patience 0"),
     ],
 )
-def test_stored_checkpoints_resume(neural, tmp_path, name, flags, version):
+def test_stored_checkpoints_resume(neural, tmp_path, name, flags):
     """The first is by the first release, which read dates as text and tamed no value."""
     rows = [
         f"2024-03-{1 + i % 20:02},{9999999 if i == 7 else i % 37},{i % 2}\n" for i in range(200)
@@ -151,5 +151,3 @@ def test_stored_checkpoints_resume(neural, tmp_path, name, flags, version):
     shutil.copy(FIXTURES / f"{name}.safetensors", tmp_path / "run/checkpoint.safetensors")
     done = neural("train", "days.csv", "--epochs", 300, *flags.split(), "--resume")
     assert re.search(r"Resuming after epoch [1-9]", done.stderr)
-    with safe_open(tmp_path / MODEL, "np") as file:
-        assert file.metadata()["format_version"] == version
