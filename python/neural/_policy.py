@@ -142,7 +142,7 @@ class Policy:
         return Audit(audit)
 
     def __eq__(self, other: object) -> bool:
-        """Whether they decide and promise alike, whenever and from whichever files they were made."""
+        """Whether they decide and promise alike, whatever their provenance."""
         apart = {"provenance": None, "checksum": None}
         return isinstance(other, Policy) and self._document | apart == other._document | apart
 
