@@ -6,10 +6,10 @@
 #include <numeric>
 #include <utility>
 
-#include "core/hash.h"
-#include "core/text.h"
 #include "certify/calibration.h"
 #include "certify/sampling.h"
+#include "core/hash.h"
+#include "core/text.h"
 #include "policy/row_scorer.h"
 
 namespace neural::metrics {
@@ -39,7 +39,10 @@ std::vector<std::string> SortNames(const std::vector<std::string>& names,
 
 RowHolder::RowHolder(ViewedForm form, CertifyOptions options)
     : form_(std::move(form)), options_(std::move(options)) {
-  policy_.scores = {form_.layout, form_.score_kind, form_.scored_classes, form_.scored_class};
+  policy_.scores = {.layout = form_.layout,
+                    .score_kind = form_.score_kind,
+                    .classes = form_.scored_classes,
+                    .scored_class = form_.scored_class};
   if (form_.view == View::kClass) policy_.positive = form_.scored_classes[form_.positive_class];
   if (options_.per_class) policy_.split = policy::Split::kClass;
   if (options_.by) policy_.split = policy::Split::kColumn;
@@ -87,7 +90,7 @@ void RowHolder::Score(const PredictionBatch& batch, ThreadPool& pool) {
   ForRunsOfRows(batch.rows(), columns, pool, [&](size_t begin, size_t end) {
     std::vector<double> scores((end - begin) * columns);
     batch.scores.CopyRows(begin, end, scores);
-    if (kind.kind != ScoreKind::kProbability && !far_outside &&
+    if (kind.score_kind != ScoreKind::kProbability && !far_outside &&
         std::ranges::any_of(scores, [](double score) { return score < -1 || score > 2; })) {
       far_outside = true;
     }

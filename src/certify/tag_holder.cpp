@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "measure/tags/one_tag.h"
 #include "certify/per_slice.h"
+#include "measure/tags/one_tag.h"
 #include "neural/core/error.h"
 
 namespace neural::metrics {
@@ -40,7 +40,7 @@ void TagHolder::Add(const PredictionBatch& batch, std::span<const std::string_vi
 CertificationSample TagHolder::Finish(ThreadPool& pool) {
   CertificationSample all{.answer_names = form_.scored_classes};
   all.policy.scores = {Layout::kScorePerClass, form_.score_kind, form_.scored_classes};
-  all.policy.scores.columns = columns_;
+  all.policy.scores.score_columns = columns_;
   all.policy.split = policy::Split::kTag;
   for (RowHolder& holder : holders_) {
     CertificationSample one = holder.Finish(pool);

@@ -34,6 +34,14 @@ void Extend(std::vector<T>& values, std::span<const T> more) {
   values.insert(values.end(), more.begin(), more.end());
 }
 
+// For marks that only some batches have. The rows of the others get the zero value.
+template <typename T>
+void ExtendMarks(std::vector<T>& marks, std::span<const T> more, size_t rows) {
+  if (marks.empty() && more.empty()) return;
+  marks.resize(rows - more.size());
+  Extend(marks, more);
+}
+
 }  // namespace
 
 ScoreMatrix ScoreMatrix::Of(std::span<const float> values, size_t columns) {
@@ -68,7 +76,8 @@ PredictionBatch Predictions::Batch() const {
   matrix.type = score_type;
   matrix.widened = true;
   return {&schema, labels,       matrix, predictions,           weights, slices, lines,
-          source,  skipped_rows, unit,   ids ? &*ids : nullptr, kept,    tags};
+          source,  skipped_rows, unit,   ids ? &*ids : nullptr, kept,    tags,   predicted_tags,
+          unusual, failures};
 }
 
 void Predictions::Append(const PredictionBatch& batch) {
@@ -83,6 +92,9 @@ void Predictions::Append(const PredictionBatch& batch) {
   Extend(slices, batch.slices);
   Extend(lines, batch.lines);
   Extend(tags, batch.tags);
+  Extend(predicted_tags, batch.predicted_tags);
+  ExtendMarks(unusual, batch.unusual, labels.size());
+  ExtendMarks(failures, batch.failures, labels.size());
   unit = batch.unit;
   if (batch.ids != nullptr) {
     if (!ids) ids.emplace(batch.ids->name());

@@ -29,7 +29,7 @@ std::vector<std::string> ClassesNamedBy(const policy::Policy& policy) {
 
 void CheckPolicyFitsModel(const policy::Policy& policy, const std::vector<std::string>& classes) {
   const policy::Scores& scores = policy.scores;
-  if (scores.kind == ScoreKind::kRaw) {
+  if (scores.score_kind == ScoreKind::kRaw) {
     throw Error("A model applies its threshold to probabilities, and this one is on raw scores.",
                 "Choose it on the model's holdout.csv, without --raw.");
   }

@@ -45,7 +45,7 @@ MatchedBatch::MatchedBatch(const Scores& scores, const PredictionBatch& batch)
   const size_t columns = batch.scores.columns;
   RequireSameOutput(LayoutPhrase(scores.layout),
                     LayoutPhrase(columns == 0 ? Layout::kNoScores : schema.layout));
-  RequireSameOutput(KindPhrase(scores.kind), KindPhrase(schema.score_kind));
+  RequireSameOutput(KindPhrase(scores.score_kind), KindPhrase(schema.score_kind));
   CheckScoreShape(batch);
   if (!scores.classes.empty()) MatchClasses();
   if ((scores.saved_prediction || scores.layout == Layout::kConfidence) &&
@@ -142,10 +142,10 @@ void RefuseProbabilities(const Policy& policy, const ScoreMatrix& scores) {
     if (std::ranges::any_of(row, [](double score) { return score < 0 || score > 1; })) return;
     if (sum_to_one && std::abs(std::reduce(row.begin(), row.end()) - 1) > 0.02) return;
   }
-  const char* kind = KindPhrase(policy.scores.kind);
+  const char* kind = KindPhrase(policy.scores.score_kind);
   throw Error(fmt::format("The policy was made for {}, but these look like probabilities.", kind),
               fmt::format("Give the {} that it was certified on. If these are, say {}.", kind,
-                          policy.scores.kind == ScoreKind::kLogit ? "--logits" : "--raw"));
+                          policy.scores.score_kind == ScoreKind::kLogit ? "--logits" : "--raw"));
 }
 
 }  // namespace neural::policy

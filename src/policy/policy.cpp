@@ -25,8 +25,8 @@ void CheckPolicyScores(const Scores& scores) {
                   "its classes do not fit its layout");
   RequireOfPolicy(scores.scored_class == 0 || scores.scored_class == 1,
                   "its score belongs to neither class");
-  RequireOfPolicy(scores.columns.empty() || scores.columns.size() == 1 ||
-                      (per_class && scores.columns.size() == classes),
+  RequireOfPolicy(scores.score_columns.empty() || scores.score_columns.size() == 1 ||
+                      (per_class && scores.score_columns.size() == classes),
                   "its columns do not fit its classes");
   const std::unordered_set<std::string_view> distinct(scores.classes.begin(), scores.classes.end());
   RequireOfPolicy(distinct.size() == classes, "it names a class twice");
@@ -35,7 +35,7 @@ void CheckPolicyScores(const Scores& scores) {
 void CheckPolicyCalibration(const Calibration& calibration, const Scores& scores) {
   // Wide, but narrow enough that no logit overflows on the way.
   constexpr double kLargest = 1e6;
-  RequireOfPolicy(scores.kind != ScoreKind::kRaw && !scores.classes.empty(),
+  RequireOfPolicy(scores.score_kind != ScoreKind::kRaw && !scores.classes.empty(),
                   "its scores cannot be calibrated");
   RequireOfPolicy(calibration.temperature >= 1 / kLargest && calibration.temperature <= kLargest,
                   "its temperature is out of range");
@@ -124,10 +124,10 @@ void Policy::Check() const {
     RequireOfPolicy(std::ranges::count(scores.classes, *positive) == 1,
                     "it has no score for its positive class " + Quoted(*positive));
   } else {
-    RequireOfPolicy(scores.layout != Layout::kOneScore || scores.kind != ScoreKind::kRaw,
+    RequireOfPolicy(scores.layout != Layout::kOneScore || scores.score_kind != ScoreKind::kRaw,
                     "it has one raw score and no positive class");
   }
-  for (const Rule& rule : rules) CheckPolicyRule(rule, scores.kind);
+  for (const Rule& rule : rules) CheckPolicyRule(rule, scores.score_kind);
   CheckPolicySplit(*this);
   CheckPolicyPromise(promise);
   RequireOfPolicy(!defers || (!can_reject() && !positive && split != Split::kTag),

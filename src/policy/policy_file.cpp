@@ -14,6 +14,7 @@
 #include "core/os/atomic_file.h"
 #include "core/stored_json.h"
 #include "neural/policy/policy.h"
+#include "policy/scores_json.h"
 
 namespace neural::policy {
 namespace {
@@ -25,10 +26,7 @@ constexpr size_t kPolicyVersion = 2;
 constexpr size_t kMostPolicyBytes = size_t{128} << 20U;
 constexpr const char* kGiveAPolicy = "Give a whole policy, as neural threshold --save writes it.";
 
-// In the order of their enumerators.
-constexpr std::array<std::string_view, 4> kLayoutNames = {"score_per_class", "one_score",
-                                                          "confidence", "correctness"};
-constexpr std::array<std::string_view, 3> kKindNames = {"probability", "logit", "raw"};
+// In the order of the enumerators.
 constexpr std::array<std::string_view, 4> kSplitNames = {"none", "class", "column", "tag"};
 
 // Of the values, so that it survives a tool that indents, sorts keys or writes 1.0 as 1.
@@ -66,38 +64,6 @@ int64_t CountAt(const Json& object, const char* key) {
 template <typename Enum>
 Enum EnumAt(const Json& object, const char* key, std::span<const std::string_view> names) {
   return ParseEnum<Enum>(object.at(key).get<std::string>(), names, key);
-}
-
-OrderedJson ScoresJson(const Scores& scores) {
-  const bool one_score = scores.layout == Layout::kOneScore;
-  return {{"layout", kLayoutNames.at(static_cast<size_t>(scores.layout))},
-          {"kind", kKindNames.at(static_cast<size_t>(scores.kind))},
-          {"classes", scores.classes},
-          {"scored_class", one_score ? Json(scores.classes[scores.scored_class]) : Json()},
-          {"saved_prediction", scores.saved_prediction},
-          {"unlike_probabilities", scores.unlike_probabilities},
-          {"columns", scores.columns},
-          {"prediction_column", OrNull(scores.prediction_column)},
-          {"pools_other_classes", scores.pools_other_classes},
-          {"from_confidence", scores.from_confidence}};
-}
-
-Scores ReadScores(const Json& stored) {
-  Scores scores{.layout = EnumAt<Layout>(stored, "layout", kLayoutNames),
-                .kind = EnumAt<ScoreKind>(stored, "kind", kKindNames)};
-  stored.at("classes").get_to(scores.classes);
-  stored.at("saved_prediction").get_to(scores.saved_prediction);
-  stored.at("unlike_probabilities").get_to(scores.unlike_probabilities);
-  stored.at("columns").get_to(scores.columns);
-  scores.prediction_column = OptionalAt<std::string>(stored, "prediction_column");
-  stored.at("pools_other_classes").get_to(scores.pools_other_classes);
-  stored.at("from_confidence").get_to(scores.from_confidence);
-  if (scores.layout == Layout::kOneScore) {
-    const auto scored =
-        std::ranges::find(scores.classes, stored.at("scored_class").get<std::string>());
-    scores.scored_class = static_cast<int32_t>(scored - scores.classes.begin());
-  }
-  return scores;
 }
 
 OrderedJson PeriodJson(const std::optional<Period>& period) {

@@ -27,8 +27,9 @@ Candidate RowScorer::Answer(std::span<const double> row, int32_t saved) {
   ScoreClasses(row);
   if (positive_ >= 0) return {positive_, scores_[positive_]};
   if (policy_.scores.saved_prediction && saved >= std::ssize(ranks_)) {
-    return {-1,
-            policy_.scores.kind == ScoreKind::kRaw ? -std::numeric_limits<double>::infinity() : 0};
+    return {-1, policy_.scores.score_kind == ScoreKind::kRaw
+                    ? -std::numeric_limits<double>::infinity()
+                    : 0};
   }
   size_t answer = HighestOf(ranks_);
   if (policy_.scores.saved_prediction && ranks_[saved] < ranks_[answer]) answer = saved;
@@ -49,11 +50,11 @@ void RowScorer::RunnersUp(int32_t answer, std::span<Candidate> out) {
 }
 
 double RowScorer::OwnScore(double score) const {
-  return policy_.scores.kind == ScoreKind::kLogit ? Sigmoid(score) : score;
+  return policy_.scores.score_kind == ScoreKind::kLogit ? Sigmoid(score) : score;
 }
 
 std::span<double> RowScorer::Logits(std::span<const double> row) {
-  const bool given = policy_.scores.kind == ScoreKind::kLogit;
+  const bool given = policy_.scores.score_kind == ScoreKind::kLogit;
   if (policy_.scores.layout == Layout::kOneScore) {
     Pair(row[0], given ? 0 : 1 - row[0]);
   } else {
@@ -72,7 +73,7 @@ std::span<double> RowScorer::Pair(double own, double other) {
 }
 
 void RowScorer::ScoreClasses(std::span<const double> row) {
-  if (policy_.calibration || policy_.scores.kind == ScoreKind::kLogit) {
+  if (policy_.calibration || policy_.scores.score_kind == ScoreKind::kLogit) {
     ranks_ = Logits(row);
     if (const auto& calibration = policy_.calibration) {
       constexpr double kLargest = std::numeric_limits<double>::max();
@@ -86,7 +87,7 @@ void RowScorer::ScoreClasses(std::span<const double> row) {
   } else if (policy_.scores.layout == Layout::kScorePerClass) {
     ranks_ = scores_ = row;
   } else {
-    const double other = policy_.scores.kind == ScoreKind::kRaw ? -row[0] : 1 - row[0];
+    const double other = policy_.scores.score_kind == ScoreKind::kRaw ? -row[0] : 1 - row[0];
     ranks_ = Pair(row[0], other);
     probabilities_[policy_.scores.scored_class] = row[0];
     probabilities_[1 - policy_.scores.scored_class] = RoundTo(type_, other);
@@ -95,7 +96,7 @@ void RowScorer::ScoreClasses(std::span<const double> row) {
 }
 
 ScoreType ComparedType(const Policy& policy, ScoreType type) {
-  const bool computed = policy.calibration || policy.scores.kind == ScoreKind::kLogit;
+  const bool computed = policy.calibration || policy.scores.score_kind == ScoreKind::kLogit;
   return computed ? ScoreType::kFloat64 : type;
 }
 

@@ -11,7 +11,7 @@ void neural::fuzz::Parse(std::string_view bytes) {
 
   const policy::Scores& scores = policy.scores;
   const size_t columns = scores.layout == Layout::kScorePerClass ? scores.classes.size() : 1;
-  Predictions row{.schema = {scores.layout, scores.kind, scores.classes},
+  Predictions row{.schema = {scores.layout, scores.score_kind, scores.classes},
                   .scores = std::vector(columns, 0.5),
                   .score_columns = columns,
                   .predictions = {0},

@@ -19,7 +19,7 @@ using testing::TinyClassifier;
 
 // Squares the probabilities and doubles the dog's. It is also tests/fixtures/policy-v1.json.
 policy::Policy ShopPolicy() {
-  return {.scores = {.classes = {"dog", "cat"}, .columns = {"dog", "cat"}},
+  return {.scores = {.classes = {"dog", "cat"}, .score_columns = {"dog", "cat"}},
           .calibration = policy::Calibration{0.5, {std::numbers::ln2, 0}},
           .positive = "dog",
           .split = policy::Split::kColumn,

@@ -1,3 +1,5 @@
+#include "neural/policy/decide.h"
+
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -5,7 +7,6 @@
 #include <numbers>
 #include <vector>
 
-#include "neural/policy/decide.h"
 #include "support/error_message.h"
 
 namespace neural::policy {
@@ -75,7 +76,7 @@ TEST(Decider, CalibratesLogitsAndLogProbabilitiesAlike) {
   // Squared, and the second times 8: 0.25, 0.5 and 0.0625.
   Predictions rows = PetRows({0.5, 0.25, 0.25});
   EXPECT_THAT(DecideRows(policy, rows).confidences, ElementsAre(DoubleNear(8.0 / 13, 1e-15)));
-  policy.scores.kind = rows.schema.score_kind = ScoreKind::kLogit;
+  policy.scores.score_kind = rows.schema.score_kind = ScoreKind::kLogit;
   rows.scores = {3 + std::numbers::ln2, 3, 3};
   EXPECT_THAT(DecideRows(policy, rows).confidences, ElementsAre(DoubleNear(8.0 / 13, 1e-15)));
 }
@@ -120,7 +121,7 @@ TEST(PolicyFile, ReadsBackWhatWasWritten) {
   EXPECT_EQ(DeserializePolicy(SerializePolicy(policy)), policy);
 
   policy = PetPolicy({{.accept_from = -std::numeric_limits<double>::infinity()}});
-  policy.scores.kind = ScoreKind::kRaw;
+  policy.scores.score_kind = ScoreKind::kRaw;
   EXPECT_EQ(DeserializePolicy(SerializePolicy(policy)), policy);
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "neural/core/text_column.h"
@@ -52,7 +53,25 @@ struct ScoreMatrix {
   ScoreMatrix Column(size_t index) const;
 };
 
-// What is the same for all rows of a batch.
+// How the replies of a language model become a class and a confidence.
+struct ReplyRule {
+  enum class Confidence {
+    kNone,
+    kTokens,  // The product of the probabilities of the tokens that spell the answer.
+    kStated,  // A number that the model wrote into its JSON.
+  };
+
+  std::string model;                      // As the replies name it. Empty if they do not.
+  std::vector<std::string> answers;       // Those that are allowed.
+  std::optional<std::string> answer_key;  // Where the answer is JSON, the key of the class.
+  Confidence confidence = Confidence::kTokens;
+  std::string confidence_key;  // With Confidence::kStated.
+
+  bool operator==(const ReplyRule&) const = default;
+};
+
+// What a classifier's output means, which is the same for all rows of a batch. A policy stores
+// that of the rows it was chosen on, and finds the same columns in later rows by their names.
 struct PredictionSchema {
   Layout layout = Layout::kScorePerClass;
   ScoreKind score_kind = ScoreKind::kProbability;
@@ -84,7 +103,35 @@ struct PredictionSchema {
   // Where rows are sliced by several columns, their names. A row then has a slice of each, and the
   // slices are named "column=value".
   std::vector<std::string> slice_columns;
+
+  // The table held logarithms of the probabilities that a batch has.
+  bool logprobs = false;
+  // Labels and predictions that the table spelled as the first are read as the second.
+  std::vector<std::pair<std::string, std::string>> renames;
+  std::optional<ReplyRule> replies;  // Where the table held a language model's replies.
+
+  // These two are known only after all rows, and so are set in a policy alone.
+  // The answer is the prediction saved beside the scores, which need not have the highest.
+  bool saved_prediction = false;
+  // Some scores lay far outside 0..1, so later ones that look like probabilities are a mistake.
+  bool unlike_probabilities = false;
+
+  bool operator==(const PredictionSchema&) const = default;
 };
+
+// Why a row has no answer that could be accepted.
+enum class Failure : uint8_t {
+  kNone,
+  kInvalid,  // A score or the prediction is missing. Its prediction is -1, and its scores are 0.
+  // Of a language model. Each is a wrong answer, with the confidence 0.
+  kFailed,   // The request gave an error.
+  kRefused,  // The model declined to answer, or was filtered.
+  kCutOff,   // The reply ran out of tokens before it gave an answer.
+  kOffList,  // The answer is none of those allowed.
+};
+
+// In PredictionBatch::tags, where it is not known whether the row has the tag.
+inline constexpr uint8_t kUnknownTag = 2;
 
 // A classifier's answers for some rows, beside the truth, in memory that someone else owns. Each
 // span has one entry a row or is empty.
@@ -105,10 +152,22 @@ struct PredictionBatch {
   std::string_view unit;     // What `lines` counts: "line", "row" or "record". Text that stays.
   const TextColumn* ids = nullptr;   // What names each row, if anything does.
   std::span<const TextColumn> kept;  // Other columns, as they came.
-  // With schema->multilabel, the truth as [rows][tags] of 0 and 1. Each of `labels` is then 0.
+  // With schema->multilabel, the truth as [rows][tags] of 0, 1 and kUnknownTag. Each of `labels`
+  // is then 0.
   std::span<const uint8_t> tags;
+  // The model's answer in the same shape, of 0 and 1. Needed with kNoScores. If empty, the answer
+  // is the tags whose probability is at least a half.
+  std::span<const uint8_t> predicted_tags;
+  // 1 where the model's input was unlike any in training. Empty where the rows do not say.
+  std::span<const uint8_t> unusual;
+  std::span<const Failure> failures;  // May be empty where no row has failed.
 
   size_t rows() const { return labels.size(); }
+  bool has_failed(size_t row) const { return !failures.empty() && failures[row] != Failure::kNone; }
+  // Whether no threshold may decide the row, whatever its scores.
+  bool must_review(size_t row) const {
+    return has_failed(row) || (!unusual.empty() && unusual[row] != 0);
+  }
 };
 
 // Owns what a PredictionBatch views. Scores are held widened to float64, which loses nothing.
@@ -128,6 +187,9 @@ struct Predictions {
   std::optional<TextColumn> ids;
   std::vector<TextColumn> kept;
   std::vector<uint8_t> tags;
+  std::vector<uint8_t> predicted_tags;
+  std::vector<uint8_t> unusual;
+  std::vector<Failure> failures;
 
   // Valid until this object changes or moves.
   PredictionBatch Batch() const;

@@ -22,26 +22,9 @@ enum class Action : uint8_t {
 // "review", "accept", "reject" or "defer".
 std::string_view Name(Action action);
 
-// The model's output that a policy was made for.
-struct Scores {
-  Layout layout = Layout::kScorePerClass;  // Any but kNoScores.
-  ScoreKind kind = ScoreKind::kProbability;
-  // The classes that have a score: one a column, or the pair that one score stands for.
-  std::vector<std::string> classes;
-  int32_t scored_class = 1;  // Of that pair, the one whose score is given.
-  // The answer is the prediction saved beside the scores, which need not have the highest.
-  bool saved_prediction = false;
-  // Some scores lay far outside 0..1, so later ones that look like probabilities are a mistake.
-  bool unlike_probabilities = false;
-  // What the columns were called, where they had names.
-  std::vector<std::string> columns;
-  std::optional<std::string> prediction_column;
-  // As in PredictionSchema.
-  bool pools_other_classes = false;
-  bool from_confidence = false;
-
-  bool operator==(const Scores&) const = default;
-};
+// The model's output that a policy was made for. Its layout is any but kNoScores, and its classes
+// are those that have a score: one a column, or the pair that one score stands for.
+using Scores = PredictionSchema;
 
 // Probabilities become softmax(logits / temperature + bias). Log probabilities stand in for logits.
 struct Calibration {

@@ -72,6 +72,8 @@ void CheckBatch(const PredictionBatch& batch, ThreadPool& pool) {
   if (schema.multilabel) CheckTags(batch);
   if (!batch.weights.empty()) CheckWeights(batch.weights, rows);
   if (batch.ids != nullptr) CheckLength("ids", batch.ids->rows(), rows);
+  if (!batch.unusual.empty()) CheckLength("marks of unusual rows", batch.unusual.size(), rows);
+  if (!batch.failures.empty()) CheckLength("marks of failures", batch.failures.size(), rows);
   if (!batch.lines.empty()) CheckLength("lines", batch.lines.size(), rows);
   if (batch.scores.columns == 0) return;
   const size_t step = std::max<size_t>(1, 4096 / batch.scores.columns);

@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "core/text.h"
-#include "read/bytes/input_limits.h"
+#include "neural/core/error.h"
 #include "predictions/bind/array_classes.h"
 #include "predictions/bind/array_rows.h"
-#include "neural/core/error.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {
@@ -170,7 +170,8 @@ void ArrayPredictions::Read(const PredictionArrays& arrays, const InputOptions& 
                         .labels = labels,
                         .scores = arrays.scores,
                         .weights = arrays.weights,
-                        .slices = arrays.slices},
+                        .slices = arrays.slices,
+                        .unusual = arrays.unusual},
                        options, first_line.value_or(1));
   if (!first_line && !guess.names.empty() && scores > 1) {
     CheckGuessedOrder(guess, matcher->schema().classes, CountWinnersOf(rows.batch()),

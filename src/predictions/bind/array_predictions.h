@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "predictions/guess/scores/score_order.h"
 #include "neural/core/predictions.h"
 #include "neural/io/prediction_reader.h"
+#include "predictions/guess/scores/score_order.h"
 
 namespace neural::io {
 
@@ -32,6 +32,7 @@ struct PredictionArrays {
   std::span<const double> weights;
   std::span<const int32_t> slices;  // Indices into `slice_names`.
   std::vector<std::string> slice_names;
+  std::span<const uint8_t> unusual;
 };
 
 // The classes that the first labels suggested, where none were given.

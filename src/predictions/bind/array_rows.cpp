@@ -9,8 +9,8 @@
 #include <span>
 #include <utility>
 
-#include "predictions/labels/class_matcher.h"
 #include "neural/core/error.h"
+#include "predictions/labels/class_matcher.h"
 
 namespace neural::io {
 namespace {
@@ -76,14 +76,16 @@ ValidRows::ValidRows(PredictionBatch all, const InputOptions& options, int64_t f
     }
     if (is_missing || batch_.labels[row] == kIgnoredRow) leave_out(row);
   }
+  std::vector<size_t> invalid;
   if (options.skip_invalid) {
     VisitScoreRows(batch_.scores, [&](size_t row, std::span<const double> scores) {
       const bool lacks_weight = !batch_.weights.empty() && std::isnan(batch_.weights[row]);
       if (lacks_weight || std::ranges::any_of(scores, [](double s) { return std::isnan(s); })) {
-        leave_out(row);
+        options.keeps_invalid ? invalid.push_back(row) : leave_out(row);
       }
     });
   }
+  if (!invalid.empty()) MarkInvalid(invalid);
   if (!is_left_out.empty()) {
     std::vector<size_t> kept;
     for (size_t row = 0; row < rows; ++row) {
@@ -100,11 +102,29 @@ ValidRows::ValidRows(PredictionBatch all, const InputOptions& options, int64_t f
   batch_.lines = lines_;
 }
 
+void ValidRows::MarkInvalid(const std::vector<size_t>& rows) {
+  ScoreMatrix& scores = batch_.scores;
+  mended_scores_.resize(scores.rows * scores.columns);
+  scores.CopyRows(0, scores.rows, mended_scores_);
+  marks_.resize(scores.rows);
+  for (const size_t row : rows) {
+    std::fill_n(&mended_scores_[row * scores.columns], scores.columns, 0.0);
+    marks_[row] = Failure::kInvalid;
+  }
+  const ScoreType type = scores.type;
+  scores = ScoreMatrix::Of(std::span<const double>(mended_scores_), scores.columns);
+  scores.type = type;
+  scores.widened = true;
+  batch_.failures = marks_;
+}
+
 void ValidRows::Keep(const std::vector<size_t>& rows) {
   batch_.skipped_rows = static_cast<int64_t>(batch_.rows() - rows.size());
   batch_.labels = GatherRows(batch_.labels, rows, labels_);
   batch_.weights = GatherRows(batch_.weights, rows, weights_);
   batch_.slices = GatherRows(batch_.slices, rows, slices_);
+  batch_.unusual = GatherRows(batch_.unusual, rows, unusual_);
+  batch_.failures = GatherRows(batch_.failures, rows, failures_);
   ScoreMatrix& scores = batch_.scores;
   if (scores.widened || scores.type == ScoreType::kFloat64) {
     scores = GatherScores<uint64_t>(scores, rows, scores_);

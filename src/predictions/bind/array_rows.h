@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "predictions/guess/scores/score_order.h"
 #include "neural/core/predictions.h"
 #include "neural/io/prediction_reader.h"
+#include "predictions/guess/scores/score_order.h"
 
 namespace neural::io {
 
@@ -26,6 +26,7 @@ class ValidRows {
 
  private:
   void Keep(const std::vector<size_t>& rows);
+  void MarkInvalid(const std::vector<size_t>& rows);
 
   PredictionBatch batch_;
   std::vector<int32_t> labels_;
@@ -33,6 +34,11 @@ class ValidRows {
   std::vector<double> weights_;
   std::vector<int32_t> slices_;
   std::vector<int64_t> lines_;
+  std::vector<uint8_t> unusual_;
+  std::vector<Failure> failures_;
+  // Of all rows, before any is left out.
+  std::vector<Failure> marks_;
+  std::vector<double> mended_scores_;
 };
 
 std::vector<LabelAndWinner> CountWinnersOf(const PredictionBatch& batch);

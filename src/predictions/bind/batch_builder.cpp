@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "core/text.h"
-#include "read/files/row_order.h"
-#include "predictions/labels/lookalikes.h"
 #include "predictions/bind/chunk_rows.h"
+#include "predictions/labels/lookalikes.h"
+#include "read/files/row_order.h"
 #include "read/table/column_names.h"
 
 namespace neural::io {
@@ -68,6 +68,28 @@ void CopyTexts(const ColumnRef& ref, std::span<const Chunk> chunks,
   for (const TextColumn& part : parts) texts.Append(part);
 }
 
+// A blank cell is no mark.
+void AddMarks(const ColumnRef& ref, const Chunk& chunk, std::span<const size_t> skipped,
+              std::vector<uint8_t>& marks) {
+  Column blank;
+  const Column& column = ref.In(chunk, blank);
+  LabelCache cache(column);
+  for (size_t row = 0; row < column.rows(); ++row) {
+    if (!skipped.empty() && skipped.front() == row) {
+      skipped = skipped.subspan(1);
+      continue;
+    }
+    marks.push_back(static_cast<uint8_t>(cache.At(row, [&] {
+      const std::string text = column.Label(row);
+      if (const std::optional<bool> mark = IsMissing(text) ? false : ParseBoolean(text))
+        return *mark ? 1 : 0;
+      throw Error(
+          fmt::format("{}: {} is neither 0 nor 1.", chunk.table.Place(column, row), Quoted(text)),
+          "Mend the row, or rename the column if it does not mark unusual rows.");
+    })));
+  }
+}
+
 }  // namespace
 
 BatchBuilder::BatchBuilder(Roles roles, const InputOptions& options)
@@ -106,6 +128,8 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
   batch_.weights.clear();
   batch_.slices.clear();
   batch_.lines.clear();
+  batch_.unusual.clear();
+  batch_.failures.clear();
   std::vector<std::vector<size_t>> skipped(chunks.size());
   for (size_t i = 0; i < chunks.size(); ++i)
     skipped[i] =
@@ -113,6 +137,9 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
   batch_.skipped_rows = static_cast<int64_t>(starts.back() - batch_.labels.size());
   batch_.scores.resize(batch_.labels.size() * width);
   if (reads_tags) batch_.tags.resize(batch_.scores.size());
+  if (!batch_.failures.empty()) batch_.failures.resize(batch_.labels.size());
+  for (size_t i = 0; i < chunks.size() && roles_.unusual; ++i)
+    AddMarks(*roles_.unusual, chunks[i], skipped[i], batch_.unusual);
   AddTexts(chunks, skipped, pool);
 
   PredictionSchema& schema = batch_.schema;

@@ -10,8 +10,8 @@
 #include "core/missing.h"
 #include "core/score_type.h"
 #include "core/text.h"
-#include "read/bytes/input_limits.h"
 #include "neural/core/error.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {
@@ -53,7 +53,14 @@ std::vector<size_t> BatchBuilder::ChunkRows::AddAll(size_t gathered) {
   for (size_t row = 0; row < chunk_.rows(); ++row) {
     if (is_plain && batch_.labels.size() == gathered + row) row = AddKnownRows(row);
     if (row == chunk_.rows()) break;
-    IsComplete(row) ? Add(row, gathered + row) : skipped.push_back(row);
+    const RowState state = StateOf(row);
+    if (state == RowState::kComplete) {
+      Add(row, gathered + row);
+    } else if (state == RowState::kInvalid && options_.keeps_invalid) {
+      AddInvalid(row);
+    } else {
+      skipped.push_back(row);
+    }
   }
   return skipped;
 }
@@ -77,11 +84,11 @@ size_t BatchBuilder::ChunkRows::AddKnownRows(size_t first) {
   return row;
 }
 
-bool BatchBuilder::ChunkRows::IsComplete(size_t row) {
+auto BatchBuilder::ChunkRows::StateOf(size_t row) -> RowState {
   const int32_t label = roles_.tags ? 0 : KnownLabel(row);
   if (label == kIgnoredLabel || (tags_ != nullptr && tags_->IsIgnored(row))) {
     ++builder_.ignored_rows_;
-    return false;
+    return RowState::kIgnored;
   }
   const bool is_unanswered = prediction_ && KnownPrediction(row) == ClassMatcher::kMissing;
   if (!scores_.IsSound(row)) {
@@ -91,7 +98,7 @@ bool BatchBuilder::ChunkRows::IsComplete(size_t row) {
     if (!(is_unanswered && options_.open_set && is_confidence && fault.is_missing_value))
       return Refuse(fault);
   }
-  if (weight_ != nullptr && !HasWeight(row)) return false;
+  if (weight_ != nullptr && StateOfWeight(row) == RowState::kInvalid) return RowState::kInvalid;
   if (is_unanswered && !options_.open_set) {
     RowFault fault = NoNumberFault(prediction_->table, prediction_->column, row, "prediction");
     fault.remedy =
@@ -99,18 +106,19 @@ bool BatchBuilder::ChunkRows::IsComplete(size_t row) {
     return Refuse(fault);
   }
   if (tags_ != nullptr && tags_->IsMissing(row)) return Refuse(tags_->MissingFault(row));
-  return label != ClassMatcher::kMissing || options_.truth != Truth::kRequired ||
-         Refuse(NoNumberFault(truth_.table, truth_.column, row, "label"));
+  if (label == ClassMatcher::kMissing && options_.truth == Truth::kRequired)
+    return Refuse(NoNumberFault(truth_.table, truth_.column, row, "label"));
+  return RowState::kComplete;
 }
 
-bool BatchBuilder::ChunkRows::Refuse(const RowFault& fault) const {
-  if (fault.is_missing_value && options_.skip_invalid) return false;
+auto BatchBuilder::ChunkRows::Refuse(const RowFault& fault) const -> RowState {
+  if (fault.is_missing_value && options_.skip_invalid) return RowState::kInvalid;
   throw Error(fault.message, fault.remedy);
 }
 
-bool BatchBuilder::ChunkRows::HasWeight(size_t row) const {
+auto BatchBuilder::ChunkRows::StateOfWeight(size_t row) const -> RowState {
   const double weight = weight_->numbers()[row];
-  if (weight >= 0 && std::isfinite(weight)) return true;
+  if (weight >= 0 && std::isfinite(weight)) return RowState::kComplete;
   const Table& table = roles_.weight->TableIn(chunk_);
   if (std::isnan(weight)) return Refuse(NoNumberFault(table, *weight_, row, "weight"));
   throw Error(fmt::format("{}: the weight {} is {}.", table.Place(*weight_, row), weight,
@@ -208,6 +216,20 @@ void BatchBuilder::ChunkRows::Add(size_t row, size_t gathered) {
   if (weight_ != nullptr) batch_.weights.push_back(weight_->numbers()[row]);
   for (ClassCells& by : by_) batch_.slices.push_back(SliceAt(by, row));
   if (prediction_ || roles_.score_form == ScoreForm::kTopEntry) AddPrediction(row, scores);
+}
+
+void BatchBuilder::ChunkRows::AddInvalid(size_t row) {
+  const size_t width = roles_.score_count;
+  const size_t place = batch_.labels.size();
+  std::fill_n(batch_.scores.data() + place * width, width, 0.0);
+  if (tags_ != nullptr) std::fill_n(batch_.tags.data() + place * width, width, kUnknownTag);
+  batch_.labels.push_back(roles_.tags ? 0 : ClassMatcher::kMissing);
+  batch_.failures.resize(place);
+  batch_.failures.push_back(Failure::kInvalid);
+  batch_.lines.push_back(chunk_.table.lines[row]);
+  if (weight_ != nullptr) batch_.weights.push_back(0);
+  for (ClassCells& by : by_) batch_.slices.push_back(SliceAt(by, row));
+  if (prediction_ || roles_.score_form == ScoreForm::kTopEntry) batch_.predictions.push_back(-1);
 }
 
 void BatchBuilder::ChunkRows::AddLabel(size_t row, size_t gathered) {

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "predictions/labels/label_cache.h"
 #include "predictions/bind/batch_builder.h"
 #include "predictions/bind/chunk_tags.h"
+#include "predictions/labels/label_cache.h"
 
 namespace neural::io {
 
@@ -38,10 +38,11 @@ class BatchBuilder::ChunkRows {
   // The quick way, for as long as rows are sound and of classes met before. Returns the next row.
   size_t AddKnownRows(size_t first);
 
-  // False for a row to skip; throws for one that may not be. A skipped row must add no class.
-  bool IsComplete(size_t row);
-  bool Refuse(const RowFault& fault) const;
-  bool HasWeight(size_t row) const;
+  // Throws for a row at fault that may not be skipped. A skipped row must add no class.
+  enum class RowState { kComplete, kIgnored, kInvalid };
+  RowState StateOf(size_t row);
+  RowState Refuse(const RowFault& fault) const;
+  RowState StateOfWeight(size_t row) const;
 
   // A class, or one of the negative codes.
   int32_t& KnownLabel(size_t row);
@@ -52,6 +53,7 @@ class BatchBuilder::ChunkRows {
                                      size_t row) const;
 
   void Add(size_t row, size_t gathered);
+  void AddInvalid(size_t row);
   int32_t SliceAt(ClassCells& by, size_t row);
   void AddLabel(size_t row, size_t gathered);
   int32_t PredictionAt(size_t row, std::span<double> scores);

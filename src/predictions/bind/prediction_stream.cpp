@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "core/text.h"
-#include "read/files/row_order.h"
 #include "predictions/guess/scores/name_patterns.h"
+#include "read/files/row_order.h"
 #include "read/table/undecided.h"
 
 namespace neural::io {
@@ -189,7 +189,7 @@ void PredictionStream::Begin(Roles roles) {
   for (const auto* refs : {&roles.truth.columns, &roles.scores}) {
     for (const ColumnRef& ref : *refs) used_columns_.Intern(NameKey(ref.name()));
   }
-  for (const auto* ref : {&roles.prediction, &roles.weight}) {
+  for (const auto* ref : {&roles.prediction, &roles.weight, &roles.unusual}) {
     if (*ref) used_columns_.Intern(NameKey((*ref)->name()));
   }
   for (const Roles::Slicing& by : roles.by) used_columns_.Intern(NameKey(by.column.name()));

@@ -4,9 +4,10 @@
 
 #include <unordered_set>
 
+#include "core/owners.h"
 #include "core/text.h"
-#include "read/table/undecided.h"
 #include "predictions/guess/tags/tag_list.h"
+#include "read/table/undecided.h"
 
 namespace neural::io {
 namespace {
@@ -25,6 +26,15 @@ std::vector<std::string> GivenClasses(const Sample& sample, const InputOptions& 
   return classes;
 }
 
+bool MarksUnusualRows(const Sample& sample, const ColumnFacts& column) {
+  constexpr size_t kMostSpellings = 8;
+  return NameKey(column.name()) == "unusual" && !column.ref.in_label_file() &&
+         column.holds_classes() && sample.HasFewLabels(column, kMostSpellings) &&
+         std::ranges::all_of(sample.Labels(column).classes.names(), [](const std::string& mark) {
+           return ParseBoolean(mark).has_value();
+         });
+}
+
 }  // namespace
 
 Clues::Clues(const Sample& rows, const InputOptions& flags)
@@ -36,6 +46,11 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
   for (const ColumnFacts& column : sample.columns()) {
     // A column with no name is an index.
     if (column.name().empty()) continue;
+    if (column.name().starts_with(kGroupMark) || column.name().starts_with(kTimeMark)) continue;
+    if (MarksUnusualRows(sample, column)) {
+      unusual = &column;
+      continue;
+    }
     free_.push_back(&column);
     if (!column.ref.in_label_file()) all_numbered &= std::ranges::all_of(column.name(), IsDigit);
   }
@@ -59,6 +74,8 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
     }
   }
   if (options.like) FollowEarlierRows(*options.like);
+  if (unusual == label || unusual == prediction || std::ranges::count(scores, unusual) > 0)
+    unusual = nullptr;
   Take(scores);
   Take({prediction, weight, id, options.id ? FindColumn(*options.id, true) : nullptr});
   // Rows may well be sliced by their label or their prediction, and any column may be kept.

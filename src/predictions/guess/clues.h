@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "predictions/guess/sample.h"
 #include "neural/io/prediction_reader.h"
+#include "predictions/guess/sample.h"
 
 namespace neural::io {
 
@@ -35,6 +35,7 @@ class Clues {
   Columns by;
   const ColumnFacts* id = nullptr;
   Columns kept;
+  const ColumnFacts* unusual = nullptr;  // As `train` and `predict` write it.
 
   const std::string& source() const { return sample.first().table.source; }
   bool are_probabilities() const { return options.score_kind == ScoreKind::kProbability; }

@@ -8,8 +8,8 @@
 #include "predictions/guess/label_rules.h"
 #include "predictions/guess/lone_score_roles.h"
 #include "predictions/guess/prediction_column.h"
-#include "predictions/guess/truth_checks.h"
 #include "predictions/guess/tags/tag_roles.h"
+#include "predictions/guess/truth_checks.h"
 
 namespace neural::io {
 namespace {
@@ -49,6 +49,7 @@ void AddFlaggedRoles(const Clues& clues, Roles& roles) {
     roles.weight = clues.weight->ref;
     roles.clauses.push_back(clues.Describe({clues.weight}) + " is the weight");
   }
+  if (clues.unusual != nullptr) roles.unusual = clues.unusual->ref;
   for (const ColumnFacts* column : clues.by) roles.by.push_back({column->ref, column->texts > 0});
   if (clues.id != nullptr) roles.id = clues.id->ref;
   for (const ColumnFacts* column : clues.kept) roles.kept.push_back(column->ref);

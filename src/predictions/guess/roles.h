@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include "predictions/labels/class_matcher.h"
-#include "predictions/labels/truth_columns.h"
+#include "neural/io/prediction_reader.h"
 #include "predictions/guess/finding.h"
 #include "predictions/guess/tags/tag_truth.h"
-#include "neural/io/prediction_reader.h"
+#include "predictions/labels/class_matcher.h"
+#include "predictions/labels/truth_columns.h"
 
 namespace neural::io {
 
@@ -41,6 +41,7 @@ struct Roles {
   bool turns_confidence = false;  // It becomes the score of labels.scored_class.
 
   std::optional<ColumnRef> weight;
+  std::optional<ColumnRef> unusual;
   struct Slicing {
     ColumnRef column;
     bool among_words = false;  // See LabelAt.

@@ -6,8 +6,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "read/bytes/input_limits.h"
+#include "predictions/labels/class_matcher.h"
 #include "predictions/labels/label_cache.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {
@@ -37,23 +38,6 @@ void CountCells(const Column& column, ColumnFacts& facts) {
       ++facts.texts;
     }
   }
-}
-
-// Turns labels as they are spelled into classes. `canonical` has each one's name among numbers.
-void NameClasses(std::span<const std::string> canonical, LabelColumn& labels) {
-  const std::vector<std::string> spelled = labels.classes.names();
-  labels.has_words = std::ranges::any_of(spelled, IsWord);
-  // Where all other labels are numbers or booleans, NA and None are no classes.
-  const bool words_are_classes = labels.has_words || std::ranges::all_of(spelled, IsMissing);
-  labels.classes = {};
-  std::vector<int32_t> classes;
-  classes.reserve(spelled.size());
-  for (size_t i = 0; i < spelled.size(); ++i) {
-    const std::string& name = labels.has_words ? spelled[i] : canonical[i];
-    labels.has_merged_spellings |= name != spelled[i];
-    classes.push_back(IsMissingLabel(name, words_are_classes) ? -1 : labels.classes.Add(name));
-  }
-  for (int32_t& label : labels.rows) label = label < 0 ? -1 : classes[label];
 }
 
 }  // namespace
@@ -151,7 +135,11 @@ LabelColumn Sample::Labels(const ColumnFacts& column, const std::vector<bool>& l
       }));
     }
   }
-  NameClasses(canonical, labels);
+  NamedClasses named = NameClasses(labels.classes.names(), canonical);
+  for (int32_t& label : labels.rows) label = label < 0 ? -1 : named.of_spelling[label];
+  labels.classes = std::move(named.classes);
+  labels.has_words = named.has_words;
+  labels.has_merged_spellings = named.has_merged_spellings;
   return labels;
 }
 

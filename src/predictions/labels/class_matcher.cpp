@@ -1,8 +1,32 @@
 #include "predictions/labels/class_matcher.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace neural::io {
+
+LabelRules KnownClasses(std::vector<std::string> classes, bool may_be_indices) {
+  return {.classes = std::move(classes),
+          .are_ordered = true,
+          .others = OtherLabels::kRefused,
+          .match_loosely = true,
+          .may_be_indices = may_be_indices};
+}
+
+NamedClasses NameClasses(std::span<const std::string> spelled,
+                         std::span<const std::string> canonical) {
+  NamedClasses named{.has_words = std::ranges::any_of(spelled, IsWord)};
+  // Where all other labels are numbers or booleans, NA and None are no classes.
+  const bool words_are_classes = named.has_words || std::ranges::all_of(spelled, IsMissing);
+  named.of_spelling.reserve(spelled.size());
+  for (size_t i = 0; i < spelled.size(); ++i) {
+    const std::string& name = named.has_words ? spelled[i] : canonical[i];
+    named.has_merged_spellings |= name != spelled[i];
+    named.of_spelling.push_back(IsMissingLabel(name, words_are_classes) ? -1
+                                                                        : named.classes.Add(name));
+  }
+  return named;
+}
 
 int32_t ClassMatcher::Find(std::string_view label) const {
   int32_t index = classes_.Find(label);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,7 +33,22 @@ struct LabelRules {
   bool predictions_among_words = false;
 };
 
-// Applies LabelRules, and holds the classes that rows add.
+// For classes that are known beforehand, as a model's or a policy's are.
+LabelRules KnownClasses(std::vector<std::string> classes, bool may_be_indices = false);
+
+// The classes that some labels stand for, where none are known beforehand.
+struct NamedClasses {
+  ClassTable classes;                // In order of first sight.
+  std::vector<int32_t> of_spelling;  // -1 for one that means a missing label.
+  bool has_words = false;            // Some class is neither a number nor a boolean.
+  // Some number is spelled otherwise than its class is named, as 1.0 is among numbers.
+  bool has_merged_spellings = false;
+};
+// `spelled` are the distinct labels, and `canonical` what Column::Label gives for each.
+NamedClasses NameClasses(std::span<const std::string> spelled,
+                         std::span<const std::string> canonical);
+
+// The one way from a label to a class. It applies LabelRules, and holds the classes that rows add.
 class ClassMatcher {
  public:
   static constexpr int32_t kMissing = -1;

@@ -39,10 +39,10 @@ bool IsWithinRounding(const policy::Policy& policy, const policy::Decisions& dec
 
 policy::Policy PolicyForApplied(policy::Policy policy) {
   const bool names_classes = policy.scores.layout != Layout::kCorrectness;
-  const bool raw = policy.scores.kind == ScoreKind::kRaw;
+  const bool raw = policy.scores.score_kind == ScoreKind::kRaw;
   policy.scores = {.layout = names_classes ? Layout::kConfidence : Layout::kCorrectness,
-                   .kind = raw ? ScoreKind::kRaw : ScoreKind::kProbability,
-                   .columns = {std::string(kConfidenceColumn)}};
+                   .score_kind = raw ? ScoreKind::kRaw : ScoreKind::kProbability,
+                   .score_columns = {std::string(kConfidenceColumn)}};
   if (names_classes) policy.scores.prediction_column = "prediction";
   policy.calibration.reset();
   policy.positive.reset();  // In the class view, that class is every row's prediction.

@@ -15,17 +15,6 @@
 namespace neural::workflows {
 namespace {
 
-PredictionSchema SchemaOfScores(const policy::Scores& scores) {
-  return {.layout = scores.layout,
-          .score_kind = scores.kind,
-          .classes = scores.classes,
-          .scored_class = scores.scored_class,
-          .pools_other_classes = scores.pools_other_classes,
-          .score_columns = scores.columns,
-          .prediction_column = scores.prediction_column,
-          .from_confidence = scores.from_confidence};
-}
-
 // A pipe can be read only once, so it is taken for a policy.
 bool IsModelFile(const std::string& path) {
   std::error_code absent;
@@ -49,7 +38,10 @@ policy::Policy LoadPolicyOrModel(const std::string& path) {
 }
 
 void RecordColumns(const PredictionSchema& schema, policy::Scores& scores) {
-  scores.columns = schema.score_columns;
+  scores.score_columns = schema.score_columns;
+  scores.logprobs = schema.logprobs;
+  scores.renames = schema.renames;
+  scores.replies = schema.replies;
   scores.pools_other_classes = schema.pools_other_classes;
   scores.from_confidence = schema.from_confidence;
   if (scores.saved_prediction || scores.from_confidence || scores.layout == Layout::kConfidence) {
@@ -58,9 +50,9 @@ void RecordColumns(const PredictionSchema& schema, policy::Scores& scores) {
 }
 
 io::InputOptions InputForPolicy(const policy::Policy& policy, io::InputOptions input) {
-  if (input.score_kind == ScoreKind::kProbability) input.score_kind = policy.scores.kind;
+  if (input.score_kind == ScoreKind::kProbability) input.score_kind = policy.scores.score_kind;
   if (policy.split == policy::Split::kColumn && !input.by) input.by = policy.by;
-  input.like = SchemaOfScores(policy.scores);
+  input.like = policy.scores;
   input.multilabel = policy.split == policy::Split::kTag;
   input.bounded = true;
   return input;
