@@ -1,8 +1,11 @@
-#include "core/keep_inputs.h"
+#include <map>
+
 #include "core/option_names.h"
 #include "core/os/atomic_file.h"
 #include "neural/core/error.h"
+#include "neural/formats/model_file.h"
 #include "support.h"
+#include "workflows/output/output_guard.h"
 
 namespace neural::python {
 namespace {
@@ -26,17 +29,25 @@ std::string Respelled(const std::string& message, const nb::callable& spell) {
   });
 }
 
-void WriteFile(const std::filesystem::path& path, const nb::bytes& content) {
+void WriteOutput(const std::filesystem::path& path, const nb::bytes& content,
+                 const std::string& kind, bool overwrite) {
+  static const std::map<std::string, const workflows::OutputKind*> kKinds = {
+      {"evaluation_report", &workflows::kEvaluationReport},
+      {"comparison_report", &workflows::kComparisonReport},
+      {"decision_report", &workflows::kDecisionReport},
+      {"audit_report", &workflows::kAuditReport},
+      {"plot", &workflows::kPlotOutput},
+      {"policy", &workflows::kPolicyOutput},
+      {"onnx", &workflows::kOnnxOutput},
+      {"model", &workflows::kModelOutput}};
   const std::string_view bytes(content.c_str(), content.size());
-  RunWithoutGil([&] { WriteFileAtomically(path, bytes); });
-}
-
-// A page or a plot replaces only one of its own kind.
-auto WriterOf(const OutputKind& kind) {
-  return [&kind](const std::filesystem::path& path, const std::string& text) {
-    RefuseToReplace(path, {}, kind);
-    WriteFileAtomically(path, text);
-  };
+  RunWithoutGil([&] {
+    const bool holds_policy =
+        kind == "model" && formats::DeserializeModel(bytes).policy() != nullptr;
+    workflows::OutputGuard({}, overwrite)
+        .Check(path.string(), holds_policy ? workflows::kModelWithPolicyOutput : *kKinds.at(kind));
+    WriteFileAtomically(path, bytes);
+  });
 }
 
 }  // namespace
@@ -48,9 +59,7 @@ NB_MODULE(_core, module) {
   nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(python::RaiseValueError);
   module.attr("VERSION") = NEURAL_VERSION;
-  module.def("write_file", python::WriteFile);
-  module.def("write_page", python::WriterOf(neural::kReportFile));
-  module.def("write_plot", python::WriterOf(neural::kPlotFile));
+  module.def("write_output", python::WriteOutput);
   module.def("respell_options", python::Respelled);
   python::BindCommand(module);
   python::BindEvaluation(module);

@@ -170,8 +170,6 @@ void BindPolicy(nb::module_& module) {
       .def_static("from_json",
                   [](const std::string& text) { return policy::DeserializePolicy(text); })
       .def("to_json", policy::SerializePolicy)
-      .def("save", [](const Policy& self,
-                      const std::filesystem::path& path) { policy::SavePolicy(self, path); })
       .def("apply", ApplyPolicy, nb::arg("rows"), nb::arg("shortlist"), nb::arg("audit").none(),
            nb::arg("seed"), nb::arg("threads"))
       .def("audit", AuditRows, nb::arg("rows").none(), nb::arg("paths"), nb::arg("batch").none(),

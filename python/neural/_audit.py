@@ -36,9 +36,10 @@ class Audit(Document):
         super().__init__(audit.to_json)
         self._audit = audit
 
-    def report(self, path: PathLike, *, title: str = "") -> None:
+    def report(self, path: PathLike, *, title: str = "", overwrite: bool = False) -> None:
         """Writes the page of `neural audit --report`."""
-        _core.write_page(file_path(path), self._audit.to_html(name_of(title)))
+        page = self._audit.to_html(name_of(title)).encode()
+        _core.write_output(file_path(path), page, "audit_report", overwrite)
 
     def __str__(self) -> str:
         return from_engine(self._audit.to_text())

@@ -35,9 +35,10 @@ class Comparison(Document):
         self.passed = all(holds for holds, _ in comparison.verdicts())
         self.gates = [line for _, line in comparison.verdicts()]
 
-    def report(self, path: PathLike, *, title: str = "") -> None:
+    def report(self, path: PathLike, *, title: str = "", overwrite: bool = False) -> None:
         """Writes the page that overlays both models."""
-        _core.write_page(file_path(path), self._comparison.to_html(name_of(title)))
+        page = self._comparison.to_html(name_of(title)).encode()
+        _core.write_output(file_path(path), page, "comparison_report", overwrite)
 
     def __str__(self) -> str:
         return from_engine(self._comparison.to_text()) + "".join(f"{line}\n" for line in self.gates)

@@ -96,13 +96,14 @@ class Evaluation(Document):
             raise ValueError("There is no curve, since the predictions have no such scores.")
         return curve
 
-    def report(self, path: PathLike, *, title: str = "") -> None:
+    def report(self, path: PathLike, *, title: str = "", overwrite: bool = False) -> None:
         """Writes the HTML report, a single file that works offline."""
-        _core.write_page(file_path(path), self._evaluation.to_html(name_of(title)))
+        page = self._evaluation.to_html(name_of(title)).encode()
+        _core.write_output(file_path(path), page, "evaluation_report", overwrite)
 
-    def plot(self, path: PathLike) -> None:
+    def plot(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Writes the precision-recall curve as SVG."""
-        _core.write_plot(file_path(path), self._evaluation.to_svg())
+        _core.write_output(file_path(path), self._evaluation.to_svg().encode(), "plot", overwrite)
 
     def __str__(self) -> str:
         return from_engine(self._evaluation.to_text())

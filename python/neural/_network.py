@@ -98,15 +98,15 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._model = self._model.with_threshold(number("threshold", threshold))
         return self
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Writes the model file of the command, with the threshold, atomically."""
         check_is_fitted(self)
-        _core.write_file(file_path(path), self._model.to_bytes())
+        _core.write_output(file_path(path), self._model.to_bytes(), "model", overwrite)
 
-    def export_onnx(self, path: PathLike) -> None:
+    def export_onnx(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Writes what `neural export --onnx` does."""
         check_is_fitted(self)
-        _core.write_file(file_path(path), self._model.to_onnx())
+        _core.write_output(file_path(path), self._model.to_onnx(), "onnx", overwrite)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

@@ -42,9 +42,9 @@ class Policy:
         """Reads a policy file, or the policy in a model file."""
         return cls(_core.Policy.load(file_path(path)))
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Writes the file of `neural threshold --save`, atomically."""
-        self._policy.save(file_path(path))
+        _core.write_output(file_path(path), self._policy.to_json().encode(), "policy", overwrite)
 
     def to_dict(self) -> dict[str, Any]:
         """What that file holds."""

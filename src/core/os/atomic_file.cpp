@@ -89,11 +89,12 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::Write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const std::string_view piece = bytes.substr(0, kWriteBufferBytes);
-    buffer_ += piece;
-    bytes.remove_prefix(piece.size());
-    if (buffer_.size() >= kWriteBufferBytes) Flush();
+  if (buffer_.size() + bytes.size() >= kWriteBufferBytes) Flush();
+  if (bytes.size() >= kWriteBufferBytes / 2) {
+    Flush();
+    WriteThrough(bytes);
+  } else {
+    buffer_ += bytes;
   }
 }
 
@@ -113,12 +114,16 @@ void AtomicFile::Commit() {
 }
 
 void AtomicFile::Flush() {
-  for (std::string_view rest = buffer_; !rest.empty();) {
+  if (!buffer_.empty()) WriteThrough(buffer_);
+  buffer_.clear();
+}
+
+void AtomicFile::WriteThrough(std::string_view bytes) {
+  for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t written = write(descriptor_, rest.data(), rest.size());
     if (written < 0 && errno != EINTR) Fail();
     if (written > 0) rest.remove_prefix(written);
   }
-  buffer_.clear();
 #ifdef __linux__
   // The disk can start now, which leaves less to wait for at the end.
   if (!temporary_.empty()) sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
@@ -129,6 +134,12 @@ void AtomicFile::Fail() const {
   const int error_number = errno;
   throw Error(fmt::format("{}: cannot write: {}.", Printable(path_), std::strerror(error_number)),
               WriteRemedy(error_number));
+}
+
+bool IsStream(const std::string& path) {
+  struct stat file{};
+  return stat(path.c_str(), &file) == 0 &&
+         (!S_ISREG(file.st_mode) || InheritedDescriptor(path, file) >= 0);
 }
 
 void WriteFileAtomically(const std::string& path, std::string_view bytes) {

@@ -28,6 +28,7 @@ class AtomicFile {
 
  private:
   void Flush();
+  void WriteThrough(std::string_view bytes);
   [[noreturn]] void Fail() const;
 
   std::string path_;
@@ -38,5 +39,8 @@ class AtomicFile {
 };
 
 void WriteFileAtomically(const std::string& path, std::string_view bytes);
+
+// Whether an AtomicFile would write to `path` directly, and so replace nothing.
+bool IsStream(const std::string& path);
 
 }  // namespace neural

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -53,6 +54,17 @@ size_t InputFile::ReadAt(uint64_t offset, std::span<char> out) const {
   const off_t position = start_ + static_cast<off_t>(offset);
   return ReadDespiteSignals(name_,
                             [&] { return pread(descriptor_, out.data(), out.size(), position); });
+}
+
+std::string ReadFileStart(const std::string& path, uint64_t most) {
+  InputFile file(path == "-" ? "./-" : path);
+  std::string bytes(std::min(file.size().value_or(0), most), '\0');
+  for (size_t held = 0; held < bytes.size();) {
+    const size_t count = file.ReadSome(std::span(bytes).subspan(held));
+    if (count == 0) bytes.resize(held);
+    held += count;
+  }
+  return bytes;
 }
 
 }  // namespace neural

@@ -33,4 +33,7 @@ class InputFile {
   std::optional<uint64_t> size_;
 };
 
+// The first bytes of a regular file, or all of them.
+std::string ReadFileStart(const std::string& path, uint64_t most = UINT64_MAX);
+
 }  // namespace neural

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// What a file may ask of the readers. docs/input.md states each.
+// What a file may ask of the readers. docs/files.md states each.
 namespace neural::io {
 
 inline constexpr size_t kMebibyte = size_t{1} << 20U;

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "neural/core/progress.h"
+
 namespace neural::io {
 
 // One file of a table that may lie in several.
@@ -14,12 +16,15 @@ struct PartFile {
   std::vector<std::pair<std::string, std::string>> constants;
 };
 
-// The path itself, or the files of a folder in the order of their names. Names that begin with a
-// dot or an underscore are passed over, as are subfolders not named like day=3; and where some
-// files are named part-..., as Spark's are, all others.
-std::vector<PartFile> ListPartFiles(const std::string& path);
+// The path itself, or the files of a folder and its subfolders in the order of their names. Hidden
+// files and markers such as _SUCCESS are no parts. Nor, with a note, are other names that begin
+// with an underscore, and files that are named as something other than a table.
+std::vector<PartFile> ListPartFiles(const std::string& path, const Progress& progress = {});
 
 // Whether the path is a folder with files that are named as tables are.
 bool IsFolderOfTables(const std::string& path);
+
+// Whether reading `folder` reads the file at `path`, or would once it is written.
+bool CountsAsPartOf(const std::string& folder, const std::string& path);
 
 }  // namespace neural::io

@@ -27,7 +27,7 @@ TableFiles::TableFiles(const std::vector<std::string>& paths, SourceOptions opti
       may_be_empty_(may_be_empty),
       open_(std::move(open)) {
   for (const std::string& path : paths) {
-    for (PartFile& part : ListPartFiles(path)) parts_.push_back(std::move(part));
+    for (PartFile& part : ListPartFiles(path, options_.progress)) parts_.push_back(std::move(part));
   }
 }
 
