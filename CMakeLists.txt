@@ -42,6 +42,7 @@ neural_add_part(report PARTS compare audit LIBRARIES fmt::fmt HEADERS neural_use
 neural_embed_page(neural_report)
 neural_add_part(workflows PARTS train model report
   LIBRARIES fmt::fmt HEADERS neural_uses::json)
+neural_add_part(options PARTS workflows LIBRARIES fmt::fmt)
 
 # Highway compiles a kernel file once a SIMD target, by having the file include itself.
 set_target_properties(neural_kernels PROPERTIES UNITY_BUILD OFF)

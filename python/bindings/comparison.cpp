@@ -1,8 +1,8 @@
 // Two models on the same rows.
 #include "neural/report/comparison.h"
 
-#include "predictions/bind/paired_predictions.h"
 #include "neural/report/html.h"
+#include "predictions/bind/paired_predictions.h"
 #include "rows.h"
 #include "workflows/compare_rows.h"
 
@@ -19,17 +19,17 @@ Predictions ReadAll(Rows& rows, const char* name, ThreadPool& pool, const Progre
   return all;
 }
 
-auto CompareRows(Rows& rows_a, Rows& rows_b, const metrics::EvaluationOptions& evaluation,
-                 double precision, const std::vector<double>& thresholds, const Words& gates,
-                 size_t threads) {
+auto CompareRows(Rows& rows_a, Rows& rows_b, Given given, size_t threads) {
+  auto job = options::With<workflows::ComparisonJob>(given);
+  given.erase("thresholds");  // Here they are where the two are compared.
+  job.comparison.evaluation = EvaluationOptionsWith(given, true);
   Words notes;
   const Progress progress = InterruptibleProgress(notes);
   ThreadPool pool(threads);
   Predictions a = ReadAll(rows_a, "A", pool, progress);
   Predictions b = ReadAll(rows_b, "B", pool, progress);
   io::PairPredictions(a, b, rows_a.options);
-  ComparisonResult result = workflows::CompareRows(
-      a, b, {.comparison = {evaluation, precision, thresholds}, .gates = gates}, pool, progress);
+  ComparisonResult result = workflows::CompareRows(a, b, job, pool, progress);
   return std::tuple(std::move(result), notes);
 }
 

@@ -24,7 +24,8 @@ auto CurveArrays(const Evaluation& evaluation, std::optional<size_t> class_index
 }
 
 std::tuple<std::string, std::string> ChoiceAsJsonAndText(const Evaluation& evaluation,
-                                                         const metrics::ThresholdTarget& target) {
+                                                         const Given& given) {
+  const auto target = options::With<metrics::ThresholdTarget>(given);
   const metrics::ThresholdChoice choice = metrics::ChooseThreshold(evaluation, target);
   return {report::ToJson(choice), report::ToText(choice)};
 }

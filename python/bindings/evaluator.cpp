@@ -6,7 +6,6 @@
 namespace neural::python {
 namespace {
 
-using metrics::EvaluationOptions;
 using metrics::Evaluator;
 using Names = std::vector<std::string>;
 
@@ -48,27 +47,14 @@ Evaluator RestoreEvaluator(const nb::bytes& state) {
   return RunWithoutGil([&] { return Evaluator::Deserialize(bytes); });
 }
 
-void BindOptions(nb::module_& module) {
-  nb::enum_<metrics::View>(module, "View")
-      .value("TOP1", metrics::View::kTop1)
-      .value("CLASS", metrics::View::kClass);
-
-  nb::class_<EvaluationOptions>(module, "EvaluationOptions")
-      .def(nb::init())
-      .def_rw("view", &EvaluationOptions::view)
-      .def_rw("positive", &EvaluationOptions::positive)
-      .def_rw("thresholds", &EvaluationOptions::thresholds)
-      .def_rw("by_class", &EvaluationOptions::by_class)
-      .def_rw("bins", &EvaluationOptions::bins)
-      .def_rw("bounded", &EvaluationOptions::bounded);
-}
-
 }  // namespace
 
 void BindEvaluator(nb::module_& module) {
-  BindOptions(module);
+  const auto make = [](Evaluator* self, const Given& given, bool by_class) {
+    new (self) Evaluator(EvaluationOptionsWith(given, by_class));
+  };
   nb::class_<Evaluator>(module, "Evaluator")
-      .def(nb::init<EvaluationOptions>())
+      .def("__init__", make, nb::arg("given"), nb::arg("by_class") = false)
       .def_prop_ro("rows", &Evaluator::rows)
       .def("add", AddRows, WithoutGil())
       .def("merge", &Evaluator::Merge, WithoutGil())

@@ -61,6 +61,7 @@ NB_MODULE(_core, module) {
   module.attr("VERSION") = NEURAL_VERSION;
   module.def("write_output", python::WriteOutput);
   module.def("respell_options", python::Respelled);
+  python::BindOptions(module);
   python::BindCommand(module);
   python::BindEvaluation(module);
   python::BindTables(module);

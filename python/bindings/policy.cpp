@@ -1,5 +1,4 @@
 // Certifying a policy, applying it and auditing it.
-#include "neural/metrics/goals.h"
 #include "neural/policy/decide.h"
 #include "neural/report/audit.h"
 #include "neural/report/threshold.h"
@@ -15,34 +14,19 @@
 namespace neural::python {
 namespace {
 
-using MaybeNumber = std::optional<double>;
-using MaybeText = std::optional<std::string>;
 using policy::Policy;
 
-metrics::ThresholdTarget TargetOf(MaybeNumber precision, MaybeNumber recall, MaybeNumber npv,
-                                  MaybeNumber coverage, bool best_f1,
-                                  const std::vector<double>& costs, double level, bool empirical) {
-  return WithGoals(metrics::Goals{precision, recall, npv, coverage, best_f1, costs},
-                   {.level = level, .empirical = empirical});
-}
-
-auto CertifyRows(Rows& rows, const metrics::EvaluationOptions& evaluation,
-                 const metrics::ThresholdTarget& target, const metrics::CertifyOptions& options,
-                 const std::optional<std::filesystem::path>& page, const std::string& title,
-                 const std::vector<std::filesystem::path>& paths, size_t threads) {
+auto CertifyRows(Rows& rows, const Given& given, const std::vector<std::filesystem::path>& paths,
+                 size_t threads) {
   Words notes;
   const Progress progress = InterruptibleProgress(notes);
   ThreadPool pool = PoolFor(rows.values, threads);
-  metrics::ThresholdChoice choice =
-      workflows::ChooseThreshold({.paths = {paths.begin(), paths.end()},
-                                  .input = rows.options,
-                                  .evaluation = evaluation,
-                                  .target = target,
-                                  .certify = options,
-                                  .report = page,
-                                  .title = title,
-                                  .read = rows.Reader(pool, progress)},
-                                 pool, progress);
+  auto job = options::With<workflows::ThresholdJob>(given);
+  job.paths.assign(paths.begin(), paths.end());
+  job.input = rows.options;
+  job.evaluation = EvaluationOptionsWith(given);
+  job.read = rows.Reader(pool, progress);
+  metrics::ThresholdChoice choice = workflows::ChooseThreshold(job, pool, progress);
   return std::tuple(report::ToJson(choice), report::ToText(choice), choice.sample->rows,
                     choice.met() ? choice.policy : std::nullopt, notes);
 }
@@ -100,10 +84,9 @@ AppliedRows DecideAll(const Policy& policy, Rows& rows, const workflows::ReviewO
   return applied;
 }
 
-auto ApplyPolicy(const Policy& policy, Rows& rows, size_t shortlist, MaybeNumber audit,
-                 uint64_t seed, size_t threads) {
-  AppliedRows applied =
-      RunWithoutGil([&] { return DecideAll(policy, rows, {shortlist, audit, seed}, threads); });
+auto ApplyPolicy(const Policy& policy, Rows& rows, const Given& given, size_t threads) {
+  const auto job = options::With<workflows::ApplyJob>(given);
+  AppliedRows applied = RunWithoutGil([&] { return DecideAll(policy, rows, job.review, threads); });
   policy::Decisions& decisions = applied.decisions;
   std::vector<uint8_t> actions;
   actions.reserve(decisions.actions.size());
@@ -122,35 +105,18 @@ auto ApplyPolicy(const Policy& policy, Rows& rows, size_t shortlist, MaybeNumber
 }
 
 metrics::Audit AuditRows(const Policy& policy, Rows* rows,
-                         const std::vector<std::filesystem::path>& paths, const MaybeText& batch,
-                         bool in_order, double level, MaybeNumber detect,
-                         std::optional<int64_t> within, size_t threads) {
+                         const std::vector<std::filesystem::path>& paths, const Given& given,
+                         size_t threads) {
   Words notes;
   const Progress progress = InterruptibleProgress(notes);
   ThreadPool pool = PoolFor(rows == nullptr ? 0 : rows->values, threads);
-  workflows::AuditJob job{.paths = {paths.begin(), paths.end()},
-                          .batch = batch,
-                          .in_order = in_order,
-                          .options = {level, detect, within}};
+  auto job = options::With<workflows::AuditJob>(given);
+  job.paths.assign(paths.begin(), paths.end());
   if (rows != nullptr) {
     job.input = rows->options;
     job.read = rows->Reader(pool, progress);
   }
   return workflows::AuditLog(policy, job, pool, progress);
-}
-
-void BindCertifying(nb::module_& module) {
-  const nb::class_<metrics::ThresholdTarget> target(module, "Target");
-  module.def("target", TargetOf, nb::arg("precision").none(), nb::arg("recall").none(),
-             nb::arg("npv").none(), nb::arg("coverage").none(), nb::arg("best_f1"),
-             nb::arg("costs"), nb::arg("level"), nb::arg("empirical"));
-  nb::class_<metrics::CertifyOptions>(module, "CertifyOptions")
-      .def(nb::init<bool, MaybeText, bool, MaybeText, int64_t, bool, uint64_t>(),
-           nb::arg("per_class"), nb::arg("by").none(), nb::arg("each"), nb::arg("group").none(),
-           nb::arg("group_cap"), nb::arg("calibrate"), nb::arg("seed"));
-  module.def("certify", CertifyRows, nb::arg("rows"), nb::arg("evaluation"), nb::arg("target"),
-             nb::arg("options"), nb::arg("report").none(), nb::arg("title"), nb::arg("paths"),
-             nb::arg("threads"), WithoutGil());
 }
 
 }  // namespace
@@ -170,12 +136,10 @@ void BindPolicy(nb::module_& module) {
       .def_static("from_json",
                   [](const std::string& text) { return policy::DeserializePolicy(text); })
       .def("to_json", policy::SerializePolicy)
-      .def("apply", ApplyPolicy, nb::arg("rows"), nb::arg("shortlist"), nb::arg("audit").none(),
-           nb::arg("seed"), nb::arg("threads"))
-      .def("audit", AuditRows, nb::arg("rows").none(), nb::arg("paths"), nb::arg("batch").none(),
-           nb::arg("in_order"), nb::arg("level"), nb::arg("detect").none(),
-           nb::arg("within").none(), nb::arg("threads"), WithoutGil());
-  BindCertifying(module);
+      .def("apply", ApplyPolicy)
+      .def("audit", AuditRows, nb::arg("rows").none(), nb::arg("paths"), nb::arg("given"),
+           nb::arg("threads"), WithoutGil());
+  module.def("certify", CertifyRows, WithoutGil());
   module.attr("ACTIONS") =
       Words{std::string(Name(policy::Action::kReview)), std::string(Name(policy::Action::kAccept)),
             std::string(Name(policy::Action::kReject)), std::string(Name(policy::Action::kDefer))};

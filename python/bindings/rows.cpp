@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "neural/metrics/evaluation.h"
 #include "predictions/bind/array_predictions.h"
 #include "predictions/bind/prediction_stream.h"
-#include "neural/metrics/evaluation.h"
 #include "tables.h"
 
 namespace neural::python {
@@ -79,37 +79,11 @@ void CheckGuessedClasses(const ArrayReader& reader, const metrics::Evaluation& e
 }  // namespace
 
 void BindRows(nb::module_& module) {
-  nb::enum_<ScoreKind>(module, "ScoreKind")
-      .value("PROBABILITY", ScoreKind::kProbability)
-      .value("LOGIT", ScoreKind::kLogit)
-      .value("RAW", ScoreKind::kRaw);
   nb::enum_<io::LabelKind>(module, "LabelKind")
       .value("INTEGERS", io::LabelKind::kIntegers)
       .value("COLUMNS", io::LabelKind::kColumns)
       .value("TEXTS", io::LabelKind::kTexts)
       .value("VALUES", io::LabelKind::kValues);
-  nb::class_<io::InputOptions>(module, "InputOptions")
-      .def(nb::init())
-      .def_rw("label", &io::InputOptions::label)
-      .def_rw("labels_file", &io::InputOptions::labels_file)
-      .def_rw("scores", &io::InputOptions::scores)
-      .def_rw("prediction", &io::InputOptions::prediction)
-      .def_rw("weight", &io::InputOptions::weight)
-      .def_rw("by", &io::InputOptions::by)
-      .def_rw("classes", &io::InputOptions::classes)
-      .def_rw("score_kind", &io::InputOptions::score_kind)
-      .def_rw("positive", &io::InputOptions::positive)
-      .def_rw("open_set", &io::InputOptions::open_set)
-      .def_rw("skip_invalid", &io::InputOptions::skip_invalid)
-      .def_rw("bounded", &io::InputOptions::bounded)
-      .def_rw("id", &io::InputOptions::id)
-      .def_rw("ignore_labels", &io::InputOptions::ignore_labels)
-      .def_rw("encoding", &io::InputOptions::encoding)
-      .def_rw("decimal", &io::InputOptions::decimal)
-      .def_rw("sheet", &io::InputOptions::sheet)
-      .def_rw("multilabel", &io::InputOptions::multilabel)
-      .def_rw("more_by", &io::InputOptions::more_by)
-      .def_rw("keep", &io::InputOptions::keep);
 
   using Guess = std::tuple<Words, bool, bool>;
   const auto make_reader = [](ArrayReader* self, const io::InputOptions& options, Guess guess) {
@@ -125,7 +99,7 @@ void BindRows(nb::module_& module) {
       .def("__init__", make_reader, nb::arg("options"), nb::arg("guess") = Guess())
       .def_prop_ro("guess", guess)
       .def("check_guess", CheckGuessedClasses, WithoutGil());
-  nb::class_<Rows>(module, "Rows").def_rw("options", &Rows::options);
+  const nb::class_<Rows> rows(module, "Rows");
   module.def("rows_of_arrays", RowsOfArrays, nb::arg("reader"), nb::arg("labels").none(),
              nb::arg("names"), nb::arg("kind"), nb::arg("scores").noconvert(),
              nb::arg("weights").none(), nb::arg("slices").none(), nb::arg("slice_names"));

@@ -3,6 +3,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
@@ -17,6 +18,7 @@
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
 #include "neural/metrics/curve.h"
+#include "options/jobs.h"
 
 // The extension neural._core, which python/neural/_core.pyi describes. It is private: the Python
 // sources put users' values into these forms.
@@ -33,6 +35,7 @@ template <typename T>
 using NewArray = nb::ndarray<nb::numpy, T>;
 using FloatRows = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 using Words = std::vector<std::string>;
+using options::Given;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 template <typename T>
@@ -81,11 +84,15 @@ ThreadPool PoolFor(size_t values, size_t threads = 0);
 // appended to `notes`.
 Progress InterruptibleProgress(std::vector<std::string>& notes);
 
+// With `by_class`, split by class too where memory allows: for the report and by_predicted_class.
+metrics::EvaluationOptions EvaluationOptionsWith(const Given& given, bool by_class = false);
+
 void BindClassifier(nb::module_& module);
 void BindCommand(nb::module_& module);
 void BindComparison(nb::module_& module);
 void BindEvaluation(nb::module_& module);
 void BindEvaluator(nb::module_& module);
+void BindOptions(nb::module_& module);
 void BindPolicy(nb::module_& module);
 void BindRows(nb::module_& module);
 void BindTables(nb::module_& module);

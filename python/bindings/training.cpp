@@ -24,7 +24,8 @@ auto FitAndReport(data::RawTable table, const TrainingOptions& options, ThreadPo
 // The rows are counted from their `origins`, if there are any. `sides` is the shape of a picture.
 auto FitArrays(const FloatRows& rows, const std::vector<double>& origins, std::vector<size_t> sides,
                const Column<int32_t>& labels, const RowWeights& weights, const Words& classes,
-               const Words& feature_names, const TrainingOptions& options, size_t threads) {
+               const Words& feature_names, const Given& given, size_t threads) {
+  const auto options = options::With<TrainingOptions>(given);
   Words notes;
   ThreadPool pool(threads);
   data::RawTable table = workflows::TableOfExamples(
@@ -41,18 +42,16 @@ auto FitArrays(const FloatRows& rows, const std::vector<double>& origins, std::v
 
 // The frame's column `label` has each row's index into `classes`, and each of those occurs.
 auto FitFrame(nb::handle frame, const std::string& label, const RowWeights& weights,
-              const Words& classes, const Words& categorical,
-              const std::optional<std::string>& date_order, const TrainingOptions& options,
-              size_t threads) {
+              const Words& classes, const Given& given, size_t threads) {
+  const auto files = options::With<workflows::TrainingFiles>(given);
+  const auto options = options::With<TrainingOptions>(given);
   Words notes;
   const Progress progress = InterruptibleProgress(notes);
   io::DataInput input(TableOf(frame), "X", {.label = label}, progress);
   return RunWithoutGil([&] {
     ThreadPool pool(threads);
-    const data::DateOrder order =
-        date_order ? data::ParseDateOrder(*date_order) : data::DateOrder::kUnknown;
-    data::RawTable table =
-        io::ReadTrainingRows(input, {.categorical = categorical, .date_order = order}, pool);
+    data::RawTable table = io::ReadTrainingRows(
+        input, {.categorical = files.categorical, .date_order = files.date_order}, pool);
     table.classes = classes;
     table.label_column.clear();
     table.rows.weights.assign(SpanOf(weights).begin(), SpanOf(weights).end());
@@ -71,48 +70,15 @@ std::vector<double> OriginsOf(const DoubleRows& rows) {
   return origins;
 }
 
-// A field of the options that Python gives by name.
-template <typename Field, typename Value>
-auto SetByName(Field TrainingOptions::* field, Value (*parse)(std::string_view)) {
-  return [=](TrainingOptions& options, const std::string& name) { options.*field = parse(name); };
-}
-
 }  // namespace
 
 void BindTraining(nb::module_& module) {
-  nb::class_<TrainingOptions>(module, "TrainingOptions")
-      .def(nb::init())
-      .def("set_model", SetByName(&TrainingOptions::model, workflows::ParseModel))
-      .def("set_activation", SetByName(&TrainingOptions::activation, nn::ParseActivation))
-      .def("set_optimizer", SetByName(&TrainingOptions::optimizer, train::ParseOptimizer))
-      .def("set_schedule", SetByName(&TrainingOptions::schedule, train::ParseSchedule))
-      .def("set_blocks", SetByName(&TrainingOptions::blocks, nn::ParseBlocks))
-      .def("set_size", SetByName(&TrainingOptions::size, workflows::ParsePictureSize))
-      .def_rw("hidden", &TrainingOptions::hidden)
-      .def_rw("hidden_is_given", &TrainingOptions::hidden_is_given)
-      .def_rw("schedule_is_given", &TrainingOptions::schedule_is_given)
-      .def_rw("dropout", &TrainingOptions::dropout)
-      .def_rw("learning_rate", &TrainingOptions::learning_rate)
-      .def_rw("weight_decay", &TrainingOptions::weight_decay)
-      .def_rw("warm_up", &TrainingOptions::warm_up)
-      .def_rw("epochs", &TrainingOptions::epochs)
-      .def_rw("batch_size", &TrainingOptions::batch_size)
-      .def_rw("balance", &TrainingOptions::balance)
-      .def_rw("patience", &TrainingOptions::patience)
-      .def_rw("calibrate", &TrainingOptions::calibrate)
-      .def_rw("members", &TrainingOptions::members)
-      .def_rw("shift", &TrainingOptions::shift)
-      .def_rw("flip", &TrainingOptions::flip)
-      .def_rw("augment", &TrainingOptions::augment)
-      .def_rw("holdout", &TrainingOptions::holdout)
-      .def_rw("seed", &TrainingOptions::seed);
   module.def("origins_of", OriginsOf, WithoutGil());
   module.def("fit_arrays", FitArrays, nb::arg("rows"), nb::arg("origins"), nb::arg("sides"),
              nb::arg("labels"), nb::arg("weights").none(), nb::arg("classes"),
-             nb::arg("feature_names"), nb::arg("options"), nb::arg("threads"), WithoutGil());
+             nb::arg("feature_names"), nb::arg("given"), nb::arg("threads"), WithoutGil());
   module.def("fit_frame", FitFrame, nb::arg("frame"), nb::arg("label"), nb::arg("weights").none(),
-             nb::arg("classes"), nb::arg("categorical"), nb::arg("date_order").none(),
-             nb::arg("options"), nb::arg("threads"));
+             nb::arg("classes"), nb::arg("given"), nb::arg("threads"));
 }
 
 }  // namespace neural::python

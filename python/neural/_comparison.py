@@ -1,13 +1,13 @@
 """Two models on the same rows."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Unpack
+from collections.abc import Sequence
+from typing import Any
 
 from . import _core
-from ._arguments import PathLike, file_path, number, several
+from ._arguments import PathLike, file_path
 from ._categories import name_of
 from ._messages import from_engine
-from ._options import Options, Settings
+from ._options import Settings, takes_options
 from ._results import Document, Key
 from ._sources import Source
 
@@ -47,10 +47,9 @@ class Comparison(Document):
         return f"<Comparison on {self.a['rows']:,} rows>"
 
 
+@takes_options("compare")
 def compare(
     *rows: Any,
-    precision: float = 0.99,
-    require: str | Iterable[str] = (),
     scores: str | list[str] | None = None,
     prediction: str | None = None,
     weight: Any = None,
@@ -58,7 +57,7 @@ def compare(
     label: str | None = None,
     labels_file: PathLike | None = None,
     id: Any = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Comparison:
     """Tests the differences between two models, A less B, as `neural compare` does.
 
@@ -67,21 +66,16 @@ def compare(
     """
     if len(rows) not in (2, 3):
         raise TypeError("Give labels and both models' scores, or two tables or paths.")
-    settings = Settings(options)
+    settings = Settings("compare", options)
     a, b = (
         ((rows[0], rows[1]), (rows[0], rows[2]))
         if len(rows) == 3
         else ((rows[0], scores), (rows[1], scores))
     )
-    # As in the command, `thresholds` are where the two are compared.
-    thresholds, settings.thresholds = settings.thresholds or [], None
     comparison, notes = _core.compare(
         Source(a[0], a[1], prediction, weight, by, label, labels_file, id).rows(settings, "A"),
         Source(b[0], b[1], prediction, weight, None, label, labels_file, id).rows(settings, "B"),
-        settings.evaluation_options(not settings.bounded),
-        number("precision", precision),
-        thresholds,
-        [require] if isinstance(require, str) else several("require", require),
+        settings.given(),
         settings.threads,
     )
     return Comparison(comparison, notes)

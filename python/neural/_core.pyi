@@ -16,6 +16,29 @@ def run_command(arguments: Sequence[bytes]) -> int: ...
 def respell_options(message: str, spell: Callable[[str], str]) -> str: ...
 def write_output(path: str, content: bytes, kind: str, overwrite: bool, /) -> None: ...
 
+# options.cpp
+
+Given = dict[str, list[str]]
+
+class OptionKind(enum.Enum):
+    SWITCH = ...
+    TEXT = ...
+    PATH = ...
+    NUMBER = ...
+    WHOLE_NUMBER = ...
+
+class OptionCount(enum.Enum):
+    ONE = ...
+    LIST = ...
+    REPEATED = ...
+
+# Each job's options: the flag, the keyword, what it takes, and a line of help.
+OPTIONS: dict[str, list[tuple[str, str, OptionKind, OptionCount, str]]]
+
+class InputOptions: ...
+
+def input_options(given: Given, /) -> InputOptions: ...
+
 # evaluation.cpp
 
 class Evaluation:
@@ -25,7 +48,7 @@ class Evaluation:
     def to_svg(self) -> str: ...
     def json_at(self, threshold: float, /) -> str: ...
     def curve(self, class_index: int | None) -> tuple[Floats, Floats, Floats]: ...
-    def choose_threshold(self, target: Target, /) -> tuple[str, str]:
+    def choose_threshold(self, given: Given, /) -> tuple[str, str]:
         """The choice as JSON and as text."""
 
 # tables.cpp
@@ -41,38 +64,11 @@ class File:
 
 # rows.cpp
 
-class ScoreKind(enum.Enum):
-    PROBABILITY = ...
-    LOGIT = ...
-    RAW = ...
-
 class LabelKind(enum.Enum):
     INTEGERS = ...
     COLUMNS = ...
     TEXTS = ...
     VALUES = ...
-
-class InputOptions:
-    label: str | None
-    labels_file: str | None
-    scores: list[str]
-    prediction: str | None
-    weight: str | None
-    by: str | None
-    classes: list[str]
-    score_kind: ScoreKind
-    positive: str | None
-    open_set: bool
-    skip_invalid: bool
-    bounded: bool
-    id: str | None
-    ignore_labels: list[str]
-    encoding: str | None
-    decimal: str | None
-    sheet: str | None
-    multilabel: bool
-    more_by: list[str]
-    keep: list[str]
 
 class ArrayReader:
     def __init__(
@@ -83,8 +79,7 @@ class ArrayReader:
         """The classes that labels suggested, whether those were text, and whether for one score."""
     def check_guess(self, evaluation: Evaluation, /) -> None: ...
 
-class Rows:
-    options: InputOptions
+class Rows: ...
 
 def rows_of_arrays(
     reader: ArrayReader,
@@ -101,20 +96,8 @@ def rows_of_files(paths: Sequence[str], options: InputOptions, /) -> Rows: ...
 
 # evaluator.cpp
 
-class View(enum.Enum):
-    TOP1 = ...
-    CLASS = ...
-
-class EvaluationOptions:
-    view: View | None
-    positive: str | None
-    thresholds: list[float]
-    by_class: bool
-    bins: int
-    bounded: bool
-
 class Evaluator:
-    def __init__(self, options: EvaluationOptions, /) -> None: ...
+    def __init__(self, given: Given, by_class: bool = False) -> None: ...
     @property
     def rows(self) -> int: ...
     def add(self, rows: Rows, threads: int, /) -> list[str]:
@@ -184,32 +167,6 @@ def load_model(path: str, /) -> Classifier: ...
 
 # training.cpp
 
-class TrainingOptions:
-    hidden: list[int]
-    dropout: float | None
-    learning_rate: float | None
-    weight_decay: float | None
-    epochs: int | None
-    batch_size: int | None
-    balance: bool
-    patience: int | None
-    calibrate: bool | None
-    hidden_is_given: bool
-    schedule_is_given: bool
-    warm_up: float | None
-    members: int | None
-    shift: int | None
-    flip: bool | None
-    augment: bool
-    holdout: float
-    seed: int
-    def set_model(self, name: str, /) -> None: ...
-    def set_blocks(self, name: str, /) -> None: ...
-    def set_size(self, name: str, /) -> None: ...
-    def set_activation(self, name: str, /) -> None: ...
-    def set_optimizer(self, name: str, /) -> None: ...
-    def set_schedule(self, name: str, /) -> None: ...
-
 def origins_of(rows: Floats, /) -> list[float]: ...
 def fit_arrays(
     rows: Array,
@@ -219,7 +176,7 @@ def fit_arrays(
     weights: Array | None,
     classes: Sequence[str],
     feature_names: Sequence[str],
-    options: TrainingOptions,
+    given: Given,
     threads: int,
 ) -> tuple[Classifier, list[float], list[str]]:
     """The classifier, each epoch's loss, and notes."""
@@ -229,9 +186,7 @@ def fit_frame(
     label: str,
     weights: Array | None,
     classes: Sequence[str],
-    categorical: Sequence[str],
-    date_order: str | None,
-    options: TrainingOptions,
+    given: Given,
     threads: int,
 ) -> tuple[Classifier, list[float], list[str]]: ...
 
@@ -243,45 +198,11 @@ class Comparison:
     def to_html(self, title: str, /) -> str: ...
     def verdicts(self) -> list[tuple[bool, str]]: ...
 
-def compare(
-    a: Rows,
-    b: Rows,
-    evaluation: EvaluationOptions,
-    precision: float,
-    thresholds: Sequence[float],
-    gates: Sequence[str],
-    threads: int,
-    /,
-) -> tuple[Comparison, list[str]]: ...
+def compare(a: Rows, b: Rows, given: Given, threads: int, /) -> tuple[Comparison, list[str]]: ...
 
 # policy.cpp
 
 ACTIONS: list[str]
-
-class Target: ...
-
-def target(
-    precision: float | None,
-    recall: float | None,
-    npv: float | None,
-    coverage: float | None,
-    best_f1: bool,
-    costs: Sequence[float],
-    level: float,
-    empirical: bool,
-) -> Target: ...
-
-class CertifyOptions:
-    def __init__(
-        self,
-        per_class: bool,
-        by: str | None,
-        each: bool,
-        group: str | None,
-        group_cap: int,
-        calibrate: bool,
-        seed: int,
-    ) -> None: ...
 
 class Audit:
     def to_json(self) -> str: ...
@@ -295,7 +216,7 @@ class Policy:
     def from_json(text: str, /) -> Policy: ...
     def to_json(self) -> str: ...
     def apply(
-        self, rows: Rows, shortlist: int, audit: float | None, seed: int, threads: int
+        self, rows: Rows, given: Given, threads: int, /
     ) -> tuple[list[str], Codes, Floats, Array, Codes, Floats, Array, list[tuple[str, list[str]]]]:
         """The classes; each row's answer, confidence and index into ACTIONS; the runners-up and
         their confidences; the marks for checking; and the id and the kept columns."""
@@ -304,22 +225,11 @@ class Policy:
         self,
         rows: Rows | None,
         paths: Sequence[str],
-        batch: str | None,
-        in_order: bool,
-        level: float,
-        detect: float | None,
-        within: int | None,
+        given: Given,
         threads: int,
     ) -> Audit: ...
 
 def certify(
-    rows: Rows,
-    evaluation: EvaluationOptions,
-    target: Target,
-    options: CertifyOptions,
-    report: str | None,
-    title: str,
-    paths: Sequence[str],
-    threads: int,
+    rows: Rows, given: Given, paths: Sequence[str], threads: int, /
 ) -> tuple[str, str, int, Policy | None, list[str]]:
     """The choice as JSON and as text, the count of rows, the policy if it is met, and notes."""

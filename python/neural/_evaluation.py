@@ -9,7 +9,7 @@ from . import _core
 from ._arguments import PathLike, file_path, number
 from ._categories import name_of
 from ._messages import from_engine, listed
-from ._options import target_of
+from ._options import Settings, takes_options
 from ._results import Curve, Document, Key, ThresholdChoice, ThresholdFigures
 
 
@@ -63,26 +63,15 @@ class Evaluation(Document):
         document = json.loads(self._evaluation.json_at(number("threshold", threshold)))
         return ThresholdFigures(**document["thresholds"][0] | {"threshold": float(threshold)})
 
-    def threshold(
-        self,
-        *,
-        precision: float | None = None,
-        recall: float | None = None,
-        npv: float | None = None,
-        coverage: float | None = None,
-        best_f1: bool = False,
-        cost: tuple[float, float] | None = None,
-        level: float = 0.95,
-        empirical: bool = False,
-    ) -> ThresholdChoice:
+    @takes_options("target")
+    def threshold(self, **options: Any) -> ThresholdChoice:
         """Chooses the threshold for one goal, as `neural threshold` does.
 
         A precision or recall is guaranteed at `level`, unless `empirical` reads it off the curve.
         `cost` is that of a false positive and of a false negative. A target that cannot be met is
         an answer, not an error. `neural.certify` has the richer promises, and gives a policy.
         """
-        target = target_of(precision, recall, npv, coverage, best_f1, cost, level, empirical)
-        document, text = self._evaluation.choose_threshold(target)
+        document, text = self._evaluation.choose_threshold(Settings("target", options).given())
         return ThresholdChoice(document, from_engine(text), self.rows)
 
     def curve(self, positive: str | float | None = None) -> Curve:

@@ -1,12 +1,12 @@
 """Gathering predictions: all at once, or batch by batch."""
 
 import threading
-from typing import Any, Never, Unpack
+from typing import Any, Never
 
 from . import _core
 from ._arguments import PathLike
 from ._evaluation import Evaluation
-from ._options import Options, Settings
+from ._options import Settings, takes_options
 from ._pickling import check_version, public, versioned
 from ._sources import Source
 
@@ -16,28 +16,15 @@ class Evaluator:
     """Gathers predictions batch by batch. It pickles, and threads may share it.
 
     Counts do not depend on the order of rows, on the batches, or on how parts were merged.
-    Each option is the flag of `neural eval` of the same name:
-
-    classes: The classes in the order of the score columns. By default the first batch decides.
-    positive: Measure this class against the rest. With one score a row, whose score it is.
-    view: "top1" (is a confident answer right?) or "class" (one class against the rest).
-    logits, raw: Scores are logits, or any numbers that rank rows, and not probabilities.
-    open_set: A label with no score column is a wrong answer, not an error.
-    skip_invalid: Leave out rows with a missing value, and count them.
-    ignore_label: Leave out rows with this label, or these labels, and count them.
-    encoding, decimal, sheet: A file's text encoding, its decimal mark, and a workbook's sheet.
-    multilabel: A row may have any number of tags, and there is a score for each.
-    thresholds: Where to count the four outcomes.
-    bins: The number of calibration bins.
-    bounded: Use fixed memory for any number of rows. Areas then come with bounds.
-    threads: By default, one for each core that the process may use.
+    Each option is the flag of `neural eval` of the same name.
     """
 
     _arrays: _core.ArrayReader
     _notes: list[str]
 
-    def __init__(self, **options: Unpack[Options]) -> None:
-        self._settings = Settings(options)
+    @takes_options("eval")
+    def __init__(self, **options: Any) -> None:
+        self._settings = Settings("eval", options)
         self._lock = threading.Lock()
         self.reset()
 
@@ -90,7 +77,7 @@ class Evaluator:
     def reset(self) -> None:
         """Forgets all rows, and keeps the options."""
         with self._lock:
-            self._evaluator = _core.Evaluator(self._settings.evaluation_options())
+            self._evaluator = _core.Evaluator(self._settings.given())
             self._arrays = _core.ArrayReader(self._settings.input_options())
             self._notes = []
 
@@ -101,8 +88,8 @@ class Evaluator:
         with self._lock:
             guessed, from_text, of_one_score = self._arrays.guess
             return versioned(
-                options=self._settings.to_options(),
-                classes=self._settings.classes or guessed or None,
+                options=self._settings.options,
+                classes=guessed or None,
                 from_text=from_text,
                 of_one_score=of_one_score,
                 notes=self._notes,
@@ -111,8 +98,8 @@ class Evaluator:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version(state)
-        self._settings, self._lock = Settings(state["options"]), threading.Lock()
-        guessed = [] if self._settings.classes else state["classes"] or []
+        self._settings, self._lock = Settings("eval", state["options"]), threading.Lock()
+        guessed = [] if "classes" in self._settings.options else state["classes"] or []
         of_one_score = state.get("of_one_score", len(guessed) == 2)
         guess = guessed, state.get("from_text", False), of_one_score
         self._arrays = _core.ArrayReader(self._settings.input_options(), guess)
@@ -138,6 +125,7 @@ class Evaluator:
         return Evaluation(evaluation, self._notes)
 
 
+@takes_options("eval")
 def evaluate(
     labels: Any,
     scores: Any = None,
@@ -148,7 +136,7 @@ def evaluate(
     label: str | None = None,
     labels_file: PathLike | None = None,
     id: Any = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Evaluation:
     """Measures a classifier's predictions, as `neural eval` does.
 
@@ -160,11 +148,9 @@ def evaluate(
     `evaluate("predictions.csv")`. Columns are then found by the command's rules, or named by
     `label`, `scores`, `prediction`, `weight`, `by` and `id`; `labels_file` is the flag --labels.
 
-    `Evaluator` lists the options. Bad input raises `Error`, which is a ValueError, or TypeError.
+    Bad input raises `Error`, which is a ValueError, or TypeError.
     """
     evaluator = Evaluator(**options)
-    # Split by class too, for the report and for `by_predicted_class`.
-    settings = evaluator._settings
-    evaluator._evaluator = _core.Evaluator(settings.evaluation_options(not settings.bounded))
+    evaluator._evaluator = _core.Evaluator(evaluator._settings.given(), by_class=True)
     evaluator._add(Source(labels, scores, prediction, weight, by, label, labels_file, id))
     return evaluator._compute(keep_rows=False)

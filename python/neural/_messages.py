@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from . import _core
 from ._pickling import public
 
-# The engine's messages name the command's flags. Only these have another name in Python.
-_OTHER_KEYWORDS = {"labels": "labels_file", "lr": "learning_rate"}
-_SWITCHES = {"best_f1", "calibrate", "each", "empirical", "in_order", "per_class"}
+# The engine's messages name the command's flags. Where jobs differ, the first one's keyword counts.
+_DECLARED = [option for job in reversed(_core.OPTIONS.values()) for option in job]
+_KEYWORDS = {flag: keyword for flag, keyword, *_ in _DECLARED}
+_SWITCHES = {flag for flag, _, kind, *_ in _DECLARED if kind == _core.OptionKind.SWITCH}
 
 
 @public
@@ -34,17 +35,15 @@ def from_engine(message: str | bytes) -> str:
 
 
 def _keyword(flag: str) -> str:
-    return _OTHER_KEYWORDS.get(flag, flag.replace("-", "_"))
+    return _KEYWORDS.get(flag, flag.replace("-", "_"))
 
 
 def _as_argument(flag: str) -> str:
-    from ._options import Options
-
     if flag == "json":
         return "to_dict()"
-    keyword = _keyword(flag)
-    is_switch = keyword in _SWITCHES or Options.__annotations__.get(keyword) is bool
-    return f"{keyword}=True" if is_switch else f"{keyword}="
+    if flag not in _KEYWORDS and flag.removeprefix("no-") in _SWITCHES:
+        return f"{_keyword(flag.removeprefix('no-'))}=False"
+    return f"{_keyword(flag)}=True" if flag in _SWITCHES else f"{_keyword(flag)}="
 
 
 def listed(values: Sequence[object], most: int = 12) -> str:

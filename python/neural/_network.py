@@ -7,10 +7,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from . import _core
-from ._arguments import PathLike, file_path, number, several, thread_count, whole_number
+from ._arguments import PathLike, file_path, number, thread_count
 from ._arrays import Array, Flags, Floats, as_array, as_weights, is_sparse, library_of
 from ._categories import name_of, values_of_classes
 from ._messages import from_engine, optional_import
+from ._options import Given, Settings
 from ._pickling import check_version, versioned
 from ._policy import Policy
 from ._results import ThresholdChoice
@@ -42,7 +43,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Trains anew on all rows: keep your own apart for a threshold. Ctrl-C interrupts it."""
-        options, threads = self._training_options(), thread_count(self.threads)
+        given, threads = self._given(), thread_count(self.threads)
         # Whatever happens next, the old model must not be left beside new feature names.
         for fitted in [name for name in vars(self) if name.endswith("_") or name == "_model"]:
             delattr(self, fitted)
@@ -50,15 +51,11 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if sample_weight is not None:
             weights = as_weights("sample_weight", np.asarray(sample_weight)).astype(np.float32)
         X, y = _untensored("X", X), _untensored("y", y)
-        categorical = getattr(self, "categorical", None) or []
-        categorical = (
-            [categorical] if isinstance(categorical, str) else several("categorical", categorical)
-        )
-        self._finds_columns = bool(categorical) or not _holds_only_numbers(X)
+        self._finds_columns = bool(given.get("categorical")) or not _holds_only_numbers(X)
         if self._finds_columns:
-            fitted_on = self._fit_frame(X, y, weights, categorical, options, threads)
+            fitted_on = self._fit_frame(X, y, weights, given, threads)
         else:
-            fitted_on = self._fit_arrays(X, y, weights, options, threads)
+            fitted_on = self._fit_arrays(X, y, weights, given, threads)
         self._model, self.loss_curve_, notes = fitted_on
         self.notes_ = [from_engine(note) for note in notes]
         return self
@@ -161,7 +158,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return labels.astype(np.int32), [name_of(value) for value in self.classes_]
 
     def _fit_arrays(
-        self, X: Any, y: Any, weights: Array | None, options: _core.TrainingOptions, threads: int
+        self, X: Any, y: Any, weights: Array | None, given: Given, threads: int
     ) -> Fitted:
         X, sides = _flattened(X) if self._MODEL == "cnn" else (X, [])
         rows, y = validate_data(self, X, y, **_ROW_FORM)
@@ -177,7 +174,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             weights,
             names,
             features,
-            options,
+            given,
             threads,
         )
 
@@ -186,8 +183,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X: Any,
         y: Any,
         weights: Array | None,
-        categorical: list[str],
-        options: _core.TrainingOptions,
+        given: Given,
         threads: int,
     ) -> Fitted:
         if not (columns := columns_of(X)):
@@ -200,17 +196,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.feature_names_in_ = np.array([name for name, _ in columns], dtype=object)
         self.n_features_in_ = len(columns)
         table = table_of(dict(columns) | {_LABEL_COLUMN: labels}, "X")
-        order = getattr(self, "date_order", None)
-        return _core.fit_frame(
-            table,
-            _LABEL_COLUMN,
-            weights,
-            names,
-            [*map(name_of, categorical)],
-            order,
-            options,
-            threads,
-        )
+        return _core.fit_frame(table, _LABEL_COLUMN, weights, names, given, threads)
 
     def _rows(self, X: Any) -> Array:
         check_is_fitted(self)
@@ -230,32 +216,16 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model.check_pictures(rows, sides)
         return rows
 
-    def _training_options(self) -> _core.TrainingOptions:
-        given = {name: value for name, value in self.get_params().items() if value is not None}
-        options = _core.TrainingOptions()
-        options.holdout = 0
-        options.set_model(self._MODEL)
-        if self._MODEL == "mlp" or "hidden" in given:
-            widths = [self.hidden] if np.isscalar(self.hidden) else several("hidden", self.hidden)
-            options.hidden = [whole_number("A hidden layer's width", width, 1) for width in widths]
-        options.hidden_is_given = "hidden" in given
-        options.schedule_is_given = "schedule" in given
-        for name in given.keys() & {"activation", "optimizer", "schedule", "blocks"}:
-            getattr(options, f"set_{name}")(name_of(given[name]))
-        if "size" in given:
-            options.set_size("x".join(map(name_of, np.atleast_1d(given["size"]))))
-        for name in given.keys() & {"balance", "calibrate", "flip", "augment"}:
-            setattr(options, name, bool(given[name]))
-        for name in given.keys() & {"dropout", "learning_rate", "weight_decay", "warm_up"}:
-            setattr(options, name, number(name, given[name]))
-        least = {"epochs": 1, "batch_size": 1, "members": 1, "patience": 0, "shift": 0}
-        for name in given.keys() & least:
-            setattr(options, name, whole_number(name, given[name], least[name]))
+    def _given(self) -> Given:
+        options = self.get_params() | {"model": self._MODEL, "holdout": 0}
+        for name in {"hidden", "categorical"} & options.keys():
+            if np.isscalar(options[name]):
+                options[name] = [options[name]]
+        if options.get("size") is not None:
+            options["size"] = "x".join(map(name_of, np.atleast_1d(options["size"])))
         if isinstance(self.random_state, np.random.RandomState | None):
-            options.seed = int(check_random_state(self.random_state).randint(2**31))
-        else:
-            options.seed = whole_number("random_state", self.random_state, 0, 2**64 - 1)
-        return options
+            options["random_state"] = check_random_state(self.random_state).randint(2**31)
+        return Settings("train", options).given()
 
 
 def _holds_only_numbers(X: Any) -> bool:

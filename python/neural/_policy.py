@@ -1,17 +1,16 @@
 """A certified decision rule, apart from any model."""
 
 import json
-from collections.abc import Iterable
-from typing import Any, Self, Unpack
+from typing import Any, Self
 
 import numpy as np
 
 from . import _core
-from ._arguments import PathLike, file_path, number, several, whole_number
+from ._arguments import PathLike, file_path
 from ._arrays import Array
 from ._audit import Audit
 from ._categories import values_of_classes
-from ._options import Options, Settings
+from ._options import Settings, takes_options
 from ._pickling import check_version, public, versioned
 from ._sources import Source, paths_of
 from ._tables import is_table
@@ -51,6 +50,7 @@ class Policy:
         document: dict[str, Any] = json.loads(self._policy.to_json())
         return document
 
+    @takes_options("apply")
     def apply(
         self,
         predictions: Any,
@@ -59,33 +59,25 @@ class Policy:
         prediction: Any = None,
         by: Any = None,
         id: Any = None,
-        keep: Iterable[str] = (),
-        shortlist: int = 1,
-        audit: float | None = None,
-        seed: int = 0,
-        **options: Unpack[Options],
+        **options: Any,
     ) -> Decisions:
         """Decides rows that need no labels, as `neural apply` does.
 
         `predictions` is a table or paths, whose columns the keywords name. Or it is the scores, in
         the order of the policy's classes, and `prediction`, `by` and `id` are arrays too.
         """
-        settings = Settings(options)
+        settings = Settings("apply", options)
         names_columns = all(isinstance(column, str | None) for column in (prediction, by, id))
         if names_columns and (paths_of(predictions) or is_table(predictions)):
             source = Source(predictions, scores, prediction, by=by, id=id)
         else:
             source = Source(None, predictions, prediction, by=by, id=id)
         rows = source.rows(settings)
-        rows.options.keep = several("keep", keep)
-        if rows.options.keep and source.holds_values():
+        if settings.given().get("keep") and source.holds_values():
             raise TypeError("keep= goes with a table or a path, not arrays.")
-        share = None if audit is None else number("audit", audit)
-        count = whole_number("shortlist", shortlist, 1)
+        count = settings.options.get("shortlist", 1)
         classes, answers, confidences, actions, others, their_confidences, marked, texts = (
-            self._policy.apply(
-                rows, count, share, whole_number("seed", seed, 0, 2**64 - 1), settings.threads
-            )
+            self._policy.apply(rows, settings.given(), settings.threads)
         )
         result = Decisions({name: np.array(cells, dtype=object) for name, cells in texts})
         decisions = np.array(_core.ACTIONS)[actions]
@@ -98,10 +90,11 @@ class Policy:
         for place in range(count - 1):
             result[f"prediction_{place + 2}"] = values[others[place :: count - 1]]
             result[f"confidence_{place + 2}"] = their_confidences[place :: count - 1]
-        if share is not None:
+        if "audit" in settings.options:
             result["audit"] = marked
         return result
 
+    @takes_options("audit")
     def audit(
         self,
         labels: Any = None,
@@ -113,18 +106,14 @@ class Policy:
         labels_file: PathLike | None = None,
         id: Any = None,
         batch: Any = None,
-        in_order: bool = False,
-        level: float = 0.95,
-        detect: float | None = None,
-        within: int | None = None,
-        **options: Unpack[Options],
+        **options: Any,
     ) -> Audit:
         """Tests the promise on later rows, as `neural audit` does.
 
         The log is given as to `evaluate`, and may be what `apply` gave, with a column of labels.
         A row that nobody checked has the label None or NaN. `detect` needs no rows.
         """
-        settings = Settings(options)
+        settings = Settings("audit", options)
         source = Source(
             labels, scores, prediction, None, by, label, labels_file, id, {"batch": batch}
         )
@@ -132,11 +121,7 @@ class Policy:
         audit = self._policy.audit(
             source.rows(settings, "the log") if has_rows else None,
             source.paths(),
-            source.name_of("batch"),
-            bool(in_order),
-            number("level", level),
-            None if detect is None else number("detect", detect),
-            None if within is None else whole_number("within", within, 1, 2**62),
+            settings.given(batch=source.name_of("batch")),
             settings.threads,
         )
         return Audit(audit)

@@ -84,9 +84,9 @@ class Source:
         if (
             any(column is not None for column in beside)
             or is_table(self.scores)
-            or settings.multilabel
+            or settings.is_on("multilabel")
         ):
-            return self._as_table(settings.multilabel)._rows_by_name(settings, name)
+            return self._as_table(settings.is_on("multilabel"))._rows_by_name(settings, name)
         reader = arrays or _core.ArrayReader(settings.input_options())
         return rows_of_arrays(reader, self.labels, self.scores, self.weight, self.by)
 
@@ -96,12 +96,11 @@ class Source:
     def _rows_by_name(self, settings: Settings, name: str) -> _core.Rows:
         options = settings.input_options(
             label=self.label,
-            labels_file=None if self.labels_file is None else file_path(self.labels_file),
+            labels_file=self.labels_file,
             scores=[self.scores] if isinstance(self.scores, str) else list(self.scores or []),
             prediction=self.prediction,
             weight=self.weight,
-            by=self._slicings()[0],
-            more_by=self._slicings()[1:],
+            by=self._slicings(),
             id=self.id,
         )
         frame = self.labels

@@ -1,13 +1,13 @@
 """Evaluation of more rows than one machine holds, on Dask."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Unpack
+from typing import Any
 
 from ._categories import name_of
 from ._evaluation import Evaluation
 from ._evaluator import Evaluator
 from ._messages import Error, optional_import
-from ._options import Options
+from ._options import takes_options
 from ._sources import Source, paths_of
 from ._tables import Table
 
@@ -17,6 +17,7 @@ __all__ = ["evaluate"]
 _FAN_IN = 4
 
 
+@takes_options("eval")
 def evaluate(
     labels: Any,
     scores: Any = None,
@@ -27,7 +28,7 @@ def evaluate(
     label: str | None = None,
     id: Any = None,
     client: Any = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Evaluation:
     """As `neural.evaluate(..., bounded=True)`, on Dask arrays, a Dask frame, or Parquet files.
 

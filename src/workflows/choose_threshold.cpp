@@ -35,7 +35,7 @@ void RefuseToReplaceInputs(const ThresholdJob& job) {
 // warn if their values repeat.
 io::InputOptions InputToCertify(const ThresholdJob& job) {
   io::InputOptions input = InputFor(job.evaluation, job.input);
-  if (job.certify.by) input.by = job.certify.by;
+  if (job.certify.by) input.by = {*job.certify.by};
   input.keep.clear();
   input.keep_if = nullptr;
   if (job.certify.group) {

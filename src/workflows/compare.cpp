@@ -2,9 +2,9 @@
 
 #include "core/keep_inputs.h"
 #include "core/os/atomic_file.h"
-#include "predictions/bind/paired_predictions.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"
+#include "predictions/bind/paired_predictions.h"
 #include "workflows/compare_rows.h"
 #include "workflows/input_options.h"
 
@@ -52,10 +52,6 @@ ComparisonResult CompareAndCheck(const ComparisonJob& job, ThreadPool& pool,
                                                                         .gates = result.verdicts}));
   }
   return result;
-}
-
-metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool, const Progress& progress) {
-  return CompareAndCheck(job, pool, progress).comparison;
 }
 
 }  // namespace neural::workflows

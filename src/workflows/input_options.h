@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "neural/io/prediction_reader.h"
 #include "neural/metrics/evaluator.h"
 
@@ -14,11 +11,6 @@ inline io::InputOptions InputFor(const metrics::EvaluationOptions& evaluation,
   if (evaluation.positive) input.positive = evaluation.positive;
   if (evaluation.bounded) input.bounded = true;
   return input;
-}
-
-inline std::vector<std::string> PathsOf(const std::string& first, std::vector<std::string> more) {
-  more.insert(more.begin(), first);
-  return more;
 }
 
 }  // namespace neural::workflows

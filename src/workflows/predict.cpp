@@ -8,7 +8,6 @@
 #include "model/input/model_pictures.h"
 #include "model/model_policy.h"
 #include "workflows/deciding/decision_csv.h"
-#include "workflows/input_options.h"
 #include "workflows/model_input.h"
 #include "workflows/probability_csv.h"
 
@@ -104,7 +103,7 @@ class PredictionWriter {
 PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& files,
                              const std::function<void(std::string_view)>& write, ThreadPool& pool,
                              const Progress& progress) {
-  const io::DataLocation location = {.paths = PathsOf(files.data, files.more_data),
+  const io::DataLocation location = {.paths = files.data,
                                      .label = files.label,
                                      .labels_file = files.labels_file,
                                      .reading = files.reading};

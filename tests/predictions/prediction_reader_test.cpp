@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "predictions/bind/prediction_stream.h"
 #include "neural/core/error.h"
 #include "neural/core/random.h"
+#include "predictions/bind/prediction_stream.h"
 
 namespace neural::io {
 namespace {
@@ -22,9 +22,10 @@ Predictions PredictionsIn(std::string_view bytes, const InputOptions& options = 
 }
 
 TEST(PredictionStream, SkipsInvalidRowsWithoutTheirClasses) {
+  InputOptions options{.weight = "w", .by = {"fold"}};
+  options.skip_invalid = true;
   const Predictions read =
-      PredictionsIn("label,pred,conf,w,fold\na,a,0.5,1,x\nz,a,NA,1,y\n\nb,c,0.25,2,\n",
-                    {.weight = "w", .by = "fold", .skip_invalid = true});
+      PredictionsIn("label,pred,conf,w,fold\na,a,0.5,1,x\nz,a,NA,1,y\n\nb,c,0.25,2,\n", options);
   EXPECT_EQ(read.schema.layout, Layout::kConfidence);
   EXPECT_EQ(read.schema.classes, (std::vector<std::string>{"a", "b", "c"}));
   EXPECT_EQ(read.schema.slice_names, (std::vector<std::string>{"x", "(missing)"}));

@@ -94,7 +94,7 @@ def test_onnx(table, tmp_path):
     ("parameters", "error", "words"),
     [
         ({"hidden": (0,)}, ValueError, "width"),
-        ({"hidden": "wide"}, TypeError, "width"),
+        ({"hidden": "wide"}, TypeError, "hidden must be a whole number"),
         ({"hidden": (2**31 - 1, 2**31 - 1)}, ValueError, "."),
         ({"activation": "step"}, ValueError, "relu"),
         ({"epochs": -1}, ValueError, "epochs"),

@@ -5,7 +5,6 @@ import pickle
 from pathlib import Path
 
 import neural
-import neural._options
 import numpy as np
 import pytest
 
@@ -81,6 +80,5 @@ def test_every_option_survives(kind):
         "sheet": "test",
         "multilabel": True,
     } | {kind: True}
-    assert options.keys() == neural._options.Options.__optional_keys__
     again = pickle.loads(pickle.dumps(neural.Evaluator(**options)))
     assert again.__getstate__()["options"] == options

@@ -46,7 +46,7 @@ class FitTest : public ::testing::Test {
 
   Tensor rows_{{200, 3}};
   std::vector<int32_t> labels_;
-  TrainingOptions options_{.hidden = {16}, .learning_rate = 0.03, .epochs = 15};
+  TrainingOptions options_{.hidden = {{16}}, .learning_rate = 0.03, .epochs = 15};
   ThreadPool pool_{2};
 };
 
@@ -59,7 +59,7 @@ TEST_F(FitTest, LearnsUnscaledRows) {
 
 TEST_F(FitTest, GivesTheModelThatAFileOfTheSameRowsGives) {
   const std::string folder = FolderWithRows();
-  Train({.data = folder + "/rows.csv", .out = folder}, options_, pool_);
+  Train({.data = {folder + "/rows.csv"}, .out = folder}, options_, pool_);
   const nn::Classifier loaded = formats::LoadModel(folder + "/model.safetensors");
   const PredictionCounts counts =
       PredictFile(loaded, {folder + "/rows.csv"}, [](std::string_view /*text*/) {}, pool_);
@@ -88,7 +88,7 @@ TEST_F(FitTest, StopsWhenProgressThrows) {
 TEST_F(FitTest, KeepsTheCheckpointUnlessTrainingDiverges) {
   const std::string folder = FolderWithRows();
   const auto train_with = [&](const Progress& progress) {
-    Train({.data = folder + "/rows.csv", .out = folder}, options_, pool_, progress);
+    Train({.data = {folder + "/rows.csv"}, .out = folder}, options_, pool_, progress);
   };
   const Progress stop{[](std::string_view activity, double /*share*/) {
     if (activity.starts_with("Epoch 2")) throw Error("cancelled");

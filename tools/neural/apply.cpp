@@ -4,7 +4,7 @@
 
 #include "command.h"
 #include "decision_flags.h"
-#include "input_flags.h"
+#include "flags.h"
 
 namespace neural::cli {
 
@@ -23,15 +23,9 @@ Runner DefineApply(CLI::App& app) {
   app.add_option("POLICY", arguments->policy, "From neural threshold --save, or a model")
       ->type_name("FILE")
       ->required();
-  app.add_option("PREDICTIONS", job.paths, "They need no labels; - is standard input")
-      ->type_name("FILE")
-      ->required();
-  AddDecisionFlags(app, job.input.keep, job.review, arguments->output);
-  AddScoreFlags(app, job.input);
-  AddReadingFlags(app, job.input, "Input");
-  app.add_option("--by", job.input.by, "The column of the slices, if newly named")
-      ->type_name("COLUMN")
-      ->group("Input");
+  AddPaths(app, "PREDICTIONS", job.paths, "They need no labels; - is standard input");
+  AddDecisionFlags(app, arguments->output);
+  AddFlags(app, job);
 
   return [arguments](Context& context) {
     const policy::Policy policy = workflows::LoadPolicyOrModel(arguments->policy);

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "command.h"
-#include "input_flags.h"
+#include "flags.h"
 #include "neural/report/comparison.h"
 
 namespace neural::cli {
@@ -21,22 +21,8 @@ Runner DefineCompare(CLI::App& app) {
   app.add_option("B", job.path_b, "The other's, in the same order or with --id")
       ->type_name("FILE")
       ->required();
-  app.add_option("--precision", job.comparison.precision,
-                 "Show which accepts more at this precision; default 0.99")
-      ->type_name("P");
-  AddListFlag(app, "--thresholds", job.comparison.thresholds,
-              "Also compare precision, recall and coverage there")
-      ->type_name("A,B");
-  AddSliceFlag(app, job.input, "Also compare on each group of this column of A; may be repeated");
-  CLI::Option* page = app.add_option("--report", job.report, "Write a page that overlays both")
-                          ->type_name("FILE.html");
-  app.add_option("--title", job.title, "The page's heading")->type_name("TEXT")->needs(page);
-  app.add_option("--require", job.gates,
-                 "Exit 1 unless METRIC.lower>=X holds; also upper, difference, p_value and <=")
-      ->type_name("GATE")
-      ->allow_extra_args(false);
   app.add_flag("--json", arguments->json, "Print one JSON document");
-  AddInputFlags(app, job.input, job.comparison.evaluation);
+  AddFlags(app, job);
   app.footer(
       "Each difference is A less B.\n\nExample:\n"
       "  neural compare new/predictions.csv old/predictions.csv --require 'accuracy.lower>=-0.01'");

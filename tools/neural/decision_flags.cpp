@@ -4,7 +4,6 @@
 #include "core/os/atomic_file.h"
 #include "core/os/process.h"
 #include "core/text.h"
-#include "input_flags.h"
 #include "interrupt.h"
 
 namespace neural::cli {
@@ -21,16 +20,7 @@ void PrintCsvLines(std::string_view text, Console& console) {
 
 }  // namespace
 
-void AddDecisionFlags(CLI::App& app, std::vector<std::string>& keep,
-                      workflows::ReviewOptions& review, DecisionOutput& output) {
-  AddListFlag(app, "--keep", keep, "Columns to write as they came")->type_name("A,B");
-  app.add_option("--shortlist", review.shortlist, "List this many of the best classes")
-      ->type_name("K")
-      ->check(CLI::Range(1, 1'000'000).description(""));
-  app.add_option("--audit", review.audit,
-                 "Mark this share of the rows decided unseen, for checking")
-      ->type_name("SHARE");
-  app.add_option("--seed", review.seed, "Picks those rows; default 0")->type_name("N");
+void AddDecisionFlags(CLI::App& app, DecisionOutput& output) {
   app.add_option("--out", output.out, "Default: standard output")->type_name("FILE.csv");
   app.add_flag("--json", output.json, "Print the counts as one JSON document")->needs("--out");
 }

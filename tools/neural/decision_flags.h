@@ -18,9 +18,8 @@ struct DecisionOutput {
   bool json = false;
 };
 
-// --keep, --shortlist, --audit, --seed, --out and --json.
-void AddDecisionFlags(CLI::App& app, std::vector<std::string>& keep,
-                      workflows::ReviewOptions& review, DecisionOutput& output);
+// --out and --json.
+void AddDecisionFlags(CLI::App& app, DecisionOutput& output);
 
 using WriteText = std::function<void(std::string_view)>;
 

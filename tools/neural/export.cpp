@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "command.h"
+#include "flags.h"
 
 namespace neural::cli {
 
@@ -17,7 +18,8 @@ Runner DefineExport(CLI::App& app) {
   app.description("Write a model as ONNX, with its scaling and its threshold");
   app.footer("Example:\n  neural export run/model.safetensors --onnx model.onnx");
   app.add_option("MODEL", job.model, "A model.safetensors")->type_name("")->required();
-  app.add_option("--onnx", job.onnx, "The file to write")->type_name("FILE")->required();
+  AddFlags(app, job);
+  app.get_option("--onnx")->required();
   app.add_flag("--json", arguments->json, "Print one JSON document");
 
   return [arguments](Context& context) {

@@ -10,6 +10,7 @@
 #include "neural/core/predictions.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
+#include "neural/io/reading_options.h"
 
 namespace neural::io {
 
@@ -22,26 +23,19 @@ enum class Truth {
 
 // What to read as what. Each field is the command-line flag of the same name; where one is unset,
 // the rules of docs/input.md decide.
-struct InputOptions {
+struct InputOptions : ReadingOptions {
   std::optional<std::string> label;        // The column of the truth.
   std::optional<std::string> labels_file;  // --labels: the truth, in another file.
   std::vector<std::string> scores;
   std::optional<std::string> prediction;
   std::optional<std::string> weight;
-  std::optional<std::string> by;     // The column that groups rows into slices.
+  std::vector<std::string> by;       // The columns that group rows into slices, each by itself.
   std::vector<std::string> classes;  // In the order of the score columns.
   ScoreKind score_kind = ScoreKind::kProbability;
   std::optional<std::string> positive;  // Whose score it is, in a file with only one.
-  bool open_set = false;          // A label with no score column is a wrong answer, not an error.
-  bool skip_invalid = false;      // Leave out rows with a missing value, and count them.
-  bool bounded = false;           // Hold a fixed number of rows at a time, however large the input.
-  std::optional<std::string> id;  // Names each row, and matches it to its label.
-  std::vector<std::string> ignore_labels;  // Rows with these are left out and counted.
-  std::optional<std::string> encoding;     // Any name that iconv knows.
-  std::optional<char> decimal;             // '.' or ','.
-  std::optional<std::string> sheet;        // Of a workbook that has several.
-  bool multilabel = false;                 // A row may have any number of labels.
-  std::vector<std::string> more_by;        // Further columns to slice by, each by itself.
+  bool open_set = false;    // A label with no score column is a wrong answer, not an error.
+  bool bounded = false;     // Hold a fixed number of rows at a time, however large the input.
+  bool multilabel = false;  // A row may have any number of labels.
 
   // Columns for PredictionBatch::kept: these in order, and then any others that pass `keep_if`.
   std::vector<std::string> keep;

@@ -6,7 +6,7 @@
 
 namespace neural::io {
 
-// How `train` and `predict` read their files. Each field is the flag of the same name.
+// How every job reads its files. Each field is the flag of the same name.
 struct ReadingOptions {
   std::optional<std::string> id;           // Names each row, and matches it to its label.
   std::vector<std::string> ignore_labels;  // Rows with these are left out and counted.

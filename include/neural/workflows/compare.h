@@ -34,8 +34,4 @@ struct ComparisonResult {
 ComparisonResult CompareAndCheck(const ComparisonJob& job, ThreadPool& pool,
                                  const Progress& progress = {});
 
-// The same, less the verdicts.
-metrics::Comparison Compare(const ComparisonJob& job, ThreadPool& pool,
-                            const Progress& progress = {});
-
 }  // namespace neural::workflows

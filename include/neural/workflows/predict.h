@@ -17,10 +17,9 @@ namespace neural::workflows {
 
 // The arguments of `neural predict` that say what to read.
 struct DataFiles {
-  std::string data;                        // A table, NumPy arrays, a folder, or "-".
+  std::vector<std::string> data;           // Tables, NumPy arrays, folders or "-", read as one.
   std::optional<std::string> label;        // The column of the labels, if not named as in training,
   std::optional<std::string> labels_file;  // or their file.
-  std::vector<std::string> more_data;      // Further files, read after `data` as one with it.
   io::ReadingOptions reading;
   std::vector<std::string> keep;  // Columns to write as they came, after that of reading.id.
   ReviewOptions review;

@@ -35,13 +35,13 @@ data::ImageShape ParsePictureSize(std::string_view text);
 // Each field is the flag of `neural train` of the same name. An unset one gets a default that
 // suits the kind and the number of rows; docs/training.md lists them.
 struct TrainingOptions {
-  std::vector<size_t> hidden = {300};
+  std::optional<std::vector<size_t>> hidden;
   nn::Activation activation = nn::Activation::kRelu;
   std::optional<double> dropout;
   train::Optimizer optimizer = train::Optimizer::kAdamW;
   std::optional<double> learning_rate;
   std::optional<double> weight_decay;
-  train::Schedule schedule = train::Schedule::kCosine;
+  std::optional<train::Schedule> schedule;
   std::optional<size_t> epochs;
   std::optional<size_t> batch_size;
   bool balance = false;  // Weigh rows so that each class counts the same in the loss.
@@ -59,11 +59,6 @@ struct TrainingOptions {
 
   std::optional<Model> model;
   std::optional<size_t> members;  // Of an ensemble.
-
-  // Other models take the first values of `hidden` and `schedule` above for unset, and put their
-  // own defaults in their place, unless these say that they were asked for.
-  bool hidden_is_given = false;
-  bool schedule_is_given = false;
 
   std::vector<nn::Block> blocks;  // Of a convolutional network; empty for the default.
   std::optional<double> warm_up;
@@ -113,7 +108,8 @@ TrainingResult Fit(const Examples& examples, const TrainingOptions& options, Thr
 
 // The arguments of `neural train` that name files and columns.
 struct TrainingFiles {
-  std::string data;  // A table, a folder of its parts, NumPy arrays, or a folder of images.
+  // Tables, a folder of their parts, NumPy arrays, or a folder of images. They are read as one.
+  std::vector<std::string> data;
   std::optional<std::string> test;
   std::optional<std::string> label;        // The column of the labels,
   std::optional<std::string> labels_file;  // or their file.
@@ -124,7 +120,6 @@ struct TrainingFiles {
   bool resume = false;
   std::optional<std::string> weight;  // The column that says how much each row counts.
   data::DateOrder date_order = data::DateOrder::kUnknown;  // Where the dates leave it open.
-  std::vector<std::string> more_data;  // Further files, read after `data` as one with it.
   io::ReadingOptions reading;
   std::vector<std::string> classes;  // Names for the labels 0, 1, 2 and so on.
 };

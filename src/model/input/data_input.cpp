@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "core/text.h"
-#include "read/arrays/array_table.h"
-#include "read/bytes/file_format.h"
 #include "model/input/array_roles.h"
 #include "model/input/image_table.h"
-#include "read/pictures/idx_test_set.h"
 #include "predictions/guess/truth.h"
+#include "read/arrays/array_table.h"
+#include "read/bytes/file_format.h"
+#include "read/pictures/idx_test_set.h"
 
 namespace neural::io {
 namespace {
@@ -117,8 +117,8 @@ int64_t DataInput::Read(NamedColumns named, std::string_view activity, ThreadPoo
 TruthColumns DataInput::FindLabels(std::span<const Chunk> chunks, bool must_guess) const {
   const bool apart = location_.labels_file.has_value();
   const Table& table = apart ? chunks.front().labels : chunks.front().table;
-  InputOptions options{
-      .label = location_.label, .labels_file = location_.labels_file, .id = location_.reading.id};
+  InputOptions options{.label = location_.label, .labels_file = location_.labels_file};
+  options.id = location_.reading.id;
   if (IsArray(table)) {
     if (table.columns.size() == 1) return {};
     options.label = kArrayLabels;

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "read/files/row_order.h"
 #include "predictions/bind/prediction_stream.h"
+#include "read/files/row_order.h"
 
 namespace neural::io {
 namespace {
@@ -94,8 +94,7 @@ std::pair<Predictions, Predictions> ReadPairedPredictions(const std::string& pat
                                                           const Progress& progress) {
   Predictions a = ReadOneOfPair(path_a, options, pool, progress);
   InputOptions unsliced = options;
-  unsliced.by.reset();  // The slices of A serve both.
-  unsliced.more_by.clear();
+  unsliced.by.clear();  // The slices of A serve both.
   Predictions b = ReadOneOfPair(path_b, unsliced, pool, progress);
   PairPredictions(a, b, options);
   return {std::move(a), std::move(b)};

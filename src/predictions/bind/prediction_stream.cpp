@@ -30,19 +30,14 @@ size_t ValuesIn(const Chunk& chunk) {
   return values;
 }
 
-ReadingOptions ReadingOf(const InputOptions& options) {
-  return {options.id,      options.ignore_labels, options.encoding,
-          options.decimal, options.skip_invalid,  options.sheet};
-}
-
 NamedColumns ColumnsNamedBy(const InputOptions& options) {
   NamedColumns named{.all = options.scores, .texts = options.keep, .is_text = options.keep_if};
   if (options.id) named.texts.push_back(*options.id);
   named.all.insert(named.all.end(), named.texts.begin(), named.texts.end());
-  for (const auto& name : {options.label, options.prediction, options.weight, options.by}) {
+  for (const auto& name : {options.label, options.prediction, options.weight}) {
     if (name) named.all.push_back(*name);
   }
-  named.all.insert(named.all.end(), options.more_by.begin(), options.more_by.end());
+  named.all.insert(named.all.end(), options.by.begin(), options.by.end());
   if (const auto& like = options.like) {
     named.all.insert(named.all.end(), like->score_columns.begin(), like->score_columns.end());
     if (like->prediction_column) named.all.push_back(*like->prediction_column);
@@ -105,11 +100,11 @@ PredictionStream::PredictionStream(InputOptions options, ThreadPool& pool, Progr
   const bool is_optional = options_.truth == Truth::kOptional;
   const std::vector<std::string> paths = {*options_.labels_file};
   chunks_.AddLabels(std::make_unique<TableFiles>(paths, source_options(), memory(), is_optional),
-                    NameOfInput(paths), ReadingOf(options_), is_optional);
+                    NameOfInput(paths), options_, is_optional);
 }
 
 SourceOptions PredictionStream::source_options() const {
-  return SourceOptionsOf(ReadingOf(options_), progress_);
+  return SourceOptionsOf(options_, progress_);
 }
 
 // A column that is new may be the score of a class that earlier rows lacked.

@@ -60,8 +60,7 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
   if (options.truth != Truth::kUnused && options.label) FindFlaggedLabels();
   prediction = Flagged(options.prediction, "--prediction");
   weight = Flagged(options.weight, "--weight");
-  if (options.by) by.push_back(Flagged(options.by, "--by"));
-  for (const std::string& name : options.more_by) {
+  for (const std::string& name : options.by) {
     const ColumnFacts* column = Flagged(name, "--by");
     if (std::ranges::count(by, column) == 0) by.push_back(column);
   }

@@ -47,8 +47,9 @@ LogWriter WriterOfLog(std::span<const std::string> columns, const AuditJob& job)
     const auto is_it = [name](const std::optional<std::string>& one) {
       return one && Lowercase(*one) == name;
     };
-    return std::ranges::any_of(columns, is_it) && !is_it(job.input.label) && !is_it(job.input.by) &&
-           !is_it(job.input.prediction) && !is_it(job.batch);
+    return std::ranges::any_of(columns, is_it) && !is_it(job.input.label) &&
+           std::ranges::none_of(job.input.by, is_it) && !is_it(job.input.prediction) &&
+           !is_it(job.batch);
   };
   if (!has(kConfidenceColumn)) return LogWriter::kModel;
   if (has(kAcceptedColumn)) return LogWriter::kPredict;

@@ -51,7 +51,7 @@ void RecordColumns(const PredictionSchema& schema, policy::Scores& scores) {
 
 io::InputOptions InputForPolicy(const policy::Policy& policy, io::InputOptions input) {
   if (input.score_kind == ScoreKind::kProbability) input.score_kind = policy.scores.score_kind;
-  if (policy.split == policy::Split::kColumn && !input.by) input.by = policy.by;
+  if (policy.split == policy::Split::kColumn && input.by.empty()) input.by = {policy.by};
   input.like = policy.scores;
   input.multilabel = policy.split == policy::Split::kTag;
   input.bounded = true;

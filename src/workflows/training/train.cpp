@@ -125,7 +125,7 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
   // Bare names: the report is sent on, and should not tell where the folder lies.
   FinishedRun finished =
       std::move(run).Finish(RunFolder::kHoldout, RunFolder::kPredictions, progress);
-  folder.Publish(finished, TrainingPage(files.data, setup, test, finished.result, pool));
+  folder.Publish(finished, TrainingPage(files.data.front(), setup, test, finished.result, pool));
   return std::move(finished.result);
 }
 

@@ -93,7 +93,7 @@ def test_class_names_cannot_drive_the_terminal(neural, tmp_path):
         (["--logits", "--require", "fp@-3<=0"], "0 to 1"),
         (["--positive", "z"], '"a", "b" and "c"'),
         (["--view", "class"], "--positive"),
-        (["--logits", "--raw"], "excludes"),
+        (["--logits", "--raw"], "not both"),
         (["--threads", "0"], "--threads"),
         (["--report", "./in.csv"], "would replace it"),
         (["--curve", "absent/curve.csv"], "absent/curve.csv"),

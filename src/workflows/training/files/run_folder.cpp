@@ -69,10 +69,11 @@ RunFolder::RunFolder(const TrainingFiles& files, std::map<std::string, std::stri
   }
   RemovePartialFiles(folder_);
   // What would fail after the last epoch should fail now.
+  std::vector<std::string> inputs = files.data;
+  inputs.insert(inputs.end(), {files.test.value_or(""), files.labels_file.value_or(""),
+                               files.test_labels_file.value_or("")});
   for (const char* name : {kModelFile, kHoldout, kPredictions, kHistoryFile, kReportFile}) {
-    RefuseToReplace(PathOf(name),
-                    {files.data, files.test.value_or(""), files.labels_file.value_or(""),
-                     files.test_labels_file.value_or("")});
+    RefuseToReplace(PathOf(name), inputs);
     const AtomicFile discarded(PathOf(name));
   }
 }

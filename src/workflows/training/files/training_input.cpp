@@ -9,7 +9,6 @@
 #include "model/input/picture_sets.h"
 #include "model/input/training_table.h"
 #include "predictions/labels/class_table.h"
-#include "workflows/input_options.h"
 #include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
@@ -46,12 +45,13 @@ void NameClasses(const std::vector<std::string>& given, data::RawTable& table) {
 
 TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOptions& options,
                                 bool as_first_release, ThreadPool& pool, const Progress& progress) {
-  const io::DataLocation location = {PathsOf(files.data, files.more_data), files.label,
-                                     files.labels_file, files.ignore, files.reading};
+  const io::DataLocation location = {files.data, files.label, files.labels_file, files.ignore,
+                                     files.reading};
   TrainingInput input;
-  if (files.more_data.empty() && io::ArePictures(location.paths)) {
+  if (files.data.size() == 1 && io::ArePictures(location.paths)) {
     io::RefuseColumnFlags(location, !files.categorical.empty() || files.weight);
-    input = ReadPictureFolder(files.data, options, {pool, progress, files.reading.skip_invalid});
+    input = ReadPictureFolder(files.data.front(), options,
+                              {pool, progress, files.reading.skip_invalid});
   } else {
     auto [table, has_test_part] = io::ReadTrainingData(
         location, {files.categorical, files.weight, files.date_order, as_first_release}, pool,

@@ -14,7 +14,7 @@ nn::NetworkSpec NetworkSpecOf(const TrainingSetup& setup) {
   const bool is_cnn = setup.options.model == Model::kCnn;
   return {
       .inputs = setup.encoder.features(),
-      .hidden = setup.options.hidden,
+      .hidden = *setup.options.hidden,
       .outputs = setup.table.classes.size(),
       .activation = setup.options.activation,
       .dropout = static_cast<float>(*setup.options.dropout),
@@ -27,7 +27,7 @@ train::TrainerOptions TrainerOptionsOf(const TrainingSetup& setup) {
   return {.optimizer = options.optimizer,
           .learning_rate = options.learning_rate,
           .weight_decay = *options.weight_decay,
-          .schedule = options.schedule,
+          .schedule = *options.schedule,
           .epochs = *options.epochs,
           .batch_size = *options.batch_size,
           .seed = options.seed,

@@ -54,14 +54,9 @@ Recipe TableRecipe(size_t rows) {
 }
 
 void FillEnsembleDefaults(TrainingOptions& options, size_t rows, size_t classes) {
-  const TrainingOptions unset;
-  if (!options.hidden_is_given && options.hidden == unset.hidden) {
-    // On validation rows wider members gained next to nothing, even on 400,000 rows.
-    options.hidden.assign(2, classes > kFewClasses ? 128 : 64);
-  }
-  if (!options.schedule_is_given && options.schedule == unset.schedule) {
-    options.schedule = train::Schedule::kConstant;
-  }
+  // On validation rows wider members gained next to nothing, even on 400,000 rows.
+  Fill(options.hidden, std::vector<size_t>(2, classes > kFewClasses ? 128 : 64));
+  Fill(options.schedule, train::Schedule::kConstant);
   // On few rows members are cheap, and more of them put more rows to judging the epochs.
   Fill(options.members, rows < kFewestRowsToValidate ? 8 : 4);
   const size_t largest_batch = rows >= 50 * kRowsOfSmallTable                           ? 512
@@ -83,6 +78,8 @@ TrainingOptions WithDefaults(TrainingOptions options, size_t rows, size_t classe
   const Recipe recipe = images ? ImageRecipe(rows, options.augment) : TableRecipe(rows);
   const bool is_adamw = options.optimizer == train::Optimizer::kAdamW;
   if (options.model == Model::kEnsemble) FillEnsembleDefaults(options, rows, classes);
+  Fill(options.hidden, {300});
+  Fill(options.schedule, train::Schedule::kCosine);
   Fill(options.members, 1);
   Fill(options.model, Model::kMlp);
   Fill(options.warm_up, 0);

@@ -129,7 +129,7 @@ std::string DescribeNetwork(const TrainingSetup& setup) {
   const std::vector<nn::Block>& blocks = setup.options.blocks;
   std::vector<std::string> widths = {blocks.empty() ? std::to_string(setup.encoder.features())
                                                     : "cnn " + nn::ToText(blocks)};
-  for (const size_t width : setup.options.hidden) widths.push_back(std::to_string(width));
+  for (const size_t width : *setup.options.hidden) widths.push_back(std::to_string(width));
   widths.push_back(std::to_string(setup.table.classes.size()));
   const std::string members =
       setup.options.model == Model::kEnsemble ? fmt::format("{} x ", *setup.options.members) : "";

@@ -121,10 +121,8 @@ void FillCnnDefaults(TrainingOptions& options, const data::RawTable& table, size
   const data::ImageShape shape = data::PictureShapeOf(table, options.size);
   const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
   const bool is_grey = shape.channels == 1;
-  if (!options.hidden_is_given && options.hidden == TrainingOptions().hidden) {
-    // On grey pictures, a hidden layer did more for its cost than a further block.
-    options.hidden.assign(is_grey && options.blocks.empty() ? 1 : 0, 256);
-  }
+  // On grey pictures, a hidden layer did more for its cost than a further block.
+  fill(options.hidden, std::vector<size_t>(is_grey && options.blocks.empty() ? 1 : 0, 256));
   if (options.blocks.empty()) options.blocks = DefaultBlocks(shape);
   // With four times the rows, half the epochs.
   const double epochs = (is_grey ? 10 : 15) * std::sqrt(50'000.0 / rows);

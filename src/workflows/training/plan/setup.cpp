@@ -38,7 +38,7 @@ void CheckEnsemble(const data::RawTable& table, const TrainingOptions& options) 
   if (const size_t members = options.members.value_or(1); members == 0 || members > kMostMembers) {
     throw Error(fmt::format("An ensemble has 1 to {} members, not {}.", kMostMembers, members));
   }
-  if (options.hidden.empty()) {
+  if (options.hidden && options.hidden->empty()) {
     throw Error("The members of an ensemble need a hidden layer.", "Give --hidden a width.");
   }
 }

@@ -1,0 +1,62 @@
+// The options of apply, predict, audit and export.
+#include "neural/workflows/apply.h"
+#include "neural/workflows/audit.h"
+#include "neural/workflows/export.h"
+#include "neural/workflows/predict.h"
+#include "options/jobs.h"
+
+namespace neural::options {
+namespace {
+
+void DeclareReview(OptionList& list, Words& keep, workflows::ReviewOptions& review) {
+  list.Add("keep", "A,B", keep, "Columns to write as they came");
+  list.Add("shortlist", "K", review.shortlist, "List this many of the best classes");
+  list.Add("audit", "SHARE", review.audit,
+           "Mark this share of the rows decided unseen, for checking");
+  list.Add("seed", "N", review.seed, "Picks those rows; default 0");
+}
+
+void DeclareSliceColumn(OptionList& list, io::InputOptions& input) {
+  list.Add(
+      "by", "COLUMN", input.by, [](const std::string& name) { return Words{name}; },
+      "The column of the slices, if newly named");
+}
+
+}  // namespace
+
+void Declare(OptionList& list, workflows::ApplyJob& job) {
+  DeclareReview(list, job.input.keep, job.review);
+  list.Group("Input");
+  DeclareScores(list, job.input);
+  DeclareSliceColumn(list, job.input);
+  DeclareReading(list, job.input);
+}
+
+void Declare(OptionList& list, workflows::DataFiles& files) {
+  DeclareReview(list, files.keep, files.review);
+  list.Group("Input");
+  list.Add("label", "COLUMN", files.label, "The column of the truth, if newly named");
+  list.Add("labels", "FILE", files.labels_file, "The truth, in another file")
+      .Keyword("labels_file");
+  DeclareReading(list, files.reading);
+}
+
+void Declare(OptionList& list, workflows::AuditJob& job) {
+  list.Add("batch", "COLUMN", job.batch, "Each run of equal values is a batch; default: each file");
+  list.Switch("in-order", job.in_order, "The rows are in the order of time: each is a batch");
+  list.Add("level", "L", job.options.level, "False alarms have a chance of 1 - L; default 0.95");
+  list.Add("detect", "P", job.options.detect,
+           "Plan the checks that notice a fall to this precision");
+  list.Add("within", "ROWS", job.options.within, "Plan to notice it within so many logged rows");
+  list.Group("Input");
+  DeclareTruth(list, job.input);
+  DeclareScores(list, job.input);
+  DeclareSliceColumn(list, job.input);
+  DeclareReading(list, job.input);
+}
+
+void Declare(OptionList& list, workflows::ExportJob& job) {
+  list.Add("onnx", "FILE", job.onnx, "The file to write");
+}
+
+}  // namespace neural::options

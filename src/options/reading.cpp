@@ -1,0 +1,65 @@
+// The options that say how to read rows.
+#include "neural/core/error.h"
+#include "neural/io/prediction_reader.h"
+#include "neural/metrics/evaluator.h"
+#include "options/jobs.h"
+
+namespace neural::options {
+
+void DeclareReading(OptionList& list, io::ReadingOptions& reading) {
+  list.Add("id", "COLUMN", reading.id, "Names each row, and matches the rows of two files");
+  list.Add("ignore-label", "VALUE", reading.ignore_labels,
+           "Leave out the rows with this label, and count them")
+      .Repeated();
+  list.Add("encoding", "NAME", reading.encoding, "Of text that is not UTF-8, such as cp1251");
+  list.Add(
+          "decimal", "MARK", reading.decimal, [](const std::string& mark) { return mark.front(); },
+          "The decimal mark, . or , where the numbers leave it open")
+      .OneOf({".", ","});
+  list.Add("sheet", "NAME", reading.sheet, "Of a workbook that has several");
+  list.Switch("skip-invalid", reading.skip_invalid,
+              "Leave out rows with a missing value, and count them");
+}
+
+void DeclareScores(OptionList& list, io::InputOptions& input) {
+  list.Add("scores", "A,B", input.scores, "The score columns");
+  list.Add("prediction", "COLUMN", input.prediction, "The predicted class");
+  list.Add("classes", "A,B", input.classes, "The classes, in score order");
+  const auto scores_are = [&input](ScoreKind kind) {
+    return [&input, kind] {
+      if (input.score_kind != ScoreKind::kProbability) {
+        throw Error("Scores are of one kind: give --logits or --raw, not both.");
+      }
+      input.score_kind = kind;
+    };
+  };
+  list.Switch("logits", scores_are(ScoreKind::kLogit),
+              "Scores are logits; thresholds stay probabilities");
+  list.Switch("raw", scores_are(ScoreKind::kRaw), "Scores are any numbers that rank rows");
+}
+
+void DeclareTruth(OptionList& list, io::InputOptions& input) {
+  list.Add("label", "COLUMN", input.label, "The column of the truth");
+  list.Add("labels", "FILE", input.labels_file, "The truth, in another file")
+      .Keyword("labels_file");
+  list.Add("weight", "COLUMN", input.weight, "Each row's weight");
+  list.Switch("open-set", input.open_set, "A label with no score is a wrong answer");
+}
+
+void DeclareInput(OptionList& list, io::InputOptions& input,
+                  metrics::EvaluationOptions& evaluation) {
+  list.Group("Input");
+  DeclareTruth(list, input);
+  DeclareScores(list, input);
+  list.Add("positive", "CLASS", evaluation.positive, "Measure this class against the rest");
+  const auto view_named = [](const std::string& name) {
+    return name == "top1" ? metrics::View::kTop1 : metrics::View::kClass;
+  };
+  list.Add("view", "VIEW", evaluation.view, view_named,
+           "top1: is a confident answer right? class: one class against the rest")
+      .OneOf({"top1", "class"});
+  list.Switch("multilabel", input.multilabel, "A row may have any number of tags");
+  DeclareReading(list, input);
+}
+
+}  // namespace neural::options
