@@ -30,6 +30,7 @@ neural_add_part(audit PARTS measure policy LIBRARIES fmt::fmt HEADERS neural_use
 neural_add_part(data PARTS core kernels LIBRARIES fmt::fmt)
 neural_add_part(nn PARTS core kernels data LIBRARIES fmt::fmt)
 neural_add_part(train PARTS nn LIBRARIES fmt::fmt)
+neural_add_part(text PARTS nn LIBRARIES neural_uses::utf8proc)
 neural_add_part(read PARTS core kernels data
   LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB Iconv::Iconv
     neural_uses::utf8proc neural_uses::zip neural_uses::zstd
