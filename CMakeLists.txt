@@ -37,7 +37,11 @@ neural_add_part(read PARTS core kernels data
     neural_uses::turbojpeg PNG::PNG neural_uses::exif
   HEADERS neural_uses::fast_float)
 neural_add_part(predictions PARTS read LIBRARIES fmt::fmt neural_uses::utf8proc)
-neural_add_part(model PARTS nn policy predictions
+neural_add_part(encoders PARTS core kernels
+  LIBRARIES fmt::fmt OpenSSL::Crypto neural_uses::curl neural_uses::sentencepiece
+    neural_uses::utf8proc
+  HEADERS neural_uses::json)
+neural_add_part(model PARTS encoders nn policy predictions
   LIBRARIES fmt::fmt HEADERS neural_uses::json neural_uses::protozero)
 neural_add_part(report PARTS compare audit LIBRARIES fmt::fmt HEADERS neural_uses::json)
 neural_embed_page(neural_report)

@@ -18,6 +18,8 @@ function(neural_find_library name)
 endfunction()
 
 # Those that a program which uses neural must link too.
+set(neural_find_curl curl LINK HEADER curl/curl.h BESIDE OpenSSL::SSL)
+set(neural_find_sentencepiece sentencepiece LINK HEADER sentencepiece_processor.h)
 set(neural_find_exif exif LINK HEADER libexif/exif-data.h)
 set(neural_find_turbojpeg turbojpeg LINK HEADER turbojpeg.h)
 set(neural_find_utf8proc utf8proc LINK HEADER utf8proc.h)

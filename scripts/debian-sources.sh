@@ -12,6 +12,7 @@ packages=(
   json=nlohmann-json3/bookworm png=libpng1.6/trixie protozero=protozero/trixie
   simdjson=simdjson/bookworm turbojpeg=libjpeg-turbo/bookworm utf8proc=utf8proc/bookworm
   zip=libzip/bookworm zlib=zlib/trixie zstd=libzstd/trixie
+  curl=curl/trixie openssl=openssl/bookworm sentencepiece=sentencepiece/trixie
 )
 
 # shellcheck disable=SC2016

@@ -6,7 +6,7 @@ include(ProcessorCount)
 set(NEURAL_FETCHED ${PROJECT_BINARY_DIR}/fetched)
 
 # A library is HEADERS alone, one SCRIPT, or a CMake project: in a FOLDER of its source, or made by
-# our own RECIPE. WITHOUT lists its options to turn off.
+# our own RECIPE. WITHOUT lists its options to turn off, and WITH those to turn on.
 macro(neural_pin name)
   set(neural_pin_${name} ${ARGN})
 endmacro()
@@ -30,6 +30,8 @@ function(neural_build_fetched name source)
     file(COPY_FILE ${pin_RECIPE} ${work}/source/CMakeLists.txt)
   endif()
   list(TRANSFORM pin_WITHOUT REPLACE "(.+)" "-D\\1=OFF" OUTPUT_VARIABLE options)
+  list(TRANSFORM pin_WITH REPLACE "(.+)" "-D\\1=ON" OUTPUT_VARIABLE turned_on)
+  list(APPEND options ${turned_on})
   foreach(setting CXX_COMPILER CXX_FLAGS MAKE_PROGRAM OSX_DEPLOYMENT_TARGET TOOLCHAIN_FILE)
     if(CMAKE_${setting})
       list(APPEND options -DCMAKE_${setting}=${CMAKE_${setting}})
@@ -47,7 +49,8 @@ function(neural_build_fetched name source)
 endfunction()
 
 function(neural_fetch name)
-  cmake_parse_arguments(pin HEADERS "URL;SHA256;SCRIPT;FOLDER;RECIPE" WITHOUT ${neural_pin_${name}})
+  cmake_parse_arguments(pin HEADERS "URL;SHA256;SCRIPT;FOLDER;RECIPE" "WITH;WITHOUT"
+    ${neural_pin_${name}})
   set(stamp ${NEURAL_FETCHED}/share/doc/${name}/${pin_SHA256})
   if(EXISTS ${stamp})
     return()

@@ -47,5 +47,17 @@ neural_pin(png URL ${github}/pnggroup/libpng/archive/refs/tags/v1.6.48.tar.gz
 neural_pin(exif RECIPE ${CMAKE_CURRENT_LIST_DIR}/exif.cmake
   URL ${github}/libexif/libexif/archive/libexif-0_6_24-release.tar.gz
   SHA256 d3fb7c47829ec4d2def39aa38f4c35a0891763448a05dbf216a329a12bf198f9)
+neural_pin(openssl RECIPE ${CMAKE_CURRENT_LIST_DIR}/openssl.cmake
+  URL ${github}/openssl/openssl/releases/download/openssl-3.0.20/openssl-3.0.20.tar.gz
+  SHA256 c80a01dfc70ece4dc21168932c37739042d404d46ccc81a5986dd75314ecda6f)
+neural_pin(curl URL https://curl.se/download/curl-8.14.1.tar.gz
+  SHA256 6766ada7101d292b42b8b15681120acd68effa4a9660935853cf6d61f0d984d4
+  WITHOUT BUILD_CURL_EXE BUILD_EXAMPLES BUILD_LIBCURL_DOCS BUILD_MISC_DOCS CURL_BROTLI
+    CURL_USE_LIBPSL CURL_USE_LIBSSH2 CURL_USE_PKGCONFIG CURL_ZLIB CURL_ZSTD ENABLE_CURL_MANUAL
+    USE_LIBIDN2 USE_NGHTTP2
+  WITH HTTP_ONLY)
+neural_pin(sentencepiece URL ${github}/google/sentencepiece/archive/v0.2.0.tar.gz
+  SHA256 9970f0a0afee1648890293321665e5b2efa04eaec9f1671fcf8048f456f5bb86
+  WITHOUT SPM_ENABLE_SHARED SPM_ENABLE_TCMALLOC)
 neural_pin(gtest URL ${github}/google/googletest/archive/release-1.12.1.tar.gz
   SHA256 81964fe578e9bd7c94dfdb09c8e4d6e6759e19967e397dbea48d1c10e45d0df2)

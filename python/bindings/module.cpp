@@ -63,6 +63,7 @@ NB_MODULE(_core, module) {
   module.def("respell_options", python::Respelled);
   python::BindOptions(module);
   python::BindCommand(module);
+  python::BindEmbedder(module);
   python::BindEvaluation(module);
   python::BindTables(module);
   python::BindRows(module);

@@ -90,6 +90,7 @@ metrics::EvaluationOptions EvaluationOptionsWith(const Given& given, bool by_cla
 void BindClassifier(nb::module_& module);
 void BindCommand(nb::module_& module);
 void BindComparison(nb::module_& module);
+void BindEmbedder(nb::module_& module);
 void BindEvaluation(nb::module_& module);
 void BindEvaluator(nb::module_& module);
 void BindOptions(nb::module_& module);

@@ -12,6 +12,7 @@ __all__ = [
     "Comparison",
     "Curve",
     "Decisions",
+    "Embedder",
     "Error",
     "Evaluation",
     "Evaluator",
@@ -31,6 +32,7 @@ _NAMES_IN_MODULES = {
     "_certify": ["certify"],
     "_classifier": ["CNNClassifier", "EnsembleClassifier", "MLPClassifier"],
     "_comparison": ["Comparison", "compare"],
+    "_embedder": ["Embedder"],
     "_evaluation": ["Evaluation"],
     "_evaluator": ["Evaluator", "evaluate"],
     "_messages": ["Error"],
@@ -47,6 +49,7 @@ if TYPE_CHECKING:
     from ._classifier import EnsembleClassifier as EnsembleClassifier
     from ._classifier import MLPClassifier as MLPClassifier
     from ._comparison import Comparison, compare
+    from ._embedder import Embedder
     from ._evaluation import Evaluation
     from ._evaluator import Evaluator, evaluate
     from ._messages import Error
