@@ -1,8 +1,9 @@
 // Prediction and the model file.
 
-#include "data/picture_arrays.h"
-#include "model/file/policy_json.h"
+#include "model/columns/array_form.h"
+#include "model/columns/column_kind.h"
 #include "model/input/model_rows.h"
+#include "model/stored/policy_json.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
 #include "tables.h"
@@ -16,23 +17,37 @@ using nn::Classifier;
 // A row's pass through a network costs as much as sorting hundreds of scores.
 constexpr size_t kValuesInARow = 500;
 
-NewArray<double> ProbabilitiesOfRows(const Classifier& classifier, const FloatRows& rows,
+data::Rows RawRowsOf(const FloatRows& rows) { return ViewOfRows(rows); }
+data::Rows RawRowsOf(const data::OwnedRows& rows) { return rows; }
+
+template <typename Rows>
+NewArray<double> ProbabilitiesOfRows(const Classifier& classifier, const Rows& rows,
                                      size_t threads) {
   return ToArray(RunWithoutGil([&] {
-    ThreadPool pool = PoolFor(rows.shape(0) * kValuesInARow, threads);
-    return classifier.Probabilities(ViewOfRows(rows), pool);
+    ThreadPool pool = PoolFor(RawRowsOf(rows).size() * kValuesInARow, threads);
+    return classifier.Probabilities(RawRowsOf(rows), pool);
   }));
 }
 
-NewArray<uint8_t> AcceptedRows(const Classifier& classifier, const FloatRows& rows,
-                               size_t threads) {
+template <typename Rows>
+NewArray<uint8_t> AcceptedRows(const Classifier& classifier, const Rows& rows, size_t threads) {
   return ToArray(RunWithoutGil([&] {
-    ThreadPool pool = PoolFor(rows.shape(0) * kValuesInARow, threads);
-    std::vector<uint8_t> accepted;
-    for (const nn::Answer& answer : classifier.Predict(ViewOfRows(rows), pool)) {
-      accepted.push_back(answer.accepted ? 1 : 0);
+    ThreadPool pool = PoolFor(RawRowsOf(rows).size() * kValuesInARow, threads);
+    std::vector<uint8_t> flags;
+    for (const nn::Answer& answer : classifier.Predict(RawRowsOf(rows), pool)) {
+      flags.push_back(answer.accepted ? 1 : 0);
     }
-    return accepted;
+    return flags;
+  }));
+}
+
+template <typename Rows>
+NewArray<uint8_t> UnusualRows(const Classifier& classifier, const Rows& rows, size_t threads) {
+  return ToArray(RunWithoutGil([&] {
+    ThreadPool pool = PoolFor(RawRowsOf(rows).size() * kValuesInARow, threads);
+    std::vector<uint8_t> flags = classifier.Score(RawRowsOf(rows), pool).unusual;
+    flags.resize(RawRowsOf(rows).size());
+    return flags;
   }));
 }
 
@@ -59,17 +74,13 @@ auto RowsOfFrame(const Classifier& classifier, nb::handle table, size_t threads)
   Words notes;
   const auto values = nb::cast<size_t>(table.attr("values"));
   io::DataInput input(TableOf(table), "X", {}, InterruptibleProgress(notes));
-  std::vector<float> rows;
+  data::OwnedRows rows{.width = classifier.encoder().inputs()};
   RunWithoutGil([&] {
     ThreadPool pool = PoolFor(values, threads);
     io::ReadModelRows(input, workflows::InputOfModel(classifier), {}, false, pool,
-                      [&rows](const io::ModelRows& more) {
-                        rows.insert(
-                            rows.end(), more.values.data(),
-                            more.values.data() + more.values.rows() * more.values.columns());
-                      });
+                      [&rows](const io::ModelRows& more) { rows.Append(more.values); });
   });
-  return std::tuple(ToArray(std::move(rows)), notes);
+  return std::tuple(std::move(rows), notes);
 }
 
 void CheckPictures(const Classifier& classifier, const FloatRows& rows, std::vector<size_t> sides) {
@@ -85,8 +96,9 @@ void BindClassifier(nb::module_& module) {
       .def_ro("name", &data::InputColumn::name)
       .def_ro("origin", &data::InputColumn::origin)
       .def_prop_ro("is_number", [](const data::InputColumn& self) {
-        return !self.is_text && self.times == data::Times::kNone;
+        return self.kind->form() == data::CellForm::kNumbers;
       });
+  const nb::class_<data::OwnedRows> rows_of_a_frame(module, "ModelRows");
   nb::class_<Classifier>(module, "Classifier")
       .def_prop_ro("classes", &Classifier::classes)
       .def_prop_ro("inputs", [](const Classifier& self) { return self.encoder().inputs(); })
@@ -107,8 +119,13 @@ void BindClassifier(nb::module_& module) {
                    [](const Classifier& self) {
                      return self.encoder().image_shape() || self.encoder().array_form();
                    })
-      .def("probabilities", ProbabilitiesOfRows)
-      .def("accepted", AcceptedRows)
+      .def("probabilities", ProbabilitiesOfRows<data::OwnedRows>)
+      .def("probabilities", ProbabilitiesOfRows<FloatRows>)
+      .def("accepted", AcceptedRows<data::OwnedRows>)
+      .def("accepted", AcceptedRows<FloatRows>)
+      .def("unusual", UnusualRows<data::OwnedRows>)
+      .def("unusual", UnusualRows<FloatRows>)
+      .def_prop_ro("fingerprint", formats::ModelFingerprint)
       .def("to_onnx", [](const Classifier& self) { return BytesOf(formats::ToOnnx(self)); })
       .def("to_bytes",
            [](const Classifier& self) { return BytesOf(formats::SerializeModel(self)); })

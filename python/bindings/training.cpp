@@ -1,6 +1,6 @@
 // Training on arrays and on frames.
-#include "data/origin.h"
 #include "data/row_weights.h"
+#include "model/columns/origin.h"
 #include "model/input/training_table.h"
 #include "tables.h"
 #include "workflows/training/fit_table.h"

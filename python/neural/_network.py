@@ -63,7 +63,8 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> Floats:
         """A column for each of `classes_`. A row's result does not depend on the rows beside it."""
         rows = self._rows(X)
-        return self._model.probabilities(rows, thread_count(self.threads)).reshape(len(rows), -1)
+        probabilities = self._model.probabilities(rows, thread_count(self.threads))
+        return probabilities.reshape(-1, len(self.classes_))
 
     def predict(self, X: Any) -> Array:
         """Each row's likeliest class, whether or not the threshold accepts it."""
@@ -71,9 +72,14 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[likeliest])
 
     def accepts(self, X: Any) -> Flags:
-        """Which rows reach the threshold, in its view. Without a threshold, all do."""
+        """Which rows reach the threshold, in its view, and are not `unusual`."""
         rows = self._rows(X)
         return self._model.accepted(rows, thread_count(self.threads)).view(np.bool_)
+
+    def unusual(self, X: Any) -> Flags:
+        """Which rows hold what training never showed the model, such as a number far outside."""
+        rows = self._rows(X)
+        return self._model.unusual(rows, thread_count(self.threads)).view(np.bool_)
 
     @property
     def threshold_(self) -> float | None:
@@ -198,14 +204,14 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = table_of(dict(columns) | {_LABEL_COLUMN: labels}, "X")
         return _core.fit_frame(table, _LABEL_COLUMN, weights, names, given, threads)
 
-    def _rows(self, X: Any) -> Array:
+    def _rows(self, X: Any) -> Array | _core.ModelRows:
         check_is_fitted(self)
         model = self._model
         if self._finds_columns and is_table(X):
             values, notes = model.rows_of_frame(table_of(X, "X"), thread_count(self.threads))
             for note in notes:
                 warnings.warn(from_engine(note), stacklevel=3)
-            return values.reshape(-1, model.inputs)
+            return values
         columns = model.columns
         if not all(column.is_number for column in columns):
             raise TypeError("This model has text columns or dates, so X must be a table.")

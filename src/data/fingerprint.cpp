@@ -2,13 +2,22 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <vector>
 
 namespace neural::data {
 
 uint64_t HashRow(const RawRows& rows, size_t row) {
-  return rows.are_images() ? HashValues(rows.images.Pixels(row))
-                           : HashValues(rows.values().Row(row));
+  if (rows.are_images()) return HashValues(rows.images.Pixels(row));
+  const std::span<const float> values = rows.values().Row(row);
+  if (rows.texts.empty()) return HashValues(values);
+  uint64_t hash = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const bool is_string = rows.texts[i].rows() > 0 && !std::isnan(values[i]);
+    hash = is_string ? HashBytes(rows.texts[i][static_cast<size_t>(values[i])], hash)
+                     : HashValues(values.subspan(i, 1), hash);
+  }
+  return hash;
 }
 
 uint64_t Fingerprint(const RawRows& rows) {

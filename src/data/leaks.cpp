@@ -1,11 +1,9 @@
 #include "data/leaks.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
-#include "core/text.h"
 #include "data/fingerprint.h"
 #include "kernels/sort.h"
 #include "neural/core/random.h"
@@ -13,57 +11,11 @@
 namespace neural::data {
 namespace {
 
-// Among fewer, measurements too are often all different and in order.
-constexpr size_t kFewestRowsForAnId = 20;
-
 // Sorted by a column that gives it away, the label changes at most this share as often as by
 // chance. For two classes, such a column is wrong in about one row of a hundred.
 constexpr double kGiveawayShare = 0.05;
 constexpr double kFewestChangesToJudge = 15;
 constexpr size_t kRowsSearchedForGiveaways = 2'000;
-
-// Such as "id", "user_id", "PassengerId" or "row_index", but not "acid".
-bool IsNamedLikeAnId(std::string_view name) {
-  if (name.ends_with("Id") || name.ends_with("ID")) return true;
-  const std::string last_word = Lowercase(name.substr(name.find_last_of(" _-.") + 1));
-  return last_word == "id" || last_word == "index" || last_word == "key";
-}
-
-// From 2005 to 2039, in seconds or in their thousandths, millionths or billionths.
-bool LooksLikeUnixTime(double number) {
-  return std::ranges::any_of(std::array{1.0, 1e3, 1e6, 1e9}, [number](double unit) {
-    return number > 1.1e9 * unit && number < 2.2e9 * unit;
-  });
-}
-
-bool LooksLikeRowId(const RawTable& table, size_t index) {
-  const MatrixView<const float> values = table.rows.values();
-  const RawColumn& column = table.columns[index];
-  if (column.is_text) return column.texts.size() == values.rows();
-  if (column.times != Times::kNone) return false;
-  std::vector<float> numbers;
-  for (size_t row = 0; row < values.rows(); ++row) {
-    if (values(row, index) != std::floor(values(row, index))) return false;  // Also if missing.
-    numbers.push_back(values(row, index));
-  }
-  const bool in_order = std::ranges::is_sorted(numbers);
-  std::ranges::sort(numbers);
-  // Past 2^24, float32 makes neighbouring whole numbers equal. But amounts repeat there too.
-  const bool may_be_rounded = IsNamedLikeAnId(column.name);
-  const auto repeats = [may_be_rounded](float a, float b) {
-    return a == b && !(may_be_rounded && std::abs(a) >= 0x1p24F);
-  };
-  if (numbers.front() == numbers.back() ||
-      std::ranges::adjacent_find(numbers, repeats) != numbers.end()) {
-    return false;
-  }
-  if (LooksLikeUnixTime(column.origin + numbers.front()) &&
-      LooksLikeUnixTime(column.origin + numbers.back())) {
-    return IsNamedLikeAnId(column.name);
-  }
-  const bool close = numbers.back() - numbers.front() < 2 * static_cast<float>(numbers.size());
-  return in_order || close || IsNamedLikeAnId(column.name);
-}
 
 // A few rows of each class, in a random order.
 std::vector<size_t> SampleOfEachClass(const RawTable& table) {
@@ -112,15 +64,6 @@ std::vector<size_t> FindGiveaways(const RawTable& table) {
   for (size_t index = 0; index < table.columns.size(); ++index) {
     const auto changes = static_cast<double>(CountLabelChanges(table, index, sample));
     if (changes - fewest <= kGiveawayShare * (by_chance - fewest)) found.push_back(index);
-  }
-  return found;
-}
-
-std::vector<size_t> FindRowIds(const RawTable& table) {
-  std::vector<size_t> found;
-  if (table.rows.rows() < kFewestRowsForAnId) return found;
-  for (size_t index = 0; index < table.columns.size() && !table.columns_are_alike; ++index) {
-    if (LooksLikeRowId(table, index)) found.push_back(index);
   }
   return found;
 }

@@ -8,24 +8,33 @@
 #include <string>
 #include <vector>
 
+#include "data/column_rules.h"
 #include "neural/core/matrix_view.h"
 #include "neural/data/dataset.h"
-#include "neural/data/encoder.h"
+#include "neural/data/rows.h"
+#include "neural/data/times.h"
 
 namespace neural::data {
 
 // Half of float32's range, so that the difference of two values is finite too.
 inline constexpr float kLargestRawValue = std::numeric_limits<float>::max() / 2;
 
+inline constexpr size_t kMostTextsInAColumn = size_t{1} << 24U;  // A float32 counts up to here.
+
+// What reading has found out about a column. Its kind is chosen by this.
 struct RawColumn {
   std::string name;  // Empty where columns go by position.
   bool is_text = false;
   std::vector<std::string> texts;  // The values of a text column are indices into these.
-  // The next three are those of InputColumn.
-  double origin = 0;
+  double origin = 0;               // A raw value is the number less this.
   Times times = Times::kNone;
   DateOrder date_order = DateOrder::kUnknown;
-  bool has_clock = false;  // Whether some date has a time of day other than midnight.
+  bool has_clock = false;     // Whether some date has a time of day other than midnight.
+  bool is_free_text = false;  // Of a text column: its texts are prose, and no categories.
+  bool holds_groups = false;  // Its values name customers or the like, so new rows bring new ones.
+  // Of a text column: the spellings that were merged into one of `texts`. Of any other: the words,
+  // such as "unknown", that were read as missing.
+  std::vector<std::string> other_words;
 };
 
 // Labelled rows before they are encoded: either images, or a float a column with NaN for a
@@ -37,6 +46,7 @@ struct RawRows {
   std::vector<int32_t> labels;
   std::vector<float> weights;      // How much each row counts in training; empty for all alike.
   std::vector<std::string> files;  // Of pictures, within their folder; else empty.
+  std::vector<TextColumn> texts;   // As in Rows. A table has them once its encoder is fitted.
 
   size_t rows() const { return labels.size(); }
   bool are_images() const { return images.image_shape().has_value(); }
@@ -44,6 +54,7 @@ struct RawRows {
     if (owned.empty()) return borrowed;
     return {owned.data(), rows(), owned.size() / rows()};
   }
+  Rows view() const { return {values(), texts}; }  // Not of images.
 };
 
 // What there is to train on.
@@ -61,6 +72,7 @@ struct RawTable {
   bool has_numbered_labels =
       false;                  // The classes were 0, 1, 2 and so on, and have been given names.
   std::vector<size_t> sides;  // Of an array: those dimensions of a row that are longer than 1.
+  ColumnRules rules;
 };
 
 // For messages: "pets.csv, line 3" or "row 2"; a quoted name, or a position from 1.

@@ -9,8 +9,8 @@
 
 #include "core/text.h"
 #include "model/model_policy.h"
+#include "model/scorers/network_scorer.h"
 #include "neural/core/error.h"
-#include "nn/predictor.h"
 #include "nn/temperature.h"
 
 namespace neural::nn {
@@ -26,23 +26,23 @@ bool FeaturesAreFinite(std::span<const float> features) {
 }  // namespace
 
 Classifier::Classifier(data::Encoder encoder, Network network, std::vector<std::string> classes)
-    : encoder_(std::move(encoder)),
-      network_(std::make_shared<const Network>(std::move(network))),
-      predictor_(std::make_shared<const Predictor>(*network_)),
-      classes_(std::move(classes)) {
-  if (!network_->spec()) {
-    throw Error("A classifier cannot hold a network that was built from a list of layers.",
-                "Build it from a NetworkSpec, or predict with Network::Logits.");
-  }
-  if (encoder_.features() != network_->inputs() || classes_.size() != network_->outputs()) {
-    throw Error(fmt::format(
-        "A network of {} inputs and {} outputs does not fit {} features and {} classes.",
-        network_->inputs(), network_->outputs(), encoder_.features(), classes_.size()));
-  }
+    : Classifier(std::move(encoder), std::make_shared<NetworkScorer>(std::move(network)),
+                 std::move(classes)) {}
+
+Classifier::Classifier(data::Encoder encoder, std::shared_ptr<const Scorer> scorer,
+                       std::vector<std::string> classes)
+    : encoder_(std::move(encoder)), scorer_(std::move(scorer)), classes_(std::move(classes)) {
+  scorer_->CheckFits(encoder_, classes_.size());
   std::set<std::string_view> seen;
   for (const std::string& name : classes_) {
     if (!seen.insert(name).second) throw Error("Two classes are named " + Quoted(name) + ".");
   }
+}
+
+const Network& Classifier::network() const {
+  if (const Network* network = scorer_->network()) return *network;
+  throw Error(
+      fmt::format("The model is of the kind \"{}\", and not one network.", scorer_->name()));
 }
 
 void Classifier::set_temperature(double temperature) {
@@ -66,27 +66,29 @@ void Classifier::set_threshold(double threshold) {
 
 void Classifier::set_origin(Origin origin) { origin_ = std::move(origin); }
 
-std::vector<Answer> Classifier::Predict(MatrixView<const float> rows) const {
-  return DecideEach(Score(rows, nullptr));
+std::vector<Answer> Classifier::Predict(data::Rows rows) const {
+  return DecideEach(ScoreOn(nullptr, rows, true));
 }
 
-std::vector<Answer> Classifier::Predict(MatrixView<const float> rows, ThreadPool& pool) const {
-  return DecideEach(Score(rows, &pool));
+std::vector<Answer> Classifier::Predict(data::Rows rows, ThreadPool& pool) const {
+  return DecideEach(Score(rows, pool));
 }
 
-std::vector<Answer> Classifier::Predict(MatrixView<const float> rows,
-                                        std::span<const std::string> slices,
+std::vector<Answer> Classifier::Predict(data::Rows rows, std::span<const std::string> slices,
                                         ThreadPool& pool) const {
-  return DecideEach(Score(rows, &pool), slices);
+  return DecideEach(Score(rows, pool), slices);
 }
 
-std::vector<double> Classifier::Probabilities(MatrixView<const float> rows) const {
-  return Score(rows, nullptr);
+std::vector<double> Classifier::Probabilities(data::Rows rows) const {
+  return ScoreOn(nullptr, rows, false).probabilities;
 }
 
-std::vector<double> Classifier::Probabilities(MatrixView<const float> rows,
-                                              ThreadPool& pool) const {
-  return Score(rows, &pool);
+std::vector<double> Classifier::Probabilities(data::Rows rows, ThreadPool& pool) const {
+  return ScoreOn(&pool, rows, false).probabilities;
+}
+
+Scores Classifier::Score(data::Rows rows, ThreadPool& pool) const {
+  return ScoreOn(&pool, rows, true);
 }
 
 Answer Classifier::Decide(std::span<const double> probabilities) const {
@@ -94,53 +96,64 @@ Answer Classifier::Decide(std::span<const double> probabilities) const {
     throw Error(
         fmt::format("Got {} probabilities for {} classes.", probabilities.size(), classes_.size()));
   }
-  if (decider_) return AnswersOfPolicy(*decider_, probabilities, {}).front();
-  const auto highest = std::ranges::max_element(probabilities);
-  return {static_cast<size_t>(highest - probabilities.begin()), *highest};
+  return DecideEach({{probabilities.begin(), probabilities.end()}}).front();
 }
 
-std::vector<Answer> Classifier::DecideEach(std::span<const double> probabilities,
+std::vector<Answer> Classifier::DecideEach(const Scores& scores,
                                            std::span<const std::string> slices) const {
-  if (decider_) return AnswersOfPolicy(*decider_, probabilities, slices);
-  std::vector<Answer> answers(probabilities.size() / classes_.size());
+  if (decider_) return AnswersOfPolicy(*decider_, scores, slices);
+  std::vector<Answer> answers(scores.probabilities.size() / classes_.size());
   for (size_t row = 0; row < answers.size(); ++row) {
-    answers[row] = Decide(probabilities.subspan(row * classes_.size(), classes_.size()));
+    const auto probabilities =
+        std::span(scores.probabilities).subspan(row * classes_.size(), classes_.size());
+    const auto highest = std::ranges::max_element(probabilities);
+    const bool unusual = !scores.unusual.empty() && scores.unusual[row] != 0;
+    answers[row] = {.prediction = static_cast<size_t>(highest - probabilities.begin()),
+                    .confidence = *highest,
+                    .accepted = !unusual,
+                    .unusual = unusual};
   }
   return answers;
 }
 
-std::vector<double> Classifier::Score(MatrixView<const float> rows, ThreadPool* pool) const {
-  if (rows.columns() != encoder_.inputs()) {
-    throw Error(fmt::format("The model takes rows of {} values, not {}.", encoder_.inputs(),
-                            rows.columns()));
-  }
-  std::vector<double> probabilities(rows.rows() * classes_.size());
+Scores Classifier::ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate) const {
+  encoder_.Check(rows);
+  Scores scores{std::vector<double>(rows.size() * classes_.size()),
+                std::vector<uint8_t>(with_gate && has_gate() ? rows.size() : 0)};
   // A block goes from raw values to probabilities on one core, while it is in that core's cache.
-  const size_t block_rows = predictor_->RowsAtOnce(rows.rows(), pool);
+  const size_t block_rows =
+      std::min(scorer_->RowsAtOnce(rows.size(), pool), encoder_.rows_at_once());
   const auto score_block = [&](size_t block) {
     const size_t first = block * block_rows;
-    Tensor features({std::min(block_rows, rows.rows() - first), encoder_.features()});
-    for (size_t i = 0; i < features.rows(); ++i) {
-      encoder_.Encode(rows.Row(first + i), features.view().Row(i));
-    }
-    const Tensor logits = predictor_->Logits(features, nullptr);
-    for (size_t i = 0; i < features.rows(); ++i) {
-      const auto out =
-          std::span(probabilities).subspan((first + i) * classes_.size(), classes_.size());
-      TemperedSoftmax(logits.view().Row(i), temperature_, out);
-      if (!FeaturesAreFinite(features.view().Row(i)) || std::isnan(out.front())) {
-        throw Error(
-            fmt::format("Row {} holds a value that is infinite or far too large.", first + i + 1));
-      }
-    }
+    ScoreBlock(rows.Slice(first, std::min(first + block_rows, rows.size())), first, scores);
   };
-  const size_t blocks = (rows.rows() + block_rows - 1) / block_rows;
+  const size_t blocks = (rows.size() + block_rows - 1) / block_rows;
   if (pool != nullptr) {
     pool->ParallelFor(blocks, score_block);
   } else {
     for (size_t block = 0; block < blocks; ++block) score_block(block);
   }
-  return probabilities;
+  return scores;
+}
+
+// The rows are those of `scores` from `first` on.
+void Classifier::ScoreBlock(data::Rows rows, size_t first, Scores& scores) const {
+  const data::Features features = encoder_.Encode(rows);
+  const Tensor logits = scorer_->Logits(features);
+  const std::vector<uint8_t> unusual =
+      scores.unusual.empty() ? std::vector<uint8_t>() : encoder_.FindUnusual(rows);
+  const double least_usual = scorer_->least_usual_confidence();
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const auto out =
+        std::span(scores.probabilities).subspan((first + i) * classes_.size(), classes_.size());
+    TemperedSoftmax(logits.view().Row(i), temperature_, out);
+    if (!FeaturesAreFinite(features.dense.view().Row(i)) || std::isnan(out.front())) {
+      throw Error(
+          fmt::format("Row {} holds a value that is infinite or far too large.", first + i + 1));
+    }
+    if (unusual.empty()) continue;
+    scores.unusual[first + i] = unusual[i] != 0 || std::ranges::max(out) < least_usual ? 1 : 0;
+  }
 }
 
 }  // namespace neural::nn

@@ -100,28 +100,29 @@ policy::Policy WithThreshold(const policy::Policy& policy, double threshold) {
 policy::Decisions DecideProbabilities(const policy::Decider& decider,
                                       std::span<const double> probabilities,
                                       std::span<const std::string> slices, ThreadPool& pool,
-                                      size_t shortlist) {
+                                      size_t shortlist, std::span<const uint8_t> unusual) {
   const PredictionSchema schema{.classes = decider.policy().scores.classes,
                                 .slice_names = {slices.begin(), slices.end()}};
   std::vector<int32_t> slice_numbers(slices.size());
   std::iota(slice_numbers.begin(), slice_numbers.end(), 0);
   return decider.Decide({.schema = &schema,
                          .scores = ScoreMatrix::Of(probabilities, schema.classes.size()),
-                         .slices = slice_numbers},
+                         .slices = slice_numbers,
+                         .unusual = unusual},
                         pool, shortlist);
 }
 
-std::vector<Answer> AnswersOfPolicy(const policy::Decider& decider,
-                                    std::span<const double> probabilities,
+std::vector<Answer> AnswersOfPolicy(const policy::Decider& decider, const Scores& scores,
                                     std::span<const std::string> slices) {
   ThreadPool one_thread(1);
   const policy::Decisions decisions =
-      DecideProbabilities(decider, probabilities, slices, one_thread);
+      DecideProbabilities(decider, scores.probabilities, slices, one_thread, 1, scores.unusual);
   std::vector<Answer> answers(decisions.actions.size());
   for (size_t row = 0; row < answers.size(); ++row) {
     answers[row] = {static_cast<size_t>(decisions.predictions[row]), decisions.confidences[row],
                     decisions.actions[row] == policy::Action::kAccept,
-                    decisions.actions[row] == policy::Action::kReject};
+                    decisions.actions[row] == policy::Action::kReject,
+                    !scores.unusual.empty() && scores.unusual[row] != 0};
   }
   return answers;
 }

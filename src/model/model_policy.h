@@ -27,10 +27,9 @@ policy::Policy WithThreshold(const policy::Policy& policy, double threshold);
 policy::Decisions DecideProbabilities(const policy::Decider& decider,
                                       std::span<const double> probabilities,
                                       std::span<const std::string> slices, ThreadPool& pool,
-                                      size_t shortlist = 1);
+                                      size_t shortlist = 1, std::span<const uint8_t> unusual = {});
 
-std::vector<Answer> AnswersOfPolicy(const policy::Decider& decider,
-                                    std::span<const double> probabilities,
+std::vector<Answer> AnswersOfPolicy(const policy::Decider& decider, const Scores& scores,
                                     std::span<const std::string> slices);
 
 }  // namespace neural::nn

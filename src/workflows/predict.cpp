@@ -44,8 +44,8 @@ class PredictionWriter {
     constexpr size_t kMostValues = size_t{1} << 20U;
     const size_t row_values = classifier_.encoder().inputs() + class_cells_.size();
     const size_t step = std::clamp<size_t>(kMostValues / row_values, 1, 4096);
-    for (size_t first = 0; first < input.values.rows(); first += step) {
-      WriteBlock(input, first, std::min(first + step, input.values.rows()), pool);
+    for (size_t first = 0; first < input.values.size(); first += step) {
+      WriteBlock(input, first, std::min(first + step, input.values.size()), pool);
     }
   }
 
@@ -62,7 +62,7 @@ class PredictionWriter {
 
   void WriteBlock(const io::ModelRows& input, size_t first, size_t end, ThreadPool& pool) {
     const std::vector<double> values =
-        classifier_.Probabilities(input.values.Rows(first, end), pool);
+        classifier_.Probabilities(input.values.Slice(first, end), pool);
     const MatrixView<const double> probabilities(values.data(), end - first, class_cells_.size());
     std::vector<std::string> slices;
     for (size_t row = first; has_slices() && row < end; ++row)

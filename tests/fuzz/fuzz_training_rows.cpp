@@ -1,7 +1,7 @@
 // A table as train reads it (the label, and the kind of each column), and then as predict does.
 
-#include "data/fit_encoder.h"
 #include "entry.h"
+#include "model/fit_encoder.h"
 #include "model/input/model_rows.h"
 #include "model/input/training_table.h"
 

@@ -4,11 +4,12 @@
 #include <numeric>
 #include <vector>
 
-#include "data/distribution.h"
 #include "data/leaks.h"
-#include "data/origin.h"
+#include "model/columns/distribution.h"
+#include "model/columns/origin.h"
 #include "neural/core/random.h"
 #include "support/error_message.h"
+#include "support/model_columns.h"
 #include "support/normal.h"
 
 namespace neural::data {
@@ -24,24 +25,20 @@ std::vector<size_t> EveryRowOf(const Numbers& numbers) {
 
 MatrixView<float> AsColumn(Numbers& numbers) { return {numbers.data(), numbers.size(), 1}; }
 
-std::vector<size_t> WildRowsOf(Numbers numbers) {
+std::vector<size_t> OutliersOf(Numbers numbers) {
   const std::vector<size_t> rows = EveryRowOf(numbers);
-  return FindWildRows(AsColumn(numbers), rows, Distribution(AsColumn(numbers), rows, 2000));
+  return FindOutliers(AsColumn(numbers), rows, Distribution(AsColumn(numbers), rows, 2000));
 }
 
 TEST(Encoder, SquashesAndGivesCyclesAndRamps) {
-  InputColumn column{.center = 1, .scale = 2};
+  NumberFeatures column{.center = 1, .scale = 2};
   column.origin = 100;
   column.squashes = true;
   column.cycles = {{.step_seconds = 10, .steps = 3, .shift = 5}};
   column.knots = {0, 1, 2, 6};
   column.zero_knot = 1;
-  const Encoder encoder({column});
-  const auto encode = [&](float value) {
-    Numbers features(encoder.features(), 9);
-    encoder.Encode(Numbers{value}, features);
-    return features;
-  };
+  const Encoder encoder({testing::NumberInput("", column)});
+  const auto encode = [&](float value) { return testing::DenseFeatures(encoder, Numbers{value}); };
   // z = 4 gives 8 / sqrt(1 + 16 / 9), and 108 seconds lie in step 10.
   Numbers features = encode(3);
   EXPECT_FLOAT_EQ(std::exchange(features[0], 0), 4.8F);
@@ -52,7 +49,7 @@ TEST(Encoder, SquashesAndGivesCyclesAndRamps) {
   EXPECT_EQ(encode(NAN), Numbers(7));
   EXPECT_FLOAT_EQ(encode(1e38F)[0], 6);
   column.knots = {0, 1, 1};
-  EXPECT_TRUE(testing::FailsSaying("knots", [&] { return Encoder({column}); }));
+  EXPECT_TRUE(testing::FailsSaying("knots", [&] { return NumberColumn(column); }));
 }
 
 TEST(Distribution, SpendsFewQuantilesOnACommonValue) {
@@ -63,19 +60,19 @@ TEST(Distribution, SpendsFewQuantilesOnACommonValue) {
   EXPECT_EQ(distribution.Quantiles(6), (Numbers{0, 4, 10, 17, 24, 30}));
 }
 
-TEST(FindWildRows, FindsSlipsAndCodesButNoTail) {
+TEST(FindOutliers, FindsSlipsAndCodesButNoTail) {
   Random random(1);
   Numbers normal(1000);
   for (float& number : normal) number = 50 + 10 * testing::Normal(random);
-  EXPECT_TRUE(WildRowsOf(normal).empty());
+  EXPECT_TRUE(OutliersOf(normal).empty());
   Numbers tail;
   for (const float number : normal) tail.push_back(std::exp(number / 5));
-  EXPECT_TRUE(WildRowsOf(tail).empty());
+  EXPECT_TRUE(OutliersOf(tail).empty());
   normal[7] = 9'999'999;
   normal[8] = NAN;
-  EXPECT_EQ(WildRowsOf(normal), std::vector<size_t>{7});
+  EXPECT_EQ(OutliersOf(normal), std::vector<size_t>{7});
   std::fill(normal.begin(), normal.begin() + 700, -999);
-  EXPECT_EQ(WildRowsOf(normal).size(), 700U);
+  EXPECT_EQ(OutliersOf(normal).size(), 700U);
 }
 
 TEST(OriginFinder, KeepsTheDigitsThatAFloatWouldLose) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/safetensors.h"
-#include "model/file/policy_json.h"
+#include "model/stored/policy_json.h"
 #include "neural/formats/model_file.h"
 #include "support/error_message.h"
 #include "support/tiny_classifier.h"

@@ -69,7 +69,7 @@ TEST(ModelFile, KeepsEverything) {
   for (const nn::Classifier& loaded : {DeserializeModel(SerializeModel(saved)),
                                        LoadModel("tests/fixtures/model-v1.safetensors")}) {
     EXPECT_EQ(loaded.classes(), saved.classes());
-    EXPECT_EQ(loaded.encoder().columns(), saved.encoder().columns());
+    EXPECT_EQ(ModelFingerprint(loaded), ModelFingerprint(saved));
     EXPECT_EQ(loaded.spec(), saved.spec());
     EXPECT_EQ(*loaded.policy(), *saved.policy());
     EXPECT_EQ(loaded.origin(), saved.origin());
@@ -109,7 +109,9 @@ TEST(Checkpoint, KeepsEverything) {
   for (const std::string& bytes : {SerializeCheckpoint(record, state_of(saved)),
                                    ReadStoredBytes("tests/fixtures/checkpoint-v1.safetensors")}) {
     const CheckpointReader checkpoint(bytes);
-    EXPECT_EQ(checkpoint.record(), record);
+    EXPECT_EQ(checkpoint.record().settings, record.settings);
+    EXPECT_EQ(checkpoint.record().simd, record.simd);
+    EXPECT_EQ(checkpoint.record().epochs, record.epochs);
     Tensor restored({2, 3});
     checkpoint.Restore(state_of(restored));
     EXPECT_EQ(restored, Tensor({2, 3}, {1, 2, 0, 4, 5, 0}));

@@ -5,15 +5,19 @@
 #include <numeric>
 
 #include "data/fingerprint.h"
-#include "data/fit_encoder.h"
 #include "data/leaks.h"
+#include "data/row_ids.h"
 #include "data/split.h"
+#include "model/fit_encoder.h"
 #include "support/error_message.h"
+#include "support/model_columns.h"
 
 namespace neural::data {
 namespace {
 
+using testing::CategoryInput;
 using testing::FailsSaying;
+using testing::NumberInput;
 using Floats = std::vector<float>;
 
 RawTable TableOf(std::vector<RawColumn> columns, Floats values) {
@@ -29,9 +33,7 @@ std::vector<size_t> FirstRows(size_t count) {
 }
 
 Floats EncodedRow(const Encoder& encoder, const RawTable& table, size_t row) {
-  Floats features(encoder.features(), -7);
-  encoder.Encode(table.rows.values().Row(row), features);
-  return features;
+  return testing::DenseFeatures(encoder, table.rows.values().Row(row));
 }
 
 TEST(FitEncoder, LearnsFromTheTrainingRowsAlone) {
@@ -76,7 +78,7 @@ TEST(FitEncoder, ALargeMeanDoesNotHideTheSpread) {
 }
 
 TEST(InputColumn, TellsMissingTextFromOtherText) {
-  const InputColumn column{.is_text = true, .categories = {"None", "grey"}};
+  const InputColumn column = CategoryInput("", {{"None", "grey"}});
   for (const char* text : {"", "NA", " n/a ", "none", "#REF!"}) {
     EXPECT_TRUE(std::isnan(column.ValueOf(text))) << text;
   }
@@ -85,7 +87,7 @@ TEST(InputColumn, TellsMissingTextFromOtherText) {
 }
 
 TEST(InputColumn, KnowsABooleanAsASpreadsheetSavesIt) {
-  const InputColumn column{.is_text = true, .categories = {"False", "True", "maybe"}};
+  const InputColumn column = CategoryInput("", {{"False", "True", "maybe"}});
   EXPECT_EQ(column.ValueOf("TRUE"), 1);
   EXPECT_EQ(column.ValueOf("false"), 0);
   EXPECT_EQ(column.ValueOf("MAYBE"), InputColumn::kOtherText);
@@ -94,11 +96,12 @@ TEST(InputColumn, KnowsABooleanAsASpreadsheetSavesIt) {
 
 TEST(Encoder, RefusesColumnsThatContradictThemselves) {
   using Columns = std::vector<InputColumn>;
-  EXPECT_TRUE(FailsSaying("Two columns", [] { return Encoder(Columns{{"a"}, {"a"}}); }));
-  EXPECT_TRUE(FailsSaying("some have none", [] { return Encoder(Columns{{"a"}, {""}}); }));
-  EXPECT_TRUE(FailsSaying("No column", [] { return Encoder(Columns{{"a", true}}); }));
-  EXPECT_TRUE(
-      FailsSaying("in order", [] { return Encoder(Columns{{"a", true, 0, 1, {"y", "x"}}}); }));
+  EXPECT_TRUE(FailsSaying("Two columns",
+                          [] { return Encoder(Columns{NumberInput("a"), NumberInput("a")}); }));
+  EXPECT_TRUE(FailsSaying("some have none",
+                          [] { return Encoder(Columns{NumberInput("a"), NumberInput("")}); }));
+  EXPECT_TRUE(FailsSaying("No column", [] { return Encoder(Columns{CategoryInput("a", {})}); }));
+  EXPECT_TRUE(FailsSaying("in order", [] { return CategoryInput("a", {{"y", "x"}}); }));
 }
 
 TEST(SplitRows, PartsAllRowsAndHoldsOutEachEquallyOften) {

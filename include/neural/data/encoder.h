@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,76 +11,31 @@
 #include <vector>
 
 #include "neural/data/dataset.h"
+#include "neural/data/rows.h"
+#include "neural/data/times.h"
 
 namespace neural::data {
 
-// What a column's numbers count, in seconds.
-enum class Times {
-  kNone,
-  kDates,       // Since 1970-01-01 00:00 UTC.
-  kTimesOfDay,  // Since midnight.
-};
+class ColumnKind;
+class FeatureLayout;
+struct Features;
 
-// How a date such as 01/02/03 is read.
-enum class DateOrder { kUnknown, kDayMonthYear, kMonthDayYear, kYearMonthDay };
-
-// "dmy", "mdy" or "ymd", and "" for kUnknown. Parsing another name than those three throws Error.
-std::string_view Name(DateOrder order);
-DateOrder ParseDateOrder(std::string_view name);
-
-// Something that comes round, such as the weekday. It has a feature for each of its steps, and a
-// time sets the one of number floor((time + shift) / step_seconds) modulo steps.
-struct Cycle {
-  double step_seconds = 1;
-  size_t steps = 1;
-  double shift = 0;
-
-  bool operator==(const Cycle&) const = default;
-};
-
-// One column of the rows that a model takes. In memory a row is one float a column: the number
-// less the column's origin, ValueOf(text) in a text column, and NaN for a missing value in either.
+// One column of the rows that a model takes: numbers, categories, times, a picture and so on.
 struct InputColumn {
-  static constexpr float kOtherText = -1;
+  static constexpr float kOtherText =
+      -1;  // The raw value of a text that is none of the categories.
 
-  std::string name;  // Empty where columns go by position, as in an array.
-  bool is_text = false;
+  InputColumn(std::string column_name, std::shared_ptr<const ColumnKind> column_kind);
 
-  // A number becomes the feature (value - center) * scale, and a missing one 0.
-  float center = 0;
-  float scale = 1;
-
-  // Each of these texts, in byte order, has a feature that is 1 for it and else 0.
-  std::vector<std::string> categories;
-
-  // Whether there is one more feature, which is 1 where the value is missing.
-  bool marks_missing = false;
-
-  // It is 0 except for times, and for numbers that differ only past the digits of a float.
-  double origin = 0;
-  Times times = Times::kNone;
-  DateOrder date_order = DateOrder::kUnknown;
-  std::vector<Cycle> cycles;
-
-  // Whether the number's feature z is replaced by 2 z / sqrt(1 + (z / 3)^2), which stays within 6.
-  bool squashes = false;
-
-  // Ascending values. Each two neighbours have a feature, a ramp, that climbs by 0.5 from the one
-  // to the other and is level elsewhere. All ramps are 0 at knots[zero_knot], and where the value
-  // is missing.
-  std::vector<float> knots;
-  size_t zero_knot = 0;
-
-  // The range of the training values, without wild ones. It changes no answer.
-  float lowest = -std::numeric_limits<float>::infinity();
-  float highest = std::numeric_limits<float>::infinity();
-
-  // The index of `text` in `categories`, where TRUE stands for True or true, and likewise for
-  // false, yes and no. Failing that, NaN if it spells a missing value, as "" and "NA" do, and else
-  // kOtherText.
+  // The raw value of a cell that is spelled so: NaN for "", "NA" and their like. Throws Error where
+  // the column cannot hold it, and for a column that is kept as strings: see Encoder::Read.
   float ValueOf(std::string_view text) const;
 
-  bool operator==(const InputColumn&) const = default;
+  std::string name;  // Empty where columns go by position, as in an array.
+  // A raw value is the number less this. It is 0 except for dates, and for numbers that differ only
+  // past the digits of a float.
+  double origin = 0;
+  std::shared_ptr<const ColumnKind> kind;  // What training has learnt of the column.
 };
 
 // How rows looked in training, where they were pictures in an array and are read as columns.
@@ -87,51 +43,62 @@ struct ArrayForm {
   std::vector<size_t> sides;  // Those longer than 1.
   float lowest = 0;
   float highest = 0;
+  bool blank_is_unusual = false;
 };
 
-// Turns raw rows into the features of a network. These come in the order: all numbers, the marks
-// of missing numbers, for each text column its categories and its mark, the cycles, and the ramps.
+// A model's input: its columns, which turn raw rows into features. Copies share the columns, and
+// const calls are safe from many threads at once.
 class Encoder {
  public:
-  // Throws Error unless the columns give a feature, names are all given and distinct or all
-  // empty, and categories and knots are in order.
+  // Throws Error unless the columns give a feature, and names are all given and distinct or all
+  // empty.
   explicit Encoder(std::vector<InputColumn> columns);
 
-  // For images: a raw row is the values, 0 to 255, as [height][width][channels].
+  // One column, which is a picture: the values, 0 to 255, as [height][width][channels].
   Encoder(ImageShape shape, PixelScaling scaling);
 
-  size_t inputs() const { return inputs_; }  // The values in a raw row.
-  size_t features() const { return features_; }
+  const std::vector<InputColumn>& columns() const { return columns_; }
+  bool has_names() const { return !columns_.front().name.empty(); }
+  size_t inputs() const { return starts_.back(); }  // The values in a raw row.
+  size_t features() const;                          // The dense ones, which a network takes.
+  const FeatureLayout& layout() const { return *layout_; }
 
-  const std::vector<InputColumn>& columns() const { return columns_; }  // Empty for images.
-  bool has_names() const { return !columns_.empty() && !columns_.front().name.empty(); }
-  const std::optional<ImageShape>& image_shape() const { return image_shape_; }
-  PixelScaling pixel_scaling() const { return pixel_scaling_; }
+  // Set where a row is one picture.
+  std::optional<ImageShape> image_shape() const;
 
   // It changes no feature: by it, readers refuse arrays of another shape or scale.
   const std::optional<ArrayForm>& array_form() const { return array_form_; }
   void set_array_form(ArrayForm form) { array_form_ = std::move(form); }
 
-  // Sizes are not checked.
-  void Encode(std::span<const float> row, std::span<float> features) const;
+  // Raw rows from cells as a file spells them, one for each column: {{"4200", "grey"}}. Throws
+  // Error for a cell that its column cannot hold.
+  OwnedRows Read(const std::vector<std::vector<std::string>>& cells) const;
+
+  // Throws Error unless the rows have the width and the strings that the columns need. The calls
+  // below do not check.
+  void Check(Rows rows) const;
+
+  size_t FirstValueOf(size_t column) const { return starts_[column]; }  // In a raw row.
+  Cells CellsOf(Rows rows, size_t column) const;
+
+  size_t rows_at_once() const { return rows_at_once_; }  // The most to give one thread at a time.
+  Features Encode(Rows rows) const;
+  // The dense features alone, into [rows][features()].
+  void EncodeDense(Rows rows, MatrixView<float> features) const;
+
+  // Whether rows can be unusual. A fitted encoder has a gate, unless an earlier release fitted it.
+  bool has_gate() const { return has_gate_; }
+  void set_gate(bool has_gate) { has_gate_ = has_gate; }
+  // 1 for each row in which a column holds what training never showed it; empty with no gate.
+  std::vector<uint8_t> FindUnusual(Rows rows) const;
 
  private:
   std::vector<InputColumn> columns_;
-  std::optional<ImageShape> image_shape_;
-  PixelScaling pixel_scaling_;
+  std::vector<size_t> starts_;  // Of each column's values in a raw row, and then their end.
+  std::shared_ptr<const FeatureLayout> layout_;
   std::optional<ArrayForm> array_form_;
-  size_t inputs_ = 0;
-  size_t features_ = 0;
-
-  // What Encode reads of the numeric columns, packed so that its loop can be vectorised.
-  std::vector<size_t> numeric_;
-  std::vector<float> centers_;
-  std::vector<float> scales_;
-  std::vector<size_t> marked_numeric_;
-  std::vector<size_t> text_;
-  std::vector<size_t> squashed_;  // Indices into `numeric_`.
-  std::vector<size_t> cyclic_;
-  std::vector<size_t> ramped_;
+  size_t rows_at_once_ = SIZE_MAX;
+  bool has_gate_ = false;
 };
 
 }  // namespace neural::data

@@ -18,4 +18,7 @@ nn::Classifier LoadModel(const std::string& path);
 std::string SerializeModel(const nn::Classifier& classifier);
 nn::Classifier DeserializeModel(std::string_view bytes);
 
+// 16 hexadecimal digits that tell one trained model from another, whatever policy it holds.
+std::string ModelFingerprint(const nn::Classifier& classifier);
+
 }  // namespace neural::formats

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "neural/core/matrix_view.h"
 #include "neural/core/thread_pool.h"
 #include "neural/data/encoder.h"
 #include "neural/nn/network.h"
@@ -16,7 +15,7 @@
 
 namespace neural::nn {
 
-class Predictor;
+class Scorer;
 
 // What a classifier says of one row. A row that is not accepted still has its prediction.
 struct Answer {
@@ -25,6 +24,14 @@ struct Answer {
   bool accepted = true;
   // Only under a policy that can reject. A row that is neither needs review.
   bool rejected = false;
+  // It holds what training never showed the model, and so needs review. Only a policy that was
+  // certified without the gate decides such a row.
+  bool unusual = false;
+};
+
+struct Scores {
+  std::vector<double> probabilities;  // [rows][classes]
+  std::vector<uint8_t> unusual;       // For each row; empty for a classifier with no gate.
 };
 
 // What a classifier remembers of its training.
@@ -36,11 +43,13 @@ struct Origin {
   std::optional<char> decimal_mark;  // Of the training table, where its numbers showed one.
   bool has_numbered_labels =
       false;  // In training, the label 0 stood for the first class, and so on.
+  int64_t test_rows = 0;
+  uint64_t test_fingerprint = 0;
 
   bool operator==(const Origin&) const = default;
 };
 
-// A trained network with all that it needs in use: raw rows go in, and answers come out, or
+// A trained model with all that it needs in use: raw rows go in, and answers come out, or
 // abstentions. A row's result depends neither on the rows beside it nor on the threads.
 //
 // Copies share the weights, and const calls are safe from many threads at once. To store or load
@@ -50,10 +59,15 @@ class Classifier {
   // Throws Error unless the network was built from a NetworkSpec, which is all that a model file
   // can describe, the parts fit each other and the classes are distinct.
   Classifier(data::Encoder encoder, Network network, std::vector<std::string> classes);
+  Classifier(data::Encoder encoder, std::shared_ptr<const Scorer> scorer,
+             std::vector<std::string> classes);
 
   const data::Encoder& encoder() const { return encoder_; }
-  const NetworkSpec& spec() const { return *network_->spec(); }
-  const Network& network() const { return *network_; }
+  const Scorer& scorer() const { return *scorer_; }
+  // Both throw Error where the scorer is not one network, as that of free text is not.
+  const Network& network() const;
+  const NetworkSpec& spec() const { return *network().spec(); }
+  bool has_gate() const { return encoder_.has_gate(); }
   const std::vector<std::string>& classes() const { return classes_; }
 
   // Logits are divided by it. Throws Error unless it is finite and above 0.
@@ -71,30 +85,31 @@ class Classifier {
   const Origin& origin() const { return origin_; }
   void set_origin(Origin origin);
 
-  // Each takes raw rows, as data::InputColumn describes them, and throws Error for rows of another
+  // Each takes raw rows, as data::Rows describes them, and throws Error for rows of another
   // width, or with a value that is infinite or large enough to overflow the network. Without a
   // pool the calling thread does the work.
-  std::vector<Answer> Predict(MatrixView<const float> rows) const;
-  std::vector<Answer> Predict(MatrixView<const float> rows, ThreadPool& pool) const;
-  std::vector<double> Probabilities(MatrixView<const float> rows) const;  // [rows][classes]
-  std::vector<double> Probabilities(MatrixView<const float> rows, ThreadPool& pool) const;
+  std::vector<Answer> Predict(data::Rows rows) const;
+  std::vector<Answer> Predict(data::Rows rows, ThreadPool& pool) const;
+  std::vector<double> Probabilities(data::Rows rows) const;  // [rows][classes]
+  std::vector<double> Probabilities(data::Rows rows, ThreadPool& pool) const;
+  Scores Score(data::Rows rows, ThreadPool& pool) const;
 
   // With each row's slice, which a policy with a threshold for each slice cannot do without.
-  std::vector<Answer> Predict(MatrixView<const float> rows, std::span<const std::string> slices,
+  std::vector<Answer> Predict(data::Rows rows, std::span<const std::string> slices,
                               ThreadPool& pool) const;
 
   // The answer for one row of Probabilities(), which come before a policy's calibration. Of equal
-  // probabilities the first wins.
+  // probabilities the first wins. It cannot see whether the row is unusual.
   Answer Decide(std::span<const double> probabilities) const;
 
  private:
-  std::vector<double> Score(MatrixView<const float> rows, ThreadPool* pool) const;
-  std::vector<Answer> DecideEach(std::span<const double> probabilities,
+  Scores ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate) const;
+  void ScoreBlock(data::Rows rows, size_t first, Scores& scores) const;
+  std::vector<Answer> DecideEach(const Scores& scores,
                                  std::span<const std::string> slices = {}) const;
 
   data::Encoder encoder_;
-  std::shared_ptr<const Network> network_;
-  std::shared_ptr<const Predictor> predictor_;  // Of that network.
+  std::shared_ptr<const Scorer> scorer_;
   std::vector<std::string> classes_;
   double temperature_ = 1;
   Origin origin_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/safetensors.h"
+#include "data/column_rules.h"
 #include "neural/nn/network.h"
 
 // An unfinished training run between two epochs, as docs/formats.md describes it.
@@ -18,12 +19,13 @@ struct RunRecord {
   std::string simd;
   // The figures of each finished epoch, by name. All are finite.
   std::vector<std::map<std::string, double>> epochs;
+  data::ColumnRules columns;  // By which the run read its table.
 
   bool operator==(const RunRecord&) const = default;
 };
 
 std::string SerializeCheckpoint(const RunRecord& record,
-                                std::span<const nn::NamedMatrix<float>> state, int version = 1);
+                                std::span<const nn::NamedMatrix<float>> state);
 
 // Views the file's bytes, which must outlive it. Errors give the cause but not the file.
 class CheckpointReader {

@@ -15,7 +15,7 @@ namespace neural::formats {
 
 struct FileKind {
   const char* name;  // "model" or "checkpoint".
-  int version;       // To read, the newest that we know. To write, the lowest that will do.
+  int version;       // The newest, which is the one that is written.
 };
 
 class StoredFileWriter {

@@ -168,9 +168,8 @@ std::string PlaceOfValue(const Table& table, const Column& column, size_t row) {
   return IsArray(table) ? table.Place(row) : table.Place(row) + ", column " + Quoted(column.name);
 }
 
-Error TooLarge(const std::string& place, double number) {
-  return Error(fmt::format("{}: {} is too large to compute with.", place, number),
-               "Mend the value, or make it a missing one: an empty cell, or NaN.");
+Error FaultAt(const std::string& place, const Error& fault) {
+  return Error(fmt::format("{}: {}", place, fault.cause()), std::string(fault.remedy()));
 }
 
 }  // namespace neural::io

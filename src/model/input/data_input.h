@@ -7,10 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "read/files/chunk_maker.h"
-#include "predictions/labels/truth_columns.h"
+#include "data/column_rules.h"
 #include "neural/core/error.h"
-#include "neural/data/encoder.h"
+#include "neural/data/times.h"
+#include "predictions/labels/truth_columns.h"
+#include "read/files/chunk_maker.h"
 
 namespace neural::io {
 
@@ -21,6 +22,8 @@ struct DataLocation {
   std::optional<std::string> labels_file;  // A file.
   std::vector<std::string> ignore;         // Columns, or arrays of an NPZ file.
   ReadingOptions reading;
+  // With reading.skip_invalid, a model's bad rows keep their places: see ModelRows::invalid.
+  bool keeps_invalid = false;
 };
 
 // What the flags of `train` say of the columns that are no labels.
@@ -28,8 +31,7 @@ struct ColumnFlags {
   std::vector<std::string> categorical;  // To read as text, whatever they hold.
   std::optional<std::string> weight;
   data::DateOrder date_order = data::DateOrder::kUnknown;
-  // For a checkpoint of version 0.1, which read dates as text and numbers with no origin.
-  bool as_first_release = false;
+  data::ColumnRules rules;
 };
 
 // Of an NPZ file that holds both. Any other file is the same for either.
@@ -98,7 +100,7 @@ inline std::span<const double> ArrayRow(const Column& rows, size_t row) {
 // A cell for a message: `a.csv, line 3, column "x"`.
 std::string PlaceOfValue(const Table& table, const Column& column, size_t row);
 
-// For a number that is infinite, or too large for a network to compute with.
-Error TooLarge(const std::string& place, double number);
+// The fault, which does not say where it is, at that place.
+Error FaultAt(const std::string& place, const Error& fault);
 
 }  // namespace neural::io

@@ -10,9 +10,10 @@
 #include <unordered_set>
 
 #include "core/text.h"
-#include "data/picture_arrays.h"
-#include "read/table/column_names.h"
+#include "model/columns/array_form.h"
+#include "model/columns/column_kind.h"
 #include "neural/core/error.h"
+#include "read/table/column_names.h"
 
 namespace neural::io {
 namespace {
@@ -100,7 +101,10 @@ void CheckArrayRows(const Table& table, const data::Encoder& encoder) {
                encoder);
   std::erase(sides, 1);
   data::CheckPictureSides(encoder, sides, table.source);
-  if (std::ranges::any_of(encoder.columns(), &data::InputColumn::is_text)) {
+  const auto needs_text = [](const data::InputColumn& column) {
+    return !column.kind->takes_numbers();
+  };
+  if (std::ranges::any_of(encoder.columns(), needs_text)) {
     throw Error(table.source + ": the model takes columns of text, which this does not have.",
                 "Give a CSV file with the columns that it was trained on.");
   }

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "model/input/picture_sets.h"
-#include "predictions/labels/class_table.h"
+#include "predictions/labels/class_matcher.h"
 
 namespace neural::io {
 namespace {
@@ -36,7 +36,7 @@ bool ArePictures(const std::vector<std::string>& paths) {
 }
 
 data::ImageShape PictureShapeFor(const data::Encoder& encoder, std::string_view source) {
-  const std::optional<data::ImageShape>& shape = encoder.image_shape();
+  const std::optional<data::ImageShape> shape = encoder.image_shape();
   if (shape && (shape->channels == 1 || shape->channels == 3)) return *shape;
   throw Error(
       fmt::format("{}: the model was not trained on grey or colour pictures of 0 to 255.", source),
@@ -47,28 +47,47 @@ void ReadModelPictures(const DataLocation& location, const ModelInput& model, Th
                        const Progress& progress, const std::function<void(const ModelRows&)>& use) {
   const data::ImageShape shape = PictureShapeFor(model.encoder, NameOfInput(location.paths));
   const std::vector<PictureFile> files = PicturesAt(location.paths, progress);
-  const ClassTable classes(model.classes);
+  const ClassMatcher classes(KnownClasses(model.classes, model.has_numbered_labels));
   // Subfolders that name no class merely sort the pictures.
   const bool has_labels = std::ranges::any_of(
       files, [&](const PictureFile& file) { return classes.Find(file.label) >= 0; });
-  const auto hand_on = [&](std::span<const PictureFile* const> some,
-                           std::span<const uint8_t> pixels) {
-    const std::vector<float> values(pixels.begin(), pixels.end());
+  // `pixels` are those of the files, or none for files that could not be read.
+  const auto hand_on = [&](std::span<const PictureFile> some, std::span<const uint8_t> pixels) {
+    std::vector<float> values(pixels.begin(), pixels.end());
+    values.resize(some.size() * shape.values());
+    const std::vector<uint8_t> invalid(some.size(), pixels.empty() ? 1 : 0);
     std::vector<int32_t> labels;
-    ModelRows rows{.values = {values.data(), some.size(), shape.values()},
+    ModelRows rows{.values = MatrixView<const float>(values.data(), some.size(), shape.values()),
                    .has_labels = has_labels,
-                   .ids = TextColumn("file")};
-    for (const PictureFile* file : some) {
-      labels.push_back(classes.Find(file->label));
-      rows.other_labels.Add(labels.back() < 0 ? file->label : "");
-      rows.ids->Add(file->path);
+                   .ids = TextColumn("file"),
+                   .invalid = invalid};
+    for (const PictureFile& file : some) {
+      labels.push_back(std::max(classes.Find(file.label), -1));
+      rows.other_labels.Add(labels.back() < 0 ? file.label : "");
+      rows.ids->Add(file.path);
     }
     rows.labels = labels;
     use(rows);
   };
-  if (files.empty()) hand_on({}, {});
+  const PictureFile* next = files.data();
+  const auto pass_damaged_up_to = [&](const PictureFile* end) {
+    for (; next != end; ++next) {
+      if (location.keeps_invalid) hand_on({next, 1}, {});
+    }
+  };
+  const auto hand_on_runs = [&](std::span<const PictureFile* const> sound,
+                                std::span<const uint8_t> pixels) {
+    for (size_t first = 0, end = 0; first < sound.size(); first = end) {
+      pass_damaged_up_to(sound[first]);
+      for (; end < sound.size() && sound[end] == next; ++end) ++next;
+      hand_on({sound[first], end - first},
+              pixels.subspan(first * shape.values(), (end - first) * shape.values()));
+    }
+  };
+  hand_on({}, {});
   DecodePictures(files, shape, "Predicting", {pool, progress, location.reading.skip_invalid},
-                 hand_on);
+                 hand_on_runs);
+  pass_damaged_up_to(files.data() + files.size());
 }
 
 }  // namespace neural::io

@@ -7,7 +7,7 @@
 
 #include "core/text.h"
 #include "model/input/model_values.h"
-#include "predictions/labels/class_table.h"
+#include "predictions/labels/class_matcher.h"
 #include "predictions/labels/label_cache.h"
 #include "read/table/column_names.h"
 
@@ -20,7 +20,7 @@ class ModelRowReader {
       : input_(input),
         model_(model),
         needs_labels_(needs_labels),
-        classes_(model.classes),
+        classes_(KnownClasses(model.classes, model.has_numbered_labels)),
         values_(input, model) {}
 
   // Finds the columns that are no inputs, in the first rows.
@@ -59,11 +59,11 @@ class ModelRowReader {
     const size_t width = model_.encoder.inputs();
     // The texts first, since reading numbers settles how they are spelled.
     const std::vector<TextColumn> texts = TextsOf(chunks);
-    matrix_.resize(count * width);
-    const std::map<size_t, Error> faults =
-        values_.Read(chunks, taken_, {matrix_.data(), count, width}, pool);
+    const std::map<size_t, Error> faults = values_.Read(chunks, taken_, raw_, pool);
+    const MatrixView<float> matrix(raw_.values.data(), count, width);
 
     labels_.clear();
+    invalid_.clear();
     rows_.other_labels.Clear();
     for (size_t i = 0; i < texts.size(); ++i) TextsAt(i).Clear();
     size_t kept = 0;
@@ -76,11 +76,17 @@ class ModelRowReader {
         const int32_t label =
             cache.At(row, [&] { return ClassOf(truth_.TableIn(chunk), labels, row); });
         const auto fault = faults.find(index);
-        if (label != kLeftOut && fault != faults.end() && !input_.location().reading.skip_invalid)
-          throw fault->second;
-        if (label == kLeftOut || fault != faults.end()) continue;
-        if (kept < index)
-          std::copy_n(matrix_.data() + index * width, width, matrix_.data() + kept * width);
+        const bool is_invalid = fault != faults.end();
+        if (label == kLeftOut) continue;
+        if (is_invalid && !input_.location().reading.skip_invalid) throw fault->second;
+        if (is_invalid && !input_.location().keeps_invalid) continue;
+        if (is_invalid) {
+          std::ranges::fill(matrix.Row(kept),
+                            model_.encoder.image_shape() ? 0 : data::kMissingValue);
+        } else if (kept < index) {
+          std::ranges::copy(matrix.Row(index), matrix.Row(kept).begin());
+        }
+        invalid_.push_back(is_invalid ? 1 : 0);
         ++kept;
         labels_.push_back(label);
         rows_.other_labels.Add(label < 0 && rows_.has_labels ? labels.Label(row) : "");
@@ -88,7 +94,8 @@ class ModelRowReader {
       }
     }
     left_out_ += static_cast<int64_t>(count - kept);
-    rows_.values = {matrix_.data(), kept, width};
+    rows_.values = {matrix.Rows(0, kept), raw_.texts};
+    rows_.invalid = invalid_;
     rows_.labels = labels_;
     return rows_;
   }
@@ -123,9 +130,7 @@ class ModelRowReader {
     if (rows_.has_labels && IsIgnoredLabel(label, reading.ignore_labels)) return kLeftOut;
     int32_t index = classes_.Find(label);
     if (index < 0) index = classes_.Find(labels.Label(row));
-    if (index < 0 && model_.has_numbered_labels)
-      index = LabelAsIndex(labels.Label(row), classes_.size());
-    if (index >= 0 || !needs_labels_) return index;
+    if (index >= 0 || !needs_labels_) return std::max(index, -1);
     if (IsMissing(label) && reading.skip_invalid) return kLeftOut;
     throw Error(
         fmt::format("{}: no training row has the label {}.", table.Place(row), Quoted(label)),
@@ -135,12 +140,13 @@ class ModelRowReader {
   const DataInput& input_;
   const ModelInput& model_;
   bool needs_labels_;
-  ClassTable classes_;
+  ClassMatcher classes_;
   ModelValues values_;
   TruthColumns truth_;
   std::vector<ColumnRef> texts_;    // Those to keep, and then the id.
   std::vector<std::string> taken_;  // The names of the columns that are no inputs.
-  std::vector<float> matrix_;
+  data::OwnedRows raw_;
+  std::vector<uint8_t> invalid_;
   std::vector<int32_t> labels_;
   ModelRows rows_;
   int64_t left_out_ = 0;
@@ -153,7 +159,7 @@ void ReadModelRows(DataInput& input, const ModelInput& model, const std::vector<
                    const std::function<void(const ModelRows&)>& use) {
   NamedColumns named{.all = keep, .texts = keep};
   for (const data::InputColumn& column : model.encoder.columns()) {
-    if (column.is_text || column.times != data::Times::kNone) named.texts.push_back(column.name);
+    if (column.kind->form() != data::CellForm::kNumbers) named.texts.push_back(column.name);
   }
   if (model.label_column.find('.') != std::string::npos) named.all.push_back(model.label_column);
   ModelRowReader reader(input, model, needs_labels);
@@ -169,19 +175,18 @@ void ReadModelRows(DataInput& input, const ModelInput& model, const std::vector<
 }
 
 data::RawRows ReadTestRows(DataInput& input, const ModelInput& model, ThreadPool& pool) {
-  const std::optional<data::ImageShape>& image = model.encoder.image_shape();
+  const std::optional<data::ImageShape> image = model.encoder.image_shape();
   data::RawRows rows;
+  data::OwnedRows raw;
   std::vector<uint8_t> pixels;
   ReadModelRows(input, model, {}, true, pool, [&](const ModelRows& more) {
     rows.labels.insert(rows.labels.end(), more.labels.begin(), more.labels.end());
-    const std::span<const float> values(more.values.data(),
-                                        more.values.rows() * more.values.columns());
-    if (image) {
-      pixels.insert(pixels.end(), values.begin(), values.end());
-    } else {
-      rows.owned.insert(rows.owned.end(), values.begin(), values.end());
-    }
+    if (!image) return raw.Append(more.values);
+    const float* values = more.values.values.data();
+    pixels.insert(pixels.end(), values, values + more.values.size() * image->values());
   });
+  rows.owned = std::move(raw.values);
+  rows.texts = std::move(raw.texts);
   if (rows.rows() == 0) throw Error(input.name() + ": there are no rows.");
   if (image)
     rows.images = data::Dataset(std::move(pixels), *image, rows.labels, model.classes.size());

@@ -13,7 +13,7 @@ namespace neural::io {
 
 // Some rows of a model's input.
 struct ModelRows {
-  MatrixView<const float> values;  // Raw, with the encoder's inputs() a row.
+  data::Rows values;
   bool has_labels = false;
   // With labels: indices into the model's classes, or -1 for one that is missing or no class of
   // it, which `other_labels` then spells. That has an empty text for the other rows.
@@ -21,6 +21,9 @@ struct ModelRows {
   TextColumn other_labels = TextColumn();
   std::optional<TextColumn> ids;  // With --id.
   std::vector<TextColumn> kept;
+  // With DataLocation::keeps_invalid: 1 for each row that has a bad cell, and whose values are
+  // placeholders. It may be empty where there is none.
+  std::span<const uint8_t> invalid;
 };
 
 // Reads the input as the rows of a trained model, a few megabytes at a time, and keeps the columns

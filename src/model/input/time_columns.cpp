@@ -10,11 +10,12 @@
 #include <string>
 #include <vector>
 
-#include "core/missing.h"
 #include "core/text.h"
-#include "data/origin.h"
-#include "read/times/written_time.h"
+#include "model/columns/origin.h"
+#include "model/columns/time.h"
+#include "model/input/training_column.h"
 #include "neural/core/error.h"
+#include "read/times/written_time.h"
 
 namespace neural::io {
 namespace {
@@ -22,10 +23,6 @@ namespace {
 using data::DateOrder;
 
 constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
-
-// In the order of DateOrder.
-constexpr std::array<std::string_view, 4> kOrderWords = {"", "day, month, year", "month, day, year",
-                                                         "year, month, day"};
 
 // A column's different texts, read in one order.
 struct DateReading {
@@ -54,7 +51,9 @@ class TimeColumnReader {
     std::array<size_t, 3> rows_of_kind = {};
     for (size_t i = 0; i < texts_.size(); ++i) {
       const std::optional<WrittenTime>& time = times_.emplace_back(ScanTime(texts_[i]));
-      if (IsMissingTime(texts_[i])) counts_[i] = 0;
+      const bool is_unknown = table_.rules.reads_words_as_gaps && IsWordForUnknown(texts_[i]);
+      if (is_unknown) unknown_words_.push_back(Lowercase(texts_[i]));
+      if (is_unknown || IsMissingTime(texts_[i])) counts_[i] = 0;
       (time ? rows_of_kind.at(static_cast<size_t>(time->kind)) : other_rows) += counts_[i];
       rows_ += counts_[i];
       if (2 * other_rows > values_.rows()) return false;
@@ -63,17 +62,21 @@ class TimeColumnReader {
     return kind_ != data::Times::kNone;
   }
 
-  void Convert(DateOrder given, const Progress& progress) {
-    const std::vector<DateReading> readings = BestReadings(given);
+  void Convert(const TimeReading& how) {
+    const Progress& progress = how.progress;
+    const std::vector<DateReading> readings = BestReadings(how.order);
     const DateReading& reading = readings.front();
-    if (reading.rows < rows_) return RefuseOrWarnOfSlips(reading, progress);
+    const bool skips_slips = how.bad_rows != nullptr && HasFewSlips(reading);
+    if (reading.rows < rows_ && !skips_slips) return RefuseOrWarnOfSlips(reading, progress);
     if (readings.size() > 1) throw OrderIsOpen(readings);
     if (reading.order != DateOrder::kUnknown) {
       progress.Note(fmt::format("The dates of column {} are read as {}.", Name(), Words(reading)));
     }
     std::vector<double> seconds(values_.rows(), kNoTime);
     for (size_t row = 0; row < seconds.size(); ++row) {
-      if (!std::isnan(values_(row, 0))) seconds[row] = reading.seconds[TextOf(row)];
+      if (std::isnan(values_(row, 0))) continue;
+      seconds[row] = reading.seconds[TextOf(row)];
+      if (skips_slips && IsSlip(reading, TextOf(row))) how.bad_rows->push_back(row);
     }
     const bool has_clock =
         std::ranges::any_of(times_, [](const auto& time) { return time && time->clock != 0; });
@@ -82,16 +85,15 @@ class TimeColumnReader {
               .origin = kind_ == data::Times::kDates ? data::MiddleOf(seconds) : 0,
               .times = kind_,
               .date_order = reading.order,
-              .has_clock = has_clock};
+              .has_clock = has_clock,
+              .other_words = unknown_words_};
     data::WriteFromOrigin(seconds, column.origin, values_);
   }
 
  private:
   size_t TextOf(size_t row) const { return static_cast<size_t>(values_(row, 0)); }
   std::string Name() const { return data::NameOfColumn(table_, index_); }
-  static std::string_view Words(const DateReading& reading) {
-    return kOrderWords.at(static_cast<size_t>(reading.order));
-  }
+  static std::string_view Words(const DateReading& reading) { return data::InWords(reading.order); }
 
   // The first cell whose text passes the test, and where it stands. There must be one.
   template <typename Test>
@@ -153,17 +155,24 @@ class TimeColumnReader {
                              data::Name(readings[0].order), data::Name(readings[1].order)));
   }
 
-  void RefuseOrWarnOfSlips(const DateReading& reading, const Progress& progress) const {
-    if (2 * reading.rows <= rows_) return;
-    const std::string slip =
-        DescribeFirst([&](size_t i) { return counts_[i] > 0 && std::isnan(reading.seconds[i]); });
-    const char* what = kind_ == data::Times::kDates ? "a date" : "a time of day";
+  bool IsSlip(const DateReading& reading, size_t text) const {
+    return counts_[text] > 0 && std::isnan(reading.seconds[text]);
+  }
+
+  bool HasFewSlips(const DateReading& reading) const {
     const auto different =
         std::ranges::count_if(reading.seconds, [](double x) { return !std::isnan(x); });
-    if (different > 10 && 10 * reading.rows >= 9 * rows_) {
+    return different > 10 && 10 * reading.rows >= 9 * rows_;
+  }
+
+  void RefuseOrWarnOfSlips(const DateReading& reading, const Progress& progress) const {
+    if (2 * reading.rows <= rows_) return;
+    const std::string slip = DescribeFirst([&](size_t i) { return IsSlip(reading, i); });
+    const char* what = kind_ == data::Times::kDates ? "a date" : "a time of day";
+    if (HasFewSlips(reading)) {
       throw Error(fmt::format("{} is not {}, unlike most of its column.", slip, what),
-                  "Mend the cell or empty it. Or read the column as text with --categorical, or "
-                  "leave it out with --ignore.");
+                  "Mend the cell or empty it. Or read the column as text with --categorical, "
+                  "leave it out with --ignore, or leave such rows out with --skip-invalid.");
     }
     progress.Note(fmt::format(
         "Warning: {} is not {} like the others, so its column is read as text.", slip, what));
@@ -175,35 +184,16 @@ class TimeColumnReader {
   MatrixView<float> values_;    // The column, whose values are indices into `texts_`.
   std::vector<size_t> counts_;  // The rows of each text.
   std::vector<std::optional<WrittenTime>> times_;
+  std::vector<std::string> unknown_words_;
   size_t rows_ = 0;  // Those that are not missing.
   data::Times kind_ = data::Times::kNone;
 };
 
 }  // namespace
 
-void ReadColumnAsTimes(data::RawTable& table, size_t index, DateOrder order,
-                       const Progress& progress) {
+void ReadColumnAsTimes(data::RawTable& table, size_t index, const TimeReading& how) {
   TimeColumnReader reader(table, index);
-  if (reader.Scan()) reader.Convert(order, progress);
-}
-
-double SecondsOfCell(std::string_view text, const data::InputColumn& column) {
-  const std::optional<WrittenTime> time = ScanTime(text);
-  if (!time && (IsMissing(text) || IsMissingTime(text))) return kNoTime;
-  const bool wants_date = column.times == data::Times::kDates;
-  if (time && time->kind == column.times) {
-    if (const auto seconds = time->Seconds(column.date_order)) return *seconds;
-    if (time->order_is_open && column.date_order == DateOrder::kUnknown) {
-      throw Error(Quoted(text) +
-                      " does not say which is the day and which the month, and no date in training "
-                      "was spelled so.",
-                  "Write the dates as year-month-day.");
-    }
-  }
-  const std::string_view order = kOrderWords.at(static_cast<size_t>(column.date_order));
-  throw Error(fmt::format("{} is not a {}{}{}, as this column was in training.", Quoted(text),
-                          wants_date ? "date" : "time of day", order.empty() ? "" : " of ", order),
-              "Mend the cell, or empty it to have it count as missing.");
+  if (reader.Scan()) reader.Convert(how);
 }
 
 }  // namespace neural::io

@@ -1,22 +1,23 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
+#include <vector>
 
 #include "data/raw_rows.h"
 #include "neural/core/progress.h"
-#include "neural/data/encoder.h"
+#include "neural/data/times.h"
 
 namespace neural::io {
 
-// If this text column of a table holds dates or times of day, makes it a column of seconds.
-// `order` settles dates that fit several. Throws Error if they do and it is unknown, and for a few
-// other texts among many times, which are more likely slips than categories.
-void ReadColumnAsTimes(data::RawTable& table, size_t index, data::DateOrder order,
-                       const Progress& progress);
+struct TimeReading {
+  data::DateOrder order;  // It settles dates that fit several.
+  const Progress& progress;
+  std::vector<size_t>* bad_rows = nullptr;  // If given, it takes the rows of slips.
+};
 
-// The seconds that a cell of a model's column of times stands for, or NaN for a missing value.
-// Throws Error, which does not say where the cell is, for anything else.
-double SecondsOfCell(std::string_view text, const data::InputColumn& column);
+// If this text column of a table holds dates or times of day, makes it a column of seconds. Throws
+// Error where their order is open, and for a few other texts among many times, which are more
+// likely slips than categories.
+void ReadColumnAsTimes(data::RawTable& table, size_t index, const TimeReading& how);
 
 }  // namespace neural::io

@@ -8,10 +8,11 @@
 
 #include "core/os/machine.h"
 #include "core/text.h"
-#include "read/files/nested_columns.h"
-#include "read/table/column_names.h"
+#include "model/input/merge_spellings.h"
 #include "model/input/time_columns.h"
 #include "neural/core/error.h"
+#include "read/files/nested_columns.h"
+#include "read/table/column_names.h"
 
 namespace neural::io {
 
@@ -44,12 +45,13 @@ TrainingCells::TrainingCells(const DataInput& input, const ColumnFlags& flags,
 
 bool TrainingCells::IsLeftOut(const Column& column) const {
   // A column that was read for a path into it holds the label or the id too.
-  const auto& [paths, label, labels_file, ignore, reading] = input_.location();
+  const DataLocation& location = input_.location();
   const auto holds = [&](const std::optional<std::string>& path) {
     return path && LeadsInto(*path, column.name) && !column.words().empty() &&
            column.words().back().find_first_of("[{") == 0;
   };
-  return holds(label) || holds(reading.id) || std::ranges::count(left_out_, column.name) > 0 ||
+  return holds(location.label) || holds(location.reading.id) ||
+         std::ranges::count(left_out_, column.name) > 0 ||
          (column.name.find('.') != std::string::npos &&
           std::ranges::any_of(nested_left_out_, [&](const std::string& outer) {
             return LeadsInto(column.name, outer);
@@ -103,7 +105,9 @@ void TrainingCells::AddNewColumns(const Table& table) {
                               Quoted(column.name), first_source_),
                   "Files that are read together need the same columns.");
     }
-    columns_.emplace_back(column.name, std::ranges::count(as_text_, column.name) > 0);
+    columns_.emplace_back(
+        column.name, TrainingColumn::Options{std::ranges::count(as_text_, column.name) > 0,
+                                             input_.location().reading.skip_invalid, flags_.rules});
     refs_.emplace_back(column.name, i, false);
   }
   if (columns_.size() == known || rows_ == 0) return;
@@ -173,23 +177,33 @@ void TrainingCells::Add(std::span<Chunk> chunks, ThreadPool& pool) {
   rows_ = rows;
 }
 
-void TrainingCells::Finish(data::RawTable& table) {
+std::vector<size_t> TrainingCells::Finish(data::RawTable& table) {
   if (columns_.size() <= (weight_ ? 1 : 0))
     throw Error(input_.name() + ": there is no column to learn from beside the label.");
-  for (size_t i = 0; i < columns_.size(); ++i)
-    table.columns.push_back(
-        columns_[i].Finish(ValuesOf(i, rows_), !flags_.as_first_release, input_.progress()));
+  std::vector<size_t> bad_rows;
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    table.columns.push_back(columns_[i].Finish(ValuesOf(i, rows_), bad_rows, input_.progress()));
+  }
   table.rows.owned = std::move(values_);
   table.decimal_mark = marks_.known();
+  return bad_rows;
 }
 
-void TrainingCells::Interpret(data::RawTable& table) const {
+std::vector<size_t> TrainingCells::Interpret(data::RawTable& table) const {
   if (weight_) TakeOutWeights(*weight_, input_.name(), table);
-  for (size_t i = 0; i < table.columns.size() && !flags_.as_first_release; ++i) {
-    if (table.columns[i].is_text && std::ranges::count(as_text_, table.columns[i].name) == 0) {
-      ReadColumnAsTimes(table, i, flags_.date_order, input_.progress());
+  std::vector<size_t> bad_rows;
+  const TimeReading times{flags_.date_order, input_.progress(),
+                          input_.location().reading.skip_invalid ? &bad_rows : nullptr};
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    const data::RawColumn& column = table.columns[i];
+    if (!column.is_text) continue;
+    const bool is_categorical = std::ranges::count(as_text_, column.name) > 0;
+    if (table.rules.reads_times && !is_categorical) ReadColumnAsTimes(table, i, times);
+    if (column.is_text && !column.is_free_text && table.rules.merges_spellings) {
+      MergeSpellings(table, i, input_.progress());
     }
   }
+  return bad_rows;
 }
 
 }  // namespace neural::io

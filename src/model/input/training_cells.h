@@ -19,11 +19,13 @@ class TrainingCells {
 
   void Add(std::span<Chunk> chunks, ThreadPool& pool);
 
+  // Both of these return the rows with a bad cell, which are to be skipped.
+  //
   // Fills in the table's values, columns and decimal mark.
-  void Finish(data::RawTable& table);
+  std::vector<size_t> Finish(data::RawTable& table);
 
-  // Once the table has only the rows to train on: reads its dates, and takes out its weights.
-  void Interpret(data::RawTable& table) const;
+  // Once the table has only rows with a label: reads its dates, and takes out its weights.
+  std::vector<size_t> Interpret(data::RawTable& table) const;
 
  private:
   bool IsLeftOut(const Column& column) const;

@@ -1,26 +1,38 @@
 #include "model/input/training_column.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <limits>
+#include <string_view>
 
 #include "core/text.h"
-#include "data/fit_encoder.h"
+#include "model/columns/category.h"
+#include "model/columns/number.h"
 #include "model/input/data_input.h"
-#include "predictions/labels/class_table.h"
+#include "model/input/merge_spellings.h"
 #include "predictions/labels/label_cache.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
 
-constexpr size_t kMostTextsInAColumn = size_t{1} << 24U;  // A float32 counts exactly up to here.
-constexpr float kMissingValue = std::numeric_limits<float>::quiet_NaN();
+// A scale such as 0, 1, 2, 3+ has no more different numbers, and is text.
+constexpr size_t kMostNumbersOfAScale = 10;
 
-Error TextAmongNumbers(const std::string& description) {
-  return Error(description + " is not a number, unlike most of its column.",
-               "Mend the cell or empty it. Or read the column as text with --categorical, or leave "
-               "it out with --ignore.");
+// A column of numbers may have this many words, such as "unknown" and "refused", for a gap.
+constexpr size_t kMostWordsForGaps = 3;
+
+// Beyond it, a column's faults share one message.
+constexpr size_t kMostMisfits = 1'000;
+
+bool HasDigit(std::string_view word) { return std::ranges::any_of(word, IsDigit); }
+
+bool FitsAFloat(double number) { return std::abs(number) <= data::kLargestRawValue; }
+
+// What a cell that is not missing is filed under, if it does not fit a column of numbers.
+std::string MisfitKey(const std::string& text, double number) {
+  return std::isnan(number) ? Lowercase(Trimmed(text)) : "";
 }
 
 std::string DescribeCell(const Table& table, const Column& cells, size_t row) {
@@ -29,11 +41,21 @@ std::string DescribeCell(const Table& table, const Column& cells, size_t row) {
 
 }  // namespace
 
+bool IsWordForUnknown(std::string_view word) {
+  constexpr std::array<std::string_view, 8> kWords = {
+      "unknown", "unk", "missing", "not available", "not applicable", "n.a.", "tbd", "-"};
+  return word.size() < 16 && std::ranges::count(kWords, Lowercase(word)) > 0;
+}
+
 bool TrainingColumn::StaysNumeric(const Column& cells) {
-  const auto is_text = [](const std::string& word) {
-    return !ParseAmount(word, DecimalMark::kPoint) && !IsMissing(word);
-  };
-  has_shown_text_ = has_shown_text_ || always_text_ || std::ranges::any_of(cells.words(), is_text);
+  const size_t most_words = options_.rules.reads_words_as_gaps ? kMostWordsForGaps : 0;
+  has_shown_text_ = has_shown_text_ || options_.always_text;
+  for (const std::string& word : cells.words()) {
+    if (has_shown_text_) break;
+    if (ParseAmount(word, DecimalMark::kPoint) || IsMissing(word)) continue;
+    words_shown_.Intern(Lowercase(word));
+    has_shown_text_ = HasDigit(word) || words_shown_.size() > most_words;
+  }
   return is_numeric_ || !has_shown_text_;
 }
 
@@ -42,12 +64,13 @@ void TrainingColumn::Read(const Table& table, const Column& cells, MatrixView<fl
   LabelCache cache(cells);
   for (size_t row = 0; row < table.rows() && !is_numeric_; ++row) {
     const int32_t index = cache.At(row, [&] { return IndexOfText(table, cells, row); });
-    values(first + row, 0) = index < 0 ? kMissingValue : static_cast<float>(index);
+    values(first + row, 0) = index < 0 ? data::kMissingValue : static_cast<float>(index);
     if (index >= 0) ++texts_[index].cells;
-    if (!has_shown_text_ && texts_.size() > data::kMostCategories)
+    if (!has_shown_text_ && texts_.size() > data::kMostCategories) {
       BecomeNumeric(values.Rows(0, first));
+    }
   }
-  if (is_numeric_) ReadNumbers(table, cells, values.Rows(first, values.rows()));
+  if (is_numeric_) ReadNumbers(table, cells, first, values);
 }
 
 int32_t TrainingColumn::IndexOfText(const Table& table, const Column& cells, size_t row) {
@@ -55,7 +78,7 @@ int32_t TrainingColumn::IndexOfText(const Table& table, const Column& cells, siz
   if (IsMissing(text)) return -1;
   const int32_t index = spelled_.Intern(text);
   if (spelled_.size() == texts_.size()) return index;
-  if (spelled_.size() > kMostTextsInAColumn) {
+  if (spelled_.size() > data::kMostTextsInAColumn) {
     throw Error(
         PlaceOfValue(table, cells, row) + ": the column has over 16 million different texts.",
         "Leave it out with --ignore.");
@@ -65,75 +88,121 @@ int32_t TrainingColumn::IndexOfText(const Table& table, const Column& cells, siz
       is_read ? cells.numbers()[row] : ParseAmount(text, cells.decimal_mark).value_or(kNoNumber);
   texts_.push_back({number});
   if (std::isnan(number) && first_text_.empty()) first_text_ = DescribeCell(table, cells, row);
-  // In a column of text, one such as 1e999 is a code rather than a number too large.
-  if (std::abs(number) > data::kLargestRawValue && !first_too_large_)
-    first_too_large_ = {PlaceOfValue(table, cells, row), number};
+  // It is no fault in a column that turns out to be text, where even 1e999 is a code.
+  if (!FitsAFloat(number) && misfits_.size() < kMostMisfits) AddMisfit(table, cells, row, number);
   return index;
 }
 
-void TrainingColumn::ReadNumbers(const Table& table, const Column& cells,
+size_t TrainingColumn::AddMisfit(const Table& table, const Column& cells, size_t row,
+                                 double number) {
+  const std::string word = MisfitKey(cells.Text(row), number);
+  if (const int32_t known = misfit_words_.Find(word); known >= 0) return known;
+  if (misfits_.size() == kMostMisfits) return kMostMisfits - 1;
+  misfit_words_.Intern(word);
+  misfits_.push_back(
+      {word,
+       std::isnan(number)
+           ? Error(DescribeCell(table, cells, row) + " is not a number, unlike most of its column.",
+                   "Mend the cell or empty it. Or read the column as text with --categorical, "
+                   "leave it out with --ignore, or leave such rows out with --skip-invalid.")
+           : FaultAt(PlaceOfValue(table, cells, row), data::TooLarge(number))});
+  return misfits_.size() - 1;
+}
+
+void TrainingColumn::ReadNumbers(const Table& table, const Column& cells, size_t first,
                                  MatrixView<float> values) {
   const std::span<const double> numbers = cells.numbers();
   origin_.Add(numbers);
   for (size_t row = 0; row < numbers.size(); ++row) {
-    if (std::abs(numbers[row]) <= data::kLargestRawValue) [[likely]] {
-      values(row, 0) = static_cast<float>(numbers[row]);
-    } else if (!std::isnan(numbers[row])) {
-      throw TooLarge(PlaceOfValue(table, cells, row), numbers[row]);
-    } else if (IsMissing(cells.Text(row))) {
-      values(row, 0) = kMissingValue;
-    } else {
-      throw TextAmongNumbers(DescribeCell(table, cells, row));
+    if (FitsAFloat(numbers[row])) [[likely]] {
+      values(first + row, 0) = static_cast<float>(numbers[row]);
+      continue;
     }
+    values(first + row, 0) = data::kMissingValue;
+    if (std::isnan(numbers[row]) && IsMissing(cells.Text(row))) continue;
+    misfits_[AddMisfit(table, cells, row, numbers[row])].rows.push_back(first + row);
   }
 }
 
 void TrainingColumn::BecomeNumeric(MatrixView<float> values) {
-  if (first_too_large_) throw TooLarge(first_too_large_->first, first_too_large_->second);
   for (size_t row = 0; row < values.rows(); ++row) {
     float& value = values(row, 0);
-    const double number = std::isnan(value) ? kNoNumber : texts_[static_cast<size_t>(value)].number;
+    if (std::isnan(value)) {
+      origin_.Add(kNoNumber);
+      continue;
+    }
+    const auto index = static_cast<size_t>(value);
+    const double number = texts_[index].number;
     origin_.Add(number);
-    value = static_cast<float>(number);
+    value = FitsAFloat(number) ? static_cast<float>(number) : data::kMissingValue;
+    if (FitsAFloat(number)) continue;
+    const int32_t misfit = misfit_words_.Find(MisfitKey(spelled_.words()[index], number));
+    (misfit < 0 ? misfits_.back() : misfits_[misfit]).rows.push_back(row);
   }
   is_numeric_ = true;
 }
 
-// Unicode's normal forms are one category, and so are 3 and 3.0 where all are numbers. Each keeps
-// its first spelling.
-std::vector<std::string> TrainingColumn::MergeSpellings(MatrixView<float> all) const {
-  const bool all_numbers = first_text_.empty();
-  Dictionary keys;
-  std::vector<std::string> texts;
-  std::vector<float> merged;
-  for (const std::string& text : spelled_.words()) {
-    merged.push_back(
-        static_cast<float>(keys.Intern(all_numbers ? CanonicalLabel(text) : Normalised(text))));
-    if (texts.size() < keys.size()) texts.push_back(text);
-  }
-  for (size_t row = 0; row < all.rows() && texts.size() < merged.size(); ++row) {
-    if (!std::isnan(all(row, 0))) all(row, 0) = merged[static_cast<size_t>(all(row, 0))];
-  }
-  return texts;
+bool TrainingColumn::MeansUnknown(const std::string& word, size_t cells) const {
+  if (!options_.rules.reads_words_as_gaps || word.empty() || HasDigit(word)) return false;
+  const size_t words = misfits_.size() - (misfit_words_.Find("") >= 0 ? 1 : 0);
+  // Any other word must repeat, or it is a slip.
+  return IsWordForUnknown(word) || (cells > 1 && words <= kMostWordsForGaps);
 }
 
-data::RawColumn TrainingColumn::Finish(MatrixView<float> all, bool may_have_origin,
-                                       const Progress& progress) {
-  if (!is_numeric_ && !always_text_ && first_text_.empty()) BecomeNumeric(all);
-  if (is_numeric_) return {.name = name_, .origin = may_have_origin ? origin_.Finish(all) : 0};
+// Of a column that has been read as texts to its end.
+bool TrainingColumn::HoldsNumbers(const Progress& progress) const {
+  if (options_.always_text) return false;
+  if (first_text_.empty()) return true;
   size_t numbers = 0;
   size_t numeric_cells = 0;
   size_t text_cells = 0;
-  for (const Text& text : texts_) {
-    const bool is_number = !always_text_ && std::abs(text.number) <= data::kLargestRawValue;
-    numbers += is_number ? 1 : 0;
-    (is_number ? numeric_cells : text_cells) += text.cells;
+  size_t unknown_cells = 0;
+  for (size_t i = 0; i < texts_.size(); ++i) {
+    const auto [number, cells] = texts_[i];
+    if (FitsAFloat(number)) {
+      ++numbers;
+      numeric_cells += cells;
+    } else {
+      // Free text has a great many texts, and none of them stands for a gap.
+      const bool is_gap = misfits_.size() < kMostMisfits &&
+                          MeansUnknown(MisfitKey(spelled_.words()[i], number), cells);
+      (is_gap ? unknown_cells : text_cells) += cells;
+    }
   }
-  // Text among many different numbers is a slip. A scale such as 0, 1, 2, 3+ has few, and is text.
-  if (numbers > 10 && numeric_cells >= 9 * text_cells) throw TextAmongNumbers(first_text_);
-  if (numeric_cells > text_cells)
+  if (numbers > kMostNumbersOfAScale && numeric_cells >= 9 * text_cells) return true;
+  if (numeric_cells > text_cells + unknown_cells) {
     progress.Note("Warning: " + first_text_ + " is not a number, so its column is read as text.");
-  return {.name = name_, .is_text = true, .texts = MergeSpellings(all)};
+  }
+  return false;
+}
+
+data::RawColumn TrainingColumn::FinishNumbers(MatrixView<float> all, std::vector<size_t>& bad_rows,
+                                              const Progress& progress) {
+  data::RawColumn column{.name = name_};
+  for (const Misfit& misfit : misfits_) {
+    if (MeansUnknown(misfit.word, misfit.rows.size())) {
+      column.other_words.push_back(misfit.word);
+    } else if (options_.skip_invalid) {
+      bad_rows.insert(bad_rows.end(), misfit.rows.begin(), misfit.rows.end());
+    } else {
+      throw Error(misfit.fault);
+    }
+  }
+  if (!column.other_words.empty()) {
+    progress.Note(fmt::format("Column {} holds numbers, so {} counts as missing there.",
+                              Quoted(name_), ListOfNames(column.other_words)));
+  }
+  if (options_.rules.reads_times) column.origin = origin_.Finish(all);
+  return column;
+}
+
+data::RawColumn TrainingColumn::Finish(MatrixView<float> all, std::vector<size_t>& bad_rows,
+                                       const Progress& progress) {
+  if (!is_numeric_ && HoldsNumbers(progress)) BecomeNumeric(all);
+  if (is_numeric_) return FinishNumbers(all, bad_rows, progress);
+  data::RawColumn column{.name = name_, .is_text = true, .texts = spelled_.words()};
+  MergeEqualTexts(first_text_.empty(), column, all);
+  return column;
 }
 
 }  // namespace neural::io

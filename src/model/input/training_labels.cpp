@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "read/bytes/input_limits.h"
+#include "neural/core/error.h"
+#include "predictions/labels/class_matcher.h"
 #include "predictions/labels/label_cache.h"
 #include "predictions/labels/lookalikes.h"
-#include "neural/core/error.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {
@@ -40,8 +41,10 @@ void TrainingLabels::Add(const Chunk& chunk) {
                                 table.Place(row), WithCommas(kMostClasses)),
                     kChooseFewerClasses);
       }
-      if (spellings_.size() < spelled_.size())
-        spellings_.push_back({labels.Label(row), IsMissing(label) ? table.Place(row) : ""});
+      if (canonical_.size() < spelled_.size()) {
+        canonical_.push_back(labels.Label(row));
+        places_.push_back(IsMissing(label) ? table.Place(row) : "");
+      }
       return index;
     }));
   }
@@ -49,20 +52,16 @@ void TrainingLabels::Add(const Chunk& chunk) {
 
 TrainingLabels::Classes TrainingLabels::Finish() && {
   const std::vector<std::string>& spelled = spelled_.words();
-  const bool among_words = std::ranges::any_of(spelled, IsWord);
-  ClassTable seen;
-  std::vector<int32_t> seen_as;
+  NamedClasses named = NameClasses(spelled, canonical_);
+  const ClassTable& seen = named.classes;
+  std::vector<int32_t>& seen_as = named.of_spelling;
   for (size_t i = 0; i < spelled.size(); ++i) {
-    // Among words, None or NA may well be a class; among numbers it is a gap.
-    const std::string& place = spellings_[i].place;
-    if (!place.empty() && !among_words && !input_.location().reading.skip_invalid)
-      throw MissingLabel(place);
-    if (!place.empty() && among_words) {
+    if (seen_as[i] < 0 && !input_.location().reading.skip_invalid) throw MissingLabel(places_[i]);
+    // Among words, None or NA may well be a class.
+    if (seen_as[i] >= 0 && !places_[i].empty()) {
       input_.progress().Note(fmt::format("{}: the label {} is taken as a class, not as missing.",
-                                         place, Quoted(spelled[i])));
+                                         places_[i], Quoted(spelled[i])));
     }
-    seen_as.push_back(among_words ? seen.Add(spelled[i])
-                                  : (place.empty() ? seen.Add(spellings_[i].as_number) : -1));
   }
   Classes classes{seen.names(), std::move(rows_)};
   std::ranges::sort(classes.names, NaturalLess);

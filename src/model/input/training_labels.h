@@ -30,17 +30,14 @@ class TrainingLabels {
   Classes Finish() &&;
 
  private:
-  // One way in which a label is spelled.
-  struct Spelling {
-    std::string as_number;  // Its name where all labels are numbers.
-    std::string place;      // Of the first such, where it may be a missing value.
-  };
-
   const DataInput& input_;
   TruthColumns columns_;
   Dictionary spelled_;
-  std::vector<Spelling> spellings_;
-  std::vector<int32_t> rows_;  // Indices into both, or -1.
+  // For each of those: its name where all labels are numbers, and where it first stands if it may
+  // be a missing value.
+  std::vector<std::string> canonical_;
+  std::vector<std::string> places_;
+  std::vector<int32_t> rows_;  // Indices into all three, or -1.
 };
 
 }  // namespace neural::io

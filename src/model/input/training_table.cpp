@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <utility>
 
 #include "core/text.h"
-#include "data/origin.h"
+#include "model/columns/number.h"
+#include "model/columns/origin.h"
 #include "model/input/training_cells.h"
 #include "model/input/training_labels.h"
 #include "neural/core/error.h"
@@ -34,8 +34,8 @@ void DropUnlabelledRows(std::span<const int32_t> labels, std::vector<Value>& val
 // Gathers the rows of an array. Whole numbers in 0..255, in two dimensions a row, are grey images.
 class TrainingArray {
  public:
-  TrainingArray(const Column& first, bool may_have_origins)
-      : shape_(first.shape), sides_(first.shape) {
+  TrainingArray(const Column& first, bool may_have_origins, bool skip_invalid)
+      : shape_(first.shape), sides_(first.shape), skip_invalid_(skip_invalid) {
     std::erase(sides_, 1);
     is_grey_ = sides_.size() == 2;
     if (may_have_origins && sides_.size() < 2) origins_.resize(sides_.empty() ? 1 : sides_.front());
@@ -58,13 +58,19 @@ class TrainingArray {
       }
       if (is_grey_) pixels_.insert(pixels_.end(), numbers.begin(), numbers.end());
       for (size_t i = 0; i < numbers.size() && !is_grey_; ++i) {
-        if (std::abs(numbers[i]) > data::kLargestRawValue)
-          throw TooLarge(fmt::format("{}, column {}", table.Place(row), i + 1), numbers[i]);
-        values_.push_back(std::isnan(numbers[i]) ? std::numeric_limits<float>::quiet_NaN()
-                                                 : static_cast<float>(numbers[i]));
+        const bool fits = std::abs(numbers[i]) <= data::kLargestRawValue;
+        values_.push_back(fits ? static_cast<float>(numbers[i]) : data::kMissingValue);
+        if (fits || std::isnan(numbers[i])) continue;
+        if (!skip_invalid_) {
+          throw FaultAt(fmt::format("{}, column {}", table.Place(row), i + 1),
+                        data::TooLarge(numbers[i]));
+        }
+        bad_rows_.push_back((values_.size() - 1) / width_);
       }
     }
   }
+
+  const std::vector<size_t>& bad_rows() const { return bad_rows_; }
 
   // `labels` is -1 for the rows to leave out. The table has the others' already.
   void Finish(std::span<const int32_t> labels, data::RawTable& table) && {
@@ -88,7 +94,9 @@ class TrainingArray {
   std::vector<size_t> shape_;
   std::vector<size_t> sides_;  // Those longer than 1.
   size_t width_ = 0;
+  bool skip_invalid_;
   bool is_grey_;
+  std::vector<size_t> bad_rows_;
   std::vector<uint8_t> pixels_;
   std::vector<float> values_;
   std::vector<data::OriginFinder> origins_;  // None for pictures.
@@ -150,11 +158,13 @@ TrainingData ReadTrainingData(const DataLocation& location, const ColumnFlags& f
     return {ReadTrainingRows(input, flags, pool), input.has_test_part()};
   }
   RefuseColumnFlags(location, !flags.categorical.empty() || flags.weight);
-  return ReadTrainingFolder(location.paths.front());
+  TrainingData read = ReadTrainingFolder(location.paths.front());
+  read.table.rules = flags.rules;
+  return read;
 }
 
 data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, ThreadPool& pool) {
-  data::RawTable table;
+  data::RawTable table{.rules = flags.rules};
   std::optional<TrainingLabels> labels;
   std::optional<TrainingArray> array;
   std::optional<TrainingCells> cells;
@@ -174,7 +184,8 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
     } else if (!flags.categorical.empty() || flags.weight) {
       throw Error(first.source + ": an array has no column names for --categorical or --weight.");
     } else {
-      array.emplace(first.columns.front(), !flags.as_first_release);
+      array.emplace(first.columns.front(), flags.rules.reads_times,
+                    input.location().reading.skip_invalid);
     }
   };
   int64_t left_out =
@@ -192,13 +203,26 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
 
   TrainingLabels::Classes classes = std::move(*labels).Finish();
   table.classes = std::move(classes.names);
-  table.rows.labels = classes.of_rows;
-  left_out += static_cast<int64_t>(std::erase(table.rows.labels, -1));
-  array ? std::move(*array).Finish(classes.of_rows, table) : cells->Finish(table);
-  DropUnlabelledRows(classes.of_rows, table.rows.owned);
-  places.DropUnlabelled(classes.of_rows);
-  table.place = std::move(places);
-  if (cells) cells->Interpret(table);
+  std::vector<int32_t>& of_rows = classes.of_rows;
+  // Takes out the rows that have no label, and these.
+  const auto keep_labels = [&](std::span<const size_t> bad_rows) {
+    for (const size_t row : bad_rows) of_rows[row] = -1;
+    table.rows.labels = of_rows;
+    left_out += static_cast<int64_t>(std::erase(table.rows.labels, -1));
+    if (table.rows.labels.empty()) throw Error(input.name() + ": every row has a bad cell.");
+    places.DropUnlabelled(of_rows);
+    table.place = places;
+  };
+  keep_labels(array ? array->bad_rows() : cells->Finish(table));
+  if (array) std::move(*array).Finish(of_rows, table);
+  DropUnlabelledRows(of_rows, table.rows.owned);
+  if (const std::vector<size_t> slips = cells ? cells->Interpret(table) : std::vector<size_t>();
+      !slips.empty()) {
+    of_rows = table.rows.labels;
+    keep_labels(slips);
+    DropUnlabelledRows(of_rows, table.rows.owned);
+    DropUnlabelledRows(of_rows, table.rows.weights);
+  }
   input.NoteRowsLeftOut(left_out);
   return table;
 }

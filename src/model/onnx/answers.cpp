@@ -44,7 +44,7 @@ std::string AddRuleOfRow(OnnxGraph& graph, const policy::Policy& policy,
 }
 
 void AddActions(OnnxGraph& graph, const policy::Policy& policy, const std::string& prediction,
-                const std::string& confidence) {
+                const std::string& confidence, const std::string& unusual) {
   // No probability meets these.
   constexpr double kNeverAccept = 2;
   constexpr double kNeverReject = -1;
@@ -62,7 +62,11 @@ void AddActions(OnnxGraph& graph, const policy::Policy& policy, const std::strin
                             const std::vector<double>& limits) {
     const std::string limit =
         graph.AddNode("Gather", {graph.AddConstant(limits, {std::ssize(limits)}), rule});
-    graph.AddOutput(name, graph.AddNode(comparison, {confidence, limit}), OnnxGraph::kBool, {});
+    std::string flag = graph.AddNode(comparison, {confidence, limit});
+    if (policy.gated && !unusual.empty()) {
+      flag = graph.AddNode("And", {flag, graph.AddNode("Not", {unusual})});
+    }
+    graph.AddOutput(name, flag, OnnxGraph::kBool, {});
   };
   add_flag("accepted", "GreaterOrEqual", accept_from);
   if (policy.can_reject()) add_flag("rejected", "LessOrEqual", reject_up_to);
@@ -70,7 +74,8 @@ void AddActions(OnnxGraph& graph, const policy::Policy& policy, const std::strin
 
 }  // namespace
 
-void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::string& probabilities) {
+void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::string& probabilities,
+                const std::string& unusual) {
   const std::vector<std::string>& classes = policy.scores.classes;
   std::string candidates = policy.calibration
                                ? AddCalibration(graph, *policy.calibration, probabilities)
@@ -91,7 +96,7 @@ void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::strin
   graph.AddOutput("probabilities", probabilities, OnnxGraph::kDouble, {std::ssize(classes)});
   graph.AddOutput("prediction", prediction, OnnxGraph::kInt64, {});
   graph.AddOutput("confidence", confidence, OnnxGraph::kDouble, {});
-  AddActions(graph, policy, prediction, confidence);
+  AddActions(graph, policy, prediction, confidence, unusual);
 }
 
 Json DecisionSummary(const policy::Policy* policy) {

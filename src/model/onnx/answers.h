@@ -9,8 +9,10 @@
 namespace neural::formats {
 
 // Adds the outputs that follow from the model's float64 `probabilities` by its policy, and the
-// input "slice" where that has a threshold for each slice.
-void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::string& probabilities);
+// input "slice" where that has a threshold for each slice. `unusual` is the gate's
+// bool [rows], or empty for a model with none.
+void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::string& probabilities,
+                const std::string& unusual);
 
 // For the graph's metadata: the threshold, where there is only one, with its view and its promise.
 Json DecisionSummary(const policy::Policy* policy);

@@ -1,37 +1,21 @@
 #include "model/onnx/columns.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
-#include <ranges>
-#include <string_view>
 
-#include "core/missing.h"
-#include "data/boolean_words.h"
-#include "data/column_features.h"
 #include "kernels/ramps.h"
+#include "model/columns/number.h"
 
 namespace neural::formats {
 namespace {
 
-using Columns = std::vector<const data::InputColumn*>;
-
-Columns ColumnsOfKind(const data::Encoder& encoder, bool is_text) {
-  Columns chosen;
-  for (const data::InputColumn& column : encoder.columns()) {
-    if (column.is_text == is_text) chosen.push_back(&column);
-  }
-  return chosen;
-}
+using Columns = std::vector<const data::NumberFeatures*>;
 
 template <typename T>
-std::string ListConstant(OnnxGraph& graph, const std::vector<T>& values) {
-  return graph.AddConstant(values, {std::ssize(values)});
-}
-
-template <typename T>
-std::vector<T> FieldOfEach(const Columns& columns, T data::InputColumn::* field) {
+std::vector<T> FieldOfEach(const Columns& columns, T data::NumberFeatures::* field) {
   std::vector<T> values;
-  for (const data::InputColumn* column : columns) values.push_back(column->*field);
+  for (const data::NumberFeatures* column : columns) values.push_back(column->*field);
   return values;
 }
 
@@ -45,7 +29,7 @@ NumberInput AddNumberInput(OnnxGraph& graph, const Columns& columns, bool double
   std::string values = graph.AddInput("numbers", doubles ? OnnxGraph::kDouble : OnnxGraph::kFloat,
                                       {std::ssize(columns)});
   if (doubles) {
-    const auto origins = ListConstant(graph, FieldOfEach(columns, &data::InputColumn::origin));
+    const auto origins = ListConstant(graph, FieldOfEach(columns, &data::NumberFeatures::origin));
     values = CastTo(graph, graph.AddNode("Sub", {values, origins}), OnnxGraph::kFloat);
   }
   return {values, graph.AddNode("IsNaN", {values})};
@@ -56,7 +40,7 @@ std::string ClipTo(OnnxGraph& graph, const std::string& value, float low, float 
 }
 
 std::string SquashWhereAsked(OnnxGraph& graph, const Columns& columns, const std::string& scaled) {
-  if (std::ranges::none_of(columns, &data::InputColumn::squashes)) return scaled;
+  if (std::ranges::none_of(columns, &data::NumberFeatures::squashes)) return scaled;
   const std::string z = ClipTo(graph, scaled, -data::kLargestSquashed, data::kLargestSquashed);
   const std::string bent = graph.AddNode("Div", {z, graph.AddScalar(data::kSquashKnee)});
   const std::string square = graph.AddNode("Mul", {bent, bent});
@@ -64,16 +48,16 @@ std::string SquashWhereAsked(OnnxGraph& graph, const Columns& columns, const std
       graph.AddNode("Sqrt", {graph.AddNode("Add", {square, graph.AddScalar(1.0F)})});
   const std::string gained = graph.AddNode("Mul", {z, graph.AddScalar(data::kSquashGain)});
   std::vector<int64_t> asked;
-  for (const data::InputColumn* column : columns) asked.push_back(column->squashes ? 1 : 0);
+  for (const data::NumberFeatures* column : columns) asked.push_back(column->squashes ? 1 : 0);
   const std::string flags = CastTo(graph, ListConstant(graph, asked), OnnxGraph::kBool);
   return graph.AddNode("Where", {flags, graph.AddNode("Div", {gained, root}), scaled});
 }
 
 void EncodeNumberColumns(OnnxGraph& graph, const Columns& columns, const NumberInput& input,
                          std::vector<std::string>& parts) {
-  const auto centers = ListConstant(graph, FieldOfEach(columns, &data::InputColumn::center));
+  const auto centers = ListConstant(graph, FieldOfEach(columns, &data::NumberFeatures::center));
   const std::string centred = graph.AddNode("Sub", {input.values, centers});
-  const auto scales = ListConstant(graph, FieldOfEach(columns, &data::InputColumn::scale));
+  const auto scales = ListConstant(graph, FieldOfEach(columns, &data::NumberFeatures::scale));
   const std::string scaled =
       SquashWhereAsked(graph, columns, graph.AddNode("Mul", {centred, scales}));
   parts.push_back(graph.AddNode("Where", {input.missing, graph.AddScalar(0.0F), scaled}));
@@ -126,8 +110,8 @@ void EncodeRamps(OnnxGraph& graph, const Columns& columns, const NumberInput& in
   std::vector<float> lengths;
   std::vector<float> below_zero;
   for (int64_t index = 0; index < std::ssize(columns); ++index) {
-    const data::InputColumn& column = *columns[index];
-    for (size_t ramp = 0; ramp < data::RampsOf(column); ++ramp) {
+    const data::NumberFeatures& column = *columns[index];
+    for (size_t ramp = 0; ramp < column.ramps(); ++ramp) {
       sources.push_back(index);
       starts.push_back(column.knots[ramp]);
       lengths.push_back(column.knots[ramp + 1] - column.knots[ramp]);
@@ -144,57 +128,65 @@ void EncodeRamps(OnnxGraph& graph, const Columns& columns, const NumberInput& in
       "Where", {PickColumns(graph, input.missing, sources), graph.AddScalar(0.0F), ramps}));
 }
 
-// Each text becomes the place of its feature, or -1, which is then compared with every place.
-void EncodeTextColumns(OnnxGraph& graph, const Columns& columns, std::vector<std::string>& parts) {
-  const std::vector<std::string> missing_texts = AllMissingTexts();
-  const std::string texts = graph.AddInput("texts", OnnxGraph::kString, {std::ssize(columns)});
-  for (int64_t index = 0; index < std::ssize(columns); ++index) {
-    const data::InputColumn& column = *columns[index];
-    std::vector<int64_t> places(column.categories.size() + (column.marks_missing ? 1 : 0));
+// Each text becomes the place of its feature, which is then compared with every place.
+std::vector<std::string> EncodeTextColumns(OnnxGraph& graph, const data::ExportedColumns& all,
+                                           std::vector<std::string>& parts) {
+  const std::string texts =
+      graph.AddInput("texts", OnnxGraph::kString, {std::ssize(all.categories)});
+  std::vector<std::string> found(all.categories.size());
+  for (int64_t index = 0; index < std::ssize(all.categories); ++index) {
+    const data::ExportedColumns::Category& column = all.categories[index];
+    std::vector<int64_t> places(column.count + (column.marks_missing ? 1 : 0));
     if (places.empty()) continue;
     std::iota(places.begin(), places.end(), 0);
-    std::vector<std::string> keys = column.categories;
-    std::vector<int64_t> values(places.begin(), places.begin() + std::ssize(keys));
-    for (const std::string_view spelling : std::views::join(data::kBooleanWords)) {
-      const float category = column.ValueOf(spelling);
-      if (category < 0 || std::ranges::binary_search(column.categories, spelling)) continue;
-      keys.emplace_back(spelling);
-      values.push_back(places[static_cast<size_t>(category)]);
+    const int64_t place_of_gap = column.marks_missing ? places.back() : kPlaceOfGap;
+    std::vector<std::string> keys;
+    std::vector<int64_t> values;
+    for (const auto& [text, value] : column.values) {
+      keys.push_back(text);
+      values.push_back(std::isnan(value) ? place_of_gap : static_cast<int64_t>(value));
     }
-    for (const std::string& missing : missing_texts) {
-      if (!column.marks_missing || column.ValueOf(missing) >= 0) continue;
-      keys.emplace_back(missing);
-      values.push_back(places.back());
-    }
-    const std::string place = graph.AddNode(
+    found[index] = graph.AddNode(
         "LabelEncoder", {PickColumns(graph, texts, {index})},
-        {{"keys_strings", keys}, {"values_int64s", values}, {"default_int64", int64_t{-1}}});
-    const std::string is_set = graph.AddNode("Equal", {place, ListConstant(graph, places)});
+        {{"keys_strings", keys}, {"values_int64s", values}, {"default_int64", kPlaceOfOther}});
+    const std::string is_set = graph.AddNode("Equal", {found[index], ListConstant(graph, places)});
     parts.push_back(CastTo(graph, is_set, OnnxGraph::kFloat));
   }
+  return found;
+}
+
+EncodedColumns EncodePicture(OnnxGraph& graph, const data::ExportedColumns::Picture& picture) {
+  const auto [scale, offset] = picture.scaling;
+  const std::string pixels =
+      graph.AddInput("numbers", OnnxGraph::kFloat, {static_cast<int64_t>(picture.shape.values())});
+  const std::string scaled = graph.AddNode("Mul", {pixels, graph.AddScalar(scale)});
+  return {offset == 0 ? scaled : graph.AddNode("Add", {scaled, graph.AddScalar(offset)}), pixels};
 }
 
 }  // namespace
 
-std::string EncodeColumns(OnnxGraph& graph, const data::Encoder& encoder) {
-  const Columns numbers = ColumnsOfKind(encoder, false);
-  const Columns texts = ColumnsOfKind(encoder, true);
-  std::vector<std::string> parts;
+EncodedColumns EncodeColumns(OnnxGraph& graph, const data::ExportedColumns& columns) {
+  if (columns.picture) return EncodePicture(graph, *columns.picture);
+  Columns numbers;
+  for (const auto& column : columns.numbers) numbers.push_back(column.features);
+  std::vector<std::string> parts;  // In the order of data::Block.
   NumberInput input;
   if (!numbers.empty()) {
-    input = AddNumberInput(graph, numbers, TakesDoubles(encoder));
+    const bool doubles =
+        std::ranges::any_of(columns.numbers, &data::ExportedColumns::Number::needs_double);
+    input = AddNumberInput(graph, numbers, doubles);
     EncodeNumberColumns(graph, numbers, input, parts);
   }
-  if (!texts.empty()) EncodeTextColumns(graph, texts, parts);
+  std::vector<std::string> places;
+  if (!columns.categories.empty()) places = EncodeTextColumns(graph, columns, parts);
   EncodeCycles(graph, numbers, input, parts);
   EncodeRamps(graph, numbers, input, parts);
-  return parts.size() == 1 ? parts.front() : graph.AddNode("Concat", parts, {{"axis", int64_t{1}}});
+  return {SideBySide(graph, parts), input.values, input.missing, places};
 }
 
-bool TakesDoubles(const data::Encoder& encoder) {
-  return std::ranges::any_of(encoder.columns(), [](const data::InputColumn& column) {
-    return column.origin != 0 || column.times == data::Times::kDates;
-  });
+std::string SideBySide(OnnxGraph& graph, const std::vector<std::string>& matrices) {
+  return matrices.size() == 1 ? matrices.front()
+                              : graph.AddNode("Concat", matrices, {{"axis", int64_t{1}}});
 }
 
 std::string CastTo(OnnxGraph& graph, const std::string& value, OnnxGraph::Type type) {

@@ -4,26 +4,17 @@
 #include <span>
 #include <vector>
 
-#include "model/file/policy_json.h"
 #include "model/model_policy.h"
 #include "model/onnx/answers.h"
 #include "model/onnx/blocks.h"
 #include "model/onnx/columns.h"
+#include "model/onnx/gate.h"
 #include "model/onnx/graph.h"
+#include "model/scorers/scorer.h"
+#include "model/stored/policy_json.h"
 
 namespace neural::formats {
 namespace {
-
-std::string AddEncoding(OnnxGraph& graph, const data::Encoder& encoder) {
-  if (encoder.image_shape()) {
-    const auto [scale, offset] = encoder.pixel_scaling();
-    const std::string pixels =
-        graph.AddInput("numbers", OnnxGraph::kFloat, {static_cast<int64_t>(encoder.inputs())});
-    const std::string scaled = graph.AddNode("Mul", {pixels, graph.AddScalar(scale)});
-    return offset == 0 ? scaled : graph.AddNode("Add", {scaled, graph.AddScalar(offset)});
-  }
-  return EncodeColumns(graph, encoder);
-}
 
 std::string AddActivation(OnnxGraph& graph, nn::Activation activation, const std::string& x) {
   switch (activation) {
@@ -76,10 +67,11 @@ std::string AddProbabilities(OnnxGraph& graph, double temperature, const std::st
   return graph.AddNode("Softmax", {tempered}, {{"axis", int64_t{1}}});
 }
 
-std::string ColumnNamesJson(const data::Encoder& encoder, bool is_text) {
+template <typename Column>
+std::string ColumnNamesJson(const std::vector<Column>& columns) {
   Json names = Json::array();
-  for (const data::InputColumn& column : encoder.columns()) {
-    if (encoder.has_names() && column.is_text == is_text) names.push_back(column.name);
+  for (const Column& column : columns) {
+    if (!column.name.empty()) names.push_back(column.name);
   }
   return DumpJson(names);
 }
@@ -88,14 +80,20 @@ std::string ColumnNamesJson(const data::Encoder& encoder, bool is_text) {
 
 std::string ToOnnx(const nn::Classifier& classifier) {
   OnnxGraph graph;
-  const std::string features = AddEncoding(graph, classifier.encoder());
-  const std::string logits = AddNetwork(graph, classifier, features);
+  const data::Encoder& encoder = classifier.encoder();
+  data::ExportedColumns columns;
+  for (const data::InputColumn& column : encoder.columns())
+    column.kind->Export(column.name, columns);
+  const EncodedColumns encoded = EncodeColumns(graph, columns);
+  const std::string logits = AddNetwork(graph, classifier, encoded.features);
+  const std::string unusual = encoder.has_gate() ? AddGate(graph, encoder, columns, encoded) : "";
   const policy::Policy policy = nn::PolicyOf(classifier);
-  AddAnswers(graph, policy, AddProbabilities(graph, classifier.temperature(), logits));
+  AddAnswers(graph, policy, AddProbabilities(graph, classifier.temperature(), logits), unusual);
+  if (encoder.has_gate()) graph.AddOutput("unusual", unusual, OnnxGraph::kBool, {});
   return graph.Serialize({{"format_version", "2"},
                           {"classes", DumpJson(classifier.classes())},
-                          {"numbers", ColumnNamesJson(classifier.encoder(), false)},
-                          {"texts", ColumnNamesJson(classifier.encoder(), true)},
+                          {"numbers", ColumnNamesJson(columns.numbers)},
+                          {"texts", ColumnNamesJson(columns.categories)},
                           {"decision", DumpJson(DecisionSummary(classifier.policy()))},
                           {"policy", DumpJson(PolicyJson(classifier.policy()))}});
 }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "neural/data/encoder.h"
+#include "neural/data/times.h"
 
 namespace neural::io {
 

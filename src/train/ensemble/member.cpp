@@ -31,7 +31,8 @@ constexpr double kLevelTimesRows = 300;
 // Otherwise, where inputs matter only in pairs and all start weak, all would shrink to 0.
 constexpr double kLevelOfStrongest = 0.8;
 
-nn::Network MemberNetwork(const nn::NetworkSpec& spec, const Packing& packing, uint64_t seed) {
+nn::Network MemberNetwork(const nn::NetworkSpec& spec, const data::Packing& packing,
+                          uint64_t seed) {
   std::vector<std::unique_ptr<nn::Layer>> layers;
   for (const size_t width : spec.hidden) {
     if (layers.empty()) {
@@ -54,7 +55,7 @@ void CopyWeights(nn::Network& from, nn::Network& to) {
 
 }  // namespace
 
-Member::Member(const nn::NetworkSpec& spec, const Packing& packing, data::Dataset training,
+Member::Member(const nn::NetworkSpec& spec, const data::Packing& packing, data::Dataset training,
                data::Dataset validation, const TrainerOptions& options)
     : validation_(std::move(validation)),
       steps_in_epoch_((training.rows() - 1) / std::max<size_t>(options.batch_size, 1) + 1),

@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <vector>
 
+#include "data/packing.h"
 #include "neural/core/thread_pool.h"
 #include "neural/nn/network.h"
 #include "neural/train/trainer.h"
-#include "train/ensemble/packed_rows.h"
 
 namespace neural::train {
 
@@ -16,7 +16,7 @@ class Member {
  public:
   // Both sets of rows are packed, and `validation` may have none. The seed of the options also
   // decides the first weights.
-  Member(const nn::NetworkSpec& spec, const Packing& packing, data::Dataset training,
+  Member(const nn::NetworkSpec& spec, const data::Packing& packing, data::Dataset training,
          data::Dataset validation, const TrainerOptions& options);
 
   EpochResult TrainEpoch(const Trainer::BatchCallback& on_batch);

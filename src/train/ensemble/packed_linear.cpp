@@ -57,10 +57,10 @@ void PackedLinear::ParameterGradient(const nn::Signals& signals, size_t index, n
     linear_.ParameterGradient(signals, index, plain,
                               gradient.Rows(0, plain.row_end - plain.row_begin));
   }
-  const auto ends_before_tile = [&tile](const FeatureGroup& group) {
+  const auto ends_before_tile = [&tile](const data::FeatureGroup& group) {
     return group.first + group.count <= tile.row_begin;
   };
-  const std::vector<FeatureGroup>& groups = packing_.groups;
+  const std::vector<data::FeatureGroup>& groups = packing_.groups;
   const size_t first_group =
       std::ranges::partition_point(groups, ends_before_tile) - groups.begin();
   const PanelView<const float> weights = parameters_[kPackedWeight].values.view();

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "data/packing.h"
 #include "neural/nn/layers.h"
-#include "train/ensemble/packed_rows.h"
 
 namespace neural::train {
 
@@ -13,7 +13,8 @@ namespace neural::train {
 // from their features.
 class PackedLinear final : public nn::Layer {
  public:
-  PackedLinear(Packing packing, size_t outputs) : packing_(std::move(packing)), linear_(outputs) {}
+  PackedLinear(data::Packing packing, size_t outputs)
+      : packing_(std::move(packing)), linear_(outputs) {}
 
   size_t Connect(size_t inputs, Random& random) override;
   bool IsElementwise() const override { return false; }
@@ -24,7 +25,7 @@ class PackedLinear final : public nn::Layer {
                          MatrixView<float> gradient) const override;
 
  private:
-  Packing packing_;
+  data::Packing packing_;
   nn::Linear linear_;  // Holds the parameters.
   std::span<nn::Parameter> parameters_;
 };

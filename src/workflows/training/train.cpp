@@ -5,10 +5,9 @@
 #include <cmath>
 #include <utility>
 
-#include "data/column_features.h"
 #include "data/fingerprint.h"
-#include "data/fit_encoder.h"
 #include "data/row_weights.h"
+#include "model/fit_encoder.h"
 #include "neural/core/error.h"
 #include "train/diverged.h"
 #include "workflows/training/files/run_folder.h"
@@ -93,15 +92,15 @@ TrainingResult FitTable(data::RawTable table, const TrainingOptions& options, Th
 
 TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options, ThreadPool& pool,
                      const Progress& progress, const EpochCallback& on_epoch) {
-  const bool as_first_release = files.resume && HoldsCheckpointOfFirstRelease(files.out);
-  auto [table, test_paths] = ReadTrainingInput(files, options, as_first_release, pool, progress);
+  const data::ColumnRules rules = files.resume ? ColumnRulesOfRun(files.out) : data::ColumnRules();
+  auto [table, test_paths] = ReadTrainingInput(files, options, rules, pool, progress);
   TrainingOptions settled = options;
   if (!settled.model && !table.rows.files.empty()) settled.model = Model::kCnn;
   data::SettleWeights(table);
   NoteTable(table, progress);
   HandleLeaks(table, settled, progress);
   const uint64_t rows_fingerprint = data::Fingerprint(table);
-  const TrainingSetup setup = SetUpTraining(table, settled, progress, as_first_release);
+  const TrainingSetup setup = SetUpTraining(table, settled, progress);
   const data::RawRows test = ReadTestSet(test_paths, files, setup, pool, progress);
   TrainingRun run(setup,
                   test.rows() == 0 ? data::Dataset()
@@ -112,7 +111,6 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
   std::map<std::string, std::string> settings = SettingsOf(setup.options);
   settings["training data"] = fmt::format("{:016x}", rows_fingerprint);
   settings["test data"] = fmt::format("{:016x}", data::Fingerprint(test));
-  settings[kEncodingSetting] = data::IsPlain(setup.encoder) ? "plain" : "extended";
   if (files.weight) settings["--weight"] = *files.weight;
   RunFolder folder(files, std::move(settings));
   if (files.resume) {

@@ -73,7 +73,7 @@ def test_missing_and_unseen_values(neural, train_pets, predict):
     rows = pd.DataFrame({"grams": ["", "?", "NA"], "coat": ["bald", "blue", ""], "ears": 0.05})
     answers = predict(rows)
     assert answers.p_cat[0] == answers.p_cat[1] != answers.p_cat[2]
-    assert '"coat": 2 of its texts' in neural("predict", MODEL, "new.csv").stderr
+    assert '"coat": 2 of its values' in neural("predict", MODEL, "new.csv").stderr
 
 
 def test_images_from_any_source(neural, stripes, tmp_path, read):

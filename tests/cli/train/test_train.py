@@ -52,8 +52,8 @@ def test_json_holds_what_eval_gives_for_the_two_files(neural, stripes, tmp_path)
 def test_numpy_gets_the_same_probabilities_from_the_model_file(neural, stripes, tmp_path, read):
     neural("train", "stripes", "--epochs", 2, "--hidden", "20,7", "--calibrate")
     tensors, stored = load_file(tmp_path / MODEL), description(tmp_path / MODEL)
-    values = stripes["x_test"].reshape(200, -1) * stored["input"]["scale"]
-    values += stored["input"]["offset"]
+    values = stripes["x_test"].reshape(200, -1) * stored["input"]["columns"][0]["scale"]
+    values += stored["input"]["columns"][0]["offset"]
     for layer in (1, 2, 3):
         values = np.maximum(values, 0) if layer > 1 else values
         values = values @ tensors[f"layer{layer}.weight"] + tensors[f"layer{layer}.bias"]

@@ -116,7 +116,7 @@ def test_predict_counts_numbers_far_outside(neural, train_pets, pets, tmp_path, 
     pets.loc[[1, 2, 3], "grams"] = 4.2e6, -9999, pets.grams.max() + 500
     pets.to_csv(tmp_path / "new.csv", index=False)
     notes = neural("predict", MODEL, "new.csv").stderr
-    assert 'column "grams": 2 of its numbers were far outside' in notes and "ears" not in notes
+    assert 'column "grams": 2 of its values were far outside' in notes and "ears" not in notes
 
 
 def test_giveaways_and_lone_rows_are_warned_of(train, pets):

@@ -172,12 +172,12 @@ void RunFolder::CheckSettings(const formats::RunRecord& record) const {
               "Give the same data and flags as before, or leave out --resume to train anew.");
 }
 
-bool HoldsCheckpointOfFirstRelease(const fs::path& folder) {
+data::ColumnRules ColumnRulesOfRun(const fs::path& folder) {
   try {
     const std::string bytes = formats::ReadStoredBytes(folder / kCheckpointFile);
-    return !formats::CheckpointReader(bytes).record().settings.contains(kEncodingSetting);
+    return formats::CheckpointReader(bytes).record().columns;
   } catch (const Error&) {
-    return false;  // Resume will say what is wrong.
+    return {};  // Resume will say what is wrong.
   }
 }
 

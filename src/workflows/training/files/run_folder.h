@@ -51,7 +51,7 @@ class RunFolder {
   bool wrote_checkpoint_ = false;
 };
 
-// Whether the folder holds an unfinished run that must go on with that release's encoding.
-bool HoldsCheckpointOfFirstRelease(const std::filesystem::path& folder);
+// Those of the unfinished run in this folder, or else those of a new one.
+data::ColumnRules ColumnRulesOfRun(const std::filesystem::path& folder);
 
 }  // namespace neural::workflows

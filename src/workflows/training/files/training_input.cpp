@@ -44,7 +44,8 @@ void NameClasses(const std::vector<std::string>& given, data::RawTable& table) {
 }  // namespace
 
 TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOptions& options,
-                                bool as_first_release, ThreadPool& pool, const Progress& progress) {
+                                const data::ColumnRules& rules, ThreadPool& pool,
+                                const Progress& progress) {
   const io::DataLocation location = {files.data, files.label, files.labels_file, files.ignore,
                                      files.reading};
   TrainingInput input;
@@ -54,11 +55,11 @@ TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOption
                               {pool, progress, files.reading.skip_invalid});
   } else {
     auto [table, has_test_part] = io::ReadTrainingData(
-        location, {files.categorical, files.weight, files.date_order, as_first_release}, pool,
-        progress);
+        location, {files.categorical, files.weight, files.date_order, rules}, pool, progress);
     input.table = std::move(table);
     if (has_test_part) input.test_paths = location.paths;
   }
+  input.table.rules = rules;
   if (!files.classes.empty()) NameClasses(files.classes, input.table);
   if (files.test) input.test_paths = {*files.test};
   return input;

@@ -13,7 +13,8 @@ struct TrainingInput {
 };
 
 TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOptions& options,
-                                bool as_first_release, ThreadPool& pool, const Progress& progress);
+                                const data::ColumnRules& rules, ThreadPool& pool,
+                                const Progress& progress);
 
 // No rows where there are no paths.
 data::RawRows ReadTestSet(const std::vector<std::string>& paths, const TrainingFiles& files,

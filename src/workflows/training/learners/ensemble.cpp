@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "model/columns/datasets.h"
+#include "model/columns/feature_layout.h"
 #include "neural/core/random.h"
 #include "train/ensemble/join.h"
 #include "train/ensemble/member.h"
@@ -28,9 +30,9 @@ class Ensemble final : public Learner {
   Ensemble(const TrainingSetup& setup, const nn::NetworkSpec& spec,
            const train::TrainerOptions& options, ThreadPool& pool)
       : setup_(setup), pool_(pool), spec_(spec), members_(*setup.options.members) {
-    const train::Packing packing(setup.encoder);
+    const data::Packing& packing = setup.encoder.layout().packing();
     const data::Dataset packed =
-        train::PackRows(setup.table.rows, setup.encoder, spec.outputs, pool);
+        data::PackRows(setup.table.rows, setup.encoder, spec.outputs, pool);
     pool.ParallelFor(members_.size(), [&](size_t index) {
       const std::vector<size_t> validation = ValidationRowsOf(index);
       std::vector<size_t> training;

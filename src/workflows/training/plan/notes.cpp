@@ -10,6 +10,7 @@
 
 #include "core/text.h"
 #include "data/leaks.h"
+#include "data/row_ids.h"
 #include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
@@ -74,7 +75,8 @@ void NoteTable(const data::RawTable& table, const Progress& progress) {
 
 void HandleLeaks(data::RawTable& table, const TrainingOptions& options, const Progress& progress) {
   const std::vector<size_t> ids = data::FindRowIds(table);
-  const bool leaves_out = options.model == Model::kEnsemble && ids.size() < table.columns.size();
+  const bool leaves_out = (table.rules.leaves_out_ids || options.model == Model::kEnsemble) &&
+                          ids.size() < table.columns.size();
   const auto remedy = [&table](size_t index) {
     return table.table_width == 0 || table.columns[index].name.empty() ? "" : " with --ignore";
   };

@@ -26,7 +26,6 @@ constexpr auto kLaterSettings = std::to_array<std::pair<const char*, const char*
     {"--flip", "off"},
     {"--members", "1"},
     {"--weight", "unset"},
-    {kEncodingSetting, "plain"},
 });
 
 std::string FlagOfKey(std::string key) {
@@ -85,13 +84,6 @@ std::string SettingOf(const std::map<std::string, std::string>& settings, const 
     if (name == flag) return implied;
   }
   return "unset";
-}
-
-int LowestCheckpointVersion(const std::map<std::string, std::string>& settings) {
-  for (const auto& [flag, implied] : kLaterSettings) {
-    if (SettingOf(settings, flag) != implied) return 2;
-  }
-  return 1;
 }
 
 }  // namespace neural::workflows

@@ -8,9 +8,6 @@
 
 namespace neural::workflows {
 
-// The name of the setting that tells whether the columns are encoded as in the first release.
-inline constexpr const char* kEncodingSetting = "encodings of the columns";
-
 // The options that shape the model, which must have their defaults, as `train --json` gives them.
 report::Json TrainingOptionsJson(const TrainingOptions& options);
 
@@ -20,8 +17,5 @@ std::map<std::string, std::string> SettingsOf(const TrainingOptions& options);
 // One of a checkpoint's settings. For a flag that is newer than the checkpoint, the value that the
 // older program worked with.
 std::string SettingOf(const std::map<std::string, std::string>& settings, const std::string& name);
-
-// 2 where a reader of version 1 would pass over a setting that matters.
-int LowestCheckpointVersion(const std::map<std::string, std::string>& settings);
 
 }  // namespace neural::workflows

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/text.h"
-#include "data/fit_encoder.h"
+#include "model/fit_encoder.h"
 #include "neural/core/error.h"
 #include "workflows/training/plan/defaults.h"
 #include "workflows/training/plan/pictures.h"
@@ -94,7 +94,7 @@ data::RowSplit DrawSplit(size_t rows, size_t holdout, const TrainingOptions& opt
 }  // namespace
 
 TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& options,
-                            const Progress& progress, bool as_first_release) {
+                            const Progress& progress) {
   CheckTrainable(table, options);
   SettlePictures(table, options);
   CheckEnsemble(table, options);
@@ -107,7 +107,6 @@ TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& option
                          table.rows.are_images() || table.columns_are_alike);
   const data::RowSplit split = DrawSplit(rows, holdout, settled);
   data::EncodingOptions encoding{.validation = split.validation};
-  if (as_first_release) encoding.encoding = data::Encoding::kFirstRelease;
   if (settled.model == Model::kEnsemble) encoding.encoding = data::Encoding::kRamped;
   const data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
   const data::Dataset all = data::EncodeRows(table.rows, encoder, table.classes.size());

@@ -24,10 +24,9 @@ struct TrainingSetup {
 };
 
 // Draws the holdout, and then fits the encoding to the rows that are left for training. Throws
-// Error where the rows or the options leave nothing to learn. `as_first_release` encodes the
-// columns as a checkpoint of version 1 expects.
+// Error where the rows or the options leave nothing to learn.
 TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& options,
-                            const Progress& progress, bool as_first_release = false);
+                            const Progress& progress);
 
 // The weights of some of the rows, scaled to a mean of 1. Empty where all rows count alike.
 std::vector<float> WeightsOfRows(const data::RawRows& all, std::span<const size_t> rows);

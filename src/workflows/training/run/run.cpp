@@ -84,8 +84,8 @@ std::string TrainingRun::Checkpoint(std::map<std::string, std::string> settings)
       if (std::isfinite(summary.*figure)) figures[name] = summary.*figure;
     }
   }
-  return formats::SerializeCheckpoint(record, learner_->State(),
-                                      LowestCheckpointVersion(record.settings));
+  record.columns = setup_.table.rules;
+  return formats::SerializeCheckpoint(record, learner_->State());
 }
 
 void TrainingRun::Resume(const formats::CheckpointReader& checkpoint) {

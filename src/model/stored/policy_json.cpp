@@ -1,4 +1,4 @@
-#include "model/file/policy_json.h"
+#include "model/stored/policy_json.h"
 
 #include <algorithm>
 

@@ -1,9 +1,11 @@
-#include "data/origin.h"
+#include "model/columns/origin.h"
 
 #include <algorithm>
 #include <cmath>
 #include <iterator>
 #include <utility>
+
+#include "data/raw_rows.h"
 
 namespace neural::data {
 namespace {
@@ -38,6 +40,7 @@ double MiddleOf(std::span<const double> numbers) {
 
 void WriteFromOrigin(std::span<const double> numbers, double origin, MatrixView<float> values) {
   for (size_t row = 0; row < numbers.size(); ++row) {
+    if (std::abs(numbers[row]) > kLargestRawValue) continue;  // Its row is skipped.
     values(row, 0) = static_cast<float>(numbers[row] - origin);
   }
 }

@@ -8,11 +8,11 @@
 
 namespace neural::data {
 
-// Where most values of a numeric column lie, judged so that neither a few wild values nor one very
+// Where most values of a numeric column lie, judged so that neither a few outliers nor one very
 // common value, such as 0 or a code for "unknown", can decide it.
 class Distribution {
  public:
-  // Looks at an even sample of these rows of one column, and passes over missing values.
+  // Looks at an even sample of these rows of one column, and skips missing values.
   Distribution(MatrixView<const float> column, std::span<const size_t> rows, size_t most_rows);
 
   float median() const { return median_; }
@@ -28,6 +28,10 @@ class Distribution {
 
   // At most bins + 1 distinct values, ascending, with about as many rows between each two.
   std::vector<float> Quantiles(size_t bins) const;
+
+  // How heavy the tail is from the median towards `end`, by its farthest rows up to there (Hill's
+  // estimate): if a share p of the rows lie beyond a distance, p / k lie beyond k^weight times it.
+  double TailWeight(float end) const;
 
  private:
   struct Value {
@@ -46,11 +50,11 @@ class Distribution {
   double spread_ = 0;
 };
 
-// No value within this many spreads of the middle is wild.
-inline constexpr double kWildSpreads = 30;
+// No value within this many spreads of the middle is an outlier.
+inline constexpr double kOutlierSpreads = 30;
 
 // Those of `rows` whose value lies far from the middle, beyond a wide gap with no values in it.
-std::vector<size_t> FindWildRows(MatrixView<const float> column, std::span<const size_t> rows,
+std::vector<size_t> FindOutliers(MatrixView<const float> column, std::span<const size_t> rows,
                                  const Distribution& distribution);
 
 }  // namespace neural::data

@@ -1,4 +1,4 @@
-#include "data/distribution.h"
+#include "model/columns/distribution.h"
 
 #include <algorithm>
 #include <cmath>
@@ -18,8 +18,8 @@ constexpr size_t kFewestRowsForASpread = 20;
 
 constexpr double kDeviationPerMedianDistance = 1.4826;  // As in a normal distribution.
 
-// A wild value lies this many times as far from the middle as any tame one.
-constexpr double kWildGap = 5;
+// An outlier lies this many times as far from the middle as any ordinary value.
+constexpr double kOutlierGap = 5;
 
 }  // namespace
 
@@ -92,28 +92,45 @@ std::vector<float> Distribution::Quantiles(size_t bins) const {
   return quantiles;
 }
 
-std::vector<size_t> FindWildRows(MatrixView<const float> column, std::span<const size_t> rows,
+double Distribution::TailWeight(float end) const {
+  constexpr size_t kRowsOfTail = 11;
+  const bool upwards = end > median_;
+  std::vector<double> distances;  // Descending.
+  for (size_t i = 0; i < values_.size() && distances.size() < kRowsOfTail; ++i) {
+    const auto [value, rows] = values_[upwards ? values_.size() - 1 - i : i];
+    if (upwards ? value <= median_ : value >= median_) break;
+    if (upwards ? value > end : value < end) continue;
+    distances.resize(std::min(distances.size() + static_cast<size_t>(rows), kRowsOfTail),
+                     std::abs(static_cast<double>(value) - median_));
+  }
+  if (distances.size() < 2) return 1;
+  double sum = 0;
+  for (const double distance : distances) sum += std::log(distance / distances.back());
+  return std::min(1.0, sum / static_cast<double>(distances.size() - 1));
+}
+
+std::vector<size_t> FindOutliers(MatrixView<const float> column, std::span<const size_t> rows,
                                  const Distribution& distribution) {
   if (distribution.spread() == 0) return {};
-  const double near = kWildSpreads * distribution.spread();
+  const double near = kOutlierSpreads * distribution.spread();
   std::vector<std::pair<double, size_t>> far;
-  double farthest_tame = 0;
+  double farthest_ordinary = 0;
   for (const size_t row : rows) {
     const double distance = std::abs(column(row, 0) - distribution.middle());
     if (distance > near) far.emplace_back(distance, row);
-    if (distance <= near) farthest_tame = std::max(farthest_tame, distance);
+    if (distance <= near) farthest_ordinary = std::max(farthest_ordinary, distance);
   }
   std::ranges::sort(far);
-  std::vector<size_t> wild;
+  std::vector<size_t> outliers;
   for (const auto& [distance, row] : far) {
-    if (distance > kWildGap * farthest_tame) {
-      wild.push_back(row);
+    if (distance > kOutlierGap * farthest_ordinary) {
+      outliers.push_back(row);
     } else {
-      farthest_tame = distance;
+      farthest_ordinary = distance;
     }
   }
-  std::ranges::sort(wild);
-  return wild;
+  std::ranges::sort(outliers);
+  return outliers;
 }
 
 }  // namespace neural::data

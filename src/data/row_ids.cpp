@@ -1,0 +1,89 @@
+#include "data/row_ids.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+#include <string_view>
+
+#include "core/text.h"
+
+namespace neural::data {
+namespace {
+
+// Among fewer, measurements too are often all different and in order.
+constexpr size_t kFewestRowsForAnId = 20;
+
+// Such as "id", "user_id", "PassengerId" or "row_index", but not "acid".
+bool IsNamedLikeAnId(std::string_view name) {
+  if (name.ends_with("Id") || name.ends_with("ID")) return true;
+  const std::string last_word = Lowercase(name.substr(name.find_last_of(" _-.") + 1));
+  return last_word == "id" || last_word == "index" || last_word == "key";
+}
+
+// Such as "order_no", "ticket number" or "ref". A measurement may be named so too, so this counts
+// only where the numbers also run in order.
+bool IsNamedLikeASerial(std::string_view name) {
+  constexpr std::array<std::string_view, 9> kWords = {"no",  "nr",  "num",    "number",   "#",
+                                                      "ref", "seq", "serial", "reference"};
+  if (name.ends_with('.')) name.remove_suffix(1);
+  return name.ends_with("No") || name.ends_with("Number") ||
+         std::ranges::count(kWords, Lowercase(name.substr(name.find_last_of(" _-.") + 1))) > 0;
+}
+
+// As a counter's values do, even if it counts in tens, or half of its rows have been taken out.
+bool RisesInEqualSteps(const std::vector<float>& sorted) {
+  std::vector<float> steps;
+  for (size_t i = 1; i < sorted.size(); ++i) steps.push_back(sorted[i] - sorted[i - 1]);
+  return 2 * std::ranges::count(steps, std::ranges::min(steps)) >= std::ssize(steps);
+}
+
+bool LooksLikeRowId(const RawTable& table, size_t index) {
+  const MatrixView<const float> values = table.rows.values();
+  const RawColumn& column = table.columns[index];
+  if (column.is_text) return !column.is_free_text && column.texts.size() == values.rows();
+  if (column.times != Times::kNone) return false;
+  std::vector<float> numbers;
+  for (size_t row = 0; row < values.rows(); ++row) {
+    if (values(row, index) != std::floor(values(row, index))) return false;  // Also if missing.
+    numbers.push_back(values(row, index));
+  }
+  const bool in_order = std::ranges::is_sorted(numbers);
+  std::ranges::sort(numbers);
+  // Past 2^24, float32 makes neighbouring whole numbers equal. But amounts repeat there too.
+  const bool is_named = IsNamedLikeAnId(column.name);
+  const auto repeats = [is_named](float a, float b) {
+    return a == b && !(is_named && std::abs(a) >= 0x1p24F);
+  };
+  if (numbers.front() == numbers.back() ||
+      std::ranges::adjacent_find(numbers, repeats) != numbers.end()) {
+    return false;
+  }
+  if (is_named) return true;
+  if (LooksLikeUnixTime(column.origin + numbers.front()) &&
+      LooksLikeUnixTime(column.origin + numbers.back())) {
+    return false;
+  }
+  if (numbers.back() - numbers.front() < 2 * static_cast<float>(numbers.size())) return true;
+  if (!table.rules.leaves_out_ids) return in_order;
+  return in_order && (RisesInEqualSteps(numbers) || IsNamedLikeASerial(column.name));
+}
+
+}  // namespace
+
+bool LooksLikeUnixTime(double number) {
+  return std::ranges::any_of(std::array{1.0, 1e3, 1e6, 1e9}, [number](double unit) {
+    return number > 1.1e9 * unit && number < 2.2e9 * unit;
+  });
+}
+
+std::vector<size_t> FindRowIds(const RawTable& table) {
+  std::vector<size_t> found;
+  if (table.rows.rows() < kFewestRowsForAnId) return found;
+  for (size_t index = 0; index < table.columns.size() && !table.columns_are_alike; ++index) {
+    if (LooksLikeRowId(table, index)) found.push_back(index);
+  }
+  return found;
+}
+
+}  // namespace neural::data

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "data/raw_rows.h"
+#include "model/columns/column_kind.h"
+#include "neural/core/progress.h"
+
+namespace neural::data {
+
+enum class Encoding {
+  kTamed,  // A number is standardised. With outliers or a heavy tail it is squashed and gets ramps.
+  kRamped,  // Every number is squashed and gets ramps, as an ensemble wants.
+};
+
+struct EncodingOptions {
+  Encoding encoding = Encoding::kTamed;
+  std::span<const size_t> validation;  // Ascending. An outlier in these rows is tamed too.
+};
+
+// What each kind of column is fitted with. A kind takes all of its columns in one call, since they
+// may share a budget of features, and fills in their places in `kinds`.
+struct Fitting {
+  RawTable& table;  // A kind may change its columns' values, in all rows, into those that it takes.
+  std::span<const size_t> training;  // The rows to learn from, ascending.
+  const EncodingOptions& options;
+  const Progress& progress;
+  std::vector<ColumnKindPtr>
+      kinds;  // For each column; null until a kind has taken it. Images are one.
+};
+
+}  // namespace neural::data
