@@ -14,7 +14,7 @@ foreach(part IN LISTS parts)
   # Unoptimised, the tests compile in half the time; the code under test stays optimised.
   target_compile_options(${target} PRIVATE -O0)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src .)
-  target_link_libraries(${target} PRIVATE neural_${part} fmt::fmt hwy::hwy GTest::gmock_main)
+  target_link_libraries(${target} PRIVATE neural_${part} fmt::fmt hwy::hwy neural_uses::json GTest::gmock_main)
   add_dependencies(cpp_tests ${target})
   add_test(NAME ${part} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "model/columns/feature_layout.h"
 #include "model/model_policy.h"
 #include "model/scorers/network_scorer.h"
 #include "neural/core/error.h"
@@ -142,12 +143,13 @@ void Classifier::ScoreBlock(data::Rows rows, size_t first, Scores& scores) const
   const Tensor logits = scorer_->Logits(features);
   const std::vector<uint8_t> unusual =
       scores.unusual.empty() ? std::vector<uint8_t>() : encoder_.FindUnusual(rows);
+  const size_t plain = encoder_.layout().packing().plain;  // The others are always finite.
   const double least_usual = scorer_->least_usual_confidence();
   for (size_t i = 0; i < rows.size(); ++i) {
     const auto out =
         std::span(scores.probabilities).subspan((first + i) * classes_.size(), classes_.size());
     TemperedSoftmax(logits.view().Row(i), temperature_, out);
-    if (!FeaturesAreFinite(features.dense.view().Row(i)) || std::isnan(out.front())) {
+    if (!FeaturesAreFinite(features.dense.view().Row(i).first(plain)) || std::isnan(out.front())) {
       throw Error(
           fmt::format("Row {} holds a value that is infinite or far too large.", first + i + 1));
     }

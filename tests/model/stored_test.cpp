@@ -79,6 +79,18 @@ TEST(ModelFile, KeepsEverything) {
   }
 }
 
+TEST(ModelFingerprint, GoesByWhatTheModelAnswersAndNotByItsPolicy) {
+  nn::Classifier classifier = testing::TinyClassifier();
+  const std::string first = ModelFingerprint(classifier);
+  classifier.set_threshold(0.7);
+  EXPECT_EQ(ModelFingerprint(classifier), first);
+  classifier.set_temperature(3);
+  EXPECT_NE(ModelFingerprint(classifier), first);
+  const nn::Classifier untrained(classifier.encoder(), nn::Network(classifier.spec()),
+                                 {"cat", "dog"});
+  EXPECT_NE(ModelFingerprint(untrained), first);
+}
+
 TEST(ModelFile, AnyCutOrChangedByteLoadsOrIsAnError) {
   const std::string whole = SerializeModel(ShippedClassifier());
   Random random(1);
@@ -98,6 +110,19 @@ TEST(ModelFile, RefusesWeightsThatAreNotFinite) {
   std::string bytes = SerializeModel(ShippedClassifier());
   bytes.replace(bytes.size() - 4, 4, "\xFF\xFF\xFF\x7F");
   EXPECT_TRUE(FailsSaying("NaN", [&] { DeserializeModel(bytes); }));
+}
+
+TEST(Checkpoint, KnowsByWhichRulesItsTableWasRead) {
+  const auto rules_in = [](const std::string& bytes) {
+    return CheckpointReader(bytes).record().columns;
+  };
+  constexpr data::ColumnRules kNone = {false, false, false, false, false, false};
+  constexpr data::ColumnRules kSome = {true, true, false, false, false, false};
+  EXPECT_EQ(rules_in(ReadStoredBytes("tests/fixtures/checkpoint-dates-v1.safetensors")), kNone);
+  EXPECT_EQ(rules_in(ReadStoredBytes("tests/fixtures/checkpoint-ensemble-v2.safetensors")), kSome);
+  for (const data::ColumnRules& rules : {kNone, kSome, data::ColumnRules()}) {
+    EXPECT_EQ(rules_in(SerializeCheckpoint({.columns = rules}, {})), rules);
+  }
 }
 
 TEST(Checkpoint, KeepsEverything) {

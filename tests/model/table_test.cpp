@@ -94,6 +94,22 @@ TEST(InputColumn, KnowsABooleanAsASpreadsheetSavesIt) {
   EXPECT_EQ(column.ValueOf("YES"), InputColumn::kOtherText);
 }
 
+TEST(InputColumn, TakesAnySpellingOfABoolean) {
+  const InputColumn flag = CategoryInput("", {{"False", "True"}});
+  for (const char* text : {"1", "1.0", "yes", "TRUE"}) EXPECT_EQ(flag.ValueOf(text), 1) << text;
+  for (const char* text : {"0", "No"}) EXPECT_EQ(flag.ValueOf(text), 0) << text;
+  for (const char* text : {"2", "Y"}) EXPECT_EQ(flag.ValueOf(text), InputColumn::kOtherText);
+}
+
+TEST(SpellingKey, JoinsSlipsOfThePenButNoCodes) {
+  EXPECT_EQ(SpellingKey("SOUTH"), SpellingKey("south."));
+  EXPECT_EQ(SpellingKey("New  York"), SpellingKey("new york"));
+  EXPECT_EQ(SpellingKey("NO"), SpellingKey("no"));
+  for (const auto& [one, other] : {std::pair("Aa", "AA"), {"C++", "C#"}, {"AB+", "AB-"}}) {
+    EXPECT_NE(SpellingKey(one), SpellingKey(other));
+  }
+}
+
 TEST(Encoder, RefusesColumnsThatContradictThemselves) {
   using Columns = std::vector<InputColumn>;
   EXPECT_TRUE(FailsSaying("Two columns",
@@ -129,6 +145,15 @@ TEST(FindRowIds, TellsIdsFromMeasurements) {
   }
   const RawTable table = TableOf({{"a"}, {"b"}, {"user_id"}, {"acid"}, {"c"}, {"id"}}, values);
   EXPECT_EQ(FindRowIds(table), (std::vector<size_t>{0, 1, 2}));
+}
+
+TEST(FindRowIds, OrderAloneMakesNoId) {
+  Floats values;
+  for (int row = 0; row < 50; ++row) values.insert(values.end(), 2, static_cast<float>(row * row));
+  RawTable table = TableOf({{"population"}, {"order_no"}}, values);
+  EXPECT_EQ(FindRowIds(table), std::vector<size_t>{1});
+  table.rules.leaves_out_ids = false;
+  EXPECT_EQ(FindRowIds(table), (std::vector<size_t>{0, 1}));
 }
 
 TEST(TwinFinder, MatchesWholeRowsWithTheirGaps) {

@@ -53,7 +53,9 @@ CategoryColumn::CategoryColumn(Categories categories) : categories_(std::move(ca
   has_only_booleans_ =
       names.size() <= 2 && std::ranges::all_of(names, IsBoolean) &&
       (names.size() < 2 || io::ParseBoolean(names[0]) != io::ParseBoolean(names[1]));
-  for (size_t i = 0; i < names.size(); ++i) by_key_.emplace(KeyOf(names[i]), static_cast<float>(i));
+  for (const std::string& name : names) {
+    by_key_.emplace(KeyOf(name), static_cast<float>(by_name_.Intern(name)));
+  }
 }
 
 // A database exports True as 1, a spreadsheet saves it as TRUE, and pandas writes the code 3
@@ -67,9 +69,7 @@ std::string CategoryColumn::KeyOf(std::string_view text) const {
 }
 
 float CategoryColumn::ReadWord(std::string_view text) const {
-  const std::vector<std::string>& names = categories_.names;
-  const auto exact = std::lower_bound(names.begin(), names.end(), text);
-  if (exact != names.end() && *exact == text) return static_cast<float>(exact - names.begin());
+  if (const int32_t exact = by_name_.Find(text); exact >= 0) return static_cast<float>(exact);
   if (IsMissing(text)) return kMissingValue;
   const auto found = by_key_.find(KeyOf(text));
   return found == by_key_.end() ? InputColumn::kOtherText : found->second;

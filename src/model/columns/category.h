@@ -8,6 +8,7 @@
 
 #include "model/columns/column_kind.h"
 #include "model/columns/fitting.h"
+#include "read/table/dictionary.h"
 
 namespace neural::data {
 
@@ -49,6 +50,7 @@ class CategoryColumn final : public ColumnKind {
   Categories categories_;
   bool has_words_ = false;
   bool has_only_booleans_ = false;
+  io::Dictionary by_name_;
   std::unordered_map<std::string, float> by_key_;
 };
 

@@ -18,6 +18,10 @@
 namespace neural::data {
 namespace {
 
+constexpr size_t kMostlyZeros = 20;  // Features for each number that decides them.
+constexpr size_t kFeaturesInCache = size_t{1} << 16U;
+constexpr size_t kFewestRows = 6;  // As many as the kernels multiply at once.
+
 void CheckInputColumns(const std::vector<InputColumn>& columns) {
   std::set<std::string_view> names;
   for (const InputColumn& column : columns) {
@@ -47,6 +51,10 @@ Encoder::Encoder(std::vector<InputColumn> columns) : columns_(std::move(columns)
     rows_at_once_ = std::min(rows_at_once_, column.kind->rows_at_once());
   }
   layout_ = std::make_shared<const FeatureLayout>(columns_);
+  // Categories spread into long rows of zeros, which are cheap only while they stay in the cache.
+  if (features() > kMostlyZeros * layout_->packing().width()) {
+    rows_at_once_ = std::min(rows_at_once_, std::max(kFeaturesInCache / features(), kFewestRows));
+  }
   if (features() == 0 && layout_->embedding() == 0 && layout_->sparse().empty()) {
     throw Error("No column gives a feature to learn from.",
                 "Beside the label, give a column of numbers, or of texts that repeat.");

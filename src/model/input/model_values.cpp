@@ -196,7 +196,7 @@ void ModelValues::ReadWords(const Column& cells, size_t input, Piece& piece) con
   LabelCache cache(cells);
   for (size_t row = 0; row < cells.rows(); ++row) {
     try {
-      // Adding 0 turns -0 into 0: its bits are those that the cache keeps for itself.
+      // Adding 0 turns -0, whose bits the cache keeps for itself, into 0.
       piece.values(row, input) = std::bit_cast<float>(cache.At(
           row, [&] { return std::bit_cast<int32_t>(reader.ReadWord(cells.Text(row)) + 0.0F); }));
     } catch (const Error& fault) {

@@ -56,7 +56,12 @@ bool TrainingColumn::StaysNumeric(const Column& cells) {
     words_shown_.Intern(Lowercase(word));
     has_shown_text_ = HasDigit(word) || words_shown_.size() > most_words;
   }
-  return is_numeric_ || !has_shown_text_;
+  if (is_numeric_ || !has_shown_text_) return true;
+  if (!options_.skip_invalid || options_.always_text) return false;
+  // Its texts may be slips, whose rows are skipped in the end.
+  const auto others =
+      std::ranges::count_if(cells.numbers(), [](double x) { return std::isnan(x); });
+  return 2 * static_cast<size_t>(others) < cells.rows();
 }
 
 void TrainingColumn::Read(const Table& table, const Column& cells, MatrixView<float> values) {
