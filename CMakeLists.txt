@@ -45,7 +45,7 @@ neural_add_part(model PARTS encoders nn policy predictions
   LIBRARIES fmt::fmt HEADERS neural_uses::json neural_uses::protozero)
 neural_add_part(report PARTS compare audit LIBRARIES fmt::fmt HEADERS neural_uses::json)
 neural_embed_page(neural_report)
-neural_add_part(workflows PARTS train model report
+neural_add_part(workflows PARTS train text model report
   LIBRARIES fmt::fmt HEADERS neural_uses::json)
 neural_add_part(options PARTS workflows LIBRARIES fmt::fmt)
 

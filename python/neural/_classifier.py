@@ -1,7 +1,7 @@
 """The models of `neural train` as scikit-learn estimators."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -42,6 +42,11 @@ class MLPClassifier(NetworkClassifier):
         threads: int | None = None,
         categorical: str | Sequence[str] | None = None,
         date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+        ignore: str | Sequence[str] | None = None,
+        use: str | Sequence[str] | None = None,
+        group: str | None = None,
+        time: str | None = None,
+        independent: bool = False,
     ) -> None:
         self.hidden = hidden
         self.activation = activation
@@ -59,6 +64,11 @@ class MLPClassifier(NetworkClassifier):
         self.threads = threads
         self.categorical = categorical
         self.date_order = date_order
+        self.ignore = ignore
+        self.use = use
+        self.group = group
+        self.time = time
+        self.independent = independent
 
 
 @public
@@ -87,6 +97,11 @@ class EnsembleClassifier(NetworkClassifier):
         threads: int | None = None,
         categorical: str | Sequence[str] | None = None,
         date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+        ignore: str | Sequence[str] | None = None,
+        use: str | Sequence[str] | None = None,
+        group: str | None = None,
+        time: str | None = None,
+        independent: bool = False,
     ) -> None:
         self.hidden = hidden
         self.members = members
@@ -105,6 +120,11 @@ class EnsembleClassifier(NetworkClassifier):
         self.threads = threads
         self.categorical = categorical
         self.date_order = date_order
+        self.ignore = ignore
+        self.use = use
+        self.group = group
+        self.time = time
+        self.independent = independent
 
 
 @public
@@ -140,6 +160,7 @@ class CNNClassifier(NetworkClassifier):
         calibrate: bool | None = None,
         random_state: int | np.random.RandomState | None = 1,
         threads: int | None = None,
+        independent: bool = False,
     ) -> None:
         self.blocks = blocks
         self.hidden = hidden
@@ -161,3 +182,11 @@ class CNNClassifier(NetworkClassifier):
         self.calibrate = calibrate
         self.random_state = random_state
         self.threads = threads
+        self.independent = independent
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = False
+        tags.input_tags.three_d_array = True
+        tags.input_tags.two_d_array = self.size is not None
+        return tags

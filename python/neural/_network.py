@@ -27,12 +27,8 @@ with optional_import("MLPClassifier", "sklearn"):
         validate_data,
     )
 
-_ROW_FORM = {
-    "dtype": [np.float32, np.float64],
-    "accept_sparse": "csr",
-    "ensure_all_finite": "allow-nan",
-}
 Fitted = tuple[_core.Classifier, list[float], list[str]]  # With each epoch's loss, and notes.
+_MISSING_GROUPS = {"", "None", "nan", "<NA>", "NaT"}
 _LABEL_COLUMN = "\nlabel"  # No frame has it.
 
 
@@ -41,8 +37,11 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     _MODEL: ClassVar[str]
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Trains anew on all rows: keep your own apart for a threshold. Ctrl-C interrupts it."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Trains anew on all rows: keep your own apart for a threshold. Ctrl-C interrupts it.
+
+        Rows with the same value in `groups` validate the model or train it, but never both.
+        """
         given, threads = self._given(), thread_count(self.threads)
         # Whatever happens next, the old model must not be left beside new feature names.
         for fitted in [name for name in vars(self) if name.endswith("_") or name == "_model"]:
@@ -51,11 +50,13 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if sample_weight is not None:
             weights = as_weights("sample_weight", np.asarray(sample_weight)).astype(np.float32)
         X, y = _untensored("X", X), _untensored("y", y)
-        self._finds_columns = bool(given.get("categorical")) or not _holds_only_numbers(X)
+        groups = None if groups is None else _numbered(groups)
+        names_columns = bool(given.get("categorical") or given.get("ignore"))
+        self._finds_columns = names_columns or not _holds_only_numbers(X)
         if self._finds_columns:
-            fitted_on = self._fit_frame(X, y, weights, given, threads)
+            fitted_on = self._fit_frame(X, y, weights, groups, given, threads)
         else:
-            fitted_on = self._fit_arrays(X, y, weights, given, threads)
+            fitted_on = self._fit_arrays(X, y, weights, groups, given, threads)
         self._model, self.loss_curve_, notes = fitted_on
         self.notes_ = [from_engine(note) for note in notes]
         return self
@@ -153,6 +154,14 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
+    def _row_form(self) -> dict[str, Any]:
+        """What scikit-learn's validation is to let through."""
+        return {
+            "dtype": [np.float32, np.float64],
+            "accept_sparse": "csr",
+            "ensure_all_finite": True if self._MODEL == "cnn" else "allow-nan",
+        }
+
     def _labels(self, y: Any) -> tuple[Array, list[str]]:
         """Each row's index into the classes, and their names."""
         check_classification_targets(y)
@@ -164,10 +173,16 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return labels.astype(np.int32), [name_of(value) for value in self.classes_]
 
     def _fit_arrays(
-        self, X: Any, y: Any, weights: Array | None, given: Given, threads: int
+        self,
+        X: Any,
+        y: Any,
+        weights: Array | None,
+        groups: Array | None,
+        given: Given,
+        threads: int,
     ) -> Fitted:
         X, sides = _flattened(X) if self._MODEL == "cnn" else (X, [])
-        rows, y = validate_data(self, X, y, **_ROW_FORM)
+        rows, y = validate_data(self, X, y, **self._row_form())
         labels, names = self._labels(y)
         features = [name_of(name) for name in getattr(self, "feature_names_in_", [])]
         is_fine = rows.dtype == np.float64 and not is_sparse(rows) and self._MODEL != "cnn"
@@ -178,6 +193,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             sides,
             labels,
             weights,
+            groups,
             names,
             features,
             given,
@@ -189,11 +205,12 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X: Any,
         y: Any,
         weights: Array | None,
+        groups: Array | None,
         given: Given,
         threads: int,
     ) -> Fitted:
         if not (columns := columns_of(X)):
-            raise TypeError("categorical= names columns, so X must be a table.")
+            raise TypeError("categorical= and ignore= name columns, so X must be a table.")
         if len(dict(columns)) < len(columns):
             raise ValueError("Two columns of X have the same name.")
         labels, names = self._labels(column_or_1d(y, warn=True))
@@ -202,7 +219,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.feature_names_in_ = np.array([name for name, _ in columns], dtype=object)
         self.n_features_in_ = len(columns)
         table = table_of(dict(columns) | {_LABEL_COLUMN: labels}, "X")
-        return _core.fit_frame(table, _LABEL_COLUMN, weights, names, given, threads)
+        return _core.fit_frame(table, _LABEL_COLUMN, weights, groups, names, given, threads)
 
     def _rows(self, X: Any) -> Array | _core.ModelRows:
         check_is_fitted(self)
@@ -218,13 +235,13 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X = _untensored("X", X)
         X, sides = _flattened(X) if model.takes_pictures else (X, [])
         origins = [column.origin for column in columns]
-        rows = _from_origins(validate_data(self, X, reset=False, **_ROW_FORM), origins)
+        rows = _from_origins(validate_data(self, X, reset=False, **self._row_form()), origins)
         model.check_pictures(rows, sides)
         return rows
 
     def _given(self) -> Given:
         options = self.get_params() | {"model": self._MODEL, "holdout": 0}
-        for name in {"hidden", "categorical"} & options.keys():
+        for name in {"hidden", "categorical", "ignore", "use"} & options.keys():
             if np.isscalar(options[name]):
                 options[name] = [options[name]]
         if options.get("size") is not None:
@@ -237,6 +254,19 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def _holds_only_numbers(X: Any) -> bool:
     """Whether scikit-learn's checks can take it: anything but a table with text or dates."""
     return all(np.asarray(column).dtype.kind in "biuf" for _, column in columns_of(X) or [])
+
+
+def _numbered(groups: Any) -> Array:
+    """A number for each row's group. A row whose group is missing is a group by itself."""
+    values = column_or_1d(np.asarray(_untensored("groups", groups), dtype=object))
+    numbers: dict[Any, int] = {}
+    return np.array(
+        [
+            row if str(value) in _MISSING_GROUPS else numbers.setdefault(value, row)
+            for row, value in enumerate(values)
+        ],
+        dtype=np.int64,
+    )
 
 
 def _flattened(X: Any) -> tuple[Any, list[int]]:

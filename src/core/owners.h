@@ -22,5 +22,9 @@ inline constexpr std::string_view kGroupMark = "group:";
 inline constexpr std::string_view kTimeMark = "time:";
 // Rows that are copies or near copies of each other share a value here. No input has this column.
 inline constexpr std::string_view kDuplicatesColumn = "group:duplicates";
+// Is 1 in a test row that has a duplicate or an owner among the rows of training.
+inline constexpr std::string_view kSeenColumn = "seen_in_training";
+// Is 1 in a row of `train --other`. Beside it, a label with no score is a wrong answer.
+inline constexpr std::string_view kOtherColumn = "fits_no_class";
 
 }  // namespace neural

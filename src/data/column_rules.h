@@ -12,6 +12,7 @@ struct ColumnRules {
   bool reads_words_as_gaps = true;  // As "unknown" among numbers.
   bool finds_free_text = true;
   bool leaves_out_ids = true;  // Without it only an ensemble does, and ascending numbers are ids.
+  bool refuses_hindsight = true;  // A column that is known only after the fact.
 
   bool operator==(const ColumnRules&) const = default;
 };

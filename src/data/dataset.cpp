@@ -93,6 +93,14 @@ Dataset Dataset::WithScaling(PixelScaling scaling) const {
   return scaled;
 }
 
+Dataset Dataset::WithLabels(std::vector<int32_t> labels, size_t classes) const {
+  Dataset labelled = *this;
+  labelled.classes_ = classes;
+  labelled.AdoptLabels(std::move(labels), rows());
+  labelled.stored_rows_ = stored_rows_;
+  return labelled;
+}
+
 Dataset Dataset::Subset(std::span<const size_t> rows) const {
   Dataset subset = *this;
   subset.stored_rows_ = std::vector<size_t>(rows.size());

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
+#include <span>
 
-#include "data/fingerprint.h"
 #include "kernels/sort.h"
 #include "neural/core/random.h"
 
@@ -16,6 +17,30 @@ namespace {
 constexpr double kGiveawayShare = 0.05;
 constexpr double kFewestChangesToJudge = 15;
 constexpr size_t kRowsSearchedForGiveaways = 2'000;
+
+constexpr size_t kFewestRowsForHindsight = 20;
+constexpr size_t kRowsForAStray = 100;  // Real tables have a few cells filled in by mistake.
+
+// For each class, the rows in which the column is neither missing nor zero. Unset where those hold
+// only one value, as a flag's do, or plainly are of several classes.
+std::optional<std::vector<size_t>> CountFilledRows(const RawTable& table, size_t index) {
+  const RawColumn& column = table.columns[index];
+  const MatrixView<const float> values = table.rows.values();
+  std::vector<size_t> filled(table.classes.size());
+  size_t in_all = 0;
+  size_t most_in_a_class = 0;
+  float first = 0;
+  bool varies = false;
+  for (size_t row = 0; row < values.rows(); ++row) {
+    const float value = values(row, index);
+    if (std::isnan(value) || (!column.is_text && column.origin + value == 0)) continue;
+    if (in_all++ == 0) first = value;
+    varies = varies || value != first;
+    most_in_a_class = std::max(most_in_a_class, ++filled[table.rows.labels[row]]);
+    if (2 * kRowsForAStray * (in_all - most_in_a_class) > values.rows()) return std::nullopt;
+  }
+  return varies ? std::optional(filled) : std::nullopt;
+}
 
 // A few rows of each class, in a random order.
 std::vector<size_t> SampleOfEachClass(const RawTable& table) {
@@ -68,14 +93,26 @@ std::vector<size_t> FindGiveaways(const RawTable& table) {
   return found;
 }
 
-TwinFinder::TwinFinder(const RawRows& rows, std::span<const size_t> training) {
-  hashes_.reserve(training.size());
-  for (const size_t row : training) hashes_.push_back(HashRow(rows, row));
-  std::ranges::sort(hashes_);
-}
-
-bool TwinFinder::HasTwin(const RawRows& rows, size_t row) const {
-  return std::ranges::binary_search(hashes_, HashRow(rows, row));
+std::vector<Hindsight> FindHindsight(const RawTable& table) {
+  if (table.columns.empty() || table.columns_are_alike) return {};
+  const size_t rows = table.rows.rows();
+  std::vector<size_t> rows_of_class(table.classes.size());
+  for (const int32_t label : table.rows.labels) ++rows_of_class[label];
+  std::vector<Hindsight> found;
+  for (size_t index = 0; index < table.columns.size(); ++index) {
+    const std::optional<std::vector<size_t>> filled = CountFilledRows(table, index);
+    if (!filled) continue;
+    const size_t label = std::ranges::max_element(*filled) - filled->begin();
+    const size_t inside = (*filled)[label];
+    const size_t outside = std::reduce(filled->begin(), filled->end()) - inside;
+    const size_t other_rows = rows - rows_of_class[label];
+    if (inside >= kFewestRowsForHindsight && 10 * inside >= 9 * rows_of_class[label] &&
+        2 * other_rows >= kFewestRowsForHindsight &&
+        kRowsForAStray * outside <= std::min(inside, other_rows)) {
+      found.push_back({index, label});
+    }
+  }
+  return found;
 }
 
 }  // namespace neural::data

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "data/raw_rows.h"
@@ -14,15 +11,12 @@ namespace neural::data {
 // The columns whose value, or the lack of one, all but settles the label by itself.
 std::vector<size_t> FindGiveaways(const RawTable& table);
 
-// Finds rows whose inputs equal those of a training row, whatever their labels.
-class TwinFinder {
- public:
-  TwinFinder(const RawRows& rows, std::span<const size_t> training);
-
-  bool HasTwin(const RawRows& rows, size_t row) const;
-
- private:
-  std::vector<uint64_t> hashes_;  // Ascending.
+// A column such as the reason for a complaint, which is known only after the fact. It has more than
+// two values, and is filled in (or not zero) for nine tenths of one class and hardly any other row.
+struct Hindsight {
+  size_t column = 0;
+  size_t label = 0;
 };
+std::vector<Hindsight> FindHindsight(const RawTable& table);
 
 }  // namespace neural::data

@@ -47,6 +47,10 @@ struct RawRows {
   std::vector<float> weights;      // How much each row counts in training; empty for all alike.
   std::vector<std::string> files;  // Of pictures, within their folder; else empty.
   std::vector<TextColumn> texts;   // As in Rows. A table has them once its encoder is fitted.
+  // Columns such as the id, as their file spells them. Some may be among the values too.
+  std::vector<TextColumn> carried;
+  // With --other, 1 for a row of that label, whose entry in `labels` then means nothing.
+  std::vector<uint8_t> fits_no_class;
 
   size_t rows() const { return labels.size(); }
   bool are_images() const { return images.image_shape().has_value(); }

@@ -14,13 +14,6 @@ namespace {
 // Among fewer, measurements too are often all different and in order.
 constexpr size_t kFewestRowsForAnId = 20;
 
-// Such as "id", "user_id", "PassengerId" or "row_index", but not "acid".
-bool IsNamedLikeAnId(std::string_view name) {
-  if (name.ends_with("Id") || name.ends_with("ID")) return true;
-  const std::string last_word = Lowercase(name.substr(name.find_last_of(" _-.") + 1));
-  return last_word == "id" || last_word == "index" || last_word == "key";
-}
-
 // Such as "order_no", "ticket number" or "ref". A measurement may be named so too, so this counts
 // only where the numbers also run in order.
 bool IsNamedLikeASerial(std::string_view name) {
@@ -70,6 +63,12 @@ bool LooksLikeRowId(const RawTable& table, size_t index) {
 }
 
 }  // namespace
+
+bool IsNamedLikeAnId(std::string_view name) {
+  if (name.ends_with("Id") || name.ends_with("ID")) return true;
+  const std::string last_word = Lowercase(name.substr(name.find_last_of(" _-.") + 1));
+  return last_word == "id" || last_word == "index" || last_word == "key";
+}
 
 bool LooksLikeUnixTime(double number) {
   return std::ranges::any_of(std::array{1.0, 1e3, 1e6, 1e9}, [number](double unit) {

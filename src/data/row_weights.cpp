@@ -28,6 +28,10 @@ void KeepRows(RawTable& table, std::vector<size_t> kept, std::vector<float> weig
     const std::span<const float> values = all.values().Row(row);
     rows.owned.insert(rows.owned.end(), values.begin(), values.end());
   }
+  for (const TextColumn& column : all.carried) {
+    TextColumn& cells = rows.carried.emplace_back(column.name());
+    for (const size_t row : kept) cells.Add(column[row]);
+  }
   table.rows = std::move(rows);
   table.place = [kept = std::move(kept), whole = RawTable{.place = table.place}](size_t row) {
     return PlaceOfRow(whole, kept[row]);

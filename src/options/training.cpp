@@ -12,8 +12,22 @@ void DeclarePictures(OptionList& list, workflows::TrainingOptions& options) {
   list.Add("blocks", "LIST", options.blocks, nn::ParseBlocks,
            "A cnn's channels, p for pooling, r for residual: 32p,64p,r");
   list.Add("shift", "N", options.shift, "Move pictures by up to N pixels in training");
-  list.Switch("flip", options.flip, "Mirror half of them");
+  list.Switch("flip", options.flip, "Mirror half of them (if a trial shows no harm)");
   list.Switch("augment", options.augment, "Turn, stretch and warp them, as suits handwriting");
+}
+
+void DeclareSplit(OptionList& list, workflows::TrainingOptions& options) {
+  list.Group("Data");
+  list.Add("use", "A,B", options.use, "Columns to learn from that would be left out or refused");
+  list.Add("other", "LABEL", options.other,
+           "Rows with this label fit no class, and are not learnt");
+  list.Group("Which rows are held out");
+  list.Add("holdout", "SHARE", options.holdout,
+           "Rows kept for choosing a threshold (0.1; up to 0.3 on few rows)");
+  list.Add("group", "COLUMN", options.group, "Rows that share this value are not independent");
+  list.Add("time", "COLUMN", options.time, "When each row happened; the latest are held out");
+  list.Switch("independent", options.independent,
+              "The rows were drawn one by one: look for no groups and no order");
 }
 
 }  // namespace
@@ -22,11 +36,14 @@ void Declare(OptionList& list, workflows::TrainingFiles& files) {
   list.Group("");
   list.Add("out", "FOLDER", files.out, "The folder for the model and its results (run)");
   list.Switch("resume", files.resume, "Go on from the checkpoint in that folder");
+  list.Switch("overwrite", files.overwrite,
+              "Replace a certified model, or files that no run wrote");
   list.Group("Data");
   list.Add("label", "COLUMN", files.label, "The column of the classes");
   list.Add("labels", "FILE", files.labels_file, "The classes, in another file")
       .Keyword("labels_file");
   list.Add("ignore", "A,B", files.ignore, "Columns to leave out");
+  list.Add("keep", "A,B", files.keep, "Columns to copy to holdout.csv and predictions.csv");
   list.Add("categorical", "A,B", files.categorical, "Columns whose numbers are codes");
   list.Add("classes", "A,B", files.classes, "Names for the labels 0, 1, 2 and so on");
   list.Add("weight", "COLUMN", files.weight, "How much each row counts");
@@ -39,6 +56,7 @@ void Declare(OptionList& list, workflows::TrainingFiles& files) {
 }
 
 void Declare(OptionList& list, workflows::TrainingOptions& options) {
+  DeclareSplit(list, options);
   list.Group("Training (defaults that are not shown depend on the data)");
   list.Add("model", "NAME", options.model, workflows::ParseModel, "mlp, cnn or ensemble");
   list.Add("members", "N", options.members, "How many networks an ensemble has");
@@ -61,7 +79,6 @@ void Declare(OptionList& list, workflows::TrainingOptions& options) {
            "Stop after N epochs with no lower validation loss; 0 for never");
   list.Switch("calibrate", options.calibrate,
               "Fit a temperature, so that confidence matches accuracy");
-  list.Add("holdout", "SHARE", options.holdout, "Rows kept for choosing a threshold (0.1)");
   list.Add("seed", "N", options.seed, "Decides the split and all else random (1)")
       .Keyword("random_state");
   DeclarePictures(list, options);

@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include "core/csv_cell.h"
-#include "neural/core/matrix_view.h"
 
 namespace neural::workflows {
 
@@ -26,19 +25,6 @@ std::vector<std::string> ClassCells(const std::vector<std::string>& classes) {
   cells.reserve(classes.size());
   for (const std::string& name : classes) cells.push_back(CsvCell(name));
   return cells;
-}
-
-void WriteLabelledCsv(const Predictions& predictions, AtomicFile& file) {
-  const std::vector<std::string> labels = ClassCells(predictions.schema.classes);
-  const MatrixView<const double> scores(predictions.scores.data(), predictions.labels.size(),
-                                        predictions.score_columns);
-  file.Write("label" + ProbabilityHeadings(predictions.schema.classes) + "\n");
-  std::string line;
-  for (size_t row = 0; row < scores.rows(); ++row) {
-    line = labels[predictions.labels[row]];
-    AppendProbabilities(scores.Row(row), line);
-    file.Write(line += '\n');
-  }
 }
 
 }  // namespace neural::workflows

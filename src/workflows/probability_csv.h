@@ -4,9 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "core/os/atomic_file.h"
-#include "neural/core/predictions.h"
-
 // The columns of probabilities in the CSV files of train and predict. Each begins with a comma.
 namespace neural::workflows {
 
@@ -18,8 +15,5 @@ void AppendProbabilities(std::span<const double> probabilities, std::string& tex
 
 // Each name as a CSV cell.
 std::vector<std::string> ClassCells(const std::vector<std::string>& classes);
-
-// A label and those columns for each row.
-void WriteLabelledCsv(const Predictions& predictions, AtomicFile& file);
 
 }  // namespace neural::workflows

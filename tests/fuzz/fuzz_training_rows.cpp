@@ -12,5 +12,6 @@ void neural::fuzz::Parse(std::string_view bytes) {
   data::RawTable table = io::ReadTrainingRows(training, {}, pool);
   const data::Encoder encoder = data::FitEncoder(table, std::vector<size_t>{0}, {});
   io::DataInput again(io::OpenTable(io::ByteSource::OfBytes(bytes)), "input", location, {});
-  io::ReadTestRows(again, {encoder, table.classes, table.label_column, table.table_width}, pool);
+  io::ReadTestRows(again, {encoder, table.classes, table.label_column, table.table_width}, {},
+                   pool);
 }

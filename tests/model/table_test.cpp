@@ -7,7 +7,6 @@
 #include "data/fingerprint.h"
 #include "data/leaks.h"
 #include "data/row_ids.h"
-#include "data/split.h"
 #include "model/fit_encoder.h"
 #include "support/error_message.h"
 #include "support/model_columns.h"
@@ -120,21 +119,6 @@ TEST(Encoder, RefusesColumnsThatContradictThemselves) {
   EXPECT_TRUE(FailsSaying("in order", [] { return CategoryInput("a", {{"y", "x"}}); }));
 }
 
-TEST(SplitRows, PartsAllRowsAndHoldsOutEachEquallyOften) {
-  std::vector<int> times_held_out(20);
-  for (uint64_t seed = 0; seed < 2000; ++seed) {
-    const RowSplit split = SplitRows(20, 5, 3, seed);
-    ASSERT_EQ(split.holdout, SplitRows(20, 5, 0, seed).holdout);
-    std::vector<size_t> all = split.training;
-    all.insert(all.end(), split.validation.begin(), split.validation.end());
-    all.insert(all.end(), split.holdout.begin(), split.holdout.end());
-    std::ranges::sort(all);
-    ASSERT_EQ(all, FirstRows(20));
-    for (const size_t row : split.holdout) ++times_held_out[row];
-  }
-  for (const int times : times_held_out) EXPECT_NEAR(times, 500, 80);  // Four deviations.
-}
-
 TEST(FindRowIds, TellsIdsFromMeasurements) {
   Floats values;
   for (int row = 0; row < 50; ++row) {
@@ -154,13 +138,6 @@ TEST(FindRowIds, OrderAloneMakesNoId) {
   EXPECT_EQ(FindRowIds(table), std::vector<size_t>{1});
   table.rules.leaves_out_ids = false;
   EXPECT_EQ(FindRowIds(table), (std::vector<size_t>{0, 1}));
-}
-
-TEST(TwinFinder, MatchesWholeRowsWithTheirGaps) {
-  const RawTable table = TableOf({{"a"}, {"b"}}, {1, 2, 3, NAN, 3, NAN, 2, 1});
-  const TwinFinder finder(table.rows, FirstRows(2));
-  EXPECT_TRUE(finder.HasTwin(table.rows, 2));
-  EXPECT_FALSE(finder.HasTwin(table.rows, 3));
 }
 
 TEST(Fingerprint, GoesByContentAndNotByOrder) {

@@ -40,7 +40,7 @@ def test_it_learns_digits_with_its_defaults():
 def test_it_trains_as_the_command_does(table, command, tmp_path):
     table.to_csv(tmp_path / "table.csv", index=False)
     flags = "--hidden", "8,4", "--epochs", 3, "--lr", 0.01, "--seed", 5, "--activation", "tanh"
-    command("train", "table.csv", "--label", "kind", "--holdout", 0, *flags)
+    command("train", "table.csv", "--label", "kind", "--model", "mlp", "--holdout", 0, *flags)
     rows = table.drop(columns="kind")
     ours = neural.MLPClassifier((8, 4), epochs=3, learning_rate=0.01, activation="tanh")
     ours.set_params(random_state=5).fit(rows, table.kind)

@@ -52,7 +52,7 @@ class FitTest : public ::testing::Test {
 
 TEST_F(FitTest, LearnsUnscaledRows) {
   const TrainingResult result = Fit(Rows(), options_, pool_);
-  EXPECT_EQ(result.train_rows, 180U);
+  EXPECT_EQ(result.train_rows, 140U);
   EXPECT_EQ(result.holdout->accuracy, 1);
   EXPECT_EQ(result.classifier.Predict(Tensor({1, 3}, {9500, 0, NAN}))[0].prediction, 1U);
 }

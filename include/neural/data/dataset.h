@@ -62,6 +62,9 @@ class Dataset {
   PixelScaling scaling() const { return scaling_; }
   Dataset WithScaling(PixelScaling scaling) const;
 
+  // The same rows with other labels, which are checked as the constructors check them.
+  Dataset WithLabels(std::vector<int32_t> labels, size_t classes) const;
+
   // The given rows, in the given order. Throws Error for a row that does not exist.
   Dataset Subset(std::span<const size_t> rows) const;
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,7 +52,7 @@ struct TrainingOptions {
   std::optional<size_t> patience;  // Epochs without a lower validation loss; 0 never stops early.
   std::optional<bool> calibrate;   // Fit a temperature.
 
-  double holdout = 0.1;  // The share of rows that nothing is fitted on; 0 for none.
+  std::optional<double> holdout;  // The share of rows that nothing is fitted on; 0 for none.
   uint64_t seed = 1;
 
   // Where to count outcomes, if not at the default thresholds.
@@ -66,6 +67,15 @@ struct TrainingOptions {
   std::optional<bool> flip;
   // What picture files are scaled to, or the shape of flat rows of pixels. Its channels are unused.
   std::optional<data::ImageShape> size;
+
+  // These name columns. Where the columns have no names, "1" is the first.
+  std::optional<std::string> group;  // Rows that share its value stay on one side of each split.
+  std::optional<std::string> time;   // The latest rows are held out.
+  std::vector<std::string> use;      // To learn from, though they would be left out or refused.
+  bool independent = false;          // Look for no other groups, no duplicates and no order.
+
+  // The label of rows that fit no class. They are not learnt, and are measured as wrong answers.
+  std::optional<std::string> other;
 };
 
 // What does not apply to a run is undefined.
@@ -79,6 +89,13 @@ struct EpochSummary {
   double test_recall = metrics::kUndefined;
 };
 
+// What the split of the rows had to respect.
+struct SplitSummary {
+  std::vector<std::string> groups;  // The column of TrainingOptions::group, and any owners.
+  size_t duplicate_rows = 0;        // Those that have a copy, or are nearly the same as another.
+  std::optional<std::string> time;  // The column by which the latest rows were held out.
+};
+
 struct TrainingResult {
   nn::Classifier classifier;
   TrainingOptions options;  // With each default filled in.
@@ -89,6 +106,9 @@ struct TrainingResult {
   size_t kept_epoch = 0;  // Whose weights the classifier has, from 1: the last, or the best.
   std::optional<metrics::Evaluation> holdout;
   std::optional<metrics::Evaluation> test;
+  SplitSummary split;
+  // Of the CSV files that Train wrote, by name. A later run replaces only files that still match.
+  std::map<std::string, std::string> checksums;
 };
 
 // Labelled rows of numbers in the caller's memory.
@@ -97,7 +117,8 @@ struct Examples {
   std::span<const int32_t> labels;         // Indices into `classes`.
   std::vector<std::string> classes;        // At least two.
   std::vector<std::string> feature_names;  // One a column; if empty, columns go by position.
-  std::span<const float> weights;  // How much each row counts in training; if empty, all alike.
+  std::span<const float> weights;   // How much each row counts in training; if empty, all alike.
+  std::span<const int64_t> groups;  // In place of TrainingOptions::group; may be empty.
 };
 
 // Trains as `neural train` does, with the same bits for the same rows, and touches no file. To
@@ -122,6 +143,8 @@ struct TrainingFiles {
   data::DateOrder date_order = data::DateOrder::kUnknown;  // Where the dates leave it open.
   io::ReadingOptions reading;
   std::vector<std::string> classes;  // Names for the labels 0, 1, 2 and so on.
+  std::vector<std::string> keep;     // Columns to copy to holdout.csv and predictions.csv.
+  bool overwrite = false;  // Replace a model that holds a policy, and files that no run wrote.
 };
 
 // An epoch that has just ended.

@@ -18,6 +18,7 @@ constexpr auto kColumnRules = std::to_array<std::pair<const char*, bool data::Co
     {"reads_words_as_gaps", &data::ColumnRules::reads_words_as_gaps},
     {"finds_free_text", &data::ColumnRules::finds_free_text},
     {"leaves_out_ids", &data::ColumnRules::leaves_out_ids},
+    {"refuses_hindsight", &data::ColumnRules::refuses_hindsight},
 });
 
 // Versions 1 and 2 list no rules. The release that brought the first two added a setting with them.

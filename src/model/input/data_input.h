@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "data/column_rules.h"
+#include "model/input/carried_columns.h"
 #include "neural/core/error.h"
 #include "neural/data/times.h"
 #include "predictions/labels/truth_columns.h"
@@ -32,6 +33,7 @@ struct ColumnFlags {
   std::optional<std::string> weight;
   data::DateOrder date_order = data::DateOrder::kUnknown;
   data::ColumnRules rules;
+  ColumnsToCarry carry;
 };
 
 // Of an NPZ file that holds both. Any other file is the same for either.

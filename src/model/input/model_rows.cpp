@@ -44,7 +44,11 @@ class ModelRowReader {
       texts_.emplace_back(names[index], index, false);
       return TextColumn(names[index]);
     };
-    for (const std::string& name : keep) rows_.kept.push_back(text_column(name, "--keep"));
+    for (const std::string& name : keep) {
+      // A test set need not have all the columns that were carried along in training.
+      if (needs_labels_ && std::ranges::count(names, name) != 1) continue;
+      rows_.kept.push_back(text_column(name, "--keep"));
+    }
     if (const auto& id = input_.location().reading.id) rows_.ids = text_column(*id, "--id");
     // Where inputs go by position, a kept column may be one of them or not.
     for (size_t i = texts_.size(); i-- > 0;) {
@@ -174,12 +178,17 @@ void ReadModelRows(DataInput& input, const ModelInput& model, const std::vector<
   reader.Finish(left_out);
 }
 
-data::RawRows ReadTestRows(DataInput& input, const ModelInput& model, ThreadPool& pool) {
+data::RawRows ReadTestRows(DataInput& input, const ModelInput& model,
+                           const std::vector<std::string>& carry, ThreadPool& pool) {
   const std::optional<data::ImageShape> image = model.encoder.image_shape();
   data::RawRows rows;
   data::OwnedRows raw;
   std::vector<uint8_t> pixels;
-  ReadModelRows(input, model, {}, true, pool, [&](const ModelRows& more) {
+  ReadModelRows(input, model, carry, true, pool, [&](const ModelRows& more) {
+    for (size_t i = 0; i < more.kept.size(); ++i) {
+      if (i == rows.carried.size()) rows.carried.emplace_back(more.kept[i].name());
+      rows.carried[i].Append(more.kept[i]);
+    }
     rows.labels.insert(rows.labels.end(), more.labels.begin(), more.labels.end());
     if (!image) return raw.Append(more.values);
     const float* values = more.values.values.data();

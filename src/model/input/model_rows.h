@@ -33,7 +33,8 @@ void ReadModelRows(DataInput& input, const ModelInput& model, const std::vector<
                    bool needs_labels, ThreadPool& pool,
                    const std::function<void(const ModelRows&)>& use);
 
-// All of the rows, with their labels.
-data::RawRows ReadTestRows(DataInput& input, const ModelInput& model, ThreadPool& pool);
+// All of the rows, with their labels. They carry those of the columns `carry` that the input has.
+data::RawRows ReadTestRows(DataInput& input, const ModelInput& model,
+                           const std::vector<std::string>& carry, ThreadPool& pool);
 
 }  // namespace neural::io

@@ -169,12 +169,14 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
   std::optional<TrainingArray> array;
   std::optional<TrainingCells> cells;
   RowPlaces places;
+  CarriedColumns carried;
   const auto begin = [&](std::span<const Chunk> chunks) {
     const Table& first = chunks.front().table;
     labels.emplace(input, input.FindLabels(chunks, true));
     const std::vector<ColumnRef>& truth = labels->columns().columns;
     if (!IsArray(first)) {
       cells.emplace(input, flags, labels->columns());
+      carried = CarriedColumns(flags.carry.FindIn(first));
       if (truth.size() == 1 && !truth.front().in_label_file())
         table.label_column = truth.front().name();
       table.table_width = first.columns.size();
@@ -188,17 +190,19 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
                     input.location().reading.skip_invalid);
     }
   };
-  int64_t left_out =
-      input.Read({.texts = flags.categorical}, "Reading", pool, [&](std::span<Chunk> chunks) {
-        if (chunks.front().rows() == 0) return;
-        if (!labels) begin(chunks);
-        for (const Chunk& chunk : chunks) {
-          labels->Add(chunk);
-          places.Add(chunk.table);
-          if (array) array->Add(chunk.table);
-        }
-        if (cells) cells->Add(chunks, pool);
-      });
+  NamedColumns named{.texts = flags.categorical};
+  flags.carry.AddTo(named);
+  int64_t left_out = input.Read(std::move(named), "Reading", pool, [&](std::span<Chunk> chunks) {
+    if (chunks.front().rows() == 0) return;
+    if (!labels) begin(chunks);
+    for (const Chunk& chunk : chunks) {
+      labels->Add(chunk);
+      places.Add(chunk.table);
+      carried.Add(chunk);
+      if (array) array->Add(chunk.table);
+    }
+    if (cells) cells->Add(chunks, pool);
+  });
   if (!labels) throw Error(input.name() + ": there are no rows.");
 
   TrainingLabels::Classes classes = std::move(*labels).Finish();
@@ -211,6 +215,7 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
     left_out += static_cast<int64_t>(std::erase(table.rows.labels, -1));
     if (table.rows.labels.empty()) throw Error(input.name() + ": every row has a bad cell.");
     places.DropUnlabelled(of_rows);
+    carried.DropUnlabelled(of_rows);
     table.place = places;
   };
   keep_labels(array ? array->bad_rows() : cells->Finish(table));
@@ -223,6 +228,7 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
     DropUnlabelledRows(of_rows, table.rows.owned);
     DropUnlabelledRows(of_rows, table.rows.weights);
   }
+  table.rows.carried = std::move(carried).Finish();
   input.NoteRowsLeftOut(left_out);
   return table;
 }

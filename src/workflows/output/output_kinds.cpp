@@ -113,6 +113,8 @@ const OutputKind kDecisionReport = {"HTML", ".html .htm", [](const std::string& 
                                     }};
 const OutputKind kAuditReport = {
     "HTML", ".html .htm", [](const std::string& path) { return ObjectionToPage(path, "audit"); }};
+const OutputKind kTrainingReport = {
+    "HTML", ".html .htm", [](const std::string& path) { return ObjectionToPage(path, "train"); }};
 const OutputKind kPlotOutput = {"SVG", ".svg", ObjectionToPlot};
 const OutputKind kCurveOutput = {"CSV", ".csv", ObjectionToCurve};
 const OutputKind kPolicyOutput = {"JSON", ".json", ObjectionToPolicy};

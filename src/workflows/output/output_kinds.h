@@ -18,6 +18,7 @@ extern const OutputKind kEvaluationReport;
 extern const OutputKind kComparisonReport;
 extern const OutputKind kDecisionReport;
 extern const OutputKind kAuditReport;
+extern const OutputKind kTrainingReport;
 extern const OutputKind kPlotOutput;
 extern const OutputKind kCurveOutput;
 extern const OutputKind kPolicyOutput;

@@ -57,9 +57,6 @@ std::string ToText(const TrainingResult& result) {
   if (shown) {
     for (const std::string& warning : shown->warnings) text += "! " + warning + '\n';
   }
-  if (result.options.model == Model::kMlp && result.classifier.origin().table_width > 0) {
-    text += "This is a single perceptron. On most tables, --model ensemble does better.\n";
-  }
   if (!shown) return text + "Nothing was measured: there is neither a holdout nor a test set.\n";
   return text + "\n" + report::ThresholdTable(*shown) + "\n" + report::TerminalPlot(*shown);
 }
@@ -74,17 +71,23 @@ std::string ToJson(const TrainingResult& result) {
   const auto or_null = [](const std::optional<metrics::Evaluation>& evaluation) {
     return evaluation ? report::EvaluationJson(*evaluation) : report::Json();
   };
+  const SplitSummary& split = result.split;
   return report::Dump({{"format_version", report::kJsonFormatVersion},
                        {"simd", nn::SimdTarget()},
                        {"threads", result.threads},
                        {"options", TrainingOptionsJson(result.options)},
+                       {"split",
+                        {{"groups", split.groups},
+                         {"duplicate_rows", split.duplicate_rows},
+                         {"time", split.time ? report::Json(*split.time) : report::Json()}}},
                        {"train_rows", result.train_rows},
                        {"validation_rows", result.validation_rows},
                        {"epochs", std::move(epochs)},
                        {"kept_epoch", result.kept_epoch},
                        {"temperature", result.classifier.temperature()},
                        {"holdout", or_null(result.holdout)},
-                       {"test", or_null(result.test)}});
+                       {"test", or_null(result.test)},
+                       {"checksums", result.checksums}});
 }
 
 }  // namespace neural::workflows

@@ -39,7 +39,7 @@ def test_thresholds_print_the_table_after_each_epoch(neural, stripes, given, sho
 
 def test_json_holds_what_eval_gives_for_the_two_files(neural, stripes, tmp_path):
     result = neural.json("train", "stripes", "--epochs", 8, "--threads", 2)
-    assert (result["format_version"], result["threads"], result["train_rows"]) == (1, 2, 540)
+    assert (result["format_version"], result["threads"], result["train_rows"]) == (1, 2, 420)
     assert [epoch["epoch"] for epoch in result["epochs"]] == list(range(1, 9))
     assert result["epochs"][-1]["loss"] < result["epochs"][0]["loss"]
     assert result["epochs"][-1]["test_accuracy"] == result["test"]["accuracy"] > 0.9
@@ -99,8 +99,9 @@ def test_held_out_rows_do_not_shape_the_model(neural, train_pets, pets, tmp_path
     train_pets(*flags)
     neural("predict", MODEL, "pets.csv", "--out", "all.csv")
     held_out = read("all.csv").p_cat.isin(read("run/holdout.csv").p_cat)
-    assert held_out.sum() == 60
+    assert held_out.sum() == 180
     pets.loc[held_out, ["grams", "coat", "kind", "ears"]] = [np.nan, "bald", "cat", 9.0]
+    pets.loc[held_out, "ears"] += np.arange(180)  # Copies of each other would be drawn as one.
     pets.to_csv(tmp_path / "changed.csv", index=False)
     train_pets(*flags, "--out", "other", data="changed.csv")
     neural("predict", "other/model.safetensors", "pets.csv", "--out", "again.csv")
@@ -109,6 +110,7 @@ def test_held_out_rows_do_not_shape_the_model(neural, train_pets, pets, tmp_path
 
 def test_early_stopping_keeps_the_best_epoch(neural, pets, read):
     flags = ["train", "pets.csv", "--label", "kind", "--schedule", "constant", "--lr", 0.02]
+    flags += ["--model", "mlp", "--holdout", 0.1]
     result = neural.json(*flags, "--epochs", 200, "--patience", 4)
     losses = [epoch["validation_loss"] for epoch in result["epochs"]]
     assert result["kept_epoch"] == np.argmin(losses) + 1 == len(losses) - 4

@@ -131,7 +131,7 @@ def test_the_screen_says_when_accuracy_flatters(neural, random, tmp_path):
     rows = pd.DataFrame({"x": random.normal(size=600), "y": random.random(600) < 0.1})
     rows.to_csv(tmp_path / "in.csv", index=False)
     screen = neural("train", "in.csv", "--epochs", 5).stdout
-    assert "Accuracy flatters" in screen and "--model ensemble" in screen
+    assert "Accuracy flatters" in screen
 
 
 @both_models

@@ -40,7 +40,7 @@ def test_the_bits_do_not_depend_on_the_threads(train_pets, contents):
         result = train_pets(*ENSEMBLE, "--members", 5, "--threads", threads, "--out", threads)
     assert contents("1")["model.safetensors"] == contents("3")["model.safetensors"]
     assert (result["options"]["model"], result["options"]["members"]) == ("ensemble", 5)
-    assert (result["train_rows"], result["validation_rows"]) == (540, 5 * 54)
+    assert (result["train_rows"], result["validation_rows"]) == (420, 5 * 42)
     assert result["holdout"]["accuracy"] > 2 * 1 / 3  # Twice what a guess gets.
 
 
@@ -62,7 +62,7 @@ def test_inputs_that_matter_only_together_survive_among_noise(neural, tmp_path):
 
 def test_a_row_id_is_left_out(neural, visits, tmp_path):
     notes = neural("train", "visits.csv", *ENSEMBLE, "--epochs", 2).stderr
-    assert '"id" looks like a row id' in notes and "It is left out" in notes
+    assert '"id" looks like a row id, and is left out' in notes
     visits.drop(columns="id").to_csv(tmp_path / "new.csv", index=False)
     assert (
         neural("predict", MODEL, "new.csv").stdout == neural("predict", MODEL, "visits.csv").stdout
@@ -90,7 +90,7 @@ def test_onnx_answers_as_predict_does(neural, visits, read, tmp_path, model):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("pets.csv --label kind --members 3", "--model ensemble"),
+        ("pets.csv --label kind --model mlp --members 3", "--model ensemble"),
         ("pets.csv --label kind --model ensemble --members 0", "1 to 32"),
         ("pets.csv --label kind --model ensemble --members 99999999999", "1 to 32"),
         ("pets.csv --label kind --model ensemble --batch-size 0", "--batch-size"),

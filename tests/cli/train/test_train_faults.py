@@ -10,7 +10,18 @@ import pytest
 from safetensors.numpy import load_file
 
 EPOCHS = 300
-TRAIN = ["train", "pets.csv", "--label", "kind", "--hidden", 16, "--epochs", EPOCHS]
+TRAIN = [
+    "train",
+    "pets.csv",
+    "--label",
+    "kind",
+    "--model",
+    "mlp",
+    "--hidden",
+    16,
+    "--epochs",
+    EPOCHS,
+]
 RESULTS = ["history.json", "holdout.csv", "model.safetensors", "report.html"]
 
 

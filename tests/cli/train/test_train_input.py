@@ -110,7 +110,7 @@ def test_codes_read_as_categories(neural, tmp_path):
     assert result["holdout"]["accuracy"] == 1
 
 
-def test_row_ids_and_twins_are_warned_of(neural, pets, tmp_path):
+def test_row_ids_and_duplicates_are_named(neural, pets, tmp_path):
     def notes(frame, *flags):
         frame.to_csv(tmp_path / "in.csv", index=False)
         return neural("train", "in.csv", "--label", "kind", *QUICK, *flags).stderr
@@ -118,9 +118,9 @@ def test_row_ids_and_twins_are_warned_of(neural, pets, tmp_path):
     assert "Warning" not in notes(pets)
     numbered = pets.assign(n=range(600), tag=[f"pet-{i}" for i in range(600)])
     assert all(f'"{name}" looks like a row id' in notes(numbered) for name in ("n", "tag"))
-    assert "Warning" not in notes(numbered, "--ignore", "n,tag")
-    assert "holdout rows have an exact twin" in notes(pd.concat([pets, pets]))
-    assert "540 of the 600 test rows have an exact twin" in notes(pets, "--test", "pets.csv")
+    assert "row id" not in notes(numbered, "--ignore", "n,tag")
+    assert "1,200 rows that have a duplicate" in notes(pd.concat([pets, pets]))
+    assert "420 of the 600 test rows are related" in notes(pets, "--test", "pets.csv")
 
 
 @pytest.mark.parametrize(

@@ -4,31 +4,21 @@
 #include <fmt/ranges.h>
 
 #include <deque>
-#include <fstream>
-#include <sstream>
 #include <utility>
 #include <vector>
 
-#include "core/keep_inputs.h"
 #include "core/os/atomic_file.h"
 #include "core/text.h"
 #include "model/file/stored_file.h"
 #include "neural/core/error.h"
 #include "neural/formats/model_file.h"
 #include "neural/nn/simd.h"
-#include "report/json/json.h"
-#include "workflows/probability_csv.h"
 #include "workflows/training/plan/settings.h"
 
 namespace neural::workflows {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kModelFile = "model.safetensors";
-constexpr const char* kCheckpointFile = "checkpoint.safetensors";
-constexpr const char* kHistoryFile = "history.json";
-constexpr const char* kReportFile = "report.html";
 
 fs::path MakeRunFolder(const std::string& path) {
   std::error_code failure;
@@ -61,7 +51,7 @@ void RemoveResult(const fs::path& path) {
 
 }  // namespace
 
-RunFolder::RunFolder(const TrainingFiles& files, std::map<std::string, std::string> settings)
+RunFolder::RunFolder(const TrainingFiles& files, ResultTables writes, RunSettings settings)
     : folder_(MakeRunFolder(files.out)), lock_(folder_), settings_(std::move(settings)) {
   if (!lock_.TryLock()) {
     throw Error(Printable(folder_.string()) + ": another run is training into this folder.",
@@ -69,13 +59,12 @@ RunFolder::RunFolder(const TrainingFiles& files, std::map<std::string, std::stri
   }
   RemovePartialFiles(folder_);
   // What would fail after the last epoch should fail now.
-  std::vector<std::string> inputs = files.data;
-  inputs.insert(inputs.end(), {files.test.value_or(""), files.labels_file.value_or(""),
-                               files.test_labels_file.value_or("")});
-  for (const char* name : {kModelFile, kHoldout, kPredictions, kHistoryFile, kReportFile}) {
-    RefuseToReplace(PathOf(name), inputs);
+  CheckRunFiles(files, writes);
+  for (const char* name : {kModelFile, kHistoryFile, kRunReportFile}) {
     const AtomicFile discarded(PathOf(name));
   }
+  if (writes.holdout) const AtomicFile discarded(PathOf(kHoldoutFile));
+  if (writes.predictions) const AtomicFile discarded(PathOf(kPredictionsFile));
 }
 
 void RunFolder::Resume(TrainingRun& run, const Progress& progress) {
@@ -124,33 +113,24 @@ void RunFolder::DiscardCheckpoint() const {
   if (wrote_checkpoint_) RemoveResult(folder_ / kCheckpointFile);
 }
 
-void RunFolder::Publish(const FinishedRun& run, std::string_view report_html) const {
+void RunFolder::Publish(TrainingResult& result, const std::map<std::string, std::string>& tables,
+                        std::string_view report_html) const {
+  for (const auto& [name, csv] : tables) result.checksums[name] = ChecksumOfTable(csv);
   std::deque<AtomicFile> files;
-  files.emplace_back(PathOf(kModelFile)).Write(formats::SerializeModel(run.result.classifier));
-  files.emplace_back(PathOf(kHistoryFile)).Write(ToJson(run.result));
-  if (run.result.holdout) WriteLabelledCsv(run.holdout, files.emplace_back(PathOf(kHoldout)));
-  if (run.result.test) WriteLabelledCsv(run.test, files.emplace_back(PathOf(kPredictions)));
-  files.emplace_back(PathOf(kReportFile)).Write(report_html);
+  files.emplace_back(PathOf(kModelFile)).Write(formats::SerializeModel(result.classifier));
+  files.emplace_back(PathOf(kHistoryFile)).Write(ToJson(result));
+  for (const auto& [name, csv] : tables) files.emplace_back(PathOf(name)).Write(csv);
+  files.emplace_back(PathOf(kRunReportFile)).Write(report_html);
   for (AtomicFile& file : files) file.Finish();
 
   // Files cannot be renamed all at once, so the old model's companions go before it does.
-  RemoveEarlierResults();
+  for (const char* name : {kHoldoutFile, kPredictionsFile}) {
+    if (tables.contains(name) || IsTableOfEarlierRun(folder_ / name)) RemoveResult(folder_ / name);
+  }
+  RemoveResult(folder_ / kRunReportFile);
+  RemoveResult(folder_ / kHistoryFile);
   for (AtomicFile& file : files) file.Commit();
   RemoveResult(folder_ / kCheckpointFile);
-}
-
-// Removes only what an earlier run wrote. A holdout.csv is the user's own file if the folder has no
-// model, or if history.json records no holdout.
-void RunFolder::RemoveEarlierResults() const {
-  if (!Holds(kModelFile)) return;
-  std::ostringstream text;
-  text << std::ifstream(PathOf(kHistoryFile)).rdbuf();
-  const auto history = report::Json::parse(text.str(), nullptr, false);
-  for (const auto& [key, name] : {std::pair("holdout", kHoldout), {"test", kPredictions}}) {
-    if (!history.contains(key) || !history[key].is_null()) RemoveResult(folder_ / name);
-  }
-  RemoveResult(folder_ / kReportFile);
-  RemoveResult(folder_ / kHistoryFile);
 }
 
 bool RunFolder::Holds(std::string_view name) const {
@@ -160,24 +140,29 @@ bool RunFolder::Holds(std::string_view name) const {
 
 void RunFolder::CheckSettings(const formats::RunRecord& record) const {
   std::vector<std::string> differences;
+  const RunSettings stored = WithLaterSettings(record.settings);
   for (const auto& [name, value] : settings_) {
-    const std::string old = SettingOf(record.settings, name);
+    const std::string old = stored.contains(name) ? stored.at(name) : kUnsetSetting;
+    if (!name.starts_with("--") && old == kUnsetSetting) continue;
     if (old == value) continue;
-    differences.push_back(name.starts_with("--")
-                              ? fmt::format("{} was {} and is now {}", name, Printable(old), value)
-                              : fmt::format("the {} differ", name));
+    differences.push_back(name.starts_with("--") ? fmt::format("{} was {} and is now {}", name,
+                                                               Printable(old), Printable(value))
+                                                 : fmt::format("the {} differ", name));
   }
   if (differences.empty()) return;
   throw Error(fmt::format("it is of another run: {}.", fmt::join(differences, "; ")),
               "Give the same data and flags as before, or leave out --resume to train anew.");
 }
 
-data::ColumnRules ColumnRulesOfRun(const fs::path& folder) {
+std::optional<UnfinishedRun> FindUnfinishedRun(const fs::path& folder,
+                                               const TrainingOptions& given) {
   try {
     const std::string bytes = formats::ReadStoredBytes(folder / kCheckpointFile);
-    return formats::CheckpointReader(bytes).record().columns;
+    const formats::RunRecord record = formats::CheckpointReader(bytes).record();
+    return UnfinishedRun{WithDefaultsOfRun(given, WithLaterSettings(record.settings)),
+                         record.columns};
   } catch (const Error&) {
-    return {};  // Resume will say what is wrong.
+    return std::nullopt;  // Resume will say what is wrong.
   }
 }
 

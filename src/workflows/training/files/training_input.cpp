@@ -9,6 +9,7 @@
 #include "model/input/picture_sets.h"
 #include "model/input/training_table.h"
 #include "predictions/labels/class_table.h"
+#include "workflows/training/files/result_columns.h"
 #include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
@@ -41,6 +42,28 @@ void NameClasses(const std::vector<std::string>& given, data::RawTable& table) {
   table.has_numbered_labels = true;
 }
 
+data::RawRows ReadLabelledTestRows(const std::vector<std::string>& paths,
+                                   const TrainingFiles& files, const TrainingSetup& setup,
+                                   ThreadPool& pool, const Progress& progress) {
+  const data::RawTable& table = setup.table;
+  const std::optional<OtherLabel>& other = setup.rows.other;
+  const std::vector<std::string>& labels = other ? other->all_labels : table.classes;
+  if (io::ArePictures(paths)) {
+    const io::PictureParts parts = io::FindPictureParts(paths.front());
+    return io::ReadTestPictures(parts.test.value_or(parts.training),
+                                io::PictureShapeFor(setup.encoder, Printable(paths.front())),
+                                labels, {pool, progress, files.reading.skip_invalid});
+  }
+  io::DataInput input(
+      {.paths = paths, .labels_file = files.test_labels_file, .reading = files.reading},
+      io::DataPart::kTest, progress);
+  return io::ReadTestRows(
+      input,
+      {setup.encoder, labels, table.label_column, table.table_width, table.decimal_mark,
+       other ? other->are_numbered : table.has_numbered_labels},
+      NamesOfResultColumns(setup, files), pool);
+}
+
 }  // namespace
 
 TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOptions& options,
@@ -54,8 +77,11 @@ TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOption
     input = ReadPictureFolder(files.data.front(), options,
                               {pool, progress, files.reading.skip_invalid});
   } else {
-    auto [table, has_test_part] = io::ReadTrainingData(
-        location, {files.categorical, files.weight, files.date_order, rules}, pool, progress);
+    auto [table, has_test_part] =
+        io::ReadTrainingData(location,
+                             {files.categorical, files.weight, files.date_order, rules,
+                              ColumnsWorthCarrying(files, options)},
+                             pool, progress);
     input.table = std::move(table);
     if (has_test_part) input.test_paths = location.paths;
   }
@@ -68,20 +94,9 @@ TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOption
 data::RawRows ReadTestSet(const std::vector<std::string>& paths, const TrainingFiles& files,
                           const TrainingSetup& setup, ThreadPool& pool, const Progress& progress) {
   if (paths.empty()) return {};
-  const data::RawTable& table = setup.table;
-  if (io::ArePictures(paths)) {
-    const io::PictureParts parts = io::FindPictureParts(paths.front());
-    return io::ReadTestPictures(parts.test.value_or(parts.training),
-                                io::PictureShapeFor(setup.encoder, Printable(paths.front())),
-                                table.classes, {pool, progress, files.reading.skip_invalid});
-  }
-  io::DataInput input(
-      {.paths = paths, .labels_file = files.test_labels_file, .reading = files.reading},
-      io::DataPart::kTest, progress);
-  return io::ReadTestRows(input,
-                          {setup.encoder, table.classes, table.label_column, table.table_width,
-                           table.decimal_mark, table.has_numbered_labels},
-                          pool);
+  data::RawRows rows = ReadLabelledTestRows(paths, files, setup, pool, progress);
+  if (setup.rows.other) MarkOtherRows(rows, *setup.rows.other);
+  return rows;
 }
 
 }  // namespace neural::workflows

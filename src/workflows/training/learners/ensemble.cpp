@@ -90,8 +90,9 @@ class Ensemble final : public Learner {
     Tensor all({setup_.split.validation.size(), spec_.outputs});
     pool_.ParallelFor(members_.size(), [&](size_t index) {
       const Tensor own = members_[index]->ValidationLogits();
-      for (size_t row = 0; row < own.rows(); ++row) {
-        std::ranges::copy(own.view().Row(row), &all(row * members_.size() + index, 0));
+      for (size_t row = 0, next = 0; row < all.rows(); ++row) {
+        if (setup_.split.folds[row] == index)
+          std::ranges::copy(own.view().Row(next++), &all(row, 0));
       }
     });
     return all;
@@ -133,11 +134,12 @@ class Ensemble final : public Learner {
   }
 
  private:
-  // The validation rows are dealt out in turn.
   std::vector<size_t> ValidationRowsOf(size_t member) const {
     const std::vector<size_t>& all = setup_.split.validation;
     std::vector<size_t> own;
-    for (size_t i = member; i < all.size(); i += members_.size()) own.push_back(all[i]);
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (setup_.split.folds[i] == member) own.push_back(all[i]);
+    }
     return own;
   }
 

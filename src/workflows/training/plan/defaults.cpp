@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "data/split.h"
+#include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
 namespace {
@@ -17,6 +18,7 @@ constexpr size_t kMostValidationRows = 20'000;
 constexpr size_t kFewestRowsToValidateMembers = 50;
 constexpr size_t kRowsOfSmallTable = 10'000;
 constexpr size_t kFewClasses = 8;
+constexpr size_t kFewestColumnsOfEmbedding = 256;
 
 struct Recipe {
   double dropout;
@@ -74,6 +76,18 @@ void FillEnsembleDefaults(TrainingOptions& options, size_t rows, size_t classes)
 
 }  // namespace
 
+Model DefaultModel(const data::RawTable& table, const TrainingOptions& options) {
+  if (!table.rows.files.empty()) return Model::kCnn;
+  if (table.rows.are_images() || table.columns_are_alike || AsksForPictures(options)) {
+    return Model::kMlp;
+  }
+  // Hundreds of columns with no names are an embedding, whose numbers gain nothing from ramps.
+  const bool is_embedding =
+      table.columns.size() >= kFewestColumnsOfEmbedding && table.columns.front().name.empty();
+  const bool is_linear = options.hidden && options.hidden->empty();
+  return (is_embedding || is_linear) && !options.members ? Model::kMlp : Model::kEnsemble;
+}
+
 TrainingOptions WithDefaults(TrainingOptions options, size_t rows, size_t classes, bool images) {
   const Recipe recipe = images ? ImageRecipe(rows, options.augment) : TableRecipe(rows);
   const bool is_adamw = options.optimizer == train::Optimizer::kAdamW;
@@ -81,7 +95,6 @@ TrainingOptions WithDefaults(TrainingOptions options, size_t rows, size_t classe
   Fill(options.hidden, {300});
   Fill(options.schedule, train::Schedule::kCosine);
   Fill(options.members, 1);
-  Fill(options.model, Model::kMlp);
   Fill(options.warm_up, 0);
   Fill(options.shift, 0);
   Fill(options.flip, false);

@@ -2,9 +2,13 @@
 
 #include <cstddef>
 
+#include "data/raw_rows.h"
 #include "neural/workflows/train.h"
 
 namespace neural::workflows {
+
+// Where the options name none.
+Model DefaultModel(const data::RawTable& table, const TrainingOptions& options);
 
 // `options` with each unset field chosen for `rows` rows, which do not count the holdout.
 TrainingOptions WithDefaults(TrainingOptions options, size_t rows, size_t classes, bool images);

@@ -9,14 +9,10 @@
 #include <vector>
 
 #include "core/text.h"
-#include "data/leaks.h"
-#include "data/row_ids.h"
 #include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
 namespace {
-
-constexpr size_t kMostGiveawaysNamed = 5;
 
 std::string DescribeColumns(const data::RawTable& table) {
   if (const auto& image = table.rows.images.image_shape()) {
@@ -54,15 +50,6 @@ void WarnOfLoneRows(const data::RawTable& table, const Progress& progress) {
       lone.size() > 1 ? ", and likewise " + ListOfNames(std::span(lone).subspan(1)) : ""));
 }
 
-void WarnOfTwins(size_t twins, size_t rows, std::string_view part, const Progress& progress) {
-  if (twins == 0) return;
-  progress.Note(fmt::format(
-      "Warning: {} of the {} {} rows have an exact twin among the training rows.\n"
-      "Unless new rows will repeat old ones as often, remove the duplicates: they flatter the "
-      "figures.",
-      WithCommas(twins), WithCommas(rows), part));
-}
-
 }  // namespace
 
 void NoteTable(const data::RawTable& table, const Progress& progress) {
@@ -73,41 +60,8 @@ void NoteTable(const data::RawTable& table, const Progress& progress) {
   WarnOfLoneRows(table, progress);
 }
 
-void HandleLeaks(data::RawTable& table, const TrainingOptions& options, const Progress& progress) {
-  const std::vector<size_t> ids = data::FindRowIds(table);
-  const bool leaves_out = (table.rules.leaves_out_ids || options.model == Model::kEnsemble) &&
-                          ids.size() < table.columns.size();
-  const auto remedy = [&table](size_t index) {
-    return table.table_width == 0 || table.columns[index].name.empty() ? "" : " with --ignore";
-  };
-  for (const size_t index : ids) {
-    progress.Note(
-        fmt::format("Warning: column {} looks like a row id: each row has a value of its own.\n"
-                    "It says nothing about new rows, and can give the label away. {}.",
-                    data::NameOfColumn(table, index),
-                    leaves_out ? "It is left out" : fmt::format("Leave it out{}", remedy(index))));
-  }
-  size_t named = 0;
-  for (const size_t index : data::FindGiveaways(table)) {
-    if (std::ranges::binary_search(ids, index) || ++named > kMostGiveawaysNamed) continue;
-    progress.Note(fmt::format(
-        "Warning: column {} gives the label away: alone, it tells the class of nearly every row.\n"
-        "If it will not yet be known for new rows, leave it out{}.",
-        data::NameOfColumn(table, index), remedy(index)));
-  }
-  if (leaves_out) data::LeaveOutColumns(table, ids);
-}
-
 void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progress& progress) {
   const data::RowSplit& split = setup.split;
-  const data::TwinFinder finder(setup.table.rows, split.training);
-  WarnOfTwins(std::ranges::count_if(
-                  split.holdout, [&](size_t row) { return finder.HasTwin(setup.table.rows, row); }),
-              split.holdout.size(), "holdout", progress);
-  size_t test_twins = 0;
-  for (size_t row = 0; row < test.rows(); ++row) test_twins += finder.HasTwin(test, row) ? 1 : 0;
-  WarnOfTwins(test_twins, test.rows(), "test", progress);
-
   std::string text = fmt::format("Training {} on {} rows", DescribeNetwork(setup),
                                  WithCommas(split.training.size()));
   const char* validating = setup.options.model == Model::kEnsemble

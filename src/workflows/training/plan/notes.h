@@ -13,11 +13,7 @@ namespace neural::workflows {
 // rare texts.
 void NoteTable(const data::RawTable& table, const Progress& progress);
 
-// Warns of row ids, and of columns that give the label away. For an ensemble, whose ramps would
-// learn a row id by heart, it takes those out of the table.
-void HandleLeaks(data::RawTable& table, const TrainingOptions& options, const Progress& progress);
-
-// Which rows go where, the network, and held-out rows that have a twin. `test` may have no rows.
+// Which rows go where, and the network. `test` may have no rows.
 void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progress& progress);
 
 // Such as "784-300-10 (relu, adamw)".

@@ -81,6 +81,10 @@ data::ImageShape ParsePictureSize(std::string_view text) {
   return {side(text.substr(0, cross)), side(cross == text.npos ? text : text.substr(cross + 1))};
 }
 
+bool AsksForPictures(const TrainingOptions& options) {
+  return options.size || AsksForAugmentation(options);
+}
+
 void CheckPictureSize(const TrainingOptions& options) {
   const auto [height, width, channels] = options.size.value_or(data::ImageShape{1, 1});
   if (std::min(height, width) == 0 || std::max(height, width) > io::kLongestPictureSide) {
@@ -96,7 +100,7 @@ void SettlePictures(data::RawTable& table, const TrainingOptions& options) {
     throw Error("Only a convolutional network has blocks.",
                 "Add --model cnn, or leave out --blocks.");
   }
-  if (!is_cnn && !options.size && !AsksForAugmentation(options)) return;
+  if (!is_cnn && !AsksForPictures(options)) return;
   if (options.augment && !options.size && !table.rows.are_images() && table.sides.size() < 2) {
     throw Error(
         "--augment distorts images, and these rows are not such.",
@@ -132,10 +136,14 @@ void FillCnnDefaults(TrainingOptions& options, const data::RawTable& table, size
   fill(options.warm_up, 0.15);
   fill(options.dropout, 0.2);
   fill(options.shift, DefaultShift(options, table.rows.images));
-  fill(options.flip, table.rows.are_images() && !is_grey && !options.augment);
   if (options.optimizer != train::Optimizer::kAdamW) return;
   fill(options.learning_rate, 0.005);
   fill(options.weight_decay, std::min(is_grey ? 0.2 : 0.1, 0.01 / *options.learning_rate));
+}
+
+bool IsWorthMirroring(const data::RawTable& table, const TrainingOptions& options) {
+  return options.model == Model::kCnn && !options.augment && table.rows.are_images() &&
+         table.rows.images.image_shape()->channels > 1;
 }
 
 std::optional<data::Augmentation> AugmentationOf(const TrainingOptions& options) {
@@ -153,7 +161,7 @@ std::string DescribeAugmentation(const TrainingOptions& options) {
     ways.push_back(fmt::format("shifted by up to {} pixel{} (--shift)", *options.shift,
                                *options.shift == 1 ? "" : "s"));
   }
-  if (*options.flip) ways.emplace_back("mirrored (--no-flip, if left and right matter)");
+  if (*options.flip) ways.emplace_back("mirrored (--no-flip)");
   if (ways.empty()) return "";
   return fmt::format("In training, pictures are {}.", fmt::join(ways, " and "));
 }

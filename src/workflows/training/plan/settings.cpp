@@ -5,11 +5,16 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <functional>
+#include <sstream>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "core/enum_names.h"
+#include "core/stored_errors.h"
+#include "core/text.h"
 
 namespace neural::workflows {
 namespace {
@@ -17,7 +22,7 @@ namespace {
 // In the order of Model.
 constexpr std::array<std::string_view, 3> kModelNames = {"mlp", "cnn", "ensemble"};
 
-// The flags that version 1 of a checkpoint does not know, each with the value that it implies.
+// The flags that an earlier release did not record, each with the value that it worked with.
 constexpr auto kLaterSettings = std::to_array<std::pair<const char*, const char*>>({
     {"--model", "mlp"},
     {"--blocks", ""},
@@ -25,7 +30,8 @@ constexpr auto kLaterSettings = std::to_array<std::pair<const char*, const char*
     {"--shift", "0"},
     {"--flip", "off"},
     {"--members", "1"},
-    {"--weight", "unset"},
+    {"--independent", "on"},
+    {"--use", ""},
 });
 
 std::string FlagOfKey(std::string key) {
@@ -35,10 +41,38 @@ std::string FlagOfKey(std::string key) {
 }
 
 std::string AsTyped(const report::Json& value) {
+  if (value.is_null()) return kUnsetSetting;
   if (value.is_boolean()) return value.get<bool>() ? "on" : "off";
   if (value.is_string()) return value.get<std::string>();
-  if (value.is_array()) return fmt::format("{}", fmt::join(value.get<std::vector<size_t>>(), ","));
+  if (value.is_array()) {
+    std::vector<std::string> items;
+    for (const report::Json& item : value) items.push_back(AsTyped(item));
+    return fmt::format("{}", fmt::join(items, ","));
+  }
   return value.is_number_float() ? fmt::to_string(value.get<double>()) : value.dump();
+}
+
+template <typename Number>
+Number SettingAsNumber(const std::string& text) {
+  Number number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end) throw Damaged(Quoted(text) + " is no number");
+  return number;
+}
+
+std::vector<std::string> SettingAsList(const std::string& text) {
+  std::vector<std::string> items;
+  std::istringstream stream(text);
+  for (std::string item; std::getline(stream, item, ',');) items.push_back(item);
+  return items;
+}
+
+std::vector<size_t> SettingAsWidths(const std::string& text) {
+  std::vector<size_t> widths;
+  for (const std::string& item : SettingAsList(text))
+    widths.push_back(SettingAsNumber<size_t>(item));
+  return widths;
 }
 
 }  // namespace
@@ -48,6 +82,9 @@ std::string_view Name(Model model) { return kModelNames.at(static_cast<size_t>(m
 Model ParseModel(std::string_view name) { return ParseEnum<Model>(name, kModelNames, "model"); }
 
 report::Json TrainingOptionsJson(const TrainingOptions& options) {
+  const auto or_null = [](const std::optional<std::string>& text) {
+    return text ? report::Json(*text) : report::Json();
+  };
   return {{"model", Name(*options.model)},
           {"members", *options.members},
           {"blocks", nn::ToText(options.blocks)},
@@ -67,23 +104,59 @@ report::Json TrainingOptionsJson(const TrainingOptions& options) {
           {"flip", *options.flip},
           {"patience", *options.patience},
           {"calibrate", *options.calibrate},
-          {"holdout", options.holdout},
-          {"seed", options.seed}};
+          {"holdout", *options.holdout},
+          {"seed", options.seed},
+          {"group", or_null(options.group)},
+          {"time", or_null(options.time)},
+          {"independent", options.independent},
+          {"use", options.use},
+          {"other", or_null(options.other)}};
 }
 
-std::map<std::string, std::string> SettingsOf(const TrainingOptions& options) {
+RunSettings SettingsOf(const TrainingOptions& options) {
   const report::Json all = TrainingOptionsJson(options);
-  std::map<std::string, std::string> settings;
+  RunSettings settings;
   for (const auto& item : all.items()) settings[FlagOfKey(item.key())] = AsTyped(item.value());
   return settings;
 }
 
-std::string SettingOf(const std::map<std::string, std::string>& settings, const std::string& name) {
-  if (settings.contains(name)) return settings.at(name);
-  for (const auto& [flag, implied] : kLaterSettings) {
-    if (name == flag) return implied;
+RunSettings WithLaterSettings(RunSettings stored) {
+  stored.insert(kLaterSettings.begin(), kLaterSettings.end());
+  return stored;
+}
+
+TrainingOptions WithDefaultsOfRun(TrainingOptions options, const RunSettings& settings) {
+  const auto fill = [&settings](auto& option, const char* flag, const auto& parse) {
+    const auto found = settings.find(flag);
+    if (!option && found != settings.end() && found->second != kUnsetSetting) {
+      option = parse(found->second);
+    }
+  };
+  const auto as_switch = [](const std::string& text) { return text == "on"; };
+  fill(options.model, "--model", ParseModel);
+  fill(options.members, "--members", SettingAsNumber<size_t>);
+  fill(options.hidden, "--hidden", SettingAsWidths);
+  fill(options.dropout, "--dropout", SettingAsNumber<double>);
+  fill(options.learning_rate, "--lr", SettingAsNumber<double>);
+  fill(options.weight_decay, "--weight-decay", SettingAsNumber<double>);
+  fill(options.schedule, "--schedule", train::ParseSchedule);
+  fill(options.warm_up, "--warm-up", SettingAsNumber<double>);
+  fill(options.epochs, "--epochs", SettingAsNumber<size_t>);
+  fill(options.batch_size, "--batch-size", SettingAsNumber<size_t>);
+  fill(options.shift, "--shift", SettingAsNumber<size_t>);
+  fill(options.flip, "--flip", as_switch);
+  fill(options.patience, "--patience", SettingAsNumber<size_t>);
+  fill(options.calibrate, "--calibrate", as_switch);
+  fill(options.holdout, "--holdout", SettingAsNumber<double>);
+  fill(options.group, "--group", std::identity());
+  fill(options.time, "--time", std::identity());
+  fill(options.other, "--other", std::identity());
+  if (options.blocks.empty() && !settings.at("--blocks").empty()) {
+    options.blocks = nn::ParseBlocks(settings.at("--blocks"));
   }
-  return "unset";
+  if (options.use.empty()) options.use = SettingAsList(settings.at("--use"));
+  options.independent = options.independent || as_switch(settings.at("--independent"));
+  return options;
 }
 
 }  // namespace neural::workflows

@@ -11,11 +11,19 @@ namespace neural::workflows {
 // The options that shape the model, which must have their defaults, as `train --json` gives them.
 report::Json TrainingOptionsJson(const TrainingOptions& options);
 
-// The same by flag, each as it would be typed. A checkpoint holds these.
-std::map<std::string, std::string> SettingsOf(const TrainingOptions& options);
+// What a checkpoint holds of a run's options: by flag, each as it would be typed. A name without
+// dashes, such as "training data", has a hash.
+using RunSettings = std::map<std::string, std::string>;
+inline constexpr const char* kUnsetSetting = "unset";
 
-// One of a checkpoint's settings. For a flag that is newer than the checkpoint, the value that the
-// older program worked with.
-std::string SettingOf(const std::map<std::string, std::string>& settings, const std::string& name);
+// `options` must have their defaults.
+RunSettings SettingsOf(const TrainingOptions& options);
+
+// A checkpoint's settings, with those added that the release which wrote it did not have.
+RunSettings WithLaterSettings(RunSettings stored);
+
+// Gives each unset option the value that a run began with, whatever the default is today. The
+// settings are those of WithLaterSettings. Throws Error for one that cannot be read.
+TrainingOptions WithDefaultsOfRun(TrainingOptions options, const RunSettings& settings);
 
 }  // namespace neural::workflows

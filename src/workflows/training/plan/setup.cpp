@@ -6,10 +6,14 @@
 #include <utility>
 
 #include "core/text.h"
+#include "data/row_weights.h"
 #include "model/fit_encoder.h"
 #include "neural/core/error.h"
 #include "workflows/training/plan/defaults.h"
+#include "workflows/training/plan/mirroring.h"
+#include "workflows/training/plan/notes.h"
 #include "workflows/training/plan/pictures.h"
+#include "workflows/training/plan/splits.h"
 
 namespace neural::workflows {
 namespace {
@@ -17,8 +21,8 @@ namespace {
 constexpr size_t kMostMembers = 32;
 
 void CheckTrainable(const data::RawTable& table, const TrainingOptions& options) {
-  if (!(options.holdout >= 0 && options.holdout < 1)) {
-    throw Error(fmt::format("--holdout is a share from 0 to below 1, not {}.", options.holdout));
+  if (const double holdout = options.holdout.value_or(0); !(holdout >= 0 && holdout < 1)) {
+    throw Error(fmt::format("--holdout is a share from 0 to below 1, not {}.", holdout));
   }
   if (table.classes.size() < 2) {
     throw Error("All rows are of one class, so there is nothing to tell apart.",
@@ -41,11 +45,6 @@ void CheckEnsemble(const data::RawTable& table, const TrainingOptions& options) 
   if (options.hidden && options.hidden->empty()) {
     throw Error("The members of an ensemble need a hidden layer.", "Give --hidden a width.");
   }
-}
-
-Error TooFewRowsToTrain(size_t rows) {
-  return Error(fmt::format("Of {} rows, under 2 are left to train on.", WithCommas(rows)),
-               "Give more rows, lower --holdout, or do without --patience and --calibrate.");
 }
 
 // How many training rows each class has, counted by their weights.
@@ -80,37 +79,48 @@ std::vector<float> BalancingWeights(const std::vector<double>& counts, size_t ro
   return weights;
 }
 
-data::RowSplit DrawSplit(size_t rows, size_t holdout, const TrainingOptions& options) {
-  const size_t validation = ValidationRows(options, rows - holdout);
-  const size_t left_out_by_a_member = (validation + *options.members - 1) / *options.members;
-  if (rows < holdout + left_out_by_a_member + 2) throw TooFewRowsToTrain(rows);
-  data::RowSplit split = data::SplitRows(rows, holdout, validation, options.seed);
-  if (options.model == Model::kEnsemble) {
-    split.training = data::SplitRows(rows, holdout, 0, options.seed).training;
-  }
-  return split;
-}
-
 }  // namespace
 
-TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& options,
-                            const Progress& progress) {
-  CheckTrainable(table, options);
+RowFacts ExamineTable(data::RawTable& table, const TrainingFiles& files, TrainingOptions& options,
+                      const Progress& progress) {
+  data::SettleWeights(table);
+  NoteTable(table, progress);
+  if (!options.model) options.model = DefaultModel(table, options);
+  return ExamineColumns(table, files, options, progress);
+}
+
+TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const TrainingOptions& options,
+                            ThreadPool& pool, const Progress& progress) {
   SettlePictures(table, options);
+  if (options.other) rows.other = TakeOutOtherLabel(table, *options.other);
+  CheckTrainable(table, options);
   CheckEnsemble(table, options);
-  const size_t rows = table.rows.rows();
-  const size_t holdout = data::ShareOfRows(options.holdout, rows);
-  if (rows < holdout + 2) throw TooFewRowsToTrain(rows);
+  rows.relations.duplicates = options.independent ? data::Groups(table.rows.rows())
+                                                  : FindDuplicates(table, table.rows, pool);
   TrainingOptions settled = options;
-  if (options.model == Model::kCnn) FillCnnDefaults(settled, table, rows - holdout);
-  settled = WithDefaults(settled, rows - holdout, table.classes.size(),
+  if (!settled.holdout) settled.holdout = DefaultHoldout(table.rows.rows(), options);
+  SplitPlanner planner(table.rows, rows.relations, settled, progress);
+  const std::vector<size_t>& rows_left = planner.rows_left();
+  if (options.model == Model::kCnn) FillCnnDefaults(settled, table, rows_left.size());
+  if (!settled.flip && IsWorthMirroring(table, settled)) {
+    settled.flip = MirroringIsHarmless(table.rows.images, rows_left, planner.groups(), options.seed,
+                                       pool, progress);
+    if (!*settled.flip) {
+      progress.Note(
+          "A trial did not show that the pictures keep their class in a mirror, so they are not "
+          "mirrored (--flip).");
+    }
+  }
+  settled = WithDefaults(settled, rows_left.size(), table.classes.size(),
                          table.rows.are_images() || table.columns_are_alike);
-  const data::RowSplit split = DrawSplit(rows, holdout, settled);
+  const data::RowSplit split = std::move(planner).Finish(settled);
+  NoteSmallHoldout(split.holdout, rows.relations, settled, progress);
   data::EncodingOptions encoding{.validation = split.validation};
   if (settled.model == Model::kEnsemble) encoding.encoding = data::Encoding::kRamped;
   const data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
   const data::Dataset all = data::EncodeRows(table.rows, encoder, table.classes.size());
   TrainingSetup setup{.table = table,
+                      .rows = std::move(rows),
                       .options = std::move(settled),
                       .split = split,
                       .encoder = encoder,
@@ -121,6 +131,15 @@ TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& option
   WarnOfUntrainedClasses(table.classes, counts, progress);
   if (options.balance) setup.class_weights = BalancingWeights(counts, setup.training.rows());
   return setup;
+}
+
+void CheckOtherLabelOccurs(const TrainingSetup& setup, const data::RawRows& test) {
+  if (!setup.rows.other || std::ranges::count(setup.table.rows.fits_no_class, 1) > 0 ||
+      std::ranges::count(test.fits_no_class, 1) > 0) {
+    return;
+  }
+  throw Error(fmt::format("No row has the label {}.", Quoted(setup.rows.other->name())),
+              fmt::format("Give --other one of {}.", ListOfNames(setup.table.classes)));
 }
 
 std::vector<float> WeightsOfRows(const data::RawRows& all, std::span<const size_t> rows) {

@@ -8,12 +8,14 @@
 #include "neural/core/progress.h"
 #include "neural/data/encoder.h"
 #include "neural/workflows/train.h"
+#include "workflows/training/rows/examine.h"
 
 namespace neural::workflows {
 
 // All that is settled before the first step. It views a table, which must outlive it.
 struct TrainingSetup {
   const data::RawTable& table;
+  RowFacts rows;
   TrainingOptions options;  // With their defaults.
   data::RowSplit split;  // An ensemble's validation rows are training rows too, of other members.
   data::Encoder encoder;
@@ -23,10 +25,18 @@ struct TrainingSetup {
   std::vector<float> class_weights;  // Empty without `balance`.
 };
 
+// Says what the table holds, leaves it with the rows and the columns to learn from, and names the
+// model in `options` if they do not.
+RowFacts ExamineTable(data::RawTable& table, const TrainingFiles& files, TrainingOptions& options,
+                      const Progress& progress);
+
 // Draws the holdout, and then fits the encoding to the rows that are left for training. Throws
-// Error where the rows or the options leave nothing to learn.
-TrainingSetup SetUpTraining(data::RawTable& table, const TrainingOptions& options,
-                            const Progress& progress);
+// Error where the rows or the options, which name the model, leave nothing to learn.
+TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const TrainingOptions& options,
+                            ThreadPool& pool, const Progress& progress);
+
+// Throws Error if no row has the label of --other. `test` may have no rows.
+void CheckOtherLabelOccurs(const TrainingSetup& setup, const data::RawRows& test);
 
 // The weights of some of the rows, scaled to a mean of 1. Empty where all rows count alike.
 std::vector<float> WeightsOfRows(const data::RawRows& all, std::span<const size_t> rows);

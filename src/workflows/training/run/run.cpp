@@ -8,6 +8,7 @@
 
 #include "core/stored_errors.h"
 #include "data/fingerprint.h"
+#include "model/columns/datasets.h"
 #include "neural/core/error.h"
 #include "neural/nn/simd.h"
 #include "workflows/training/plan/settings.h"
@@ -34,11 +35,26 @@ void PlaceInFile(Predictions& predictions, const std::string& name) {
   std::iota(predictions.lines.begin(), predictions.lines.end(), 2);
 }
 
+std::vector<size_t> AllRowsOf(const data::RawRows& rows) {
+  std::vector<size_t> all(rows.rows());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+SplitSummary SummaryOfSplit(const Relations& relations) {
+  SplitSummary summary{.duplicate_rows = relations.duplicates.RelatedRows()};
+  for (const GroupColumn& column : relations.columns) summary.groups.push_back(column.name);
+  if (relations.split_by_time()) summary.time = relations.times->column;
+  return summary;
+}
+
 }  // namespace
 
-TrainingRun::TrainingRun(const TrainingSetup& setup, data::Dataset test, ThreadPool& pool)
+TrainingRun::TrainingRun(const TrainingSetup& setup, const data::RawRows& test, ThreadPool& pool)
     : setup_(setup),
-      test_(std::move(test)),
+      test_rows_(test),
+      test_(test.rows() == 0 ? data::Dataset()
+                             : data::EncodeRows(test, setup.encoder, setup.table.classes.size())),
       pool_(pool),
       evaluation_options_(EvaluationOptionsOf(setup.options)),
       learner_(MakeLearner(setup, pool)) {}
@@ -62,14 +78,14 @@ EpochReport TrainingRun::TrainEpoch(const Progress& progress) {
   }
   const bool wants_table = !setup_.options.thresholds.empty();
   if (test_.rows() > 0) {
-    metrics::Evaluation evaluation = Evaluate(Score(learner_->Current(), test_, 1));
+    metrics::Evaluation evaluation = EvaluateSoFar(test_, test_rows_, AllRowsOf(test_rows_));
     const metrics::WeightedOutcomes at_half = evaluation.At(0.5).outcomes;
     summary.test_accuracy = evaluation.accuracy;
     summary.test_precision = at_half.precision();
     summary.test_recall = at_half.recall();
     if (wants_table) report.evaluation = std::move(evaluation);
   } else if (wants_table && setup_.holdout.rows() > 0) {
-    report.evaluation = Evaluate(Score(learner_->Current(), setup_.holdout, 1));
+    report.evaluation = EvaluateSoFar(setup_.holdout, setup_.table.rows, setup_.split.holdout);
   }
   epochs_.push_back(summary);
   if (stops_early() && BestEpoch() == epochs_.size()) learner_->Keep();
@@ -108,26 +124,30 @@ FinishedRun TrainingRun::Finish(const std::string& holdout_name, const std::stri
       *setup_.options.calibrate
           ? ChooseTemperature(learner_->ValidationLogits(), setup_, pool_, progress)
           : 1;
-  nn::Network kept = std::move(*learner_).Finish();
-  Predictions holdout = Score(kept, setup_.holdout, temperature);
-  Predictions test = Score(kept, test_, temperature);
+  nn::Classifier classifier(setup_.encoder, std::move(*learner_).Finish(), setup_.table.classes);
+  classifier.set_temperature(temperature);
+  Predictions holdout =
+      PredictHeldOut(classifier, setup_.table.rows, setup_.split.holdout, setup_, pool_);
+  Predictions test = PredictHeldOut(classifier, test_rows_, AllRowsOf(test_rows_), setup_, pool_);
   PlaceInFile(holdout, holdout_name);
   PlaceInFile(test, test_name);
 
-  TrainingResult result{.classifier = {setup_.encoder, std::move(kept), setup_.table.classes},
+  TrainingResult result{.classifier = std::move(classifier),
                         .options = setup_.options,
                         .threads = pool_.threads(),
                         .train_rows = setup_.training.rows(),
                         .validation_rows = setup_.validation.rows(),
                         .epochs = epochs_,
-                        .kept_epoch = stops_early() ? BestEpoch() : epochs_.size()};
-  result.classifier.set_temperature(temperature);
+                        .kept_epoch = stops_early() ? BestEpoch() : epochs_.size(),
+                        .split = SummaryOfSplit(setup_.rows.relations)};
   result.classifier.set_origin({.label_column = setup_.table.label_column,
                                 .table_width = setup_.table.table_width,
                                 .holdout_rows = std::ssize(holdout.labels),
                                 .holdout_fingerprint = data::Fingerprint(holdout),
                                 .decimal_mark = setup_.table.decimal_mark,
-                                .has_numbered_labels = setup_.table.has_numbered_labels});
+                                .has_numbered_labels = setup_.table.has_numbered_labels,
+                                .test_rows = std::ssize(test.labels),
+                                .test_fingerprint = data::Fingerprint(test)});
   if (!holdout.labels.empty()) result.holdout = Evaluate(holdout);
   if (!test.labels.empty()) result.test = Evaluate(test);
   return {std::move(result), std::move(holdout), std::move(test)};
@@ -140,9 +160,12 @@ size_t TrainingRun::BestEpoch() const {
          1;
 }
 
-Predictions TrainingRun::Score(const nn::Network& network, const data::Dataset& rows,
-                               double temperature) const {
-  return ScoreRows(network, rows, setup_.table.classes, temperature, pool_);
+metrics::Evaluation TrainingRun::EvaluateSoFar(const data::Dataset& encoded,
+                                               const data::RawRows& rows,
+                                               std::span<const size_t> chosen) {
+  Predictions predictions = ScoreRows(learner_->Current(), encoded, setup_.table.classes, 1, pool_);
+  LabelOtherRows(rows, chosen, setup_, predictions);
+  return Evaluate(predictions);
 }
 
 metrics::Evaluation TrainingRun::Evaluate(const Predictions& predictions) const {

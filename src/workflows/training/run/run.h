@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,8 +37,8 @@ struct FinishedRun {
 // Carries out a setup epoch by epoch, with early stopping and the temperature. It touches no file.
 class TrainingRun {
  public:
-  // `test` may have no rows. The setup and the pool must outlive the run.
-  TrainingRun(const TrainingSetup& setup, data::Dataset test, ThreadPool& pool);
+  // `test` may have no rows. All three must outlive the run.
+  TrainingRun(const TrainingSetup& setup, const data::RawRows& test, ThreadPool& pool);
 
   bool finished() const;
   EpochReport TrainEpoch(const Progress& progress);
@@ -53,11 +54,12 @@ class TrainingRun {
  private:
   bool stops_early() const { return *setup_.options.patience > 0; }
   size_t BestEpoch() const;
-  Predictions Score(const nn::Network& network, const data::Dataset& rows,
-                    double temperature) const;
+  metrics::Evaluation EvaluateSoFar(const data::Dataset& encoded, const data::RawRows& rows,
+                                    std::span<const size_t> chosen);
   metrics::Evaluation Evaluate(const Predictions& predictions) const;
 
   const TrainingSetup& setup_;
+  const data::RawRows& test_rows_;
   data::Dataset test_;
   ThreadPool& pool_;
   metrics::EvaluationOptions evaluation_options_;

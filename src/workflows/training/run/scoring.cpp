@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "model/score_raw_rows.h"
 #include "nn/cross_entropy.h"
 #include "nn/temperature.h"
 #include "train/diverged.h"
@@ -53,6 +55,29 @@ Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
     nn::TemperedSoftmax(logits.view().Row(row), temperature, scores.Row(row));
   }
   return predictions;
+}
+
+Predictions PredictHeldOut(const nn::Classifier& classifier, const data::RawRows& rows,
+                           std::span<const size_t> chosen, const TrainingSetup& setup,
+                           ThreadPool& pool) {
+  nn::Scores scores = nn::ScoreRawRows(classifier, rows, chosen, pool);
+  Predictions predictions{.schema = {.classes = classifier.classes()},
+                          .scores = std::move(scores.probabilities),
+                          .score_columns = classifier.classes().size()};
+  predictions.unusual = std::move(scores.unusual);
+  for (const size_t row : chosen) predictions.labels.push_back(rows.labels[row]);
+  LabelOtherRows(rows, chosen, setup, predictions);
+  return predictions;
+}
+
+void LabelOtherRows(const data::RawRows& rows, std::span<const size_t> chosen,
+                    const TrainingSetup& setup, Predictions& predictions) {
+  std::vector<std::string>& classes = predictions.schema.classes;
+  for (size_t i = 0; i < chosen.size() && setup.rows.other; ++i) {
+    if (rows.fits_no_class[chosen[i]] == 0) continue;
+    if (classes.size() == predictions.score_columns) classes.push_back(setup.rows.other->name());
+    predictions.labels[i] = static_cast<int32_t>(predictions.score_columns);
+  }
 }
 
 double ValidationLoss(Tensor logits, const TrainingSetup& setup) {

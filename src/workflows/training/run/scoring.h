@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,15 @@ namespace neural::workflows {
 Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
                       const std::vector<std::string>& classes, double temperature,
                       ThreadPool& pool);
+
+// What the finished model says of the `chosen` ones of the rows, which may be none.
+Predictions PredictHeldOut(const nn::Classifier& classifier, const data::RawRows& rows,
+                           std::span<const size_t> chosen, const TrainingSetup& setup,
+                           ThreadPool& pool);
+
+// Gives the rows of --other their label, as a class that has no score and so is never predicted.
+void LabelOtherRows(const data::RawRows& rows, std::span<const size_t> chosen,
+                    const TrainingSetup& setup, Predictions& predictions);
 
 // The loss that training minimises, from the logits of the setup's validation rows. For an ensemble
 // that will be calibrated, it is that at about the best temperature.

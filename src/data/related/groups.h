@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace neural::data {
+
+// Which rows belong together. A group goes by its first row.
+class Groups {
+ public:
+  static constexpr uint64_t kNoKey = 0;
+
+  // Each row by itself.
+  explicit Groups(size_t rows = 0) : rows_(rows), count_(rows) {}
+
+  // From the first row of each row's group.
+  explicit Groups(std::vector<uint32_t> first);
+
+  // Rows with equal keys, which are hashes, form a group. One with kNoKey is by itself.
+  static Groups OfEqualKeys(std::span<const uint64_t> keys);
+
+  size_t rows() const { return rows_; }
+  size_t count() const { return count_; }
+  bool any_related() const { return count_ < rows_; }
+  size_t FirstOf(size_t row) const { return first_.empty() ? row : first_[row]; }
+  size_t SizeOf(size_t row) const { return first_.empty() ? 1 : sizes_[first_[row]]; }
+
+  size_t LargestSize() const;
+  size_t RelatedRows() const;  // Those that are not by themselves.
+
+  // Rows are together in the result if a chain of groups of either kind leads from one to the
+  // other.
+  Groups JoinedWith(const Groups& other) const;
+
+  // The groups among some rows, which are numbered by their place in `rows`.
+  Groups Among(std::span<const size_t> rows) const;
+
+ private:
+  size_t rows_;
+  size_t count_ = 0;
+  // Both are empty where each row is by itself. A size stands at its group's first row.
+  std::vector<uint32_t> first_;
+  std::vector<uint32_t> sizes_;
+};
+
+}  // namespace neural::data
