@@ -41,7 +41,7 @@ neural_add_part(encoders PARTS core kernels
   LIBRARIES fmt::fmt OpenSSL::Crypto neural_uses::curl neural_uses::sentencepiece
     neural_uses::utf8proc
   HEADERS neural_uses::json)
-neural_add_part(model PARTS encoders nn policy predictions
+neural_add_part(model PARTS encoders text policy predictions
   LIBRARIES fmt::fmt HEADERS neural_uses::json neural_uses::protozero)
 neural_add_part(report PARTS compare audit LIBRARIES fmt::fmt HEADERS neural_uses::json)
 neural_embed_page(neural_report)

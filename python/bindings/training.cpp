@@ -57,7 +57,8 @@ auto FitFrame(nb::handle frame, const std::string& label, const RowWeights& weig
         io::ReadTrainingRows(input,
                              {.categorical = files.categorical,
                               .date_order = files.date_order,
-                              .carry = workflows::ColumnsWorthCarrying(files, options)},
+                              .carry = workflows::ColumnsWorthCarrying(files, options),
+                              .text = files.text},
                              pool);
     table.classes = classes;
     table.label_column.clear();

@@ -39,6 +39,7 @@ _NAMES_IN_MODULES = {
     "_policy": ["Decisions", "Policy"],
     "_results": ["Curve", "ThresholdChoice", "ThresholdFigures"],
     "_selective": ["SelectiveClassifier", "scorer"],
+    "_text": ["TextClassifier"],
 }
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
     from ._results import Curve, ThresholdChoice, ThresholdFigures
     from ._selective import SelectiveClassifier as SelectiveClassifier
     from ._selective import scorer as scorer
+    from ._text import TextClassifier as TextClassifier
 else:
 
     def __getattr__(name: str) -> object:

@@ -51,13 +51,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             weights = as_weights("sample_weight", np.asarray(sample_weight)).astype(np.float32)
         X, y = _untensored("X", X), _untensored("y", y)
         groups = None if groups is None else _numbered(groups)
-        names_columns = bool(given.get("categorical") or given.get("ignore"))
-        self._finds_columns = names_columns or not _holds_only_numbers(X)
-        if self._finds_columns:
-            fitted_on = self._fit_frame(X, y, weights, groups, given, threads)
-        else:
-            fitted_on = self._fit_arrays(X, y, weights, groups, given, threads)
-        self._model, self.loss_curve_, notes = fitted_on
+        self._model, self.loss_curve_, notes = self._fit(X, y, weights, groups, given, threads)
         self.notes_ = [from_engine(note) for note in notes]
         return self
 
@@ -172,6 +166,20 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         return labels.astype(np.int32), [name_of(value) for value in self.classes_]
 
+    def _fit(
+        self,
+        X: Any,
+        y: Any,
+        weights: Array | None,
+        groups: Array | None,
+        given: Given,
+        threads: int,
+    ) -> Fitted:
+        names_columns = bool(given.get("categorical") or given.get("ignore"))
+        self._finds_columns = names_columns or not _holds_only_numbers(X)
+        fit = self._fit_frame if self._finds_columns else self._fit_arrays
+        return fit(X, y, weights, groups, given, threads)
+
     def _fit_arrays(
         self,
         X: Any,
@@ -241,7 +249,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _given(self) -> Given:
         options = self.get_params() | {"model": self._MODEL, "holdout": 0}
-        for name in {"hidden", "categorical", "ignore", "use"} & options.keys():
+        for name in {"hidden", "categorical", "text", "ignore", "use"} & options.keys():
             if np.isscalar(options[name]):
                 options[name] = [options[name]]
         if options.get("size") is not None:

@@ -87,6 +87,7 @@ std::vector<size_t> FindGiveaways(const RawTable& table) {
   if (by_chance - fewest < kFewestChangesToJudge) return {};
   std::vector<size_t> found;
   for (size_t index = 0; index < table.columns.size(); ++index) {
+    if (table.columns[index].is_free_text) continue;  // Telling the class is what it is for.
     const auto changes = static_cast<double>(CountLabelChanges(table, index, sample));
     if (changes - fewest <= kGiveawayShare * (by_chance - fewest)) found.push_back(index);
   }

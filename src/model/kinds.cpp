@@ -13,6 +13,8 @@
 #include "model/columns/picture.h"
 #include "model/columns/time.h"
 #include "model/scorers/network_scorer.h"
+#include "model/text/text_column.h"
+#include "model/text/text_scorer.h"
 
 namespace neural {
 namespace {
@@ -26,6 +28,7 @@ struct KindOfColumn {
 // They are fitted in this order, and each takes its columns from those that are left.
 constexpr auto kKindsOfColumn = std::to_array<KindOfColumn>({
     {"picture", data::FitPictureColumn, data::LoadPictureColumn},
+    {"text", data::FitFreeTextColumns, data::LoadFreeTextColumn},
     {"category", data::FitCategoryColumns, data::LoadCategoryColumn},
     {"number", data::FitNumberColumns, data::LoadNumberColumn},
     {"time", nullptr, data::LoadTimeColumn},
@@ -39,6 +42,7 @@ struct KindOfScorer {
 
 constexpr auto kKindsOfScorer = std::to_array<KindOfScorer>({
     {"network", nn::LoadNetworkScorer},
+    {"text", nn::LoadTextScorer},
 });
 
 template <typename Kinds>

@@ -44,7 +44,8 @@ void Declare(OptionList& list, workflows::TrainingFiles& files) {
       .Keyword("labels_file");
   list.Add("ignore", "A,B", files.ignore, "Columns to leave out");
   list.Add("keep", "A,B", files.keep, "Columns to copy to holdout.csv and predictions.csv");
-  list.Add("categorical", "A,B", files.categorical, "Columns whose numbers are codes");
+  list.Add("categorical", "A,B", files.categorical, "Columns whose numbers or words are codes");
+  list.Add("text", "A,B", files.text, "Columns of free text, beside those that look like it");
   list.Add("classes", "A,B", files.classes, "Names for the labels 0, 1, 2 and so on");
   list.Add("weight", "COLUMN", files.weight, "How much each row counts");
   list.Add("date-order", "ORDER", files.date_order, data::ParseDateOrder,
@@ -58,7 +59,7 @@ void Declare(OptionList& list, workflows::TrainingFiles& files) {
 void Declare(OptionList& list, workflows::TrainingOptions& options) {
   DeclareSplit(list, options);
   list.Group("Training (defaults that are not shown depend on the data)");
-  list.Add("model", "NAME", options.model, workflows::ParseModel, "mlp, cnn or ensemble");
+  list.Add("model", "NAME", options.model, workflows::ParseModel, "mlp, cnn, ensemble or text");
   list.Add("members", "N", options.members, "How many networks an ensemble has");
   list.Add("hidden", "N,N", options.hidden, "The widths of the hidden layers (mlp: 300)");
   list.Add("activation", "NAME", options.activation, nn::ParseActivation,

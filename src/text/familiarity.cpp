@@ -31,15 +31,21 @@ double KnownShare(const Vocabulary& vocabulary, std::span<const std::string_view
   return static_cast<double>(known) / static_cast<double>(all);
 }
 
+bool ArePunctuation(std::span<const std::string_view> words) {
+  return std::ranges::all_of(words, IsAsciiPunctuation);
+}
+
 }  // namespace
 
-bool SaysNothing(std::span<const std::string_view> words) {
-  return std::ranges::all_of(words, IsAsciiPunctuation);
+bool SaysNothing(std::string_view text) {
+  const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
+  return std::ranges::none_of(text.substr(0, kLongestText), is_letter) &&
+         ArePunctuation(WordSplitter().Split(text));
 }
 
 Familiarity FamiliarityJudge::Judge(std::string_view text) {
   const std::span<const std::string_view> words = splitter_.Split(text);
-  if (SaysNothing(words)) return Familiarity::kEmpty;
+  if (ArePunctuation(words)) return Familiarity::kEmpty;
   size_t real_words = 0;
   size_t new_words = 0;
   for (const std::string_view word : words) {
@@ -60,7 +66,7 @@ double LeastKnownShare(const Vocabulary& vocabulary, std::span<const std::string
   std::vector<double> shares;
   for (size_t i = 0; i < texts.size(); i += texts.size() / kSampledTexts + 1) {
     const std::span<const std::string_view> words = splitter.Split(texts[i]);
-    if (!SaysNothing(words)) shares.push_back(KnownShare(vocabulary, words, of_one_text, keys));
+    if (!ArePunctuation(words)) shares.push_back(KnownShare(vocabulary, words, of_one_text, keys));
   }
   if (shares.empty()) return 0;
   std::ranges::sort(shares);

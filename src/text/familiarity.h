@@ -39,6 +39,6 @@ class FamiliarityJudge {
 double LeastKnownShare(const Vocabulary& vocabulary, std::span<const std::string_view> texts);
 
 // Whether a text would be judged kEmpty.
-bool SaysNothing(std::span<const std::string_view> words);
+bool SaysNothing(std::string_view text);
 
 }  // namespace neural::text

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -30,5 +31,8 @@ class FeatureRows {
   std::vector<Term> terms_;
   std::vector<size_t> starts_ = {0};
 };
+
+// Gives the rows from `begin` up to `end`, and is called from many threads at once.
+using FeatureSource = std::function<FeatureRows(size_t begin, size_t end)>;
 
 }  // namespace neural::text

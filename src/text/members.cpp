@@ -84,6 +84,18 @@ MemberLogits Members::Logits(const FeatureRows& rows) const {
   return out;
 }
 
+MemberLogits Members::Logits(size_t rows, const FeatureSource& source, ThreadPool& pool) const {
+  constexpr size_t kRowsOfBlock = 64;
+  MemberLogits all{Tensor({rows, classes()}), Tensor({rows, classes()})};
+  pool.ParallelFor((rows + kRowsOfBlock - 1) / kRowsOfBlock, [&](size_t block) {
+    const size_t first = block * kRowsOfBlock;
+    const MemberLogits some = Logits(source(first, std::min(first + kRowsOfBlock, rows)));
+    std::ranges::copy(some.perceptrons.values(), &all.perceptrons(first, 0));
+    std::ranges::copy(some.linear.values(), &all.linear(first, 0));
+  });
+  return all;
+}
+
 std::vector<nn::NamedMatrix<float>> Members::Parameters() { return ParametersOf<float>(*this); }
 
 std::vector<nn::NamedMatrix<const float>> Members::Parameters() const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "neural/core/tensor.h"
+#include "neural/core/thread_pool.h"
 #include "neural/nn/network.h"
 #include "neural/nn/padded_matrix.h"
 #include "neural/nn/panel_matrix.h"
@@ -67,6 +68,7 @@ struct Members {
 
   // A row's bits do not depend on the rows beside it.
   MemberLogits Logits(const FeatureRows& rows) const;
+  MemberLogits Logits(size_t rows, const FeatureSource& source, ThreadPool& pool) const;
 
   // Under their names in files.
   std::vector<nn::NamedMatrix<float>> Parameters();

@@ -27,6 +27,11 @@ struct GreyImage {
   std::string name;             // Shown with it, such as its file. May be empty.
 };
 
+struct ClassWords {
+  std::string name;
+  std::vector<std::string> words;  // Those that speak most for the class, the strongest first.
+};
+
 struct HtmlOptions {
   // What was measured, such as the name of a file or of a data set. May be empty.
   std::string title;
@@ -42,10 +47,17 @@ struct HtmlOptions {
 
   // Shown at the top of the page.
   std::vector<Gate::Verdict> gates;
+
+  // Empty, or the text of each of Evaluation::mistakes, in the same order.
+  std::vector<std::string> mistake_texts;
+
+  // Empty leaves the section out.
+  std::vector<ClassWords> class_words;
 };
 
 // One page that holds all that it needs and fetches nothing. Names may hold any bytes: they are
-// shown as text. Throws Error for images that do not match the mistakes or their own size.
+// shown as text. Throws Error for images or texts that do not match the mistakes, and for
+// images that do not match their own size.
 std::string ToHtml(const metrics::Evaluation& evaluation, const HtmlOptions& options = {});
 
 // The same page with both models overlaid, under the paired tests of their differences.

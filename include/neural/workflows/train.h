@@ -24,9 +24,10 @@ enum class Model {
   kMlp,       // A multilayer perceptron.
   kCnn,       // A convolutional network, for pictures.
   kEnsemble,  // Several small perceptrons, for tables.
+  kText,      // Sparse models of n-grams, for tables with free text.
 };
 
-// "mlp", "cnn" or "ensemble". Parsing another name throws Error.
+// "mlp", "cnn", "ensemble" or "text". Parsing another name throws Error.
 std::string_view Name(Model model);
 Model ParseModel(std::string_view name);
 
@@ -145,6 +146,7 @@ struct TrainingFiles {
   std::vector<std::string> classes;  // Names for the labels 0, 1, 2 and so on.
   std::vector<std::string> keep;     // Columns to copy to holdout.csv and predictions.csv.
   bool overwrite = false;  // Replace a model that holds a policy, and files that no run wrote.
+  std::vector<std::string> text;  // Columns of free text, beside those that look like it.
 };
 
 // An epoch that has just ended.

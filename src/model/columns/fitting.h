@@ -7,6 +7,7 @@
 #include "data/raw_rows.h"
 #include "model/columns/column_kind.h"
 #include "neural/core/progress.h"
+#include "neural/core/thread_pool.h"
 
 namespace neural::data {
 
@@ -18,6 +19,7 @@ enum class Encoding {
 struct EncodingOptions {
   Encoding encoding = Encoding::kTamed;
   std::span<const size_t> validation;  // Ascending. An outlier in these rows is tamed too.
+  ThreadPool* pool = nullptr;
 };
 
 // What each kind of column is fitted with. A kind takes all of its columns in one call, since they

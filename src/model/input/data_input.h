@@ -34,6 +34,9 @@ struct ColumnFlags {
   data::DateOrder date_order = data::DateOrder::kUnknown;
   data::ColumnRules rules;
   ColumnsToCarry carry;
+  std::vector<std::string> text;  // Columns of free text, beside those that look like it.
+
+  bool names_a_column() const { return !categorical.empty() || !text.empty() || weight; }
 };
 
 // Of an NPZ file that holds both. Any other file is the same for either.

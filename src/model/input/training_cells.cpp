@@ -8,6 +8,7 @@
 
 #include "core/os/machine.h"
 #include "core/text.h"
+#include "model/input/free_text.h"
 #include "model/input/merge_spellings.h"
 #include "model/input/time_columns.h"
 #include "neural/core/error.h"
@@ -76,6 +77,14 @@ void TrainingCells::FindFlaggedColumns(const Table& table) {
   if (const auto& id = input_.location().reading.id) left_out_.push_back(name_of(*id, "--id"));
   for (const std::string& name : flags_.categorical)
     as_text_.push_back(name_of(name, "--categorical"));
+  for (const std::string& name : flags_.text) {
+    free_text_.push_back(name_of(name, "--text"));
+    if (std::ranges::count(as_text_, free_text_.back()) > 0) {
+      throw Error(fmt::format("Column {} cannot be both free text and categories.", Quoted(name)),
+                  "Take it out of --text or of --categorical.");
+    }
+  }
+  as_text_.insert(as_text_.end(), free_text_.begin(), free_text_.end());
   if (flags_.weight) weight_ = name_of(*flags_.weight, "--weight");
   first_source_ = table.source;
 }
@@ -195,10 +204,13 @@ std::vector<size_t> TrainingCells::Interpret(data::RawTable& table) const {
   const TimeReading times{flags_.date_order, input_.progress(),
                           input_.location().reading.skip_invalid ? &bad_rows : nullptr};
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const data::RawColumn& column = table.columns[i];
+    data::RawColumn& column = table.columns[i];
     if (!column.is_text) continue;
-    const bool is_categorical = std::ranges::count(as_text_, column.name) > 0;
-    if (table.rules.reads_times && !is_categorical) ReadColumnAsTimes(table, i, times);
+    const bool is_flagged = std::ranges::count(as_text_, column.name) > 0;
+    if (table.rules.reads_times && !is_flagged) ReadColumnAsTimes(table, i, times);
+    column.is_free_text =
+        is_flagged ? std::ranges::count(free_text_, column.name) > 0
+                   : column.is_text && table.rules.finds_free_text && LooksLikeFreeText(table, i);
     if (column.is_text && !column.is_free_text && table.rules.merges_spellings) {
       MergeSpellings(table, i, input_.progress());
     }

@@ -39,7 +39,8 @@ class TrainingCells {
   std::optional<std::string> weight_;         // As the table spells it.
   std::vector<std::string> left_out_;         // The labels, the id, and those of --ignore.
   std::vector<std::string> nested_left_out_;  // Objects, with all their columns.
-  std::vector<std::string> as_text_;
+  std::vector<std::string> as_text_;          // Those of --categorical and of --text.
+  std::vector<std::string> free_text_;
   DecimalMarks marks_;
 
   std::string first_source_;

@@ -157,7 +157,7 @@ TrainingData ReadTrainingData(const DataLocation& location, const ColumnFlags& f
     DataInput input(location, DataPart::kTraining, progress);
     return {ReadTrainingRows(input, flags, pool), input.has_test_part()};
   }
-  RefuseColumnFlags(location, !flags.categorical.empty() || flags.weight);
+  RefuseColumnFlags(location, flags.names_a_column());
   TrainingData read = ReadTrainingFolder(location.paths.front());
   read.table.rules = flags.rules;
   return read;
@@ -183,14 +183,16 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
     } else if (truth.empty()) {
       throw Error(first.source + ": the array comes without labels.",
                   "Give them with --labels FILE, or save both in one NPZ file as x and y.");
-    } else if (!flags.categorical.empty() || flags.weight) {
-      throw Error(first.source + ": an array has no column names for --categorical or --weight.");
+    } else if (flags.names_a_column()) {
+      throw Error(first.source +
+                  ": an array has no column names for --categorical, --text or --weight.");
     } else {
       array.emplace(first.columns.front(), flags.rules.reads_times,
                     input.location().reading.skip_invalid);
     }
   };
   NamedColumns named{.texts = flags.categorical};
+  named.texts.insert(named.texts.end(), flags.text.begin(), flags.text.end());
   flags.carry.AddTo(named);
   int64_t left_out = input.Read(std::move(named), "Reading", pool, [&](std::span<Chunk> chunks) {
     if (chunks.front().rows() == 0) return;

@@ -14,6 +14,7 @@
 #include "report/json/json.h"
 #include "report/page/page.h"
 #include "report/page/page_model.h"
+#include "report/page/page_texts.h"
 #include "report/slices/selection.h"
 #include "report/words/file_names.h"
 #include "report/words/number_text.h"
@@ -132,6 +133,7 @@ std::string ToHtml(const metrics::Evaluation& evaluation, const HtmlOptions& opt
       evaluation, curve, precisions,
       ListedParts::Of(evaluation, ClassesByConcern(evaluation), SlicesByConcern(evaluation), 1));
   model["images"] = PicturesJson(options.mistake_images, evaluation.mistakes.size());
+  AddTexts(options, evaluation.mistakes.size(), model);
   Json page = PageFrameJson(options);
   page["models"].push_back(std::move(model));
   return PageAround(page);

@@ -12,8 +12,8 @@ constexpr float kNgramValueStep = 1.0F / (1U << (32 - kNgramIndexBits));
 
 }  // namespace
 
-StoredFeatures::StoredFeatures(size_t rows, size_t features, size_t ngrams, const Source& source,
-                               ThreadPool& pool)
+StoredFeatures::StoredFeatures(size_t rows, size_t features, size_t ngrams,
+                               const FeatureSource& source, ThreadPool& pool)
     : features_(features), chunks_((rows + kRowsOfChunk - 1) / kRowsOfChunk) {
   pool.ParallelFor(chunks_.size(), [&](size_t index) {
     const size_t first = index * kRowsOfChunk;

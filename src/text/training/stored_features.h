@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "neural/core/thread_pool.h"
@@ -14,11 +13,8 @@ namespace neural::text {
 // four bytes, which halves the memory of training.
 class StoredFeatures {
  public:
-  // Gives the rows from `begin` up to `end`, and is called from many threads at once.
-  using Source = std::function<FeatureRows(size_t begin, size_t end)>;
-
   // The first `ngrams` of the `features` are n-grams: at most kMostNgrams, with values in [0, 1).
-  StoredFeatures(size_t rows, size_t features, size_t ngrams, const Source& source,
+  StoredFeatures(size_t rows, size_t features, size_t ngrams, const FeatureSource& source,
                  ThreadPool& pool);
 
   size_t features() const { return features_; }

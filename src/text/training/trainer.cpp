@@ -114,23 +114,17 @@ RunningFigures Trainer::Train(const DrawOrder& draw_order, double first_rate, do
 }
 
 MemberLogits Trainer::ValidationLogits() const {
-  constexpr size_t kRowsOfBlock = 128;
-  const size_t rows = examples_.labels.size() - examples_.training_rows;
-  MemberLogits all{Tensor({rows, examples_.classes}), Tensor({rows, examples_.classes})};
-  pool_.ParallelFor((rows + kRowsOfBlock - 1) / kRowsOfBlock, [&](size_t block) {
-    const size_t first = block * kRowsOfBlock;
-    FeatureRows features;
+  const auto read = [this](size_t begin, size_t end) {
+    FeatureRows rows;
     std::vector<Term> terms;
-    for (size_t row = first; row < std::min(first + kRowsOfBlock, rows); ++row) {
+    for (size_t row = begin; row < end; ++row) {
       examples_.features.Read(examples_.training_rows + row, terms);
-      std::ranges::copy(terms, features.Extend(terms.size()).begin());
-      features.EndRow();
+      std::ranges::copy(terms, rows.Extend(terms.size()).begin());
+      rows.EndRow();
     }
-    const MemberLogits some = members_->Logits(features);
-    std::ranges::copy(some.perceptrons.values(), &all.perceptrons(first, 0));
-    std::ranges::copy(some.linear.values(), &all.linear(first, 0));
-  });
-  return all;
+    return rows;
+  };
+  return members_->Logits(examples_.labels.size() - examples_.training_rows, read, pool_);
 }
 
 std::vector<nn::NamedMatrix<float>> Trainer::State() {

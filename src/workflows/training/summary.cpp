@@ -47,7 +47,7 @@ std::string ToText(const TrainingResult& result) {
     text += fmt::format("Kept epoch {} of {}, which had the lowest validation loss.\n",
                         result.kept_epoch, result.epochs.size());
   }
-  if (*result.options.calibrate) {
+  if (*result.options.calibrate && result.options.model != Model::kText) {
     text += fmt::format("Temperature {:.3f}, from {} validation rows.\n",
                         result.classifier.temperature(), WithCommas(result.validation_rows));
   }

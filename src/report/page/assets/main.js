@@ -13,6 +13,7 @@ function drawEvaluation(main, report) {
       !isComparison && figuresSection(report, models),
       confusionSection(models),
       mistakesSection(models),
+      models[0].class_words?.length > 0 && wordsSection(models[0].class_words),
       report.history?.length > 0 && historySection(report.history));
   for (const model of models) {
     if (model.hasScores) model.select(model.index);

@@ -106,7 +106,10 @@ void RunFolder::OfferCheckpoint(TrainingRun& run) {
   if (start < next_checkpoint_) return;
   WriteFileAtomically(PathOf(kCheckpointFile), run.Checkpoint(settings_));
   wrote_checkpoint_ = true;
-  next_checkpoint_ = start + 50 * (Clock::now() - start);
+  // The first holds no weights, so its own time says too little about the next one's.
+  constexpr size_t kBytesInAMicrosecond = 500;
+  const std::chrono::microseconds least(run.StateBytes() / kBytesInAMicrosecond);
+  next_checkpoint_ = start + 50 * std::max<Clock::duration>(Clock::now() - start, least);
 }
 
 void RunFolder::DiscardCheckpoint() const {

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "neural/metrics/evaluator.h"
 #include "neural/report/html.h"
+#include "workflows/training/files/report_texts.h"
 #include "workflows/training/plan/notes.h"
 #include "workflows/training/run/scoring.h"
 
@@ -48,9 +49,8 @@ metrics::Evaluation EvaluateTrainingRows(const TrainingSetup& setup,
                                          const nn::Classifier& classifier, ThreadPool& pool) {
   const size_t step = 1 + setup.training.rows() / kMostTrainingRowsShown;
   std::vector<size_t> shown;
-  for (size_t row = 0; row < setup.training.rows(); row += step) shown.push_back(row);
-  const Predictions predictions = ScoreRows(classifier.network(), setup.training.Subset(shown),
-                                            classifier.classes(), classifier.temperature(), pool);
+  for (size_t i = 0; i < setup.training.rows(); i += step) shown.push_back(setup.split.training[i]);
+  const Predictions predictions = PredictHeldOut(classifier, setup.table.rows, shown, setup, pool);
   return metrics::Evaluate(predictions.Batch(), {.mistakes = 0}, pool);
 }
 
@@ -64,8 +64,11 @@ std::string TrainingPage(const std::string& data_path, const TrainingSetup& setu
     page.history.push_back(
         {epoch.loss, epoch.validation_loss, epoch.accuracy, epoch.test_accuracy});
   }
-  const std::string model = fmt::format("A network {}, trained on {} rows.", DescribeNetwork(setup),
-                                        WithCommas(result.train_rows));
+  page.class_words = WordsOfClasses(result.classifier, setup, pool);
+  const std::string model =
+      fmt::format("{} {}, trained on {} rows.",
+                  setup.options.model == Model::kText ? "Free text:" : "A network",
+                  DescribeNetwork(setup), WithCommas(result.train_rows));
   if (!result.test && !result.holdout) {
     page.description = model + " Nothing was held out: these figures are of training rows, so " +
                        "they flatter the model, and no promise below holds.";
@@ -73,9 +76,10 @@ std::string TrainingPage(const std::string& data_path, const TrainingSetup& setu
   }
   const metrics::Evaluation& shown = result.test ? *result.test : *result.holdout;
   page.description = model + " Measured on the " + (result.test ? "test set." : "holdout.");
-  page.mistake_images = result.test
-                            ? PicturesOfMistakes(shown, test, {})
-                            : PicturesOfMistakes(shown, setup.table.rows, setup.split.holdout);
+  const data::RawRows& rows = result.test ? test : setup.table.rows;
+  const auto chosen = result.test ? std::span<const size_t>() : setup.split.holdout;
+  page.mistake_images = PicturesOfMistakes(shown, rows, chosen);
+  page.mistake_texts = TextsOfMistakes(shown, setup, rows, chosen);
   return report::ToHtml(shown, page);
 }
 

@@ -71,17 +71,19 @@ TrainingInput ReadTrainingInput(const TrainingFiles& files, const TrainingOption
                                 const Progress& progress) {
   const io::DataLocation location = {files.data, files.label, files.labels_file, files.ignore,
                                      files.reading};
+  const io::ColumnFlags flags = {files.categorical,
+                                 files.weight,
+                                 files.date_order,
+                                 rules,
+                                 ColumnsWorthCarrying(files, options),
+                                 files.text};
   TrainingInput input;
   if (files.data.size() == 1 && io::ArePictures(location.paths)) {
-    io::RefuseColumnFlags(location, !files.categorical.empty() || files.weight);
+    io::RefuseColumnFlags(location, flags.names_a_column());
     input = ReadPictureFolder(files.data.front(), options,
                               {pool, progress, files.reading.skip_invalid});
   } else {
-    auto [table, has_test_part] =
-        io::ReadTrainingData(location,
-                             {files.categorical, files.weight, files.date_order, rules,
-                              ColumnsWorthCarrying(files, options)},
-                             pool, progress);
+    auto [table, has_test_part] = io::ReadTrainingData(location, flags, pool, progress);
     input.table = std::move(table);
     if (has_test_part) input.test_paths = location.paths;
   }

@@ -13,6 +13,7 @@
 
 #include "model/columns/datasets.h"
 #include "model/columns/feature_layout.h"
+#include "model/scorers/network_scorer.h"
 #include "neural/core/random.h"
 #include "train/ensemble/join.h"
 #include "train/ensemble/member.h"
@@ -98,17 +99,10 @@ class Ensemble final : public Learner {
     return all;
   }
 
-  const nn::Network& Current() override {
-    if (!joined_) joined_.emplace(train::JoinedSpec(spec_, members_.size()));
-    for (size_t i = 0; i < members_.size(); ++i) {
-      train::JoinMember(members_[i]->average(), i, members_.size(), *joined_);
-    }
-    return *joined_;
-  }
+  Tensor Logits(const HeldOutRows& rows) override { return Joined().Logits(rows.encoded, pool_); }
 
-  nn::Network Finish() && override {
-    Current();
-    return *std::move(joined_);
+  std::shared_ptr<const nn::Scorer> Finish(const Progress& /*progress*/) && override {
+    return std::make_shared<nn::NetworkScorer>(std::move(Joined()));
   }
 
   void Keep() override {
@@ -134,6 +128,14 @@ class Ensemble final : public Learner {
   }
 
  private:
+  nn::Network& Joined() {
+    if (!joined_) joined_.emplace(train::JoinedSpec(spec_, members_.size()));
+    for (size_t i = 0; i < members_.size(); ++i) {
+      train::JoinMember(members_[i]->average(), i, members_.size(), *joined_);
+    }
+    return *joined_;
+  }
+
   std::vector<size_t> ValidationRowsOf(size_t member) const {
     const std::vector<size_t>& all = setup_.split.validation;
     std::vector<size_t> own;

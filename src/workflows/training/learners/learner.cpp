@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "data/picture_arrays.h"
+#include "model/scorers/network_scorer.h"
 #include "workflows/training/learners/ensemble.h"
+#include "workflows/training/learners/text_learner.h"
 #include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
@@ -60,8 +62,12 @@ class OneNetwork final : public Learner {
   }
 
   Tensor ValidationLogits() override { return network_.Logits(validation_, pool_); }
-  const nn::Network& Current() override { return network_; }
-  nn::Network Finish() && override { return std::move(network_); }
+  Tensor Logits(const HeldOutRows& rows) override { return network_.Logits(rows.encoded, pool_); }
+
+  std::shared_ptr<const nn::Scorer> Finish(const Progress& /*progress*/) && override {
+    return std::make_shared<nn::NetworkScorer>(std::move(network_));
+  }
+
   void Keep() override { CopyParameters(network_, *kept_); }
   void ReturnToKept() override { CopyParameters(*kept_, network_); }
 
@@ -87,6 +93,7 @@ class OneNetwork final : public Learner {
 }  // namespace
 
 std::unique_ptr<Learner> MakeLearner(const TrainingSetup& setup, ThreadPool& pool) {
+  if (setup.options.model == Model::kText) return MakeTextLearner(setup, pool);
   if (setup.options.model != Model::kEnsemble) return std::make_unique<OneNetwork>(setup, pool);
   return MakeEnsemble(setup, NetworkSpecOf(setup), TrainerOptionsOf(setup), pool);
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "neural/train/trainer.h"
@@ -10,7 +11,14 @@
 
 namespace neural::workflows {
 
-// The weights that a run trains: those of one network, or of an ensemble.
+// Some rows of the holdout or the test set, in two forms.
+struct HeldOutRows {
+  const data::Dataset& encoded;  // Their dense features.
+  const data::RawRows& raw;
+  std::span<const size_t> chosen;  // Which of those they are.
+};
+
+// The weights that a run trains: those of one network, of an ensemble or of a text model.
 class Learner {
  public:
   virtual ~Learner() = default;
@@ -21,13 +29,18 @@ class Learner {
   // For each validation row of the setup, from weights that were not trained on it.
   virtual Tensor ValidationLogits() = 0;
 
-  // The first gives the network as it stands, valid until the next call. The second hands it over.
-  virtual const nn::Network& Current() = 0;
-  virtual nn::Network Finish() && = 0;
+  // From the weights as they stand.
+  virtual Tensor Logits(const HeldOutRows& rows) = 0;
 
-  // For early stopping: sets the weights aside, and brings those back.
-  virtual void Keep() = 0;
-  virtual void ReturnToKept() = 0;
+  // False where the logits are already fitted to the validation rows.
+  virtual bool needs_temperature() const { return true; }
+
+  // Hands the model over.
+  virtual std::shared_ptr<const nn::Scorer> Finish(const Progress& progress) && = 0;
+
+  // For a model that can stop early: sets the weights aside, and brings those back.
+  virtual void Keep() {}
+  virtual void ReturnToKept() {}
 
   // All that a checkpoint holds. To go on, fill these and call ResumeAfter.
   virtual std::vector<nn::NamedMatrix<float>> State() = 0;

@@ -7,6 +7,7 @@
 
 #include "data/split.h"
 #include "workflows/training/plan/pictures.h"
+#include "workflows/training/plan/texts.h"
 
 namespace neural::workflows {
 namespace {
@@ -78,6 +79,7 @@ void FillEnsembleDefaults(TrainingOptions& options, size_t rows, size_t classes)
 
 Model DefaultModel(const data::RawTable& table, const TrainingOptions& options) {
   if (!table.rows.files.empty()) return Model::kCnn;
+  if (HasFreeText(table)) return Model::kText;
   if (table.rows.are_images() || table.columns_are_alike || AsksForPictures(options)) {
     return Model::kMlp;
   }
@@ -92,6 +94,7 @@ TrainingOptions WithDefaults(TrainingOptions options, size_t rows, size_t classe
   const Recipe recipe = images ? ImageRecipe(rows, options.augment) : TableRecipe(rows);
   const bool is_adamw = options.optimizer == train::Optimizer::kAdamW;
   if (options.model == Model::kEnsemble) FillEnsembleDefaults(options, rows, classes);
+  if (options.model == Model::kText) FillTextDefaults(options, rows);
   Fill(options.hidden, {300});
   Fill(options.schedule, train::Schedule::kCosine);
   Fill(options.members, 1);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/text.h"
+#include "model/text/text_scorer.h"
 #include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
@@ -20,15 +21,17 @@ std::string DescribeColumns(const data::RawTable& table) {
                        image->height, image->width);
   }
   std::vector<std::string> texts;
+  std::vector<std::string> free_texts;
   std::vector<std::string> times;
   for (const data::RawColumn& column : table.columns) {
-    if (column.is_text) texts.push_back(column.name);
+    if (column.is_text) (column.is_free_text ? free_texts : texts).push_back(column.name);
     if (column.times != data::Times::kNone) times.push_back(column.name);
   }
-  std::string text =
-      "numeric columns: " + WithCommas(table.columns.size() - texts.size() - times.size());
+  std::string text = "numeric columns: " + WithCommas(table.columns.size() - texts.size() -
+                                                      free_texts.size() - times.size());
   if (!times.empty()) text += "; dates and times: " + ListOfNames(times);
-  return texts.empty() ? text : text + "; text columns: " + ListOfNames(texts);
+  if (!texts.empty()) text += "; text columns: " + ListOfNames(texts);
+  return free_texts.empty() ? text : text + "; free text: " + ListOfNames(free_texts);
 }
 
 void WarnOfLoneRows(const data::RawTable& table, const Progress& progress) {
@@ -82,6 +85,9 @@ void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progr
 }
 
 std::string DescribeNetwork(const TrainingSetup& setup) {
+  if (setup.options.model == Model::kText) {
+    return fmt::format("a model of {} n-grams", WithCommas(nn::TextInput(setup.encoder).ngrams()));
+  }
   const std::vector<nn::Block>& blocks = setup.options.blocks;
   std::vector<std::string> widths = {blocks.empty() ? std::to_string(setup.encoder.features())
                                                     : "cnn " + nn::ToText(blocks)};

@@ -20,7 +20,7 @@ namespace neural::workflows {
 namespace {
 
 // In the order of Model.
-constexpr std::array<std::string_view, 3> kModelNames = {"mlp", "cnn", "ensemble"};
+constexpr std::array<std::string_view, 4> kModelNames = {"mlp", "cnn", "ensemble", "text"};
 
 // The flags that an earlier release did not record, each with the value that it worked with.
 constexpr auto kLaterSettings = std::to_array<std::pair<const char*, const char*>>({
@@ -85,32 +85,38 @@ report::Json TrainingOptionsJson(const TrainingOptions& options) {
   const auto or_null = [](const std::optional<std::string>& text) {
     return text ? report::Json(*text) : report::Json();
   };
-  return {{"model", Name(*options.model)},
-          {"members", *options.members},
-          {"blocks", nn::ToText(options.blocks)},
-          {"hidden", *options.hidden},
-          {"activation", nn::Name(options.activation)},
-          {"dropout", *options.dropout},
-          {"optimizer", train::Name(options.optimizer)},
-          {"learning_rate", *options.learning_rate},
-          {"weight_decay", *options.weight_decay},
-          {"schedule", train::Name(*options.schedule)},
-          {"warm_up", *options.warm_up},
-          {"epochs", *options.epochs},
-          {"batch_size", *options.batch_size},
-          {"balance", options.balance},
-          {"augment", options.augment},
-          {"shift", *options.shift},
-          {"flip", *options.flip},
-          {"patience", *options.patience},
-          {"calibrate", *options.calibrate},
-          {"holdout", *options.holdout},
-          {"seed", options.seed},
-          {"group", or_null(options.group)},
-          {"time", or_null(options.time)},
-          {"independent", options.independent},
-          {"use", options.use},
-          {"other", or_null(options.other)}};
+  report::Json all = {{"model", Name(*options.model)},
+                      {"members", *options.members},
+                      {"blocks", nn::ToText(options.blocks)},
+                      {"hidden", *options.hidden},
+                      {"activation", nn::Name(options.activation)},
+                      {"dropout", *options.dropout},
+                      {"optimizer", train::Name(options.optimizer)},
+                      {"learning_rate", *options.learning_rate},
+                      {"weight_decay", *options.weight_decay},
+                      {"schedule", train::Name(*options.schedule)},
+                      {"warm_up", *options.warm_up},
+                      {"epochs", *options.epochs},
+                      {"batch_size", *options.batch_size},
+                      {"balance", options.balance},
+                      {"augment", options.augment},
+                      {"shift", *options.shift},
+                      {"flip", *options.flip},
+                      {"patience", *options.patience},
+                      {"calibrate", *options.calibrate},
+                      {"holdout", *options.holdout},
+                      {"seed", options.seed},
+                      {"group", or_null(options.group)},
+                      {"time", or_null(options.time)},
+                      {"independent", options.independent},
+                      {"use", options.use},
+                      {"other", or_null(options.other)}};
+  if (options.model != Model::kText) return all;
+  for (const char* unused : {"hidden", "activation", "optimizer", "learning_rate", "weight_decay",
+                             "schedule", "warm_up", "batch_size"}) {
+    all[unused] = nullptr;
+  }
+  return all;
 }
 
 RunSettings SettingsOf(const TrainingOptions& options) {

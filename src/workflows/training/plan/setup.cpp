@@ -14,6 +14,7 @@
 #include "workflows/training/plan/notes.h"
 #include "workflows/training/plan/pictures.h"
 #include "workflows/training/plan/splits.h"
+#include "workflows/training/plan/texts.h"
 
 namespace neural::workflows {
 namespace {
@@ -86,6 +87,7 @@ RowFacts ExamineTable(data::RawTable& table, const TrainingFiles& files, Trainin
   data::SettleWeights(table);
   NoteTable(table, progress);
   if (!options.model) options.model = DefaultModel(table, options);
+  SettleTexts(table, files, options, progress);
   return ExamineColumns(table, files, options, progress);
 }
 
@@ -115,8 +117,10 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
                          table.rows.are_images() || table.columns_are_alike);
   const data::RowSplit split = std::move(planner).Finish(settled);
   NoteSmallHoldout(split.holdout, rows.relations, settled, progress);
-  data::EncodingOptions encoding{.validation = split.validation};
-  if (settled.model == Model::kEnsemble) encoding.encoding = data::Encoding::kRamped;
+  data::EncodingOptions encoding{.validation = split.validation, .pool = &pool};
+  if (settled.model == Model::kEnsemble || settled.model == Model::kText) {
+    encoding.encoding = data::Encoding::kRamped;
+  }
   const data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
   const data::Dataset all = data::EncodeRows(table.rows, encoder, table.classes.size());
   TrainingSetup setup{.table = table,

@@ -78,14 +78,14 @@ EpochReport TrainingRun::TrainEpoch(const Progress& progress) {
   }
   const bool wants_table = !setup_.options.thresholds.empty();
   if (test_.rows() > 0) {
-    metrics::Evaluation evaluation = EvaluateSoFar(test_, test_rows_, AllRowsOf(test_rows_));
+    metrics::Evaluation evaluation = EvaluateSoFar({test_, test_rows_, AllRowsOf(test_rows_)});
     const metrics::WeightedOutcomes at_half = evaluation.At(0.5).outcomes;
     summary.test_accuracy = evaluation.accuracy;
     summary.test_precision = at_half.precision();
     summary.test_recall = at_half.recall();
     if (wants_table) report.evaluation = std::move(evaluation);
   } else if (wants_table && setup_.holdout.rows() > 0) {
-    report.evaluation = EvaluateSoFar(setup_.holdout, setup_.table.rows, setup_.split.holdout);
+    report.evaluation = EvaluateSoFar({setup_.holdout, setup_.table.rows, setup_.split.holdout});
   }
   epochs_.push_back(summary);
   if (stops_early() && BestEpoch() == epochs_.size()) learner_->Keep();
@@ -101,12 +101,21 @@ std::string TrainingRun::Checkpoint(std::map<std::string, std::string> settings)
     }
   }
   record.columns = setup_.table.rules;
+  // Before the first epoch the weights follow from the settings.
+  if (epochs_.empty()) return formats::SerializeCheckpoint(record, {});
   return formats::SerializeCheckpoint(record, learner_->State());
+}
+
+size_t TrainingRun::StateBytes() {
+  size_t floats = 0;
+  for (const auto& [name, values] : learner_->State()) floats += values.rows() * values.columns();
+  return floats * sizeof(float);
 }
 
 void TrainingRun::Resume(const formats::CheckpointReader& checkpoint) {
   const auto& epochs = checkpoint.record().epochs;
   if (epochs.size() > *setup_.options.epochs) throw Damaged("it has too many epochs");
+  if (epochs.empty()) return;
   checkpoint.Restore(learner_->State());
   learner_->ResumeAfter(epochs.size());
   for (const auto& figures : epochs) {
@@ -121,10 +130,11 @@ FinishedRun TrainingRun::Finish(const std::string& holdout_name, const std::stri
                                 const Progress& progress) && {
   if (stops_early()) learner_->ReturnToKept();
   const double temperature =
-      *setup_.options.calibrate
+      *setup_.options.calibrate && learner_->needs_temperature()
           ? ChooseTemperature(learner_->ValidationLogits(), setup_, pool_, progress)
           : 1;
-  nn::Classifier classifier(setup_.encoder, std::move(*learner_).Finish(), setup_.table.classes);
+  nn::Classifier classifier(setup_.encoder, std::move(*learner_).Finish(progress),
+                            setup_.table.classes);
   classifier.set_temperature(temperature);
   Predictions holdout =
       PredictHeldOut(classifier, setup_.table.rows, setup_.split.holdout, setup_, pool_);
@@ -160,11 +170,10 @@ size_t TrainingRun::BestEpoch() const {
          1;
 }
 
-metrics::Evaluation TrainingRun::EvaluateSoFar(const data::Dataset& encoded,
-                                               const data::RawRows& rows,
-                                               std::span<const size_t> chosen) {
-  Predictions predictions = ScoreRows(learner_->Current(), encoded, setup_.table.classes, 1, pool_);
-  LabelOtherRows(rows, chosen, setup_, predictions);
+metrics::Evaluation TrainingRun::EvaluateSoFar(const HeldOutRows& rows) {
+  Predictions predictions =
+      PredictionsOfLogits(learner_->Logits(rows), rows.encoded.labels(), setup_.table.classes);
+  LabelOtherRows(rows.raw, rows.chosen, setup_, predictions);
   return Evaluate(predictions);
 }
 

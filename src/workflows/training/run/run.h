@@ -46,6 +46,7 @@ class TrainingRun {
   // The bytes of a checkpoint, and going on from one that was made with the same setup.
   std::string Checkpoint(std::map<std::string, std::string> settings);
   void Resume(const formats::CheckpointReader& checkpoint);
+  size_t StateBytes();  // About those of a checkpoint after the first epoch.
 
   // The two names are where mistakes will be said to stand, by their line in a CSV file.
   FinishedRun Finish(const std::string& holdout_name, const std::string& test_name,
@@ -54,8 +55,7 @@ class TrainingRun {
  private:
   bool stops_early() const { return *setup_.options.patience > 0; }
   size_t BestEpoch() const;
-  metrics::Evaluation EvaluateSoFar(const data::Dataset& encoded, const data::RawRows& rows,
-                                    std::span<const size_t> chosen);
+  metrics::Evaluation EvaluateSoFar(const HeldOutRows& rows);
   metrics::Evaluation Evaluate(const Predictions& predictions) const;
 
   const TrainingSetup& setup_;

@@ -40,19 +40,16 @@ double MeanLoss(const Tensor& logits, const std::vector<float>& weights,
 
 }  // namespace
 
-Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
-                      const std::vector<std::string>& classes, double temperature,
-                      ThreadPool& pool) {
-  Predictions predictions{.schema = {.classes = classes},
-                          .labels = {rows.labels().begin(), rows.labels().end()},
-                          .scores = std::vector<double>(rows.rows() * classes.size()),
-                          .score_columns = classes.size()};
-  if (rows.rows() == 0) return predictions;
-  const Tensor logits = network.Logits(rows, pool);
+Predictions PredictionsOfLogits(const Tensor& logits, std::span<const int32_t> labels,
+                                const std::vector<std::string>& classes) {
   CheckFiniteLogits(logits);
-  const MatrixView<double> scores(predictions.scores.data(), rows.rows(), classes.size());
-  for (size_t row = 0; row < rows.rows(); ++row) {
-    nn::TemperedSoftmax(logits.view().Row(row), temperature, scores.Row(row));
+  Predictions predictions{.schema = {.classes = classes},
+                          .labels = {labels.begin(), labels.end()},
+                          .scores = std::vector<double>(logits.size()),
+                          .score_columns = classes.size()};
+  const MatrixView<double> scores(predictions.scores.data(), labels.size(), classes.size());
+  for (size_t row = 0; row < labels.size(); ++row) {
+    nn::TemperedSoftmax(logits.view().Row(row), 1, scores.Row(row));
   }
   return predictions;
 }

@@ -13,10 +13,9 @@
 // those outputs are not finite.
 namespace neural::workflows {
 
-// With the bits that nn::Classifier gives for the same rows. There may be none.
-Predictions ScoreRows(const nn::Network& network, const data::Dataset& rows,
-                      const std::vector<std::string>& classes, double temperature,
-                      ThreadPool& pool);
+// Of rows with these logits and labels, at a temperature of 1.
+Predictions PredictionsOfLogits(const Tensor& logits, std::span<const int32_t> labels,
+                                const std::vector<std::string>& classes);
 
 // What the finished model says of the `chosen` ones of the rows, which may be none.
 Predictions PredictHeldOut(const nn::Classifier& classifier, const data::RawRows& rows,

@@ -33,6 +33,8 @@ function mistakeGallery(model, mistakes) {
       ]))));
 }
 
+const passage = (text) => el('div.passage', userText(text));
+
 function mistakeTable(model, mistakes) {
   const text = (label, key) => ({label, words: true, value: (row) => row[key], format: userText});
   const severalFiles = mistakes.some(({file}) => file !== mistakes[0].file);
@@ -44,11 +46,15 @@ function mistakeTable(model, mistakes) {
     ...mistakes.some(({id}) => id !== undefined) ? [text('Id', 'id')] : [],
     {label: 'Line', value: (row) => row.line, format: count},
     ...severalFiles ? [text('File', 'file')] : [],
+    ...model.texts?.length > 0 ? [{...text('Text', 'text'), format: passage}] : [],
     ...classColumns,
     {label: model.raw ? 'Score' : 'Confidence', value: (row) => row.confidence,
      format: (score) => confidenceText(model, score)},
   ];
-  return new DataTable('Most confident mistakes', columns, mistakes, {limit: 10}).element;
+  const rows = mistakes.map((mistake, index) => ({...mistake, text: model.texts?.[index]}));
+  const table = new DataTable('Most confident mistakes', columns, rows, {limit: 10}).element;
+  if (model.texts?.length > 0) table.classList.remove('narrow');
+  return table;
 }
 
 function mistakesOf(model) {
