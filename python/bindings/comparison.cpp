@@ -26,6 +26,8 @@ auto CompareRows(Rows& rows_a, Rows& rows_b, Given given, size_t threads) {
   Words notes;
   const Progress progress = InterruptibleProgress(notes);
   ThreadPool pool(threads);
+  workflows::KeepRelatingColumns(job, rows_a.options);
+  workflows::KeepRelatingColumns(job, rows_b.options);
   Predictions a = ReadAll(rows_a, "A", pool, progress);
   Predictions b = ReadAll(rows_b, "B", pool, progress);
   io::PairPredictions(a, b, rows_a.options);

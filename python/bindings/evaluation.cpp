@@ -4,7 +4,6 @@
 
 #include "neural/report/html.h"
 #include "neural/report/svg.h"
-#include "neural/report/threshold.h"
 #include "support.h"
 
 namespace neural::python {
@@ -23,13 +22,6 @@ auto CurveArrays(const Evaluation& evaluation, std::optional<size_t> class_index
   return ToArrays(std::move(curve));
 }
 
-std::tuple<std::string, std::string> ChoiceAsJsonAndText(const Evaluation& evaluation,
-                                                         const Given& given) {
-  const auto target = options::With<metrics::ThresholdTarget>(given);
-  const metrics::ThresholdChoice choice = metrics::ChooseThreshold(evaluation, target);
-  return {report::ToJson(choice), report::ToText(choice)};
-}
-
 }  // namespace
 
 void BindEvaluation(nb::module_& module) {
@@ -44,8 +36,7 @@ void BindEvaluation(nb::module_& module) {
       .def("to_html", to_html, WithoutGil())
       .def("to_svg", report::ToSvg, WithoutGil())
       .def("json_at", JsonAtThreshold, WithoutGil())
-      .def("curve", CurveArrays, nb::arg("class_index").none())
-      .def("choose_threshold", ChoiceAsJsonAndText, WithoutGil());
+      .def("curve", CurveArrays, nb::arg("class_index").none());
 }
 
 }  // namespace neural::python

@@ -1,5 +1,6 @@
 #include "neural/metrics/evaluator.h"
 
+#include "certify/row_facts.h"
 #include "rows.h"
 #include "support.h"
 
@@ -33,6 +34,40 @@ Names AddRows(Evaluator& evaluator, Rows& rows, size_t threads) {
   return notes;
 }
 
+// An evaluation keeps only scores. So where a table tells more of its rows, such as who owns them,
+// this also returns the rows, for a threshold to be certified on.
+auto EvaluateTable(Rows& rows, const Given& given, size_t threads) {
+  Names notes;
+  const Progress progress = InterruptibleProgress(notes);
+  ThreadPool pool = PoolFor(rows.values, threads);
+  Evaluator evaluator(EvaluationOptionsWith(given, true));
+  const bool may_hold = !evaluator.options().bounded;
+  // Ids are too common to hold all rows for. Rows that come twice look copied anyway.
+  const auto tells_more = [](std::string_view column) {
+    return metrics::TellsOfTheSample(column) && !metrics::NamesRows(column);
+  };
+  if (may_hold) rows.options.keep_if = tells_more;
+  const auto held = std::make_shared<Predictions>();
+  bool holds = false;
+  rows.Read(pool, progress, [&](const PredictionBatch& batch) {
+    if (evaluator.rows() == 0) holds = may_hold && !(batch.kept.empty() && batch.unusual.empty());
+    evaluator.Add(batch, pool);
+    if (holds) held->Append(batch);
+  });
+  metrics::Evaluation evaluation = std::move(evaluator).Compute(pool);
+  std::optional<Rows> again;
+  if (holds) {
+    held->skipped_rows = evaluation.skipped_rows;
+    held->slices.clear();
+    metrics::RowKeys keys(std::nullopt, std::nullopt);
+    keys.Add(held->Batch());
+    evaluation.has_related_rows = !std::move(keys).Finish().keys.empty();
+    again = {.read = [held](const Rows&, ThreadPool&, const Progress&,
+                            const Rows::Consumer& consume) { consume(held->Batch()); }};
+  }
+  return std::tuple(std::move(evaluation), std::move(again), notes);
+}
+
 metrics::Evaluation ComputeEvaluation(Evaluator& evaluator, bool keep_rows, size_t threads) {
   ThreadPool pool = PoolFor(evaluator.rows(), threads);
   return keep_rows ? evaluator.Compute(pool) : std::move(evaluator).Compute(pool);
@@ -61,6 +96,7 @@ void BindEvaluator(nb::module_& module) {
       .def("compute", ComputeEvaluation, nb::arg("keep_rows"), nb::arg("threads"), WithoutGil())
       .def("to_bytes", SaveEvaluator)
       .def_static("from_bytes", RestoreEvaluator);
+  module.def("evaluate_table", EvaluateTable, WithoutGil());
 }
 
 }  // namespace neural::python

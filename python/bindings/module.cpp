@@ -71,6 +71,7 @@ NB_MODULE(_core, module) {
   python::BindScores(module);
   python::BindComparison(module);
   python::BindPolicy(module);
+  python::BindCertifying(module);
   python::BindClassifier(module);
   python::BindTraining(module);
 }

@@ -1,10 +1,8 @@
-// Certifying a policy, applying it and auditing it.
+// Applying a policy, and auditing it.
 #include "neural/policy/decide.h"
 #include "neural/report/audit.h"
-#include "neural/report/threshold.h"
 #include "neural/workflows/apply.h"
 #include "neural/workflows/audit.h"
-#include "neural/workflows/choose_threshold.h"
 #include "policy/audit_sample.h"
 #include "policy/matched_batch.h"
 #include "rows.h"
@@ -15,21 +13,6 @@ namespace neural::python {
 namespace {
 
 using policy::Policy;
-
-auto CertifyRows(Rows& rows, const Given& given, const std::vector<std::filesystem::path>& paths,
-                 size_t threads) {
-  Words notes;
-  const Progress progress = InterruptibleProgress(notes);
-  ThreadPool pool = PoolFor(rows.values, threads);
-  auto job = options::With<workflows::ThresholdJob>(given);
-  job.paths.assign(paths.begin(), paths.end());
-  job.input = rows.options;
-  job.evaluation = EvaluationOptionsWith(given);
-  job.read = rows.Reader(pool, progress);
-  metrics::ThresholdChoice choice = workflows::ChooseThreshold(job, pool, progress);
-  return std::tuple(report::ToJson(choice), report::ToText(choice), choice.sample->rows,
-                    choice.met() ? choice.policy : std::nullopt, notes);
-}
 
 // The decisions of all batches, one after another.
 struct AppliedRows {
@@ -139,7 +122,6 @@ void BindPolicy(nb::module_& module) {
       .def("apply", ApplyPolicy)
       .def("audit", AuditRows, nb::arg("rows").none(), nb::arg("paths"), nb::arg("given"),
            nb::arg("threads"), WithoutGil());
-  module.def("certify", CertifyRows, WithoutGil());
   module.attr("ACTIONS") =
       Words{std::string(Name(policy::Action::kReview)), std::string(Name(policy::Action::kAccept)),
             std::string(Name(policy::Action::kReject)), std::string(Name(policy::Action::kDefer))};

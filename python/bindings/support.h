@@ -87,6 +87,7 @@ Progress InterruptibleProgress(std::vector<std::string>& notes);
 // With `by_class`, split by class too where memory allows: for the report and by_predicted_class.
 metrics::EvaluationOptions EvaluationOptionsWith(const Given& given, bool by_class = false);
 
+void BindCertifying(nb::module_& module);
 void BindClassifier(nb::module_& module);
 void BindCommand(nb::module_& module);
 void BindComparison(nb::module_& module);

@@ -16,6 +16,7 @@ __all__ = [
     "Error",
     "Evaluation",
     "Evaluator",
+    "Plot",
     "Policy",
     "ThresholdChoice",
     "ThresholdFigures",
@@ -31,13 +32,14 @@ _NAMES_IN_MODULES = {
     "_audit": ["Audit"],
     "_certify": ["certify"],
     "_classifier": ["CNNClassifier", "EnsembleClassifier", "MLPClassifier"],
+    "_choice": ["ThresholdChoice"],
     "_comparison": ["Comparison", "compare"],
     "_embedder": ["Embedder"],
     "_evaluation": ["Evaluation"],
     "_evaluator": ["Evaluator", "evaluate"],
     "_messages": ["Error"],
     "_policy": ["Decisions", "Policy"],
-    "_results": ["Curve", "ThresholdChoice", "ThresholdFigures"],
+    "_results": ["Curve", "Plot", "ThresholdFigures"],
     "_selective": ["SelectiveClassifier", "scorer"],
     "_text": ["TextClassifier"],
 }
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
     from . import dask, metrics
     from ._audit import Audit
     from ._certify import certify
+    from ._choice import ThresholdChoice
     from ._classifier import CNNClassifier as CNNClassifier
     from ._classifier import EnsembleClassifier as EnsembleClassifier
     from ._classifier import MLPClassifier as MLPClassifier
@@ -55,7 +58,7 @@ if TYPE_CHECKING:
     from ._evaluator import Evaluator, evaluate
     from ._messages import Error
     from ._policy import Decisions, Policy
-    from ._results import Curve, ThresholdChoice, ThresholdFigures
+    from ._results import Curve, Plot, ThresholdFigures
     from ._selective import SelectiveClassifier as SelectiveClassifier
     from ._selective import scorer as scorer
     from ._text import TextClassifier as TextClassifier
@@ -71,4 +74,4 @@ else:
         raise AttributeError(f"module 'neural' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *__all__}.union(*_NAMES_IN_MODULES.values()))

@@ -5,8 +5,8 @@ from typing import Any
 from . import _core
 from ._arguments import PathLike, file_path
 from ._categories import name_of
+from ._document import Document, Key
 from ._messages import from_engine
-from ._results import Document, Key
 
 
 class Audit(Document):

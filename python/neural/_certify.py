@@ -1,14 +1,14 @@
 """Certifying a decision on anyone's predictions."""
 
+import os
 from typing import Any
 
 from . import _core
 from ._arguments import PathLike
-from ._messages import from_engine
+from ._choice import ThresholdChoice
 from ._options import Settings, takes_options
-from ._policy import Policy
-from ._results import ThresholdChoice
 from ._sources import Source
+from ._tables import is_table
 
 
 @takes_options("threshold")
@@ -18,6 +18,7 @@ def certify(
     *,
     by: Any = None,
     group: Any = None,
+    defer_to: Any = None,
     prediction: Any = None,
     weight: Any = None,
     label: str | None = None,
@@ -29,8 +30,11 @@ def certify(
 
     The rows are given as to `evaluate`, and `group` like `by`. Each other keyword is the flag of
     the same name. If the target is `met`, the result's `policy` decides new rows.
+
+    `defer_to` has a dearer model's answers on the same rows: a path, a table, or a class for each
+    row. `labels` may then be None, and the promise is agreement with that model.
     """
-    if labels is None:
+    if labels is None and defer_to is None:
         raise TypeError("labels must be an array or a column, not None.")
     settings = Settings("threshold", options)
     source = Source(
@@ -38,14 +42,16 @@ def certify(
     )
     if not isinstance(slicing := source.name_of("by"), str | None):
         raise TypeError("A row can meet only one threshold, so by= takes one column.")
+    dear = None
+    if isinstance(defer_to, str | os.PathLike):
+        settings = Settings("threshold", options | {"defer_to": defer_to})
+    elif is_table(defer_to):
+        dear = Source(defer_to).rows(settings, "the dear model's table")
+    elif defer_to is not None:
+        dear = Source(None, None, defer_to, id=id if source.holds_values() else None).rows(
+            settings, "defer_to"
+        )
     given = settings.given(by=slicing, group=source.name_of("group"))
-    document, text, rows, policy, notes = _core.certify(
-        source.rows(settings), given, source.paths(), settings.threads
-    )
     return ThresholdChoice(
-        document,
-        from_engine(text),
-        rows,
-        Policy(policy) if policy else None,
-        [from_engine(note) for note in notes],
+        *_core.certify(source.rows(settings), dear, given, source.paths(), settings.threads)
     )

@@ -6,9 +6,9 @@ from typing import Any
 from . import _core
 from ._arguments import PathLike, file_path
 from ._categories import name_of
+from ._document import Document, Key, framed
 from ._messages import from_engine
 from ._options import Settings, takes_options
-from ._results import Document, Key
 from ._sources import Source
 
 
@@ -18,6 +18,9 @@ class Comparison(Document):
     `passed` says whether all the gates of `require` hold, and `gates` has a line on each.
     """
 
+    better = Key[str]()
+    verdict = Key[dict[str, Any]]()
+    grouped_by = Key[list[dict[str, Any]]]()
     a = Key[dict[str, Any]]()
     b = Key[dict[str, Any]]()
     differences = Key[list[dict[str, Any]]]()
@@ -44,7 +47,10 @@ class Comparison(Document):
         return from_engine(self._comparison.to_text()) + "".join(f"{line}\n" for line in self.gates)
 
     def __repr__(self) -> str:
-        return f"<Comparison on {self.a['rows']:,} rows>"
+        return f"<Comparison on {self.a['rows']:,} rows. {self.verdict['text']}>"
+
+    def _repr_html_(self) -> str:
+        return framed(self._comparison.to_html(""))
 
 
 @takes_options("compare")
@@ -54,6 +60,7 @@ def compare(
     prediction: str | None = None,
     weight: Any = None,
     by: Any = None,
+    group: Any = None,
     label: str | None = None,
     labels_file: PathLike | None = None,
     id: Any = None,
@@ -72,10 +79,11 @@ def compare(
         if len(rows) == 3
         else ((rows[0], scores), (rows[1], scores))
     )
+    source_a = Source(a[0], a[1], prediction, weight, by, label, labels_file, id, {"group": group})
     comparison, notes = _core.compare(
-        Source(a[0], a[1], prediction, weight, by, label, labels_file, id).rows(settings, "A"),
+        source_a.rows(settings, "A"),
         Source(b[0], b[1], prediction, weight, None, label, labels_file, id).rows(settings, "B"),
-        settings.given(),
+        settings.given(group=source_a.name_of("group")),
         settings.threads,
     )
     return Comparison(comparison, notes)

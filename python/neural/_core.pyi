@@ -59,8 +59,6 @@ class Evaluation:
     def to_svg(self) -> str: ...
     def json_at(self, threshold: float, /) -> str: ...
     def curve(self, class_index: int | None) -> tuple[Floats, Floats, Floats]: ...
-    def choose_threshold(self, given: Given, /) -> tuple[str, str]:
-        """The choice as JSON and as text."""
 
 # tables.cpp
 
@@ -118,6 +116,25 @@ class Evaluator:
     def to_bytes(self) -> bytes: ...
     @staticmethod
     def from_bytes(state: bytes, /) -> Evaluator: ...
+
+def evaluate_table(
+    rows: Rows, given: Given, threads: int, /
+) -> tuple[Evaluation, Rows | None, list[str]]:
+    """With the rows again, if they tell more than their scores, and the reader's notes."""
+
+# certify.cpp
+
+class Choice:
+    def to_json(self) -> str: ...
+    def to_text(self) -> str: ...
+    def to_html(self, title: str, /) -> str: ...
+    def policy(self) -> Policy | None:
+        """None unless the target is met."""
+
+def certify(
+    rows: Rows, dear: Rows | None, given: Given, paths: Sequence[str], threads: int
+) -> tuple[Choice, list[str]]: ...
+def certify_evaluation(evaluation: Evaluation, given: Given, /) -> Choice: ...
 
 # scores.cpp
 
@@ -246,7 +263,3 @@ class Policy:
         threads: int,
     ) -> Audit: ...
 
-def certify(
-    rows: Rows, given: Given, paths: Sequence[str], threads: int, /
-) -> tuple[str, str, int, Policy | None, list[str]]:
-    """The choice as JSON and as text, the count of rows, the policy if it is met, and notes."""

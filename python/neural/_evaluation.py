@@ -1,6 +1,5 @@
 """Everything measured on one set of predictions."""
 
-import html
 import json
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -8,9 +7,11 @@ from typing import Any, NoReturn
 from . import _core
 from ._arguments import PathLike, file_path, number
 from ._categories import name_of
+from ._choice import ThresholdChoice
+from ._document import Document, Key, framed
 from ._messages import from_engine, listed
 from ._options import Settings, takes_options
-from ._results import Curve, Document, Key, ThresholdChoice, ThresholdFigures
+from ._results import Curve, Plot, ThresholdFigures
 
 
 class Evaluation(Document):
@@ -53,8 +54,10 @@ class Evaluation(Document):
     mistakes = Key[list[dict[str, Any]] | None]()
     warnings = Key[list[str]]()
 
-    def __init__(self, evaluation: _core.Evaluation, notes: Sequence[str]) -> None:
+    def __init__(self, evaluation: _core.Evaluation, notes: Sequence[str], held: tuple[_core.Rows, Settings] | None = None) -> None:
+        """`held` has the rows themselves, where they tell more than their scores."""
         super().__init__(evaluation.to_json)
+        self._held = held
         self._evaluation = evaluation
         self.notes = [from_engine(note) for note in notes]
 
@@ -69,10 +72,15 @@ class Evaluation(Document):
 
         A precision or recall is guaranteed at `level`, unless `empirical` reads it off the curve.
         `cost` is that of a false positive and of a false negative. A target that cannot be met is
-        an answer, not an error. `neural.certify` has the richer promises, and gives a policy.
+        an answer, not an error. `neural.certify` has the richer promises.
         """
-        document, text = self._evaluation.choose_threshold(Settings("target", options).given())
-        return ThresholdChoice(document, from_engine(text), self.rows)
+        target = Settings("target", options).given()
+        if self._held is None:
+            return ThresholdChoice(_core.certify_evaluation(self._evaluation, target))
+        rows, settings = self._held
+        return ThresholdChoice(
+            *_core.certify(rows, None, settings.given() | target, [], settings.threads)
+        )
 
     def curve(self, positive: str | float | None = None) -> Curve:
         """The view's whole curve, or that of one class against the rest."""
@@ -90,9 +98,12 @@ class Evaluation(Document):
         page = self._evaluation.to_html(name_of(title)).encode()
         _core.write_output(file_path(path), page, "evaluation_report", overwrite)
 
-    def plot(self, path: PathLike, *, overwrite: bool = False) -> None:
-        """Writes the precision-recall curve as SVG."""
-        _core.write_output(file_path(path), self._evaluation.to_svg().encode(), "plot", overwrite)
+    def plot(self, path: PathLike | None = None, *, overwrite: bool = False) -> Plot:
+        """The precision-recall curve as SVG, which is also written to `path` if there is one."""
+        plot = Plot(self._evaluation.to_svg())
+        if path is not None:
+            _core.write_output(file_path(path), plot.encode(), "plot", overwrite)
+        return plot
 
     def __str__(self) -> str:
         return from_engine(self._evaluation.to_text())
@@ -103,12 +114,7 @@ class Evaluation(Document):
         return f"<Evaluation of {self.rows:,} rows, {self.view} view{known}>"
 
     def _repr_html_(self) -> str:
-        # In a frame, the report's styles and script cannot touch the notebook, nor the reverse.
-        return (
-            '<iframe title="neural report" sandbox="allow-scripts" '
-            'style="width: 100%; height: 720px; border: 0" '
-            f'srcdoc="{html.escape(self._evaluation.to_html(""))}"></iframe>'
-        )
+        return framed(self._evaluation.to_html(""))
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("An Evaluation does not pickle. Pickle its to_dict(), or an Evaluator.")

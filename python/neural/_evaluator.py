@@ -151,6 +151,12 @@ def evaluate(
     Bad input raises `Error`, which is a ValueError, or TypeError.
     """
     evaluator = Evaluator(**options)
-    evaluator._evaluator = _core.Evaluator(evaluator._settings.given(), by_class=True)
-    evaluator._add(Source(labels, scores, prediction, weight, by, label, labels_file, id))
+    settings = evaluator._settings
+    source = Source(labels, scores, prediction, weight, by, label, labels_file, id)
+    if labels is not None and not source.holds_values():
+        rows = source.rows(settings)
+        evaluation, held, notes = _core.evaluate_table(rows, settings.given(), settings.threads)
+        return Evaluation(evaluation, notes, None if held is None else (held, settings))
+    evaluator._evaluator = _core.Evaluator(settings.given(), by_class=True)
+    evaluator._add(source)
     return evaluator._compute(keep_rows=False)

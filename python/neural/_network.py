@@ -10,11 +10,11 @@ from . import _core
 from ._arguments import PathLike, file_path, number, thread_count
 from ._arrays import Array, Flags, Floats, as_array, as_weights, is_sparse, library_of
 from ._categories import name_of, values_of_classes
+from ._choice import ThresholdChoice
 from ._messages import from_engine, optional_import
 from ._options import Given, Settings
 from ._pickling import check_version, versioned
 from ._policy import Policy
-from ._results import ThresholdChoice
 from ._tables import columns_of, is_table, table_of
 
 with optional_import("MLPClassifier", "sklearn"):
@@ -311,4 +311,4 @@ def _decision_of(choice: ThresholdChoice) -> str:
         raise ValueError("This choice is more than one threshold. Make it with neural.certify.")
     promise = {key: getattr(choice, key) for key in ("goal", "target", "level", "guaranteed")}
     decision = {key: getattr(choice, key) for key in ("threshold", "view", "positive")}
-    return json.dumps({"decision": decision | {"promise": promise | {"rows": choice._rows}}})
+    return json.dumps({"decision": decision | {"promise": promise | {"rows": choice.rows}}})

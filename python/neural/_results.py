@@ -1,46 +1,12 @@
 """The small results that an Evaluation gives."""
 
-import json
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._arrays import Floats
-from ._pickling import check_version, public, versioned
-
-if TYPE_CHECKING:
-    from ._policy import Policy
-
-T = TypeVar("T")
-
-
-class Document:
-    """A result whose attributes are the keys of the command's JSON."""
-
-    def __init__(self, to_json: Callable[[], str]) -> None:
-        self._to_json = to_json
-
-    def to_dict(self) -> dict[str, Any]:
-        """What the command prints with --json. An undefined figure is None."""
-        document: dict[str, Any] = json.loads(self._to_json())
-        return document
-
-    @cached_property
-    def _document(self) -> dict[str, Any]:
-        return self.to_dict()
-
-
-class Key(Generic[T]):
-    """The attribute of a Document that reads the key of the same name."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, result: Document | None, owner: type) -> T:
-        return self if result is None else result._document.get(self._name)  # type: ignore[return-value]
+from ._pickling import public
 
 
 @public
@@ -100,88 +66,11 @@ class Curve(NamedTuple):
 
 
 @public
-class ThresholdChoice(Document):
-    """The answer of `neural threshold`. Unless `met`, figures are None and `reason` says why.
+class Plot(str):
+    """A drawing as SVG text. A notebook shows it."""
 
-    From `certify`, one that is met has a `policy`, and `notes` says what was read and used.
-    """
-
-    met = Key[bool]()
-    guaranteed = Key[bool]()
-    threshold = Key[float | None]()
-    goal = Key[str]()
-    target = Key[float | None]()
-    level = Key[float | None]()
-    view = Key[str]()
-    positive = Key[str | None]()
-    tp = Key[float | None]()
-    fp = Key[float | None]()
-    tn = Key[float | None]()
-    fn = Key[float | None]()
-    precision = Key[float | None]()
-    recall = Key[float | None]()
-    f1 = Key[float | None]()
-    coverage = Key[float | None]()
-    decision_accuracy = Key[float | None]()
-    cost = Key[float | None]()
-    by_predicted_class = Key[list[dict[str, Any]] | None]()
-    shortfall = Key[dict[str, Any] | None]()
-    explanation = Key[str | None]()
-    reason = Key[str | None]()
-    reject_goal = Key[str | None]()
-    reject_target = Key[float | None]()
-    reject_shortfall = Key[dict[str, Any] | None]()
-    wrongly_rejected = Key[float | None]()
-    rows = Key[int | None]()
-    reject_threshold = Key[float | None]()
-    rejected = Key[float | None]()
-    npv = Key[float | None]()
-    slices = Key[list[dict[str, Any]] | None]()
-    groups = Key[int | None]()
-    rows_used = Key[int | None]()
-    calibration = Key[dict[str, Any] | None]()
-    single_coverage = Key[float | None]()
-
-    def __init__(
-        self,
-        document: str,
-        text: str,
-        rows: int,
-        policy: "Policy | None" = None,
-        notes: Sequence[str] = (),
-    ) -> None:
-        super().__init__(document.__str__)
-        self._text = text
-        self._rows = rows
-        self.policy = policy
-        self._notes = list(notes)
-
-    @property
-    def notes(self) -> list[str]:
-        return [*self._notes, *self._document.get("notes", [])]
-
-    def __str__(self) -> str:
-        return self._text
-
-    def __repr__(self) -> str:
-        if not self.met:
-            return f"<ThresholdChoice: not met. {self.reason}>"
-        return f"<ThresholdChoice: {self.threshold}. {self.explanation}>"
-
-    def __getstate__(self) -> dict[str, Any]:
-        state = versioned(json=self._to_json(), text=self._text, rows=self._rows, notes=self._notes)
-        return state if self.policy is None else state | {"policy": self.policy}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        check_version(state)
-        ThresholdChoice.__init__(
-            self,
-            state["json"],
-            state["text"],
-            state["rows"],
-            state.get("policy"),
-            state.get("notes", ()),
-        )
+    def _repr_svg_(self) -> str:
+        return str(self)
 
 
 def _rate(part: Floats, whole: Floats) -> Floats:

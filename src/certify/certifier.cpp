@@ -2,20 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 #include <variant>
 
-#include "core/score_type.h"
-#include "measure/rows/batch_checks.h"
-#include "certify/tag_holder.h"
-#include "certify/per_slice.h"
-#include "certify/row_holder.h"
+#include "certify/chosen_policy.h"
+#include "certify/gather.h"
 #include "certify/target.h"
-#include "certify/threshold_of_view.h"
+#include "core/text.h"
+#include "measure/rows/batch_checks.h"
+#include "measure/rows/output_watch.h"
 #include "neural/core/error.h"
-#include "policy/row_scorer.h"
 
 namespace neural::metrics {
 namespace {
@@ -31,6 +27,14 @@ void CheckOptionsCombine(const ThresholdTarget& target, const CertifyOptions& op
     throw Error(
         fmt::format("{} changes what is guaranteed, and this target has no guarantee.", flag),
         fmt::format("Leave out {}, or certify a --precision, --recall or --npv.", flag));
+  }
+  if (options.group && target.independent) {
+    throw Error("--group says that some rows belong together, and --independent that none do.",
+                "Give only one of them.");
+  }
+  if (target.defers() && (options.per_class || options.by || options.calibrate)) {
+    throw Error("Deferring makes one promise for all answers, as the two models give them.",
+                "Leave out --per-class, --by and --calibrate.");
   }
   if (options.group_cap < 1 || (options.group_cap > 1 && !options.group)) {
     throw Error(
@@ -69,113 +73,95 @@ void CheckFormServes(const ViewedForm& form, const CertifyOptions& options) {
   }
 }
 
-std::vector<AcceptedClass> CountAcceptedClasses(const CertificationSample& sample,
-                                                const policy::Policy& policy, ScoreType type) {
-  const HeldRows& rows = sample.used();
-  std::vector<double> thresholds;
-  thresholds.reserve(policy.rules.size());
-  for (const policy::Rule& rule : policy.rules) {
-    thresholds.push_back(RoundTo(type, rule.accept_from.value_or(kUndefined)));
-  }
-  std::vector<AcceptedClass> classes;
-  classes.reserve(sample.answer_names.size());
-  for (const std::string& name : sample.answer_names) classes.push_back({name});
-  const std::vector<int32_t>& keys =
-      policy.split == policy::Split::kClass ? rows.answers : rows.slices;
-  for (size_t row = 0; row < rows.answers.size(); ++row) {
-    if (!(rows.scores[row] >= thresholds[keys.empty() ? 0 : keys[row]])) continue;
-    AcceptedClass& answered = classes[rows.answers[row]];
-    const double weight = rows.weights.empty() ? 1 : rows.weights[row];
-    (rows.positive[row] != 0 ? answered.true_positives : answered.false_positives) += weight;
-  }
-  return LeastPreciseFirst(std::move(classes));
-}
-
 }  // namespace
 
 struct Certifier::State {
-  void Begin(const Form& first) {
+  void Begin(const Form& first, bool has_dear_model) {
     EvaluationOptions chosen = evaluation;
+    if (target.defers() && !chosen.view && !first.multilabel) chosen.view = View::kTop1;
     if (!chosen.view && !chosen.positive && !first.multilabel) {
       if (options.per_class) chosen.view = View::kTop1;
-      if (target.needs_class_view() && first.scored_classes.size() == 2) chosen.view = View::kClass;
+      if (TakesClassView(target, first.scored_classes.size())) chosen.view = View::kClass;
     }
     const ViewedForm viewed(first, chosen);
-    CheckTargetFits(target,
-                    {viewed.view, viewed.has_scores, viewed.has_weights, evaluation.bounded});
+    CheckTargetFits(target, {viewed.view, viewed.has_scores, viewed.has_weights, evaluation.bounded,
+                             has_dear_model});
     CheckFormServes(viewed, options);
     if (viewed.multilabel) holder.emplace(TagHolder(viewed, options));
     if (!viewed.multilabel) holder.emplace(RowHolder(viewed, options));
     form = viewed;
   }
 
-  // The type of the scores that are certified on.
-  ScoreType UsedType() const { return policy::ComparedType(sample->policy, form->score_type); }
-
-  Curve CurveOf(const HeldRows& rows, ScoreType type, ThreadPool& pool) const {
-    return rows.ToCurve(type, form->score_kind, evaluation.bounded, pool);
+  void Add(const PredictionBatch& batch, std::span<const std::string_view> groups,
+           std::span<const uint8_t> dear_right, ThreadPool& pool) {
+    if (evidence) throw Error("Rows cannot be added once they have been certified on.");
+    if (batch.rows() > 0 || batch.scores.rows > 0) {
+      CheckBatch(batch, pool);
+      if (!groups.empty()) CheckLength("groups", groups.size(), batch.rows());
+      if (!options.group && !groups.empty()) {
+        throw Error("The rows come with groups, but the options name no group column.");
+      }
+      const Form own = Form::Of(batch);
+      if (!form) Begin(own, !dear_right.empty());
+      form->RequireSame(own);
+      CheckLength("answers of a dear model", dear_right.size(), target.defers() ? batch.rows() : 0);
+      facts.Add(batch, groups, dear_right);
+      output.Add(batch, pool);
+      std::visit([&](auto& rows) { rows.Add(batch, pool); }, *holder);
+    }
+    skipped_rows += batch.skipped_rows;
   }
 
-  ThresholdChoice ChooseByKey(const ThresholdTarget& aim, ThreadPool& pool) const {
-    const HeldRows& rows = sample->used();
-    const auto& names = options.per_class ? sample->answer_names : sample->slice_names;
-    const std::vector<int32_t>& keys = options.per_class ? rows.answers : rows.slices;
-    std::vector<int64_t> sizes(names.size());
-    for (size_t row = 0; row < rows.size(); ++row) {
-      sizes[keys[row]] += aim.goal == Goal::kRecall ? rows.positive[row] : 1;
-    }
-    const std::vector<double> risks = options.each || !aim.asks_for_guarantee()
-                                          ? std::vector(names.size(), 1 - aim.level)
-                                          : RisksBySize(sizes, aim);
-    const RowsByKey by_key(keys, names.size());
-    const auto curve_of = [&](size_t key) {
-      ThreadPool one_thread(1);
-      return CurveOf(rows.Pick(by_key.Of(key)), UsedType(), one_thread);
-    };
-    return ChooseForSlices(names, risks, curve_of, aim, pool);
+  policy::Policy PolicyWithoutRules() const {
+    std::optional<std::string> positive;
+    if (form->positive_class >= 0) positive = form->scored_classes[form->positive_class];
+    policy::Policy policy = PolicyForOutput(output.Describe(*form), positive, options.calibrate);
+    if (options.per_class) policy.split = policy::Split::kClass;
+    if (options.by) policy.split = policy::Split::kColumn;
+    policy.by = options.by.value_or("");
+    policy.defers = target.defers();
+    policy.promise.each = options.each;
+    policy.promise.group_cap = options.group_cap;
+    return policy;
   }
 
-  ThresholdChoice Choose(const ThresholdTarget& aim, ThreadPool& pool) const {
-    if (form->multilabel) {
-      const auto curve_of = [&](size_t tag) {
-        ThreadPool one_thread(1);
-        return CurveOf(sample->tags[tag], UsedType(), one_thread);
-      };
-      return ChooseForTags(sample->answer_names, curve_of, aim, options.each, pool);
+  Evidence Gather(ThreadPool& pool) {
+    auto* rows = std::get_if<RowHolder>(&*holder);
+    if (rows != nullptr && rows->SlicesByLabel()) {
+      throw Error(fmt::format("The slices of {} are the true classes, which new rows will not have.",
+                              Quoted(*options.by)),
+                  "Give --by a column that is known beforehand. For a threshold for each "
+                  "predicted class, use --per-class.");
     }
-    if (options.per_class || options.by) return ChooseByKey(aim, pool);
-    // A cap far above the groups' sizes can leave no row.
-    if (sample->used().size() == 0) {
-      ThresholdChoice nothing{.target = aim, .shortfall = Shortfall{}};
-      if (aim.reject) nothing.reject_shortfall = Shortfall{};
-      return nothing;
+    Evidence gathered{.policy = PolicyWithoutRules(),
+                      .type = form->compared_type(),
+                      .weighted = form->has_weights,
+                      .bounded = evaluation.bounded && !target.defers(),
+                      .figures = {.skipped_rows = skipped_rows}};
+    facts.Describe(gathered);
+    if (rows != nullptr) {
+      GatherRows(*rows, facts, options, target.independent, gathered, pool);
+    } else {
+      GatherTags(std::get<TagHolder>(*holder), facts, options, target.independent, gathered, pool);
     }
-    return ChooseThreshold(CurveOf(sample->used(), UsedType(), pool), aim);
-  }
-
-  double SingleCoverage(ThresholdTarget aim, ThreadPool& pool) const {
-    aim.reject.reset();
-    aim.advise = false;
-    const ThresholdChoice single =
-        ChooseThreshold(CurveOf(sample->given, form->compared_type(), pool), aim);
-    return Ratio(single.outcomes.accepted() + single.rejection.rows(), single.outcomes.rows());
+    holder.reset();
+    return gathered;
   }
 
   EvaluationOptions evaluation;
   ThresholdTarget target;
   CertifyOptions options;
+  RowFacts facts = {options, target.independent};
+  OutputWatch output;
   int64_t skipped_rows = 0;
   std::optional<ViewedForm> form;                            // From the first row on.
   std::optional<std::variant<RowHolder, TagHolder>> holder;  // Until the first Certify(),
-  std::optional<CertificationSample> sample;                 // and after it.
+  std::shared_ptr<const Evidence> evidence;                  // and after it.
 };
 
-Certifier::Certifier(EvaluationOptions evaluation, ThresholdTarget target, CertifyOptions options)
-    : state_(std::make_unique<State>()) {
+Certifier::Certifier(EvaluationOptions evaluation, ThresholdTarget target, CertifyOptions options) {
   CheckOptionsCombine(target, options);
-  state_->evaluation = std::move(evaluation);
-  state_->target = target;
-  state_->options = std::move(options);
+  state_ = std::make_unique<State>(State{std::move(evaluation), std::move(target), std::move(options)});
 }
 
 Certifier::Certifier(Certifier&& other) noexcept = default;
@@ -184,58 +170,22 @@ Certifier::~Certifier() = default;
 
 void Certifier::Add(const PredictionBatch& batch, ThreadPool& pool,
                     std::span<const std::string_view> groups) {
-  State& state = *state_;
-  if (state.sample) throw Error("Rows cannot be added once they have been certified on.");
-  if (batch.rows() > 0 || batch.scores.rows > 0) {
-    CheckBatch(batch, pool);
-    if (state.options.group) CheckLength("groups", groups.size(), batch.rows());
-    if (!state.options.group && !groups.empty()) {
-      throw Error("The rows come with groups, but the options name no group column.");
-    }
-    const Form form = Form::Of(batch);
-    if (!state.form) state.Begin(form);
-    state.form->RequireSame(form);
-    std::visit([&](auto& holder) { holder.Add(batch, groups, pool); }, *state.holder);
-  }
-  state.skipped_rows += batch.skipped_rows;
+  state_->Add(batch, groups, {}, pool);
 }
 
-ThresholdChoice Certifier::Certify(ThreadPool& pool) { return Certify(state_->target, pool); }
+void Certifier::AddWithDearModel(const PredictionBatch& batch, std::span<const uint8_t> dear_right,
+                                 ThreadPool& pool) {
+  state_->Add(batch, {}, dear_right, pool);
+}
 
-ThresholdChoice Certifier::Certify(const ThresholdTarget& target, ThreadPool& pool) {
+ThresholdChoice Certifier::Certify(ThreadPool& pool) {
   State& state = *state_;
-  const CertifyOptions& options = state.options;
   if (!state.form) {
     throw Error(state.skipped_rows > 0 ? "Every row is invalid, so there is nothing to measure."
                                        : "There are no rows to measure.");
   }
-  CheckOptionsCombine(target, options);
-  CheckTargetFits(target,
-                  {state.form->view, true, state.form->has_weights, state.evaluation.bounded});
-  if (state.holder) {
-    state.sample = std::visit([&](auto& holder) { return holder.Finish(pool); }, *state.holder);
-    state.holder.reset();
-  }
-
-  ThresholdChoice choice = state.Choose(target, pool);
-  choice.view = state.form->view;
-  choice.positive = state.sample->policy.positive;
-  choice.weighted_rows = state.form->has_weights;
-  choice.bounded = state.evaluation.bounded;
-  choice.sample = state.sample->figures;
-  SettleView(state.UsedType(), choice);
-  if ((state.sample->drawn || !choice.slices.empty() || target.reject) && !state.form->multilabel) {
-    choice.single_coverage = state.SingleCoverage(target, pool);
-  }
-
-  policy::Policy& policy = choice.policy.emplace(state.sample->policy);
-  policy.rules = RulesOf(choice);
-  policy.promise = PromiseOf(target);
-  policy.promise.each = options.each;
-  policy.promise.group = options.group;
-  policy.promise.group_cap = options.group_cap;
-  choice.by_predicted_class = CountAcceptedClasses(*state.sample, policy, state.UsedType());
-  return choice;
+  if (!state.evidence) state.evidence = std::make_shared<const Evidence>(state.Gather(pool));
+  return ChooseOn(state.evidence, state.target, pool);
 }
 
 }  // namespace neural::metrics

@@ -114,11 +114,13 @@ int64_t MinimumRows(double target, double risk) {
   return static_cast<int64_t>(std::min(1e18, std::ceil(std::log(risk) / std::log(target))));
 }
 
-std::optional<size_t> CertifyRecall(const Curve& curve, double recall, double risk) {
-  const auto positives = static_cast<int64_t>(curve.positives());
-  const int64_t may_lose = MostSuccessesInTail(positives, 1 - recall, risk);
-  if (may_lose < 0) return std::nullopt;
-  const auto must_keep = static_cast<double>(positives - may_lose);
+std::optional<size_t> CertifyRecall(const Curve& curve, double recall, double risk, double found,
+                                    double lost) {
+  const auto positives = static_cast<int64_t>(curve.positives() + found + lost);
+  const double may_lose =
+      static_cast<double>(MostSuccessesInTail(positives, 1 - recall, risk)) - lost;
+  if (may_lose < 0 || curve.size() == 0) return std::nullopt;
+  const double must_keep = curve.positives() - may_lose;
   return std::ranges::lower_bound(curve.true_positives, must_keep) - curve.true_positives.begin();
 }
 

@@ -6,7 +6,7 @@
 
 #include "neural/metrics/curve.h"
 
-// The two finite-sample guarantees; docs/thresholds.md shows why they hold. Throughout, `risk` is
+// The two finite-sample guarantees; docs/methods/thresholds.md shows why they hold. Throughout, `risk` is
 // 1 - level, an error is an accepted negative row, and curves count rows rather than weights.
 
 namespace neural::metrics {
@@ -44,7 +44,9 @@ inline int64_t AcceptedAt(const Curve& curve, size_t point) {
 inline int64_t ErrorsAt(const Curve& curve, size_t point) {
   return static_cast<int64_t>(curve.false_positives[point]);
 }
-inline int64_t RowsOf(const Curve& curve) { return AcceptedAt(curve, curve.size() - 1); }
+inline int64_t RowsOf(const Curve& curve) {
+  return static_cast<int64_t>(curve.positives() + curve.negatives());
+}
 
 // The last point that would pass a binomial test, had it been the only one tried. That proves
 // nothing, but it is quick, and no later point can be certified.
@@ -59,7 +61,9 @@ std::vector<size_t> CertifiedPoints(const Curve& curve, double precision, double
 // The fewest flawless rows that a share of `target` would give with a chance of at most `risk`.
 int64_t MinimumRows(double target, double risk);
 
-// The first point that keeps enough positives.
-std::optional<size_t> CertifyRecall(const Curve& curve, double recall, double risk);
+// The first point that keeps enough positives. Beside those of the curve there are `found` more
+// that count as kept at any threshold, and `lost` more that never do.
+std::optional<size_t> CertifyRecall(const Curve& curve, double recall, double risk,
+                                    double found = 0, double lost = 0);
 
 }  // namespace neural::metrics

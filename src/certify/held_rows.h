@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "certify/row_keys.h"
 #include "neural/metrics/threshold.h"
 
 namespace neural::metrics {
@@ -15,10 +16,23 @@ struct HeldRows {
   std::vector<double> weights;
   std::vector<int32_t> answers;  // The predicted class, in the top1 view.
   std::vector<int32_t> slices;
-  std::vector<uint64_t> groups;  // Hashes of their names.
+  std::vector<uint8_t> undecidable;  // The row is unusual, or has no answer.
+  std::vector<uint8_t> dear_right;
+  std::vector<size_t> places;  // Among the rows as they were added. Only to calibrate.
+  std::vector<Groups> groups;  // For each key.
 
   size_t size() const { return scores.size(); }
   HeldRows Pick(std::span<const size_t> rows) const;
+
+  // The rows for which keeps(row) is true.
+  template <typename Keeps>
+  HeldRows Where(const Keeps& keeps) const {
+    std::vector<size_t> rows;
+    for (size_t row = 0; row < size(); ++row) {
+      if (keeps(row)) rows.push_back(row);
+    }
+    return Pick(rows);
+  }
 
   // The scores are of `type` and `kind`. When `bounded`, the curve has a point a bin.
   Curve ToCurve(ScoreType type, ScoreKind kind, bool bounded, ThreadPool& pool) const;

@@ -32,21 +32,24 @@ std::vector<double> RoundTargetsBelow(double limit) {
   return targets;
 }
 
-std::optional<double> BestCertifiablePrecision(const Curve& curve, double limit, double risk) {
+std::optional<double> BestCertifiablePrecision(Trials trials, double limit, double risk) {
   const std::vector<double> targets = RoundTargetsBelow(limit);
-  auto end = std::ranges::partition_point(
-      targets, [&](double target) { return LastPlausiblePoint(curve, target, risk).has_value(); });
+  auto end = std::ranges::partition_point(targets, [&](double target) {
+    return std::ranges::all_of(trials, [&](const Trial& trial) {
+      return LastPlausiblePoint(*trial.curve, target, risk * trial.risk_factor).has_value();
+    });
+  });
   // Each target has a band of its own, and a lower one is not always easier: so no bisection here.
   while (end != targets.begin()) {
-    if (CertifyPrecision(curve, *--end, risk)) return *end;
+    if (LastPointPassing(trials, *--end, risk)) return *end;
   }
   return std::nullopt;
 }
 
-std::optional<double> BestCertifiableRecall(const Curve& curve, double limit, double risk) {
+std::optional<double> BestCertifiableRecall(Trials trials, double limit, double risk) {
   const std::vector<double> targets = RoundTargetsBelow(limit);
   const auto end = std::ranges::partition_point(
-      targets, [&](double target) { return CertifyRecall(curve, target, risk).has_value(); });
+      targets, [&](double target) { return FirstPointKeeping(trials, target, risk).has_value(); });
   return end == targets.begin() ? std::nullopt : std::optional(end[-1]);
 }
 
@@ -100,26 +103,23 @@ std::optional<int64_t> RowsToCertify(const WeightedOutcomes& seen, double precis
   return RoughRows(std::max(rows, seen.rows() + 1));
 }
 
-}  // namespace
-
-Shortfall ExplainPrecisionShortfall(const Curve& curve, const ThresholdTarget& target) {
+Shortfall PrecisionShortfallOn(const Curve& curve, const ThresholdTarget& target, double risk) {
+  const int64_t rows = RowsOf(curve);
+  const int64_t minimum = MinimumRows(target.value, risk);
+  const Shortfall too_few = {.minimum_rows = minimum, .rows = static_cast<double>(rows)};
+  if (curve.size() == 0) return too_few;
   const Shortfall::Point most_precise = PointOf(curve, MostPrecisePoint(curve));
   Shortfall shortfall{.cause = Shortfall::Cause::kNeverReached, .closest = most_precise};
   if (target.empirical) return shortfall;
 
-  const double risk = 1 - target.level;
-  const int64_t rows = RowsOf(curve);
-  const int64_t minimum = MinimumRows(target.value, risk);
   const bool reached = most_precise.outcomes.precision() >= target.value;
   if (rows < minimum) {
-    shortfall = {.cause = Shortfall::Cause::kTooFewRows, .minimum_rows = minimum};
+    shortfall = too_few;
   } else if (reached) {
     shortfall = {.cause = Shortfall::Cause::kShortOfEvidence};
   }
-  if (!target.advise) return shortfall;
+  if (!target.advise || !reached) return shortfall;
 
-  shortfall.certifiable_target = BestCertifiablePrecision(curve, target.value, risk);
-  if (!reached) return shortfall;
   const size_t strongest = StrongestPoint(curve, target.value);
   shortfall.rows_needed = RowsToCertify(curve.At(strongest), target.value, risk);
   if (shortfall.cause == Shortfall::Cause::kShortOfEvidence) {
@@ -130,15 +130,48 @@ Shortfall ExplainPrecisionShortfall(const Curve& curve, const ThresholdTarget& t
   return shortfall;
 }
 
-Shortfall ExplainRecallShortfall(const Curve& curve, const ThresholdTarget& target) {
+// The trial to explain: the last that fails by itself, since all rows come first and say least
+// about what is lacking. There may be none, where each passes at thresholds of its own.
+template <typename Passes>
+std::optional<size_t> FailingTrial(Trials trials, const Passes& passes) {
+  for (size_t i = trials.size(); i-- > 0;) {
+    if (trials.size() == 1 || !passes(trials.subspan(i, 1))) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Shortfall ExplainPrecisionShortfall(Trials trials, const ThresholdTarget& target) {
   const double risk = 1 - target.level;
-  const int64_t minimum = MinimumRows(target.value, risk);
-  Shortfall shortfall{.cause = Shortfall::Cause::kTooFewRows, .minimum_rows = minimum};
-  if (target.advise) {
-    const double rows_a_positive = static_cast<double>(RowsOf(curve)) / curve.positives();
-    shortfall.certifiable_target = BestCertifiableRecall(curve, target.value, risk);
+  Shortfall shortfall{.cause = Shortfall::Cause::kShortOfEvidence};
+  const auto passes = [&](Trials one) { return LastPointPassing(one, target.value, risk); };
+  if (const auto failing = FailingTrial(trials, passes)) {
+    const Trial& trial = trials[*failing];
+    shortfall = PrecisionShortfallOn(*trial.curve, target, risk * trial.risk_factor);
+    if (*failing > 0) shortfall.key = *failing - 1;
+  }
+  if (target.advise && !target.empirical) {
+    shortfall.certifiable_target = BestCertifiablePrecision(trials, target.value, risk);
+  }
+  return shortfall;
+}
+
+Shortfall ExplainRecallShortfall(Trials trials, const ThresholdTarget& target) {
+  const double risk = 1 - target.level;
+  const auto passes = [&](Trials one) { return FirstPointKeeping(one, target.value, risk); };
+  const size_t failing = FailingTrial(trials, passes).value_or(0);
+  const Trial& trial = trials[failing];
+  const int64_t minimum = MinimumRows(target.value, risk * trial.risk_factor);
+  Shortfall shortfall{.minimum_rows = minimum, .rows = trial.positives()};
+  if (trial.positives() >= static_cast<double>(minimum)) {
+    shortfall = {.cause = Shortfall::Cause::kTooManyUnusual};
+  } else if (target.advise) {
+    const double rows_a_positive = trial.rows() / trial.positives();
     shortfall.rows_needed = RoughRows(static_cast<double>(minimum) * rows_a_positive);
   }
+  if (target.advise) shortfall.certifiable_target = BestCertifiableRecall(trials, target.value, risk);
+  if (failing > 0) shortfall.key = failing - 1;
   return shortfall;
 }
 

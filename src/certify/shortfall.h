@@ -1,6 +1,6 @@
 #pragma once
 
-#include "neural/metrics/threshold.h"
+#include "certify/trials.h"
 
 namespace neural::metrics {
 
@@ -13,7 +13,7 @@ inline WeightedOutcomes AcceptingNothing(const Curve& curve) {
 }
 
 // Each explains a target for which no point of the curve qualified.
-Shortfall ExplainPrecisionShortfall(const Curve& curve, const ThresholdTarget& target);
-Shortfall ExplainRecallShortfall(const Curve& curve, const ThresholdTarget& target);
+Shortfall ExplainPrecisionShortfall(Trials trials, const ThresholdTarget& target);
+Shortfall ExplainRecallShortfall(Trials trials, const ThresholdTarget& target);
 
 }  // namespace neural::metrics

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
-#include "certify/row_holder.h"
+#include "certify/held_rows.h"
+#include "measure/rows/form.h"
+#include "neural/metrics/certifier.h"
 
 namespace neural::metrics {
 
@@ -16,22 +14,14 @@ class TagHolder {
   // Throws Error for options that do not go with tags.
   TagHolder(const Form& form, const CertifyOptions& options);
 
-  void Add(const PredictionBatch& batch, std::span<const std::string_view> groups,
-           ThreadPool& pool);
+  void Add(const PredictionBatch& batch, ThreadPool& pool);
 
-  // Its `answer_names` are the tags, and its rows are in `tags`. Call it once.
-  CertificationSample Finish(ThreadPool& pool);
+  // Hands over all rows for one tag: call it once for each. `positive` may be kUnknownTag.
+  HeldRows Finish(size_t tag) { return std::move(tags_[tag]); }
 
  private:
-  Form form_;
-  std::vector<RowHolder> holders_;
-  std::vector<std::string> columns_;
+  policy::Policy policy_;  // As far as scoring needs it.
+  std::vector<HeldRows> tags_;
 };
-
-// A threshold for each tag. The tags of a row are not independent, so each gets an equal part of
-// the risk, unless `each` stands alone.
-ThresholdChoice ChooseForTags(std::span<const std::string> tags,
-                              const std::function<Curve(size_t)>& curve_of,
-                              const ThresholdTarget& target, bool each, ThreadPool& pool);
 
 }  // namespace neural::metrics

@@ -1,6 +1,7 @@
 #include "certify/target.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>
@@ -15,7 +16,7 @@ void CheckTargetShare(Goal goal, double value, bool guaranteed) {
   const char* name = goal == Goal::kNpv ? "NPV" : GoalName(goal);
   if (value == 1 && guaranteed) {
     throw Error(fmt::format("No number of rows can guarantee {} {} of 1.",
-                            goal == Goal::kNpv ? "an" : "a", name),
+                            goal == Goal::kPrecision || goal == Goal::kRecall ? "a" : "an", name),
                 "Ask for less, such as 0.999, or read it off these rows with --empirical.");
   }
   if (!(value > 0 && value <= 1)) {
@@ -32,10 +33,21 @@ void CheckTargetCosts(double false_positive, double false_negative) {
   }
 }
 
+void CheckPrices(const std::vector<double>& prices, bool defers) {
+  if (!defers) {
+    throw Error("Prices are those of a cheap and a dear model, and there is only one.",
+                "Leave out --price, or give --defer-to and --accuracy.");
+  }
+  if (prices.size() != 2 || !(prices[0] >= 0 && prices[1] > prices[0]) || std::isinf(prices[1])) {
+    throw Error(fmt::format("The prices are {}.", fmt::join(prices, ",")),
+                "Give --price the cheap model's and then the dear one's, such as 0.01,2.");
+  }
+}
+
 }  // namespace
 
 const char* GoalName(Goal goal) {
-  constexpr std::array kNames = {"precision", "recall", "best_f1", "cost", "npv", "coverage"};
+  constexpr std::array kNames = {"precision", "recall", "best_f1", "cost", "npv", "coverage", "accuracy", "agreement"};
   return kNames.at(static_cast<size_t>(goal));
 }
 
@@ -53,6 +65,7 @@ void ThresholdTarget::Check() const {
     }
     CheckTargetShare(reject->goal, reject->value, asks_for_guarantee());
   }
+  if (!prices.empty()) CheckPrices(prices, defers());
   if (!(level > 0.5 && level < 1)) {
     throw Error(fmt::format("The level is {}, not between 0.5 and 1.", level),
                 "Give the share of samples in which the guarantee must hold, such as 0.95.");
@@ -66,6 +79,7 @@ ThresholdTarget WithGoals(const Goals& goals, ThresholdTarget target) {
   if (goals.recall) given.push_back({kRecall, *goals.recall});
   if (goals.npv) given.push_back({kNpv, *goals.npv});
   if (goals.coverage) given.push_back({kCoverage, *goals.coverage});
+  if (goals.accuracy) given.push_back({kAccuracy, *goals.accuracy});
   if (goals.best_f1) given.push_back({kBestF1});
   if (!goals.costs.empty()) {
     if (goals.costs.size() != 2) throw Error("--cost: give two costs, such as 10,1.");
@@ -76,8 +90,8 @@ ThresholdTarget WithGoals(const Goals& goals, ThresholdTarget target) {
   const bool triage = given.size() == 2 && goals.precision && (goals.recall || goals.npv);
   if (given.size() != 1 && !triage) {
     throw Error(
-        "Give exactly one of --precision, --recall, --npv, --coverage, --best-f1 and --cost, since "
-        "one threshold meets one target.",
+        "Give exactly one of --precision, --recall, --npv, --coverage, --best-f1, --cost and "
+        "--accuracy, since one threshold meets one target.",
         "For a triage, give --precision with --npv or --recall.");
   }
   target.goal = given.front().goal;
@@ -94,6 +108,14 @@ void CheckTargetFits(const ThresholdTarget& target, const RowsAtHand& rows) {
   if (rows.weighted && target.asks_for_guarantee()) {
     throw Error("The guarantee counts rows, and does not hold for weighted ones.",
                 "Leave the weights out, or read the threshold off the curve with --empirical.");
+  }
+  if (target.defers() != rows.has_dear_model) {
+    throw Error("--accuracy is the target for a cheap and a dear model together.",
+                "Give it with --defer-to. For one model, ask for a --precision.");
+  }
+  if (target.defers() && (rows.view != View::kTop1 || rows.weighted)) {
+    throw Error("Deferring judges each row's answer, and counts each row once.",
+                "Give it one class a row, and no --view class or --weight.");
   }
   if (target.needs_class_view() && rows.view != View::kClass) {
     throw Error(

@@ -4,7 +4,7 @@
 
 namespace neural::metrics {
 
-// As JSON and policies spell it: "precision", "recall", "best_f1", "cost", "npv" or "coverage".
+// As JSON and policies spell it: "precision", "recall", "best_f1", "cost", "npv" and so on.
 const char* GoalName(Goal goal);
 // The same, or "triage".
 const char* GoalName(const ThresholdTarget& target);
@@ -14,7 +14,13 @@ struct RowsAtHand {
   bool has_scores = true;
   bool weighted = false;
   bool bounded = false;
+  bool has_dear_model = false;
 };
+
+// Whether the target picks the class view, where no option has picked a view.
+inline bool TakesClassView(const ThresholdTarget& target, size_t scored_classes) {
+  return target.needs_class_view() && scored_classes == 2;
+}
 
 // Throws Error, with the reason, for a target that such rows cannot serve.
 void CheckTargetFits(const ThresholdTarget& target, const RowsAtHand& rows);

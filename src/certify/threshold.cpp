@@ -1,66 +1,69 @@
 #include "neural/metrics/threshold.h"
 
-#include <variant>
+#include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "certify/certify.h"
-#include "certify/shortfall.h"
-#include "certify/triage.h"
+#include "certify/chosen_policy.h"
+#include "certify/evidence.h"
+#include "certify/sampling.h"
+#include "certify/target.h"
+#include "measure/rows/form.h"
 #include "neural/core/error.h"
+#include "neural/metrics/certifier.h"
 
 namespace neural::metrics {
 namespace {
 
-// The chosen point of the curve, or why there is none.
-using PointOrShortfall = std::variant<size_t, Shortfall>;
-
-// The first point at which merit(outcomes) is highest.
-template <typename Merit>
-size_t BestPointBy(const Curve& curve, const Merit& merit) {
-  size_t best = 0;
-  for (size_t point = 1; point < curve.size(); ++point) {
-    if (merit(curve.At(point)) > merit(curve.At(best))) best = point;
+// Different logits may have one probability, and a threshold then takes all of them.
+Curve WithoutTies(const Curve& curve) {
+  Curve distinct;
+  for (size_t i = 0; i < curve.size(); ++i) {
+    if (i + 1 < curve.size() && curve.thresholds[i + 1] == curve.thresholds[i]) continue;
+    distinct.thresholds.push_back(curve.thresholds[i]);
+    distinct.true_positives.push_back(curve.true_positives[i]);
+    distinct.false_positives.push_back(curve.false_positives[i]);
   }
-  return best;
+  return distinct;
 }
 
-PointOrShortfall ChooseForPrecision(const Curve& curve, const ThresholdTarget& target) {
-  if (target.empirical) {
-    for (size_t point = curve.size(); point-- > 0;) {
-      if (curve.At(point).precision() >= target.value) return point;
+void AddCurve(std::string name, Curve curve, Evidence& evidence) {
+  evidence.parts.push_back({std::move(name)});
+  evidence.parts.back().samples.push_back({std::move(curve)});
+}
+
+// Curves show no owners, but they do show copies.
+ThresholdChoice ChooseOnCurves(Evidence evidence, const ThresholdTarget& target) {
+  if (!target.independent) LookForCopies(evidence, 0);
+  ThreadPool one_thread(1);
+  return ChooseOn(std::make_shared<const Evidence>(std::move(evidence)), target, one_thread);
+}
+
+// The class to judge, where the target asks for the class view of an evaluation in the top1 view.
+std::optional<size_t> ClassForTarget(const Evaluation& evaluation, const ThresholdTarget& target) {
+  const PredictionSchema& output = evaluation.output;
+  if (evaluation.view == View::kClass || !TakesClassView(target, output.classes.size())) return {};
+  const Form form = {output.layout, output.score_kind, evaluation.score_type, output.classes,
+                     output.scored_class};
+  return ViewedForm(form, {.view = View::kClass}).positive_class;
+}
+
+auto ClassCounterOf(const Evaluation& evaluation) {
+  const Evaluation kept = {.score_kind = evaluation.score_kind,
+                           .score_type = evaluation.score_type,
+                           .weighted_rows = evaluation.weighted_rows,
+                           .rankings = evaluation.rankings,
+                           .by_class = evaluation.by_class};
+  return [kept](const ThresholdChoice& choice) {
+    std::vector<AcceptedClass> classes;
+    if (!choice.met()) return classes;
+    for (const ThresholdFigures& at : kept.At(choice.threshold, kept.by_class)) {
+      classes.push_back({kept.by_class[classes.size()].name, at.outcomes.true_positives,
+                         at.outcomes.false_positives});
     }
-  } else if (const auto point = CertifyPrecision(curve, target.value, 1 - target.level)) {
-    return *point;
-  }
-  return ExplainPrecisionShortfall(curve, target);
-}
-
-PointOrShortfall ChooseForRecall(const Curve& curve, const ThresholdTarget& target) {
-  if (target.empirical) {
-    if (curve.positives() == 0) return Shortfall{.cause = Shortfall::Cause::kNoPositives};
-    return BestPointBy(curve, [&](const auto& at) { return at.recall() >= target.value; });
-  }
-  if (const auto point = CertifyRecall(curve, target.value, 1 - target.level)) return *point;
-  return ExplainRecallShortfall(curve, target);
-}
-
-PointOrShortfall ChooseForF1(const Curve& curve) {
-  if (curve.positives() == 0) return Shortfall{.cause = Shortfall::Cause::kNoPositives};
-  return BestPointBy(curve, [](const auto& at) { return at.f1(); });
-}
-
-PointOrShortfall ChooseForCost(const Curve& curve, const ThresholdTarget& target) {
-  const size_t point = BestPointBy(curve, [&](const auto& at) { return -target.CostOf(at); });
-  if (target.CostOf(curve.At(point)) <= target.CostOf(AcceptingNothing(curve))) return point;
-  return Shortfall{.cause = Shortfall::Cause::kNothingIsCheaper, .closest = PointOf(curve, point)};
-}
-
-PointOrShortfall ChoosePoint(const Curve& curve, const ThresholdTarget& target) {
-  if (target.goal == Goal::kPrecision) return ChooseForPrecision(curve, target);
-  if (target.goal == Goal::kRecall) return ChooseForRecall(curve, target);
-  if (target.goal == Goal::kCoverage) {
-    return BestPointBy(curve, [&](const auto& at) { return at.coverage() >= target.value; });
-  }
-  return target.goal == Goal::kBestF1 ? ChooseForF1(curve) : ChooseForCost(curve, target);
+    return classes;
+  };
 }
 
 }  // namespace
@@ -68,17 +71,61 @@ PointOrShortfall ChoosePoint(const Curve& curve, const ThresholdTarget& target) 
 ThresholdChoice ChooseThreshold(const Curve& curve, const ThresholdTarget& target) {
   target.Check();
   if (curve.size() == 0) throw Error("There are no scored rows to choose a threshold from.");
-  if (target.reject) return ChooseTriage(curve, target);
-  if (target.goal == Goal::kNpv) return ChooseForNpv(curve, target);
-  ThresholdChoice choice{.target = target, .outcomes = AcceptingNothing(curve)};
-  const PointOrShortfall chosen = ChoosePoint(curve, target);
-  if (const size_t* point = std::get_if<size_t>(&chosen)) {
-    choice.threshold = curve.thresholds[*point];
-    choice.outcomes = curve.At(*point);
-  } else {
-    choice.shortfall = std::get<Shortfall>(chosen);
-  }
+  const bool are_shares = curve.thresholds.front() <= 1 && curve.thresholds.back() >= 0;
+  // A curve is that of one score for the class "1". Only rejecting says more than that.
+  PredictionSchema output = {Layout::kOneScore,
+                             are_shares ? ScoreKind::kProbability : ScoreKind::kRaw, {"0", "1"}};
+  Evidence evidence{.policy = PolicyForOutput(std::move(output), "1", false)};
+  evidence.figures.rows = evidence.figures.rows_used = RowsOf(curve);
+  AddCurve("", curve, evidence);
+  ThresholdChoice choice = ChooseOnCurves(std::move(evidence), target);
+  choice.view.reset();
+  choice.positive.reset();
+  choice.evidence.reset();
   return choice;
+}
+
+ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTarget& target) {
+  const std::optional<size_t> judged = ClassForTarget(evaluation, target);
+  CheckTargetFits(target, {judged ? View::kClass : evaluation.view, evaluation.has_scores(),
+                           evaluation.weighted_rows, evaluation.bounded});
+  const std::vector<std::string>& classes = evaluation.output.classes;
+  Evidence evidence{
+      .policy =
+          PolicyForOutput(evaluation.output, judged ? classes[*judged] : evaluation.positive, false),
+      .type = evaluation.score_type,
+      .weighted = evaluation.weighted_rows,
+      .bounded = evaluation.bounded,
+      .figures = {.rows = evaluation.rows,
+                  .rows_used = evaluation.rows,
+                  .skipped_rows = evaluation.skipped_rows}};
+  if (evaluation.multilabel) {
+    for (size_t tag = 0; tag < classes.size(); ++tag) {
+      AddCurve(classes[tag], WithoutTies(evaluation.ClassCurve(tag)), evidence);
+    }
+  } else if (judged) {
+    AddCurve("", WithoutTies(evaluation.ClassCurve(*judged)), evidence);
+  } else {
+    AddCurve("", evaluation.ViewCurve(), evidence);
+    if (evaluation.view == View::kTop1 && !evaluation.bounded && !evaluation.by_class.empty()) {
+      evidence.count_classes = ClassCounterOf(evaluation);
+    }
+  }
+  return ChooseOnCurves(std::move(evidence), target);
+}
+
+ThresholdChoice ChooseThreshold(const PredictionBatch& predictions,
+                                const EvaluationOptions& options, const ThresholdTarget& target,
+                                ThreadPool& pool) {
+  Certifier certifier(options, target);
+  certifier.Add(predictions, pool);
+  return certifier.Certify(pool);
+}
+
+ThresholdChoice ChooseThreshold(const ThresholdChoice& earlier, const ThresholdTarget& target,
+                                ThreadPool& pool) {
+  if (!earlier.evidence) throw Error("This choice keeps no rows to try another target on.");
+  return ChooseOn(earlier.evidence, target, pool);
 }
 
 }  // namespace neural::metrics

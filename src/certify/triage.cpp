@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "certify/certify.h"
+#include "certify/one_side.h"
 #include "certify/shortfall.h"
 
 namespace neural::metrics {
@@ -22,6 +22,23 @@ Curve MirroredCurve(const Curve& curve) {
   }
   return mirrored;
 }
+
+// The same trials on mirrored curves, which it owns.
+class MirroredTrials {
+ public:
+  explicit MirroredTrials(Trials trials) : curves_(trials.size()) {
+    for (size_t i = 0; i < trials.size(); ++i) {
+      curves_[i] = MirroredCurve(*trials[i].curve);
+      trials_.push_back({.curve = &curves_[i], .risk_factor = trials[i].risk_factor});
+    }
+  }
+
+  Trials trials() const { return trials_; }
+
+ private:
+  std::vector<Curve> curves_;
+  std::vector<Trial> trials_;
+};
 
 Rejection RejectionOfMirrored(double threshold, const WeightedOutcomes& at) {
   return {-threshold, at.true_positives, at.false_positives};
@@ -44,14 +61,15 @@ ThresholdTarget SideOfTriage(ThresholdTarget target, Goal goal, double value) {
 }
 
 // How many points one side may take: none, or up to any point that meets its precision.
-std::vector<size_t> ReachesOfSide(const Curve& curve, const ThresholdTarget& side) {
+std::vector<size_t> ReachesOfSide(Trials trials, const ThresholdTarget& side) {
+  const Curve& curve = *trials.front().curve;
   std::vector<size_t> reaches;
   if (side.empirical) {
     for (size_t point = 0; point < curve.size(); ++point) {
       if (curve.At(point).precision() >= side.value) reaches.push_back(point);
     }
   } else {
-    reaches = CertifiedPoints(curve, side.value, 1 - side.level);
+    reaches = PointsPassing(trials, side.value, 1 - side.level);
   }
   for (size_t& point : reaches) ++point;
   reaches.insert(reaches.begin(), 0);
@@ -62,19 +80,21 @@ WeightedOutcomes OutcomesWithin(const Curve& curve, size_t reach) {
   return reach == 0 ? AcceptingNothing(curve) : curve.At(reach - 1);
 }
 
-Shortfall ShortfallOfSide(const Curve& curve, const ThresholdTarget& side, bool had_a_choice) {
+Shortfall ShortfallOfSide(Trials trials, const ThresholdTarget& side, bool had_a_choice) {
   if (had_a_choice) return {.cause = Shortfall::Cause::kOtherSideSuffices};
-  return ExplainPrecisionShortfall(curve, side);
+  return ExplainPrecisionShortfall(trials, side);
 }
 
 // Moving one threshold to meet the other could land it where it is not certified. So of the pairs
 // that do not overlap, this takes the one that decides most rows, and then errs least.
-ThresholdChoice TriageByNpv(const Curve& curve, const ThresholdTarget& target) {
-  const Curve mirrored = MirroredCurve(curve);
+ThresholdChoice TriageByNpv(Trials trials, const ThresholdTarget& target) {
+  const MirroredTrials from_below(trials);
+  const Curve& curve = *trials.front().curve;
+  const Curve& mirrored = *from_below.trials().front().curve;
   const ThresholdTarget high_side = SideOfTriage(target, Goal::kPrecision, target.value);
   const ThresholdTarget low_side = SideOfTriage(target, Goal::kPrecision, target.reject->value);
-  const std::vector<size_t> highs = ReachesOfSide(curve, high_side);
-  const std::vector<size_t> lows = ReachesOfSide(mirrored, low_side);
+  const std::vector<size_t> highs = ReachesOfSide(trials, high_side);
+  const std::vector<size_t> lows = ReachesOfSide(from_below.trials(), low_side);
   const auto merit = [&](size_t high, size_t low) {
     const WeightedOutcomes top = OutcomesWithin(curve, high);
     const WeightedOutcomes bottom = OutcomesWithin(mirrored, low);
@@ -96,23 +116,23 @@ ThresholdChoice TriageByNpv(const Curve& curve, const ThresholdTarget& target) {
   if (best_high > 0) {
     choice.threshold = curve.thresholds[best_high - 1];
   } else {
-    choice.shortfall = ShortfallOfSide(curve, high_side, highs.size() > 1);
+    choice.shortfall = ShortfallOfSide(trials, high_side, highs.size() > 1);
   }
   if (best_low > 0) {
     choice.rejection =
         RejectionOfMirrored(mirrored.thresholds[best_low - 1], mirrored.At(best_low - 1));
   } else {
-    choice.reject_shortfall = Unmirrored(ShortfallOfSide(mirrored, low_side, lows.size() > 1));
+    choice.reject_shortfall = Unmirrored(ShortfallOfSide(from_below.trials(), low_side, lows.size() > 1));
   }
   return choice;
 }
 
 // A recall that holds at one threshold holds at every lower one.
-ThresholdChoice TriageByRecall(const Curve& curve, const ThresholdTarget& target) {
+ThresholdChoice TriageByRecall(Trials trials, const ThresholdTarget& target) {
   ThresholdChoice choice =
-      ChooseThreshold(curve, SideOfTriage(target, Goal::kPrecision, target.value));
+      ChooseOneSide(trials, SideOfTriage(target, Goal::kPrecision, target.value));
   const ThresholdChoice low =
-      ChooseThreshold(curve, SideOfTriage(target, Goal::kRecall, target.reject->value));
+      ChooseOneSide(trials, SideOfTriage(target, Goal::kRecall, target.reject->value));
   choice.target = target;
   choice.reject_shortfall = low.shortfall;
   if (low.met()) {
@@ -124,11 +144,11 @@ ThresholdChoice TriageByRecall(const Curve& curve, const ThresholdTarget& target
 
 }  // namespace
 
-ThresholdChoice ChooseForNpv(const Curve& curve, const ThresholdTarget& target) {
+ThresholdChoice ChooseForNpv(Trials trials, const ThresholdTarget& target) {
   ThresholdTarget as_precision = target;
   as_precision.goal = Goal::kPrecision;
-  const ThresholdChoice low = ChooseThreshold(MirroredCurve(curve), as_precision);
-  ThresholdChoice choice{.target = target, .outcomes = AcceptingNothing(curve)};
+  const ThresholdChoice low = ChooseOneSide(MirroredTrials(trials).trials(), as_precision);
+  ThresholdChoice choice{.target = target, .outcomes = AcceptingNothing(*trials.front().curve)};
   if (low.met()) {
     choice.rejection = RejectionOfMirrored(low.threshold, low.outcomes);
   } else {
@@ -137,9 +157,9 @@ ThresholdChoice ChooseForNpv(const Curve& curve, const ThresholdTarget& target) 
   return choice;
 }
 
-ThresholdChoice ChooseTriage(const Curve& curve, const ThresholdTarget& target) {
+ThresholdChoice ChooseTriage(Trials trials, const ThresholdTarget& target) {
   ThresholdChoice choice =
-      target.rejects_by_npv() ? TriageByNpv(curve, target) : TriageByRecall(curve, target);
+      target.rejects_by_npv() ? TriageByNpv(trials, target) : TriageByRecall(trials, target);
   if (!choice.shortfall) choice.shortfall = choice.reject_shortfall;
   return choice;
 }

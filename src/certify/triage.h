@@ -1,12 +1,12 @@
 #pragma once
 
-#include "neural/metrics/threshold.h"
+#include "certify/trials.h"
 
-// The targets that reject low scores. Each takes a checked target and a curve with rows.
+// The targets that reject low scores. Each takes a checked target and trials with rows.
 namespace neural::metrics {
 
-ThresholdChoice ChooseForNpv(const Curve& curve, const ThresholdTarget& target);
-ThresholdChoice ChooseTriage(const Curve& curve, const ThresholdTarget& target);
+ThresholdChoice ChooseForNpv(Trials trials, const ThresholdTarget& target);
+ThresholdChoice ChooseTriage(Trials trials, const ThresholdTarget& target);
 
 // The same rows, with negative ones as the positives and rejecting as accepting.
 inline WeightedOutcomes Mirrored(const WeightedOutcomes& at) {

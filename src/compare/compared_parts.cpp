@@ -108,8 +108,8 @@ std::vector<ComparedPart> CompareClasses(const Comparison& whole, const Predicti
   if (of_a.correct.empty() || of_b.correct.empty()) return parts;
   const std::vector<int32_t> part_in_a = PartsNamed(a.schema->classes, parts);
   const std::vector<int32_t> part_in_b = PartsNamed(b.schema->classes, parts);
-  std::vector<RateCells> recalls(parts.size());
-  std::vector<RateCells> precisions(parts.size());
+  std::vector<RateTally> recalls(parts.size(), RateTally(*rows));
+  std::vector<RateTally> precisions = recalls;
   for (size_t row = 0; row < a.rows(); ++row) {
     const RateRole role_a = RoleOf(true, of_a.correct[row] != 0);
     const RateRole role_b = RoleOf(true, of_b.correct[row] != 0);
@@ -117,13 +117,13 @@ std::vector<ComparedPart> CompareClasses(const Comparison& whole, const Predicti
     const int32_t answer_a = part_in_a[of_a.predictions[row]];
     const int32_t answer_b = part_in_b[of_b.predictions[row]];
     const bool agree = answer_a == answer_b;
-    if (label >= 0) ++recalls[label][role_a][role_b];
-    if (answer_a >= 0) ++precisions[answer_a][role_a][agree ? role_b : kOutside];
-    if (answer_b >= 0 && !agree) ++precisions[answer_b][kOutside][role_b];
+    if (label >= 0) recalls[label].Add(row, role_a, role_b);
+    if (answer_a >= 0) precisions[answer_a].Add(row, role_a, agree ? role_b : kOutside);
+    if (answer_b >= 0 && !agree) precisions[answer_b].Add(row, kOutside, role_b);
   }
   for (size_t i = 0; i < parts.size(); ++i) {
-    TestRate("precision", precisions[i], parts[i].differences);
-    TestRate("recall", recalls[i], parts[i].differences);
+    precisions[i].Test("precision", parts[i].differences);
+    recalls[i].Test("recall", parts[i].differences);
   }
   return parts;
 }

@@ -57,20 +57,31 @@ class TagSums {
     }
   }
 
-  AreaTests TestAreas(const Evaluation& a, const Evaluation& b) const {
-    return TestByInfluence(
-        {a.macro.average_precision - b.macro.average_precision, a.macro.roc_auc - b.macro.roc_auc},
-        areas_);
-  }
-
-  // The influence of a row on a mean is its distance from that mean, over the count of rows.
-  Significance TestHammingLoss(double difference, size_t tags) const {
-    std::vector<Influence> rows(areas_.size());
+  void TestWhole(const std::vector<Groups>& keys, Comparison& comparison) const {
+    const Evaluation& a = comparison.a.evaluation;
+    const Evaluation& b = comparison.b.evaluation;
+    const Influence differences = {a.macro.average_precision - b.macro.average_precision,
+                                   a.macro.roc_auc - b.macro.roc_auc,
+                                   a.multilabel->hamming_loss - b.multilabel->hamming_loss};
+    // The third place, which no tag's area needs, holds the Hamming loss. The influence of a row on
+    // a mean is its distance from that mean, over the count of rows.
+    std::vector<Influence> rows = areas_;
     for (size_t row = 0; row < rows.size(); ++row) {
-      rows[row][0] = (Ratio<double>(wrong_[0][row] - wrong_[1][row], tags) - difference) /
-                     static_cast<double>(rows.size());
+      rows[row][2] =
+          (Ratio<double>(wrong_[0][row] - wrong_[1][row], a.classes.size()) - differences[2]) /
+          static_cast<double>(rows.size());
     }
-    return TestByInfluence({difference}, rows).average_precision;
+    std::vector<Difference>& whole = comparison.differences;
+    const AreaTests tests = TestByInfluence(differences, rows);
+    RecordTest("macro.average_precision", PairedTest::kInfluence, tests.average_precision, whole);
+    RecordTest("macro.roc_auc", PairedTest::kInfluence, tests.roc_auc, whole);
+    RecordTest("hamming_loss", PairedTest::kInfluence, tests.aurc, whole);
+    for (const Groups& groups : keys) {
+      const AreaTests grouped = TestByGroups(differences, rows, groups);
+      WidenTest("macro.average_precision", grouped.average_precision, whole);
+      WidenTest("macro.roc_auc", grouped.roc_auc, whole);
+      WidenTest("hamming_loss", grouped.aurc, whole);
+    }
   }
 
   // A row is right when every tag is.
@@ -103,7 +114,7 @@ void TestTag(const PairedRows& rows, ComparedPart& part, ThreadPool& pool) {
 }  // namespace
 
 void CompareTags(const PredictionBatch& a, const PredictionBatch& b,
-                 std::span<const double> thresholds, Comparison& comparison, ThreadPool& pool) {
+                 std::span<const double> thresholds, const std::vector<Groups>& groups, Comparison& comparison, ThreadPool& pool) {
   if (!thresholds.empty()) {
     throw Error("Tags are compared where they are predicted, at 0.5, and by their areas.",
                 "Leave out --thresholds, and @ in the gates.");
@@ -135,19 +146,14 @@ void CompareTags(const PredictionBatch& a, const PredictionBatch& b,
     const PairedRows rows = {
         {JudgeRows(OneTag(a, tag).batch(), {}), JudgeRows(OneTag(b, places[tag]).batch(), {})},
         {of_a.score_type, of_b.score_type},
-        true};
+        true,
+        groups};
     TestTag(rows, comparison.per_class[tag], pool);
     sums.Add(rows, has_areas(of_a.per_class[tag]) ? share : 0);
   }
-  const AreaTests areas = sums.TestAreas(of_a, of_b);
-  RecordTest("macro.average_precision", PairedTest::kInfluence, areas.average_precision, whole);
-  RecordTest("macro.roc_auc", PairedTest::kInfluence, areas.roc_auc, whole);
-  const double more_wrong = of_a.multilabel->hamming_loss - of_b.multilabel->hamming_loss;
-  if (!std::isnan(more_wrong)) {
-    RecordTest("hamming_loss", PairedTest::kInfluence,
-               sums.TestHammingLoss(more_wrong, places.size()), whole);
-  }
-  const PairedRows rows = sums.WholeRows();
+  sums.TestWhole(groups, comparison);
+  PairedRows rows = sums.WholeRows();
+  rows.groups = groups;
   TestDifferences(rows, {}, false, whole, pool);
   comparison.slices = CompareSlices(comparison, a, &rows, {}, pool);
 }

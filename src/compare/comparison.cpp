@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <unordered_set>
+#include <utility>
 
 #include "core/text.h"
+#include "certify/sampling.h"
 #include "compare/compared_parts.h"
 #include "compare/compared_tags.h"
 #include "compare/differences.h"
 #include "compare/same_rows.h"
+#include "compare/verdict.h"
 #include "measure/rows/batch_checks.h"
 #include "measure/rows/row_verdicts.h"
 #include "neural/core/error.h"
+#include "neural/metrics/certifier.h"
 
 namespace neural::metrics {
 namespace {
@@ -34,12 +39,54 @@ EvaluationOptions OptionsForOneView(const PredictionSchema& a, const PredictionS
   return options;
 }
 
-void ChooseThresholdsOf(ComparedModel& model, double precision) {
+// Either file may have the columns that relate the rows. Those of A come first, and so prevail.
+std::vector<TextColumn> KeptByEither(const PredictionBatch& a, const PredictionBatch& b) {
+  std::vector<TextColumn> kept(a.kept.begin(), a.kept.end());
+  kept.insert(kept.end(), b.kept.begin(), b.kept.end());
+  return kept;
+}
+
+FoundKeys FindKeys(const PredictionBatch& rows, const ComparisonOptions& options) {
+  if (options.independent) return {};
+  RowKeys keys(options.group, std::nullopt);
+  keys.Add(rows);
+  return std::move(keys).Finish();
+}
+
+// Copies have no column that tells them, but they share both models' scores.
+void GroupCopies(PairedRows& rows, Comparison& comparison) {
+  const auto look_copied = [](const Evaluation& own) {
+    return own.has_scores() && !own.bounded && LookCopied(own.ViewCurve(), own.score_kind);
+  };
+  if (!look_copied(comparison.a.evaluation) || !look_copied(comparison.b.evaluation)) return;
+  const Groups& groups =
+      rows.groups.emplace_back(GroupsByScore(rows.models[0].scores, rows.models[1].scores));
+  const std::unordered_set<uint64_t> distinct(groups.begin(), groups.end());
+  comparison.keys.push_back({RowKey::Kind::kScore, "", std::ssize(distinct)});
+}
+
+// As `neural threshold` would choose them. Only groups and unusual rows take a second look at the
+// rows themselves.
+void ChooseThresholdsOf(ComparedModel& model, const PredictionBatch& rows, bool has_keys,
+                        const ComparisonOptions& options, const EvaluationOptions& view) {
   if (!model.evaluation.has_scores()) return;
-  model.empirical = ChooseThreshold(model.evaluation, {.value = precision, .empirical = true});
-  if (!model.evaluation.weighted_rows) {
-    model.guaranteed = ChooseThreshold(model.evaluation, {.value = precision, .advise = false});
+  ThresholdTarget target = {
+      .value = options.precision, .advise = false, .independent = options.independent};
+  const bool weighted = model.evaluation.weighted_rows;
+  target.empirical = weighted;
+  ThreadPool one_thread(1);
+  ThresholdChoice first;
+  if (!weighted && (has_keys || !rows.unusual.empty())) {
+    Certifier certifier(view, target, {.group = options.group});
+    certifier.Add(rows, one_thread);
+    first = certifier.Certify(one_thread);
+  } else {
+    first = ChooseThreshold(model.evaluation, target);
   }
+  target.empirical = true;
+  model.empirical = ChooseThreshold(first, target, one_thread);
+  model.empirical->evidence = first.evidence = nullptr;
+  if (!weighted) model.guaranteed = std::move(first);
 }
 
 std::vector<Difference> ListDifferences(const Evaluation& a, const Evaluation& b) {
@@ -97,7 +144,7 @@ void TestWhole(const PairedRows& rows, std::span<const double> thresholds, Compa
                   progress);
   const auto accuracy = std::ranges::find(comparison.differences, "accuracy", &Difference::metric);
   if (accuracy == comparison.differences.end() || accuracy->test == PairedTest::kNone) return;
-  const RateCells cells = CountRightAnswers(rows);
+  const RateCells cells = CountRightAnswers(rows).cells();
   comparison.a.only_right = cells[kHit][kMiss];
   comparison.b.only_right = cells[kMiss][kHit];
 }
@@ -107,6 +154,10 @@ void TestWhole(const PairedRows& rows, std::span<const double> thresholds, Compa
 Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
                    const ComparisonOptions& options, ThreadPool& pool, const Progress& progress) {
   ThresholdTarget{.value = options.precision}.Check();
+  if (options.group && options.independent) {
+    throw Error("--group says that some rows belong together, and --independent that none do.",
+                "Give only one of them.");
+  }
   CheckBatch(a, pool);
   CheckBatch(b, pool);
   if (a.schema->multilabel != b.schema->multilabel)
@@ -123,8 +174,16 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
   Comparison comparison{{a.source, Evaluate(a, shared, pool)},
                         {b.source, Evaluate(WithSlicesOf(a, b, sliced), shared, pool)},
                         options.precision};
+  const std::vector<TextColumn> kept = KeptByEither(a, b);
+  std::array with_kept = {a, b};
+  for (PredictionBatch& batch : with_kept) batch.kept = kept;
+  FoundKeys found = FindKeys(with_kept[0], options);
+  comparison.keys = std::move(found.keys);
+  const bool has_keys = !comparison.keys.empty();
+  comparison.a.evaluation.has_related_rows = comparison.b.evaluation.has_related_rows = has_keys;
   if (a.schema->multilabel) {
-    CompareTags(a, b, options.thresholds, comparison, pool);
+    CompareTags(a, b, options.thresholds, found.groups, comparison, pool);
+    comparison.verdict = VerdictOf(comparison);
     return comparison;
   }
   const Evaluation& of_a = comparison.a.evaluation;
@@ -139,19 +198,21 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
         "Without true classes in both, nothing shows that the rows are in the same order.");
   }
   const bool weighted = of_a.weighted_rows || of_b.weighted_rows;
-  PairedRows rows = {{}, {of_a.score_type, of_b.score_type}, of_a.view == View::kClass};
+  PairedRows rows = {{}, {of_a.score_type, of_b.score_type}, of_a.view == View::kClass, std::move(found.groups)};
   pool.ParallelFor(2, [&](size_t i) {
-    ChooseThresholdsOf(i == 0 ? comparison.a : comparison.b, options.precision);
+    ChooseThresholdsOf(i == 0 ? comparison.a : comparison.b, with_kept[i], has_keys, options, shared);
     if (!weighted) rows.models[i] = JudgeRows(i == 0 ? a : b, shared);
   });
   if (weighted) {
     comparison.warnings.emplace_back("With weights there are no paired tests and no guarantee.");
   } else {
+    if (!has_keys && !options.independent) GroupCopies(rows, comparison);
     TestWhole(rows, options.thresholds, comparison, pool, progress);
   }
   const PairedRows* tested = weighted ? nullptr : &rows;
   comparison.slices = CompareSlices(comparison, a, tested, options.thresholds, pool);
   if (only_class == nullptr) comparison.per_class = CompareClasses(comparison, a, b, tested);
+  comparison.verdict = VerdictOf(comparison);
   return comparison;
 }
 

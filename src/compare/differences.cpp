@@ -30,9 +30,9 @@ void TestRatesAt(const PairedRows& rows, double threshold, std::vector<Differenc
       const RowVerdicts& own = rows.models[model];
       return role_of(own.scores[row] >= cuts[model], own.positive[row] != 0);
     };
-    RateCells cells{};
-    for (size_t row = 0; row < rows.size(); ++row) ++cells[role(0, row)][role(1, row)];
-    TestRate(RateName(rate, threshold), cells, differences);
+    RateTally tally(rows);
+    for (size_t row = 0; row < rows.size(); ++row) tally.Add(row, role(0, row), role(1, row));
+    tally.Test(RateName(rate, threshold), differences);
   };
   test("precision", [](bool accepted, bool positive) { return RoleOf(accepted, positive); });
   test("recall", [](bool accepted, bool positive) { return RoleOf(positive, accepted); });
@@ -57,6 +57,13 @@ void TestAreas(const PairedRows& rows, bool resample, std::vector<Difference>& d
              rows.same_positives ? by_delong : tests.roc_auc, differences);
   RecordTest("aurc", test, tests.aurc, differences);
   RecordTest("augrc", test, tests.augrc, differences);
+  for (const Groups& groups : rows.groups) {
+    const AreaTests grouped = AreasByGroups(ranked[0], ranked[1], groups);
+    WidenTest("average_precision", grouped.average_precision, differences);
+    WidenTest("roc_auc", grouped.roc_auc, differences);
+    WidenTest("aurc", grouped.aurc, differences);
+    WidenTest("augrc", grouped.augrc, differences);
+  }
 }
 
 }  // namespace
@@ -69,6 +76,7 @@ PairedRows PairedRows::Subset(std::span<const size_t> rows) const {
     subset.models[i].positive = ValuesAt(models[i].positive, rows);
     subset.models[i].correct = ValuesAt(models[i].correct, rows);
   }
+  for (const Groups& of_key : groups) subset.groups.push_back(ValuesAt(of_key, rows));
   return subset;
 }
 
@@ -98,26 +106,40 @@ void RecordTest(std::string_view metric, PairedTest test, const Significance& si
   found->p_value = significance.p_value;
 }
 
-void TestRate(std::string_view metric, const RateCells& cells,
-              std::vector<Difference>& differences) {
-  const int64_t of_one_alone = cells[kOutside][kMiss] + cells[kOutside][kHit] +
-                               cells[kMiss][kOutside] + cells[kHit][kOutside];
-  if (of_one_alone > 0) {
-    return RecordTest(metric, PairedTest::kInfluence, RateDifference(cells), differences);
+void WidenTest(std::string_view metric, const Significance& by_groups,
+               std::vector<Difference>& differences) {
+  const auto found = std::ranges::find(differences, metric, &Difference::metric);
+  if (found == differences.end() || std::isnan(found->p_value)) return;
+  Significance both;
+  if (!std::isnan(by_groups.p_value)) {
+    both = {{std::min(found->interval.lower, by_groups.interval.lower),
+             std::max(found->interval.upper, by_groups.interval.upper)},
+            std::max(found->p_value, by_groups.p_value)};
   }
-  const int64_t only_a = cells[kHit][kMiss];
-  const int64_t only_b = cells[kMiss][kHit];
-  const int64_t rows = only_a + only_b + cells[kHit][kHit] + cells[kMiss][kMiss];
-  RecordTest(metric, PairedTest::kMcNemar, McNemar(only_a, only_b, rows), differences);
+  RecordTest(metric, PairedTest::kGroups, both, differences);
 }
 
-RateCells CountRightAnswers(const PairedRows& rows) {
-  RateCells cells{};
+void RateTally::Test(std::string_view metric, std::vector<Difference>& differences) const {
+  const int64_t of_one_alone = cells_[kOutside][kMiss] + cells_[kOutside][kHit] +
+                               cells_[kMiss][kOutside] + cells_[kHit][kOutside];
+  if (of_one_alone > 0) {
+    RecordTest(metric, PairedTest::kInfluence, RateDifference(cells_), differences);
+  } else {
+    const int64_t only_a = cells_[kHit][kMiss];
+    const int64_t only_b = cells_[kMiss][kHit];
+    const int64_t rows = only_a + only_b + cells_[kHit][kHit] + cells_[kMiss][kMiss];
+    RecordTest(metric, PairedTest::kMcNemar, McNemar(only_a, only_b, rows), differences);
+  }
+  for (const Groups& groups : groups_) WidenTest(metric, RateByGroups(rows_, groups), differences);
+}
+
+RateTally CountRightAnswers(const PairedRows& rows) {
+  RateTally tally(rows);
   const auto& [a, b] = rows.models;
   for (size_t row = 0; row < a.correct.size(); ++row) {
-    ++cells[RoleOf(true, a.correct[row] != 0)][RoleOf(true, b.correct[row] != 0)];
+    tally.Add(row, RoleOf(true, a.correct[row] != 0), RoleOf(true, b.correct[row] != 0));
   }
-  return cells;
+  return tally;
 }
 
 void TestDifferences(const PairedRows& rows, std::span<const double> thresholds, bool resample,
@@ -125,8 +147,8 @@ void TestDifferences(const PairedRows& rows, std::span<const double> thresholds,
                      const Progress& progress) {
   const auto& [a, b] = rows.models;
   if (!a.correct.empty() && !b.correct.empty()) {
-    const RateCells cells = CountRightAnswers(rows);
-    for (const char* metric : {"accuracy", "subset_accuracy"}) TestRate(metric, cells, differences);
+    const RateTally tally = CountRightAnswers(rows);
+    for (const char* metric : {"accuracy", "subset_accuracy"}) tally.Test(metric, differences);
   }
   if (a.ranks.empty() || b.ranks.empty()) return;
   for (const double threshold : thresholds) TestRatesAt(rows, threshold, differences);

@@ -141,11 +141,17 @@ AreaTests TestByInfluence(const Influence& differences, std::span<const Influenc
   return {test(kPrecisionArea), test(kRocArea), test(kRiskArea), test(kJointRiskArea)};
 }
 
-AreaTests PairedInfluence(std::span<const RankedRow> a, std::span<const RankedRow> b) {
-  std::vector<Influence> rows(a.size());
+Influence PairedInfluences(std::span<const RankedRow> a, std::span<const RankedRow> b,
+                           std::span<Influence> rows) {
   Influence differences = AddInfluences(a, 1, rows);
   const Influence of_b = AddInfluences(b, -1, rows);
   for (size_t i = 0; i < differences.size(); ++i) differences[i] -= of_b[i];
+  return differences;
+}
+
+AreaTests PairedInfluence(std::span<const RankedRow> a, std::span<const RankedRow> b) {
+  std::vector<Influence> rows(a.size());
+  const Influence differences = PairedInfluences(a, b, rows);
   return TestByInfluence(differences, rows);
 }
 

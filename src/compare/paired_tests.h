@@ -71,6 +71,10 @@ using Influence = std::array<double, 4>;
 Influence AddInfluences(std::span<const RankedRow> ranked, double factor,
                         std::span<Influence> sums);
 
+// Sets each row's influence on the differences of the areas, and returns those differences.
+Influence PairedInfluences(std::span<const RankedRow> a, std::span<const RankedRow> b,
+                           std::span<Influence> rows);
+
 // The variance of a difference is the sum of its squared influences (the infinitesimal jackknife):
 // what the bootstrap tends to as rows grow many, in one pass. Where few rows make up most of that
 // sum, as with rare positives, Student's t widens the interval.

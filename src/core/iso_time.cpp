@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <ctime>
 
 namespace neural {
 
@@ -31,6 +32,11 @@ std::string IsoTimestamp(int64_t ticks, int64_t per_second) {
   std::string date = IsoDate(ticks / per_day - (rest < 0 ? 1 : 0));
   if (rest == 0 || date.empty()) return date;
   return date + " " + IsoTimeOfDay(rest < 0 ? rest + per_day : rest, per_second);
+}
+
+std::string IsoTimeNow() {
+  const int64_t now = std::time(nullptr);
+  return IsoDate(now / kSecondsPerDay) + 'T' + IsoTimeOfDay(now % kSecondsPerDay, 1) + 'Z';
 }
 
 }  // namespace neural

@@ -18,4 +18,7 @@ std::string IsoTimeOfDay(int64_t ticks, int64_t per_second);
 // Ticks since 1970 as "2024-03-01 09:30:00", or the date alone at midnight.
 std::string IsoTimestamp(int64_t ticks, int64_t per_second);
 
+// The present second as "2024-03-01T09:30:00Z".
+std::string IsoTimeNow();
+
 }  // namespace neural

@@ -34,11 +34,16 @@ void Declare(OptionList& list, workflows::ComparisonJob& job) {
   list.Add("by", "COLUMN", job.input.by,
            "Also compare on each group of this column of A; may be repeated")
       .Repeated();
+  list.Add("group", "COLUMN", job.comparison.group, "Rows that share this value are one draw");
+  list.Switch("independent", job.comparison.independent,
+              "The rows were drawn one by one: look for no owners or copies");
   list.Add("report", "FILE.html", job.report, "Write a page that overlays both").CommandOnly();
   list.Add("title", "TEXT", job.title, "The page's heading").Needs("report").CommandOnly();
   list.Add("require", "GATE", job.gates,
            "Exit 1 unless METRIC.lower>=X holds; also upper, difference, p_value and <=")
       .Repeated();
+  list.Switch("overwrite", job.overwrite, "Replace an output that is another kind of file")
+      .CommandOnly();
   DeclareInput(list, job.input, job.comparison.evaluation);
 }
 

@@ -1,12 +1,13 @@
 #include "neural/workflows/compare.h"
 
-#include "core/keep_inputs.h"
+#include "certify/row_facts.h"
 #include "core/os/atomic_file.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"
 #include "predictions/bind/paired_predictions.h"
 #include "workflows/compare_rows.h"
 #include "workflows/input_options.h"
+#include "workflows/output/output_guard.h"
 
 namespace neural::workflows {
 namespace {
@@ -25,6 +26,12 @@ metrics::ComparisonOptions ComparisonOptionsOf(const ComparisonJob& job,
 
 }  // namespace
 
+void KeepRelatingColumns(const ComparisonJob& job, io::InputOptions& input) {
+  input.keep_if = [group = job.comparison.group](std::string_view column) {
+    return metrics::TellsOfTheSample(column) || (group && metrics::IsColumnOfGroup(column, *group));
+  };
+}
+
 ComparisonResult CompareRows(const Predictions& a, const Predictions& b, const ComparisonJob& job,
                              ThreadPool& pool, const Progress& progress) {
   const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
@@ -41,10 +48,10 @@ ComparisonResult CompareAndCheck(const ComparisonJob& job, ThreadPool& pool,
   if (job.path_a == "-" && job.path_b == "-") {
     throw Error("Standard input can hold only one of the two.", "Give the other as a file.");
   }
-  if (job.report)
-    RefuseToReplace(*job.report, {job.path_a, job.path_b, job.input.labels_file.value_or("")},
-                    kReportFile);
-  const io::InputOptions input = InputFor(job.comparison.evaluation, job.input);
+  OutputGuard({job.path_a, job.path_b, job.input.labels_file.value_or("")}, job.overwrite)
+      .Check(job.report, kComparisonReport);
+  io::InputOptions input = InputFor(job.comparison.evaluation, job.input);
+  KeepRelatingColumns(job, input);
   const auto [a, b] = io::ReadPairedPredictions(job.path_a, job.path_b, input, pool, progress);
   ComparisonResult result = CompareRows(a, b, job, pool, progress);
   if (job.report) {

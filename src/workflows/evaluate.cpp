@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "certify/row_keys.h"
 #include "core/keep_inputs.h"
 #include "core/os/atomic_file.h"
 #include "neural/report/evaluation.h"
@@ -56,10 +57,17 @@ EvaluationResult Evaluate(const EvaluationJob& job, ThreadPool& pool, const Prog
   if (job.report) RefuseToReplace(*job.report, inputs, kReportFile);
   const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
   metrics::Evaluator evaluator(OptionsOfJob(job, gates));
-  io::ReadPredictions(job.paths, InputFor(job.evaluation, job.input), pool, progress,
-                      [&](const PredictionBatch& batch) { evaluator.Add(batch, pool); });
+  io::InputOptions input = InputFor(job.evaluation, job.input);
+  // The page guarantees thresholds, which it must not do for rows that share an owner.
+  metrics::RowKeys keys(std::nullopt, std::nullopt);
+  if (job.report) input.keep_if = metrics::MayHoldGroups;
+  io::ReadPredictions(job.paths, input, pool, progress, [&](const PredictionBatch& batch) {
+    evaluator.Add(batch, pool);
+    if (job.report) keys.Add(batch);
+  });
   progress.Advance("sorting", -1);
   EvaluationResult result{std::move(evaluator).Compute(pool)};
+  result.evaluation.has_related_rows = !std::move(keys).Finish().keys.empty();
   for (const report::Gate& gate : gates) result.verdicts.push_back(gate.Check(result.evaluation));
   WriteEvaluationFiles(job, result);
   return result;

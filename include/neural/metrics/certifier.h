@@ -17,8 +17,8 @@ struct CertifyOptions {
   std::optional<std::string> by;  // or for each of the batches' slices: the name of their column.
   bool each = false;              // Each slice's promise stands alone.
 
-  // The name of the column whose values are the rows' groups. At most one row of a group is used,
-  // and a group counts as at most `group_cap` rows.
+  // The name of the column whose values are the rows' groups. Without it, any of a batch's kept
+  // columns that is named like an owner serves. A group counts as at most `group_cap` rows.
   std::optional<std::string> group;
   int64_t group_cap = 1;
 
@@ -41,16 +41,17 @@ class Certifier {
   Certifier& operator=(Certifier&& other) noexcept;
   ~Certifier();
 
-  // Checks the batch as Evaluator::Add does. With the option `group`, `groups` has each row's.
+  // Checks the batch as Evaluator::Add does. With the option `group`, each row's group is in
+  // `groups`, or else in the batch's kept column of that name.
   void Add(const PredictionBatch& batch, ThreadPool& pool,
            std::span<const std::string_view> groups = {});
 
+  // For a target that defers: `dear_right` is 1 for each row that the dear model answers rightly.
+  void AddWithDearModel(const PredictionBatch& batch, std::span<const uint8_t> dear_right,
+                        ThreadPool& pool);
+
   // The choice, with its `policy`. No rows can be added afterwards. Throws Error without rows.
   ThresholdChoice Certify(ThreadPool& pool);
-
-  // The same for another target on the same rows, to show what it would cost. Picking the best of
-  // several voids the guarantee.
-  ThresholdChoice Certify(const ThresholdTarget& target, ThreadPool& pool);
 
  private:
   struct State;

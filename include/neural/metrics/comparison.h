@@ -16,9 +16,16 @@ struct ComparisonOptions {
   double precision = 0.99;  // At which to ask how many rows each model accepts.
   // Where to compare precision, recall and coverage too, as figures named like "recall@0.15".
   std::vector<double> thresholds;
+  // Rows that share a value of this kept column are one draw. Without it, so are those that share
+  // an owner, unless the rows are `independent`.
+  std::optional<std::string> group;
+  bool independent = false;
 };
 
-enum class PairedTest { kNone, kMcNemar, kDeLong, kBootstrap, kInfluence };
+enum class PairedTest { kNone, kMcNemar, kDeLong, kBootstrap, kInfluence, kGroups };
+
+// Which of two models a test, or all the tests together, find better.
+enum class Better { kUntested, kUnclear, kA, kB, kMixed };
 
 // One figure of both models.
 struct Difference {
@@ -32,6 +39,7 @@ struct Difference {
   double p_value = kUndefined;  // Two-sided, and not adjusted for the number of figures.
 
   double difference() const { return a - b; }
+  Better better() const;  // Names a model where the p-value is under 0.05.
 };
 
 struct ComparedModel {
@@ -54,6 +62,21 @@ struct ComparedPart {
   std::vector<Difference> differences;
 };
 
+// On how many slices, or classes, each model is better in one figure.
+struct PartWins {
+  std::string metric;  // Empty where such parts are not compared.
+  int64_t tested = 0;
+  int64_t a = 0;
+  int64_t b = 0;
+};
+
+struct ComparisonVerdict {
+  Better better = Better::kUntested;
+  std::vector<std::string> metrics;  // The tested figures that it rests on.
+  PartWins slices;
+  PartWins classes;
+};
+
 struct Comparison {
   ComparedModel a;
   ComparedModel b;
@@ -62,6 +85,8 @@ struct Comparison {
   std::vector<std::string> warnings;    // What was left out or could not be checked, and why.
   std::vector<ComparedPart> slices;     // By the slices of A.
   std::vector<ComparedPart> per_class;  // The classes that both name, in the order of A.
+  std::vector<RowKey> keys;             // The groups that the tests also take as one draw each.
+  ComparisonVerdict verdict;
 };
 
 // Measures two models on the same rows, in one view, and tests their differences row by row. The

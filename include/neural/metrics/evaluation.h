@@ -145,6 +145,12 @@ struct Evaluation {
   // was missed, or only a prediction.
   std::optional<MultilabelFigures> multilabel;
 
+  // What a policy records of the model's output, to decide later rows as these were measured.
+  PredictionSchema output;
+
+  // Whoever can tell that rows share an owner sets this. Reports then guarantee no threshold.
+  bool has_related_rows = false;
+
   bool has_scores() const;
 
   // The view at any threshold. Throws Error without scores, for a threshold far outside 0..1 unless

@@ -15,6 +15,7 @@ struct Goals {
   std::optional<double> coverage;
   bool best_f1 = false;
   std::vector<double> costs;  // Of a false positive and of a false negative.
+  std::optional<double> accuracy;
 };
 
 // `target` with that goal. Throws Error unless there is exactly one, or the two of a triage.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ enum class Goal {
   kCost,
   kNpv,       // Reject the most low scores of which at least `value` are negative.
   kCoverage,  // The highest threshold that accepts at least `value` of the rows. No guarantee.
+  // Rows under the threshold are answered by a dearer model. Of all answers, at least `value`
+  kAccuracy,   // are right,
+  kAgreement,  // or are the same as the dear model's.
 };
 
 // The low side of a triage.
@@ -48,6 +52,14 @@ struct ThresholdTarget {
   // With kPrecision, a triage: low scores are rejected too, and both promises hold together.
   std::optional<RejectTarget> reject;
 
+  // The rows were drawn one by one. Otherwise rows that share an owner, or that look like copies,
+  // must pass both as rows and as groups. Set it for how the rows were sampled, not for its result.
+  bool independent = false;
+
+  // Where rows are deferred: what an answer of the cheap model costs, and one of the dear model.
+  std::vector<double> prices;
+
+  bool defers() const { return goal == Goal::kAccuracy || goal == Goal::kAgreement; }
   bool has_value() const { return goal != Goal::kBestF1 && goal != Goal::kCost; }
   bool asks_for_guarantee() const { return has_value() && goal != Goal::kCoverage && !empirical; }
 
@@ -73,6 +85,8 @@ struct Shortfall {
     kNoPositives,        // Recall and F1 are undefined.
     kNothingIsCheaper,   // Accepting no row costs less than any threshold, such as `closest`.
     kOtherSideSuffices,  // The other side of the triage decides the most rows by itself.
+    kTooManyUnusual,     // The rows that no threshold may accept are too many for the target.
+    kDearModelErrs,      // Even if it answered every row, the target would not be certified.
   };
   struct Point {
     double threshold = kUndefined;
@@ -82,6 +96,11 @@ struct Shortfall {
   Cause cause = Cause::kTooFewRows;
   std::optional<Point> closest;         // Never certified.
   std::optional<int64_t> minimum_rows;  // For a recall, rows that are positive.
+
+  // Set where it is one row of each group that falls short: an index into SampleFigures::keys. All
+  // counts here are then of those rows.
+  std::optional<size_t> key;
+  double rows = 0;  // That there are, counted as `minimum_rows` is.
 
   // The rest is advice, as is `closest` with kShortOfEvidence.
   // The false positives that would be certified among as many rows as `closest` accepts; -1 when
@@ -107,6 +126,7 @@ struct Rejection {
   double threshold = kUndefined;  // Scores under it, and with an NPV those equal to it.
   double negatives = 0;
   double positives = 0;  // Wrongly rejected.
+  double limit = kUndefined;  // As ThresholdChoice::limit.
 
   double rows() const { return negatives + positives; }
   double npv() const { return Ratio(negatives, rows()); }
@@ -120,18 +140,48 @@ struct SliceChoice {
   WeightedOutcomes outcomes;
   Rejection rejection;
   std::optional<Shortfall> shortfall;
+  double limit = kUndefined;
+  double unusual = 0;
 
   bool met() const { return !shortfall.has_value(); }
+};
+
+// One way in which rows are related. A threshold must also pass on one row of each of its groups.
+struct RowKey {
+  enum class Kind {
+    kColumn,      // Rows share a value of `column`, such as a customer.
+    kId,          // The column that names the rows names some of them twice.
+    kDuplicates,  // Training found the rows' inputs to be duplicates, or nearly.
+    kScore,       // Rows share their scores and their outcomes, as copies do.
+  };
+
+  Kind kind = Kind::kColumn;
+  std::string column;
+  int64_t groups = 0;
+  int64_t rows_used = 0;
+  double group_size = 1;  // The mean, over the rows, of the size of their group.
+};
+
+// Where rows are deferred, the wrong answers among all rows.
+struct Deferral {
+  int64_t errors = 0;          // At the threshold.
+  int64_t dear_errors = 0;     // If the dear model answered every row.
+  int64_t allowed_errors = 0;  // The most that are certified; -1 if even none would not be.
 };
 
 // How the rows that were given became those that were used.
 struct SampleFigures {
   int64_t rows = 0;
   int64_t calibration_rows = 0;
-  int64_t rows_used = 0;
-  std::optional<int64_t> groups;
-  int64_t groups_over_cap = 0;  // Counted only where the groups differ in size.
+  int64_t rows_used = 0;     // The fewest that a threshold had to pass on.
+  int64_t skipped_rows = 0;  // Not among `rows`.
+  int64_t seen_rows = 0;     // Of those, the ones that are related to rows of training.
+  int64_t unusual_rows = 0;  // No threshold decides these,
+  int64_t failed_rows = 0;   // nor these, which have no answer.
+  std::vector<RowKey> keys;
 };
+
+struct Evidence;
 
 struct ThresholdChoice {
   ThresholdTarget target;
@@ -156,12 +206,21 @@ struct ThresholdChoice {
   // With slices there is no `threshold`, the counts are sums, and one slice that is met suffices.
   std::vector<SliceChoice> slices;
 
-  // The rest comes only from predictions: see neural/metrics/certifier.h.
-  std::optional<SampleFigures> sample;
+  // What the policy compares scores with. It lies a little under `threshold` and takes the same
+  // rows, so that a runtime whose last bits differ drops no row that ties with the threshold.
+  double limit = kUndefined;
+  // The rows that no threshold may decide. `outcomes` counts them as not accepted.
+  double unusual = 0;
+  std::optional<Deferral> deferral;
+
+  SampleFigures sample;
   // With slices, groups, calibration or a triage: the coverage that one plain threshold on all
   // rows would have, or 0 if there is none.
   std::optional<double> single_coverage;
-  std::optional<policy::Policy> policy;  // Also unless met(), when it is not to be shipped.
+  std::optional<policy::Policy> policy;  // Always there. Unless met(), it is not to be shipped.
+
+  // Opaque: the ranked rows, for another target. A choice on a bare curve keeps none.
+  std::shared_ptr<const Evidence> evidence;
 
   bool met() const { return !shortfall.has_value(); }
   bool guaranteed() const { return met() && target.asks_for_guarantee(); }
@@ -183,9 +242,14 @@ ThresholdChoice ChooseThreshold(const Curve& curve, const ThresholdTarget& targe
 // slightly better threshold may lie inside a bin.
 ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTarget& target);
 
-// The same from the rows themselves, which also give `by_predicted_class` and `policy`.
+// The same from the rows themselves. Only these can show who owns each row, and which are unusual.
 ThresholdChoice ChooseThreshold(const PredictionBatch& predictions,
                                 const EvaluationOptions& options, const ThresholdTarget& target,
+                                ThreadPool& pool);
+
+// Another target on the rows of an earlier choice, to show what it would cost. Picking the best of
+// several voids the guarantee. Throws Error if `earlier` keeps no rows.
+ThresholdChoice ChooseThreshold(const ThresholdChoice& earlier, const ThresholdTarget& target,
                                 ThreadPool& pool);
 
 }  // namespace neural::metrics

@@ -22,11 +22,17 @@ struct ThresholdJob {
   std::optional<std::string> report;   // An HTML page about the decision, met or not.
   std::string title;                   // Of that page; by default the files' names.
   RowReader read;                      // If set, the rows come from here and not from `paths`.
+  // The rows played no part in training `save_to`, though they are not its holdout or test set.
+  bool fresh = false;
+  bool overwrite = false;  // `save` and `report` may replace files of another kind.
+  // A dearer model's answers on the same rows, for a target that defers: a path, or else a reader.
+  std::optional<std::string> defer_to;
+  RowReader read_dear;
 };
 
 // Reads the predictions, certifies their policy, and stores it in `save` and `save_to` in place
-// of any earlier one. Unless they are that model's own holdout, a warning goes to `progress`.
-// Throws Error, and leaves both as they were, when they are not probabilities of its classes.
+// of any earlier one. Throws Error, and leaves both as they were, for rows that are no plain sample,
+// and for rows that are not that model's own holdout or test set, unless they are `fresh`.
 metrics::ThresholdChoice ChooseThreshold(const ThresholdJob& job, ThreadPool& pool,
                                          const Progress& progress = {});
 

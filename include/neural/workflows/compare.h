@@ -20,6 +20,7 @@ struct ComparisonJob {
   std::optional<std::string> report;      // Where to write the HTML page,
   std::string title;                      // which is otherwise headed by the files' names.
   std::vector<std::string> gates;         // Each as report::Gate reads it.
+  bool overwrite = false;                 // `report` may replace a file of another kind.
 };
 
 struct ComparisonResult {

@@ -4,10 +4,12 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "neural/core/error.h"
@@ -21,7 +23,7 @@ static_assert(std::endian::native == std::endian::little, "Saved evaluators are 
 class Archive {
  public:
   // For writing.
-  explicit Archive(uint32_t version = 1) : version_(version) {}
+  explicit Archive(uint32_t version) : version_(version) {}
   // For reading.
   explicit Archive(std::string_view bytes, uint32_t version = 1)
       : unread_(bytes), reading_(true), version_(version) {}
@@ -30,11 +32,7 @@ class Archive {
   std::string_view unread() const { return unread_; }
   std::string TakeBytes() { return std::move(written_); }
 
-  // A part that holds what an older format has no room for says so, and all is written again in the
-  // version that it needs.
   uint32_t version() const { return version_; }
-  uint32_t needed_version() const { return needed_version_; }
-  void NeedVersion(uint32_t version) { needed_version_ = std::max(needed_version_, version); }
 
   static void Require(bool sound) {
     if (!sound) throw Error("The saved evaluator is damaged or cut off.", "Save it again.");
@@ -91,12 +89,21 @@ class Archive {
     items.resize(Count(items.size(), sizeof(uint64_t)));
     for (T& item : items) Transfer(item);
   }
+  template <typename T>
+  void Transfer(std::optional<T>& item) {
+    bool is_set = item.has_value();
+    Transfer(is_set);
+    if (is_set) Transfer(item ? *item : item.emplace());
+  }
+  template <typename T>
+  void Transfer(std::pair<T, T>& pair) {
+    (*this)(pair.first, pair.second);
+  }
 
   std::string written_;
   std::string_view unread_;
   bool reading_ = false;
   uint32_t version_;
-  uint32_t needed_version_ = 1;
 };
 
 }  // namespace neural::metrics

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "measure/rows/batch_checks.h"
+#include "measure/rows/output_watch.h"
 #include "measure/tags/tag_tallies.h"
 #include "measure/tally/tallies.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 constexpr std::string_view kEvaluatorMagic = "neural evaluator";
 // Version 2 adds the ids of mistakes, tags, slices by several columns, and `by_class`.
-constexpr uint32_t kEvaluatorFormatVersion = 2;
+constexpr uint32_t kEvaluatorFormatVersion = 3;
 constexpr int kMostCalibrationBins = 10'000;
 
 // FNV-1a. A flipped bit in a count would otherwise pass for another count.
@@ -45,7 +46,6 @@ void TransferOptions(Archive& archive, EvaluationOptions& options) {
   archive.Choice(view, View::kClass);
   archive(has_view, has_positive, positive, options.thresholds, options.bins, options.mistakes,
           options.bounded);
-  if (options.by_class) archive.NeedVersion(2);
   if (archive.version() >= 2) archive(options.by_class);
   if (has_view) options.view = view;
   if (has_positive) options.positive = positive;
@@ -57,7 +57,6 @@ void TransferForm(Archive& archive, Form& form) {
   archive.Choice(form.score_type, ScoreType::kFloat64);
   archive(form.scored_classes, form.scored_class, form.classes_are_ordered, form.has_scores,
           form.has_answers, form.has_weights, form.has_slices);
-  if (form.multilabel || !form.slice_columns.empty()) archive.NeedVersion(2);
   if (archive.version() >= 2) archive(form.multilabel, form.slice_columns);
   Archive::Require(!form.multilabel ||
                    (form.layout == Layout::kScorePerClass && !form.scored_classes.empty()));
@@ -72,6 +71,7 @@ struct Evaluator::State {
   EvaluationOptions options;
   int64_t skipped_rows = 0;
   std::optional<std::variant<Tallies, TagTallies>> tallies;  // From the first row on.
+  OutputWatch output;
 
   void Begin(const Form& first) {
     if (first.multilabel) tallies.emplace(TagTallies(first, options));
@@ -92,6 +92,7 @@ struct Evaluator::State {
     TransferForm(archive, stored);
     if (archive.reading()) Begin(stored);
     std::visit([&](auto& own) { own.Transfer(archive); }, *tallies);
+    if (archive.version() >= 3) output.Transfer(archive);
   }
 };
 
@@ -125,6 +126,7 @@ void Evaluator::Add(const PredictionBatch& batch, ThreadPool& pool) {
     if (!state_->tallies) state_->Begin(form);
     state_->form().RequireSame(form);
     std::visit([&](auto& own) { own.Add(batch, pool); }, *state_->tallies);
+    state_->output.Add(batch, pool);
   }
   state_->skipped_rows += batch.skipped_rows;
 }
@@ -143,6 +145,7 @@ void Evaluator::Merge(const Evaluator& other) {
   } else if (more.tallies) {
     state_->tallies.emplace(*more.tallies);
   }
+  state_->output.Merge(more.output);
   state_->skipped_rows += more.skipped_rows;
 }
 
@@ -156,22 +159,19 @@ Evaluation Evaluator::Compute(ThreadPool& pool) && {
   Evaluation evaluation;
   evaluation.skipped_rows = state_->skipped_rows;
   evaluation.bounded = options().bounded;
+  evaluation.output = state_->output.Describe(state_->form());
   std::visit([&](auto& own) { std::move(own).Describe(pool, evaluation); }, *state_->tallies);
   state_->tallies.reset();
   return evaluation;
 }
 
 std::string Evaluator::Serialize() const {
-  Archive body;
+  Archive body(kEvaluatorFormatVersion);
   state_->Transfer(body);
-  if (body.needed_version() > body.version()) {
-    body = Archive(body.needed_version());
-    state_->Transfer(body);
-  }
   std::string bytes = body.TakeBytes();
   uint32_t version = body.version();
   uint64_t checksum = EvaluatorChecksum(bytes);
-  Archive header;
+  Archive header(version);
   header(version, checksum);
   bytes.insert(0, std::string(kEvaluatorMagic) + header.TakeBytes());
   return bytes;

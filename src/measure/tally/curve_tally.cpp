@@ -120,9 +120,7 @@ Curve CurveTally::ClassCurve(size_t index) const {
   all_[index]->AppendTo(curve);
   const ScoreScale scale = ScaleOfClass(index);
   for (double& threshold : curve.thresholds) {
-    if (scale == ScoreScale::kLogOdds) {
-      threshold = form_.multilabel ? Sigmoid(threshold) : 1 / (1 + std::exp(-threshold));
-    }
+    if (scale == ScoreScale::kLogOdds) threshold = Sigmoid(threshold);
     if (scale == ScoreScale::kNegatedProbability) {
       threshold = RoundTo(form_.score_type, 1 + threshold);
     }

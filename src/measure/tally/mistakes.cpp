@@ -51,7 +51,6 @@ void Mistakes::Transfer(Archive& archive, size_t classes) {
   worst_.resize(archive.Count(worst_.size(), 4 * sizeof(uint64_t)));
   for (Mistake& mistake : worst_) {
     archive(mistake.source, mistake.line, mistake.label, mistake.prediction, mistake.confidence);
-    if (!mistake.id.empty()) archive.NeedVersion(2);
     if (archive.version() >= 2) archive(mistake.id, mistake.unit);
     if (mistake.unit.empty()) mistake.unit = RowUnit(mistake.source);
     Archive::Require(classes == 0 || (static_cast<size_t>(mistake.label) < classes &&

@@ -108,8 +108,13 @@ void PairPredictions(Predictions& a, Predictions& b, const InputOptions& options
   for (const KeyPair& pair : PairKeyColumns(keys_of(a), keys_of(b), true)) {
     RequireSameKeys(keys_of(a)[pair.ours], PlacesIn(a), keys_of(b)[pair.theirs], PlacesIn(b));
   }
-  a.kept.resize(options.keep.size());
-  b.kept.resize(options.keep.size());
+  for (std::vector<TextColumn>* kept : {&a.kept, &b.kept}) {
+    const auto is_unwanted = [&options](const TextColumn& column) {
+      return !options.keep_if || !options.keep_if(column.name());
+    };
+    kept->erase(std::remove_if(kept->begin() + std::ssize(options.keep), kept->end(), is_unwanted),
+                kept->end());
+  }
 }
 
 }  // namespace neural::io

@@ -8,7 +8,7 @@
 #include "measure/tally/curve_tally.h"
 #include "measure/tally/threshold_counter.h"
 #include "neural/core/error.h"
-#include "report/slices/gaps.h"
+#include "report/json/gaps.h"
 
 namespace neural::report {
 namespace {

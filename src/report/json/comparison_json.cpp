@@ -2,6 +2,7 @@
 
 #include "neural/report/comparison.h"
 #include "report/json/threshold_json.h"
+#include "report/words/comparison_words.h"
 
 namespace neural::report {
 namespace {
@@ -11,6 +12,7 @@ Json PairedTestJson(metrics::PairedTest test) {
   if (test == kNone) return nullptr;
   if (test == kMcNemar) return "mcnemar";
   if (test == kInfluence) return "influence";
+  if (test == kGroups) return "groups";
   return test == kDeLong ? "delong" : "bootstrap";
 }
 
@@ -48,11 +50,24 @@ Json DifferenceJson(const metrics::Difference& difference) {
           {"difference", difference.difference()},
           {"interval", IntervalJson(difference.interval)},
           {"p_value", difference.p_value},
-          {"test", PairedTestJson(difference.test)}};
+          {"test", PairedTestJson(difference.test)},
+          {"better", BetterName(difference.better())}};
+}
+
+Json PartWinsJson(const metrics::PartWins& wins) {
+  return {{"metric", wins.metric}, {"tested", wins.tested}, {"a", wins.a}, {"b", wins.b}};
 }
 
 std::string ToJson(const metrics::Comparison& comparison) {
+  const metrics::ComparisonVerdict& verdict = comparison.verdict;
+  const auto wins = [](const metrics::PartWins& part) {
+    return part.tested > 0 ? PartWinsJson(part) : Json();
+  };
   return Dump({{"format_version", kJsonFormatVersion},
+               {"better", BetterName(verdict.better)},
+               {"verdict", {{"text", VerdictSentence(verdict)}, {"metrics", verdict.metrics},
+                            {"slices", wins(verdict.slices)}, {"classes", wins(verdict.classes)}}},
+               {"grouped_by", RowKeysJson(comparison.keys)},
                {"a", EvaluationJson(comparison.a.evaluation)},
                {"b", EvaluationJson(comparison.b.evaluation)},
                {"differences", DifferenceListJson(comparison.differences)},

@@ -7,5 +7,6 @@ namespace neural::report {
 
 // For `neural compare --json` and for the page.
 Json DifferenceJson(const metrics::Difference& difference);
+Json PartWinsJson(const metrics::PartWins& wins);
 
 }  // namespace neural::report

@@ -6,7 +6,7 @@
 #include "core/score_type.h"
 #include "core/text.h"
 #include "neural/report/evaluation.h"
-#include "report/slices/gaps.h"
+#include "report/json/gaps.h"
 #include "report/words/number_text.h"
 
 namespace neural::report {

@@ -1,8 +1,12 @@
 #include "report/json/threshold_json.h"
 
+#include <algorithm>
+#include <array>
+
 #include "certify/target.h"
 #include "neural/report/threshold.h"
 #include "report/json/json.h"
+#include "report/words/sample_notes.h"
 #include "report/words/shortfall_words.h"
 #include "report/words/threshold_words.h"
 
@@ -41,6 +45,7 @@ Json AcceptedClassesJson(const metrics::ThresholdChoice& choice) {
 
 void AddRejection(const metrics::Rejection& rejection, bool weighted, Json& object) {
   object["reject_threshold"] = rejection.threshold;
+  object["reject_limit"] = rejection.limit;
   object["rejected"] = RowsJson(rejection.rows(), weighted);
   object["wrongly_rejected"] = RowsJson(rejection.positives, weighted);
   object["npv"] = rejection.npv();
@@ -53,7 +58,8 @@ Json SliceChoicesJson(const metrics::ThresholdChoice& choice) {
                 {"rows", RowsJson(slice.outcomes.rows(), choice.weighted_rows)},
                 {"met", slice.met()},
                 {"level", slice.level},
-                {"threshold", slice.threshold}};
+                {"threshold", slice.threshold},
+ {"limit", slice.limit}};
     AddOutcomes(slice.outcomes, choice.weighted_rows, one);
     AddRejection(slice.rejection, choice.weighted_rows, one);
     one["cause"] = slice.met() ? Json() : Json(CauseName(slice.shortfall->cause));
@@ -63,13 +69,23 @@ Json SliceChoicesJson(const metrics::ThresholdChoice& choice) {
 }
 
 void AddSample(const metrics::ThresholdChoice& choice, Json& document) {
-  const auto& sample = choice.sample;
-  document["rows"] = sample ? Json(sample->rows) : Json();
-  document["rows_used"] = sample ? Json(sample->rows_used) : Json();
-  document["groups"] = sample ? JsonOfOptional(sample->groups) : Json();
+  const metrics::SampleFigures& sample = choice.sample;
+  document["rows"] = sample.rows;
+  document["rows_used"] = sample.rows_used;
+  document["skipped_rows"] = sample.skipped_rows;
+  document["unusual_rows"] = sample.unusual_rows;
+  document["failed_rows"] = sample.failed_rows;
+  document["groups"] = sample.keys.empty()
+                           ? Json()
+                           : Json(std::ranges::min(sample.keys, {}, &metrics::RowKey::groups).groups);
+  document["grouped_by"] = RowKeysJson(sample.keys);
+  document["period"] = nullptr;
+  if (const auto& period = choice.policy->promise.period) {
+    document["period"] = {{"column", period->column}, {"first", period->first}, {"last", period->last}};
+  }
   document["calibration"] = nullptr;
-  if (choice.policy && choice.policy->calibration) {
-    document["calibration"] = {{"rows", sample->calibration_rows},
+  if (choice.policy->calibration) {
+    document["calibration"] = {{"rows", sample.calibration_rows},
                                {"temperature", choice.policy->calibration->temperature},
                                {"bias", choice.policy->calibration->bias}};
   }
@@ -77,7 +93,28 @@ void AddSample(const metrics::ThresholdChoice& choice, Json& document) {
   document["notes"] = SampleNotes(choice);
 }
 
+Json DeferralJson(const metrics::ThresholdChoice& choice) {
+  if (!choice.deferral) return nullptr;
+  const auto [errors, dear_errors, allowed_errors] = *choice.deferral;
+  return {{"accuracy", JsonIf(choice.met(), 1 - static_cast<double>(errors) / choice.outcomes.rows())},
+          {"errors", JsonIf(choice.met(), errors)},
+          {"dear_errors", dear_errors},
+          {"allowed_errors", allowed_errors},
+          {"saved", JsonOfOptional(SavedShare(choice))}};
+}
+
 }  // namespace
+
+Json RowKeysJson(const std::vector<metrics::RowKey>& keys) {
+  constexpr std::array kKinds = {"column", "id", "duplicates", "score"};
+  Json list = Json::array();
+  for (const metrics::RowKey& key : keys) {
+    list.push_back({{"kind", kKinds.at(static_cast<size_t>(key.kind))},
+                    {"column", JsonIf(!key.column.empty(), key.column)},
+                    {"groups", key.groups}});
+  }
+  return list;
+}
 
 Json ChosenPointJson(const metrics::ThresholdChoice& choice) {
   Json point = {{"threshold", choice.threshold}};
@@ -100,6 +137,8 @@ std::string ToJson(const metrics::ThresholdChoice& choice) {
                    {"guaranteed", choice.guaranteed()},
                    {"level", JsonIf(target.asks_for_guarantee(), target.level)}};
   document.update(ChosenPointJson(choice));
+  document["limit"] = choice.limit;
+  document["deferral"] = DeferralJson(choice);
   document["cost"] = JsonIf(by_cost && choice.met(), target.CostOf(choice.outcomes));
   document["by_predicted_class"] = AcceptedClassesJson(choice);
   document["explanation"] = JsonIf(choice.met(), Explanation(choice));

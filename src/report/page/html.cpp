@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "compare/verdict.h"
 #include "neural/core/error.h"
 #include "report/json/comparison_json.h"
 #include "report/json/json.h"
@@ -16,6 +17,7 @@
 #include "report/page/page_model.h"
 #include "report/page/page_texts.h"
 #include "report/slices/selection.h"
+#include "report/words/comparison_words.h"
 #include "report/words/file_names.h"
 #include "report/words/number_text.h"
 
@@ -94,33 +96,19 @@ Json PageFrameJson(const HtmlOptions& options) {
           {"gates", std::move(gates)}};
 }
 
-Json JudgedDifferenceJson(const metrics::Difference& difference) {
-  Json judged = DifferenceJson(difference);
-  judged["winner"] = ClearWinner(difference);
-  return judged;
-}
-
 // The test of one figure on the parts where the models differ most clearly, and who wins how many.
-Json PartVerdictsJson(std::span<const metrics::ComparedPart> parts, const char* metric) {
+Json PartVerdictsJson(std::span<const metrics::ComparedPart> parts, const metrics::PartWins& wins) {
   constexpr size_t kMostVerdicts = 200;
   Json listed = Json::array();
-  Json wins = {{"A", 0}, {"B", 0}};
-  size_t tested = 0;
-  for (const size_t i : PartsByConcern(parts, metric)) {
-    const metrics::Difference* one = FindDifference(parts[i].differences, metric);
-    if (one == nullptr || std::isnan(one->difference())) continue;
-    tested += std::isnan(one->p_value) ? 0 : 1;
-    const std::string winner(ClearWinner(*one));
-    if (!winner.empty()) wins[winner] = wins[winner].get<size_t>() + 1;
-    if (listed.size() == kMostVerdicts) continue;
-    listed.push_back(JudgedDifferenceJson(*one));
+  for (const size_t i : PartsByConcern(parts, wins.metric)) {
+    const metrics::Difference* one = metrics::FindDifference(parts[i].differences, wins.metric);
+    if (one == nullptr || std::isnan(one->difference()) || listed.size() == kMostVerdicts) continue;
+    listed.push_back(DifferenceJson(*one));
     listed.back().update({{"name", Abridged(parts[i].name)}, {"rows", parts[i].rows}});
   }
-  return {{"metric", metric},
-          {"all", parts.size()},
-          {"tested", tested},
-          {"wins", wins},
-          {"listed", listed}};
+  Json verdicts = PartWinsJson(wins);
+  verdicts.update({{"all", parts.size()}, {"listed", listed}});
+  return verdicts;
 }
 
 }  // namespace
@@ -166,11 +154,18 @@ std::string ToHtml(const metrics::Comparison& comparison, const HtmlOptions& opt
   }
   page["differences"] = Json::array();
   for (const metrics::Difference& one : comparison.differences) {
-    page["differences"].push_back(JudgedDifferenceJson(one));
+    page["differences"].push_back(DifferenceJson(one));
   }
-  page["slice_verdicts"] = PartVerdictsJson(comparison.slices, LeadingMetric(comparison));
-  if (const char* metric = LeadingClassMetric(comparison)) {
-    page["class_verdicts"] = PartVerdictsJson(comparison.per_class, metric);
+  const metrics::ComparisonVerdict& verdict = comparison.verdict;
+  const auto called = [](const char* letter, const std::string& name) {
+    return name.empty() || name == letter ? letter : fmt::format("{} ({})", letter, Abridged(name));
+  };
+  page["verdict"] = VerdictSentence(verdict, called("A", names[0]), called("B", names[1]));
+  page["deciding_metrics"] = verdict.metrics;
+  page["groups"] = GroupsSentence(comparison);
+  page["slice_verdicts"] = PartVerdictsJson(comparison.slices, verdict.slices);
+  if (!verdict.classes.metric.empty()) {
+    page["class_verdicts"] = PartVerdictsJson(comparison.per_class, verdict.classes);
   }
   page["warnings"] = comparison.warnings;
   return PageAround(page);

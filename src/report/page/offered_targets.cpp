@@ -6,6 +6,8 @@
 #include <functional>
 
 #include "certify/certify.h"
+#include "certify/one_side.h"
+#include "certify/sampling.h"
 
 namespace neural::report {
 namespace {
@@ -18,8 +20,25 @@ constexpr std::array kRoundPrecisions = {0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 
 constexpr double kGuaranteeWork = 3e9;
 
 bool AllowsGuarantee(const metrics::Evaluation& evaluation) {
-  return !evaluation.weighted_rows && !evaluation.multilabel;
+  return !evaluation.weighted_rows && !evaluation.multilabel && !evaluation.has_related_rows;
 }
+
+// What `neural threshold` certifies on: all rows, and one of each score if they look copied.
+class TrialsOfCurve {
+ public:
+  TrialsOfCurve(const metrics::Evaluation& evaluation, const metrics::Curve& curve)
+      : trials_{{&curve}} {
+    if (evaluation.bounded || !metrics::LookCopied(curve, evaluation.score_kind)) return;
+    drawn_ = metrics::OneRowOfEachScore(curve, metrics::SeedForSample(0, curve));
+    trials_.push_back({&drawn_});
+  }
+
+  metrics::Trials all() const { return trials_; }
+
+ private:
+  metrics::Curve drawn_;
+  std::vector<metrics::Trial> trials_;
+};
 
 // In hundredths of a percent, the roundest first.
 std::vector<int> PrecisionsToType() {
@@ -75,10 +94,11 @@ std::vector<double> HeadlinePrecisions(const metrics::Curve& curve, double reach
 TargetPoints MeetTarget(const metrics::Evaluation& evaluation, const metrics::Curve& curve,
                         metrics::Goal goal, double value) {
   TargetPoints target = {goal, value};
+  const TrialsOfCurve trials(evaluation, curve);
   for (const bool empirical : {true, false}) {
     if (!empirical && !AllowsGuarantee(evaluation)) continue;
-    const metrics::ThresholdChoice choice = metrics::ChooseThreshold(
-        curve, {.goal = goal, .value = value, .empirical = empirical, .advise = false});
+    const metrics::ThresholdChoice choice = metrics::ChooseOneSide(
+        trials.all().first(empirical ? 1 : trials.all().size()), {.goal = goal, .value = value, .empirical = empirical, .advise = false});
     if (choice.met()) {
       const auto point =
           std::ranges::lower_bound(curve.thresholds, choice.threshold, std::greater());
@@ -95,6 +115,7 @@ std::vector<TargetPoints> GuaranteesToLookUp(const metrics::Evaluation& evaluati
   std::vector<TargetPoints> targets;
   if (!AllowsGuarantee(evaluation)) return targets;
   const double risk = 1 - metrics::ThresholdTarget().level;
+  const TrialsOfCurve trials(evaluation, curve);
   double work_left = kGuaranteeWork;
   double met_by_all_rows = 0;
   for (const int hundredths : PrecisionsToType()) {
@@ -104,7 +125,7 @@ std::vector<TargetPoints> GuaranteesToLookUp(const metrics::Evaluation& evaluati
       const double work = WorkOfGuarantee(curve, *last, target.value);
       if (work > work_left) continue;
       work_left -= work;
-      target.guaranteed = metrics::CertifyPrecision(curve, target.value, risk);
+      target.guaranteed = metrics::LastPointPassing(trials.all(), target.value, risk);
     }
     if (target.guaranteed == curve.size() - 1) met_by_all_rows = target.value;
     targets.push_back(target);

@@ -11,7 +11,7 @@
 #include "core/score_type.h"
 #include "measure/slices/part_counter.h"
 #include "report/curves/curve_sample.h"
-#include "report/slices/gaps.h"
+#include "report/json/gaps.h"
 #include "report/words/number_text.h"
 
 namespace neural::report {

@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+#include "compare/verdict.h"
+
 namespace neural::report {
 namespace {
 
@@ -55,37 +57,11 @@ std::vector<size_t> SlicesByConcern(const metrics::Evaluation& evaluation) {
 std::vector<size_t> PartsByConcern(std::span<const metrics::ComparedPart> parts,
                                    std::string_view metric) {
   return IndicesByRising(parts.size(), [&](size_t i) {
-    const metrics::Difference* one = FindDifference(parts[i].differences, metric);
+    const metrics::Difference* one = metrics::FindDifference(parts[i].differences, metric);
     if (one == nullptr) return metrics::kUndefined;
     if (one->test == metrics::PairedTest::kNone) return 1 - std::abs(one->difference());
-    return one->p_value - (ClearWinner(*one) == "B" ? 1 : 0);
+    return one->p_value - (one->better() == metrics::Better::kB ? 1 : 0);
   });
-}
-
-const char* LeadingMetric(const metrics::Comparison& comparison) {
-  const metrics::Difference* area = FindDifference(comparison.differences, "average_precision");
-  const bool has_area = area != nullptr && !std::isnan(area->difference());
-  const metrics::Difference* accuracy = FindDifference(comparison.differences, "accuracy");
-  const bool has_accuracy = accuracy != nullptr && !std::isnan(accuracy->difference());
-  const bool ranks_a_class = comparison.a.evaluation.view == metrics::View::kClass;
-  return has_area && (ranks_a_class || !has_accuracy) ? "average_precision" : "accuracy";
-}
-
-const char* LeadingClassMetric(const metrics::Comparison& comparison) {
-  const metrics::Evaluation& a = comparison.a.evaluation;
-  if (a.multilabel) return "average_precision";
-  return a.view == metrics::View::kTop1 ? "recall" : nullptr;
-}
-
-const metrics::Difference* FindDifference(std::span<const metrics::Difference> differences,
-                                          std::string_view metric) {
-  const auto found = std::ranges::find(differences, metric, &metrics::Difference::metric);
-  return found == differences.end() ? nullptr : &*found;
-}
-
-std::string_view ClearWinner(const metrics::Difference& difference) {
-  if (!(difference.p_value < 0.05)) return "";
-  return (difference.difference() > 0) == difference.higher_is_better ? "A" : "B";
 }
 
 }  // namespace neural::report

@@ -22,17 +22,4 @@ std::vector<size_t> SlicesByConcern(const metrics::Evaluation& evaluation);
 std::vector<size_t> PartsByConcern(std::span<const metrics::ComparedPart> parts,
                                    std::string_view metric);
 
-// The figure by which to say which of two models is better, overall or on a slice.
-const char* LeadingMetric(const metrics::Comparison& comparison);
-
-// The same for a class; null in the class view, which is about one class alone.
-const char* LeadingClassMetric(const metrics::Comparison& comparison);
-
-// Null if it is not listed.
-const metrics::Difference* FindDifference(std::span<const metrics::Difference> differences,
-                                          std::string_view metric);
-
-// "A" or "B" where the test finds one better; else empty.
-std::string_view ClearWinner(const metrics::Difference& difference);
-
 }  // namespace neural::report

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/verdict.h"
 #include "core/text.h"
 #include "neural/report/comparison.h"
 #include "report/slices/selection.h"
+#include "report/words/comparison_words.h"
 #include "report/words/number_text.h"
 #include "report/words/paragraph.h"
 #include "report/words/text_table.h"
@@ -37,11 +39,10 @@ std::vector<std::string> DifferenceCells(const std::string& name, const metrics:
     cells.insert(cells.end(), {"n/a", "n/a"});
     return cells;
   }
-  const std::string winner(ClearWinner(one));
   cells.insert(cells.end(),
                {SignedDecimal(one.interval.lower) + " to " + SignedDecimal(one.interval.upper),
                 one.p_value < 0.0001 ? "<0.0001" : Decimal(one.p_value),
-                winner.empty() ? "unclear" : winner});
+                BetterName(one.better())});
   return cells;
 }
 
@@ -49,19 +50,19 @@ TextTable TableOfDifferences(const std::string& heading) {
   return TextTable({heading, "A", "B", "A - B", "95% interval", "p", "better"});
 }
 
-std::string PartsTable(std::span<const metrics::ComparedPart> parts, const char* metric,
+std::string PartsTable(std::span<const metrics::ComparedPart> parts, const std::string& metric,
                        const char* kind, const char* kinds) {
   constexpr size_t kPartsOnScreen = 20;
   std::vector<size_t> shown = PartsByConcern(parts, metric);
   if (shown.empty()) return "";
-  const metrics::Difference* first = FindDifference(parts[shown[0]].differences, metric);
+  const metrics::Difference* first = metrics::FindDifference(parts[shown[0]].differences, metric);
   if (first == nullptr || std::isnan(first->difference())) return "";
   if (shown.size() <= kPartsOnScreen) std::ranges::sort(shown);
   shown.resize(std::min(shown.size(), kPartsOnScreen));
   TextTable table = TableOfDifferences(fmt::format("{} by {}", metric, kind));
   for (const size_t i : shown) {
     table.AddRow(
-        DifferenceCells(Abridged(parts[i].name), *FindDifference(parts[i].differences, metric)));
+        DifferenceCells(Abridged(parts[i].name), *metrics::FindDifference(parts[i].differences, metric)));
   }
   return '\n' + table.ToString() +
          LeftOutLine(shown.size(), parts.size(),
@@ -114,8 +115,9 @@ std::string AcceptanceTable(const metrics::Comparison& comparison) {
 
 std::string ToText(const metrics::Comparison& comparison) {
   std::string text = ComparisonHeader(comparison) + '\n' + DifferencesTable(comparison);
-  text += PartsTable(comparison.slices, LeadingMetric(comparison), "slice", "slices");
-  if (const char* metric = LeadingClassMetric(comparison)) {
+  if (!comparison.keys.empty()) text += '\n' + Paragraph(GroupsSentence(comparison));
+  text += PartsTable(comparison.slices, comparison.verdict.slices.metric, "slice", "slices");
+  if (const std::string& metric = comparison.verdict.classes.metric; !metric.empty()) {
     const bool tags = comparison.a.evaluation.multilabel.has_value();
     text +=
         PartsTable(comparison.per_class, metric, tags ? "tag" : "class", tags ? "tags" : "classes");
@@ -123,7 +125,7 @@ std::string ToText(const metrics::Comparison& comparison) {
   if (comparison.a.empirical || comparison.b.empirical) text += '\n' + AcceptanceTable(comparison);
   if (!comparison.warnings.empty()) text += '\n';
   for (const std::string& warning : comparison.warnings) text += Paragraph(warning);
-  return text;
+  return text + '\n' + Paragraph(VerdictSentence(comparison.verdict));
 }
 
 }  // namespace neural::report

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/text.h"
-#include "report/slices/gaps.h"
+#include "report/json/gaps.h"
 #include "report/slices/selection.h"
 #include "report/words/number_text.h"
 #include "report/words/text_table.h"

@@ -8,6 +8,7 @@
 #include "neural/report/threshold.h"
 #include "report/words/number_text.h"
 #include "report/words/paragraph.h"
+#include "report/words/sample_notes.h"
 #include "report/words/shortfall_words.h"
 #include "report/words/text_table.h"
 #include "report/words/threshold_words.h"
@@ -18,17 +19,17 @@ namespace {
 // "Threshold 0.9", or "Accept from 0.9 and reject up to 0.1".
 std::string ThresholdsPhrase(const metrics::ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
-  if (!target.needs_class_view()) return fmt::format("Threshold {}", choice.threshold);
+  if (!target.needs_class_view()) return fmt::format("Threshold {}", choice.limit);
   const std::string low =
-      fmt::format("{} {}", target.rejects_by_npv() ? "up to" : "below", choice.rejection.threshold);
+      fmt::format("{} {}", target.rejects_by_npv() ? "up to" : "below", choice.rejection.limit);
   if (std::isnan(choice.threshold)) return "Reject " + low;
-  return fmt::format("Accept from {}{}", choice.threshold,
+  return fmt::format("Accept from {}{}", choice.limit,
                      std::isnan(choice.rejection.threshold) ? "" : " and reject " + low);
 }
 
 std::string ChoiceHeadline(const metrics::ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
-  const char* standing = choice.guaranteed() ? "guaranteed" : "empirical, not guaranteed";
+  const std::string standing = Standing(choice);
   if (choice.met() && choice.slices.empty()) {
     return fmt::format("{} for {}: {}\n", ThresholdsPhrase(choice), Aim(choice), standing);
   }
@@ -45,7 +46,7 @@ std::string ChoiceHeadline(const metrics::ThresholdChoice& choice) {
 std::string ChoiceViewLine(const metrics::ThresholdChoice& choice) {
   if (!choice.view) return "";
   if (IsOfTags(choice)) return "Each tag of a row is judged by its own score.\n";
-  if (choice.policy && choice.policy->scores.saved_prediction) {
+  if (choice.policy->scores.saved_prediction) {
     return "View top1: a row is judged by the score of its saved prediction.\n";
   }
   if (!choice.positive) return "View top1: a row is judged by its highest score.\n";
@@ -87,6 +88,27 @@ std::string SidesTable(const metrics::ThresholdChoice& choice) {
   return table.ToString();
 }
 
+std::string DeferralTable(const metrics::ThresholdChoice& choice) {
+  const metrics::WeightedOutcomes& at = choice.outcomes;
+  const bool agrees = choice.target.goal == metrics::Goal::kAgreement;
+  TextTable table({"answered by", "rows", "share", agrees ? "differ" : "wrong",
+                   agrees ? "agreement" : "accuracy"});
+  const auto add = [&](const char* who, double rows, double wrong) {
+    table.AddRow(
+        {who, Count(rows), Percent(rows / at.rows()), Count(wrong), Percent(1 - wrong / rows)});
+  };
+  const auto errors = static_cast<double>(choice.deferral->errors);
+  add("cheap model", at.accepted(), at.false_positives);
+  add("dear model", at.rows() - at.accepted(), errors - at.false_positives);
+  add("both", at.rows(), errors);
+  return table.ToString();
+}
+
+std::string TableOfChoice(const metrics::ThresholdChoice& choice) {
+  if (choice.deferral) return DeferralTable(choice);
+  return choice.target.needs_class_view() ? SidesTable(choice) : ChoiceOutcomesTable(choice);
+}
+
 std::string SliceChoicesTable(const metrics::ThresholdChoice& choice) {
   constexpr size_t kMostShown = 50;
   const auto threshold = [](double value) {
@@ -119,12 +141,12 @@ std::string SliceChoicesTable(const metrics::ThresholdChoice& choice) {
     std::vector<std::string> cells = {slice->name, Count(at.rows())};
     if (accepts) {
       cells.insert(cells.end(),
-                   {threshold(slice->threshold), Count(at.accepted()), Count(at.false_positives),
+                   {threshold(slice->limit), Count(at.accepted()), Count(at.false_positives),
                     Percent(by_recall ? at.recall() : at.precision())});
     }
     if (rejects) {
       cells.insert(cells.end(),
-                   {threshold(slice->rejection.threshold), Count(slice->rejection.rows()),
+                   {threshold(slice->rejection.limit), Count(slice->rejection.rows()),
                     Count(slice->rejection.positives)});
     }
     cells.push_back(slice->met() ? "" : CauseWords(slice->shortfall->cause));
@@ -158,7 +180,7 @@ std::string AcceptedClassesTable(const metrics::ThresholdChoice& choice) {
                         WithCommas(static_cast<int64_t>(classes.size() - kMostShown)));
   }
   if (has_target && classes.front().precision() < choice.target.value && choice.slices.empty()) {
-    text += "With --per-class, each class gets a threshold that meets the target.\n";
+    text += "--per-class certifies a threshold for each class.\n";
   }
   return text;
 }
@@ -177,13 +199,15 @@ std::string ToText(const metrics::ThresholdChoice& choice) {
   if (HasAnyThreshold(choice)) {
     if (!choice.met() && choice.slices.empty()) text += '\n' + ThresholdsPhrase(choice) + ".\n";
     text += choice.weighted_rows ? "\nOn these rows, by weight:\n" : "\nOn these rows:\n";
-    text += choice.target.needs_class_view() ? SidesTable(choice) : ChoiceOutcomesTable(choice);
+    text += TableOfChoice(choice);
     text += '\n' + Paragraph(Workload(choice));
   }
   for (const std::string& note : SampleNotes(choice)) text += '\n' + Paragraph(note);
   if (!choice.slices.empty()) text += '\n' + SliceChoicesTable(choice);
-  const bool per_class = choice.policy && choice.policy->split == policy::Split::kClass;
-  if (!choice.by_predicted_class.empty() && !per_class) text += '\n' + AcceptedClassesTable(choice);
+  const bool per_class = choice.policy->split == policy::Split::kClass;
+  if (!choice.by_predicted_class.empty() && !per_class && !choice.deferral) {
+    text += '\n' + AcceptedClassesTable(choice);
+  }
   return text;
 }
 

@@ -51,11 +51,11 @@ std::string TooFewRowsReason(const ThresholdChoice& choice, const UnmetSide& sid
   if (side.goal != Goal::kRecall) {
     return fmt::format(
         "Too few rows: it takes at least {} even if none is wrong, and there are only {}.", minimum,
-        Count(choice.outcomes.rows()));
+        Count(side.shortfall.rows));
   }
   return fmt::format(
       "Too few rows: it takes at least {} {}, and there are only {}. With so few, only {} is safe.",
-      minimum, PositiveRowsPhrase(choice), Count(choice.outcomes.positives()),
+      minimum, PositiveRowsPhrase(choice), Count(side.shortfall.rows),
       choice.target.reject ? "rejecting no row" : "accepting every row");
 }
 
@@ -65,6 +65,20 @@ std::string NeverReachedReason(const UnmetSide& side) {
       "{} never reaches {} on these rows. The best is {} ({} of {}), at threshold {}.",
       side.subject(), GivenPercent(side.value), Percent(at.precision()), Count(at.true_positives),
       Count(at.accepted()), side.shortfall.closest->threshold);
+}
+
+std::string CheapModelErrsReason(const ThresholdChoice& choice) {
+  const auto& [threshold, at] = *choice.shortfall->closest;
+  return fmt::format(
+      "The cheap model can take no row: even its most confident ones, the {} with the score {}, "
+      "add too many errors.",
+      Count(at.accepted()), threshold);
+}
+
+std::string DearModelErrsReason(const Shortfall& shortfall) {
+  return fmt::format(
+      "The dear model itself is wrong too often: among {} rows, at most {} answers may be wrong.",
+      Count(shortfall.rows), WithCommas(*shortfall.tolerated_errors));
 }
 
 std::string ShortOfEvidenceReason(const UnmetSide& side) {
@@ -94,7 +108,7 @@ std::string ReasonOfSide(const ThresholdChoice& choice, const UnmetSide& side) {
     case Shortfall::Cause::kTooFewRows:
       return TooFewRowsReason(choice, side);
     case Shortfall::Cause::kNeverReached:
-      return NeverReachedReason(side);
+      return choice.target.defers() ? CheapModelErrsReason(choice) : NeverReachedReason(side);
     case Shortfall::Cause::kShortOfEvidence:
       return ShortOfEvidenceReason(side);
     case Shortfall::Cause::kNothingIsCheaper:
@@ -104,6 +118,12 @@ std::string ReasonOfSide(const ThresholdChoice& choice, const UnmetSide& side) {
           "The other side decides more rows alone than both can together. Ask more of it, or leave "
           "out --{}.",
           GoalName(side.goal));
+    case Shortfall::Cause::kTooManyUnusual:
+      return fmt::format("No threshold may accept the {} rows that are unusual or have no answer, "
+                         "and they are too many for this target.",
+                         Count(choice.unusual));
+    case Shortfall::Cause::kDearModelErrs:
+      return DearModelErrsReason(side.shortfall);
     case Shortfall::Cause::kNoPositives:
       break;
   }
@@ -114,23 +134,30 @@ std::string AdviceOnSide(const UnmetSide& side) {
   const Shortfall& shortfall = side.shortfall;
   std::string advice;
   if (shortfall.rows_needed) {
-    advice = fmt::format("{} {} rows like these would likely certify it. ",
+    advice = fmt::format("{} fresh sample of about {} {} like these would likely certify it. ",
                          side.goal == Goal::kRecall
-                             ? "About"
-                             : "If the model is as good as it looks at its best, about",
-                         WithCommas(*shortfall.rows_needed));
+                             ? "A"
+                             : "If the model is as good as it looks at its best, a",
+                         WithCommas(*shortfall.rows_needed), shortfall.key ? "groups" : "rows");
+  } else if (shortfall.cause == Shortfall::Cause::kTooManyUnusual) {
+    advice = "But more rows are unlikely to certify it. ";
   } else if (shortfall.cause == Shortfall::Cause::kNeverReached) {
     advice = "But nothing in these rows suggests that more of them would certify it. ";
   } else {
-    advice = "These rows say too little to tell how many more would certify it. ";
+    advice = "These rows say too little to tell how large a fresh sample would certify it. ";
   }
   if (!shortfall.certifiable_target) {
     return advice + fmt::format("They certify no {}.", GoalWord(side.goal));
   }
   return advice + fmt::format(
-                      "The best that these rows would certify is --{} {}; a target picked after "
-                      "seeing the rows is best confirmed on fresh ones.",
+                      "These rows would pass --{} {}, but a target that is picked after seeing "
+                      "them has no guarantee until a fresh sample certifies it.",
                       GoalName(side.goal), *shortfall.certifiable_target);
+}
+
+std::string KeyLabel(const ThresholdChoice& choice, const Shortfall& shortfall) {
+  if (!shortfall.key) return "";
+  return fmt::format("Each {} counts as one row. ", KeyPhrase(choice.sample.keys[*shortfall.key]));
 }
 
 const char* SideLabel(const ThresholdChoice& choice, const UnmetSide& side) {
@@ -144,7 +171,7 @@ const char* GoalWord(Goal goal) { return goal == Goal::kNpv ? "NPV" : GoalName(g
 
 const char* CauseName(Shortfall::Cause cause) {
   constexpr std::array kNames = {"too_few_rows", "never_reached",      "short_of_evidence",
-                                 "no_positives", "nothing_is_cheaper", "other_side_suffices"};
+                                 "no_positives", "nothing_is_cheaper", "other_side_suffices", "too_many_unusual", "dear_model_errs"};
   return kNames.at(static_cast<size_t>(cause));
 }
 
@@ -167,7 +194,7 @@ std::string Reason(const ThresholdChoice& choice) {
     reason = sides.size() == 2 ? "Neither side has a threshold." : "Only one side has a threshold.";
   }
   for (const UnmetSide& side : sides) {
-    reason += fmt::format("{}{}{}", reason.empty() ? "" : " ", SideLabel(choice, side),
+    reason += fmt::format("{}{}{}{}", reason.empty() ? "" : " ", SideLabel(choice, side), KeyLabel(choice, side.shortfall),
                           ReasonOfSide(choice, side));
   }
   return reason;
@@ -178,15 +205,20 @@ std::string Advice(const ThresholdChoice& choice) {
   if (!choice.slices.empty()) {
     return fmt::format(
         "That does not show the target to be out of reach. Each {} needs enough rows of its own: "
-        "give more rows, merge small {} beforehand, or ask for less.",
+        "certify on a larger, fresh sample, with small {} merged beforehand.",
         SliceNoun(choice), SliceNoun(choice, true));
+  }
+  if (choice.target.defers()) {
+    return "A fresh sample may certify it, if it is larger or the target is lower.";
   }
   std::string advice;
   for (const UnmetSide& side : UnmetSidesOf(choice)) {
     if (side.shortfall.cause == Shortfall::Cause::kOtherSideSuffices) continue;
     advice += fmt::format(" {}{}", SideLabel(choice, side), AdviceOnSide(side));
   }
-  return advice.empty() ? "" : "That does not show the target to be out of reach." + advice;
+  if (advice.empty()) return "";
+  return "That does not show the target to be out of reach." + advice +
+         " Adding rows until it passes voids the guarantee: neural label is made for that.";
 }
 
 }  // namespace neural::report

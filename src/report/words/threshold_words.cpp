@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <vector>
 
 #include "core/text.h"
 #include "report/words/number_text.h"
@@ -14,6 +15,13 @@ namespace {
 using metrics::Goal;
 using metrics::ThresholdChoice;
 
+// Whether the promise of a recall is about escaping rejection, and not about being accepted.
+bool CountsReviewedAsFound(const ThresholdChoice& choice) {
+  const metrics::ThresholdTarget& target = choice.target;
+  if (target.reject) return target.reject->goal == Goal::kRecall;
+  return target.goal == Goal::kRecall && choice.view == metrics::View::kClass && choice.unusual > 0;
+}
+
 std::string ClaimOf(const ThresholdChoice& choice, Goal goal, double value) {
   const std::string share = GivenPercent(value);
   const std::string positives = PositiveRowsPhrase(choice);
@@ -23,7 +31,11 @@ std::string ClaimOf(const ThresholdChoice& choice, Goal goal, double value) {
   if (goal == Goal::kNpv) {
     return fmt::format("at least {} of the rows that it rejects are not {}", share, positives);
   }
-  return choice.target.reject
+  if (goal == Goal::kAccuracy) return fmt::format("at least {} of all answers are right", share);
+  if (goal == Goal::kAgreement) {
+    return fmt::format("at least {} of all answers agree with the dear model's", share);
+  }
+  return CountsReviewedAsFound(choice)
              ? fmt::format("at least {} of the {} escape rejection", share, positives)
              : fmt::format("it accepts at least {} of the {}", share, positives);
 }
@@ -32,12 +44,16 @@ std::string ClaimOf(const ThresholdChoice& choice, Goal goal, double value) {
 std::string ScopeSentences(const ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
   std::string text;
-  if (target.reject && target.reject->goal == Goal::kRecall) {
-    text += " A row that goes to a person counts as found.";
+  if (CountsReviewedAsFound(choice)) text += " A row that goes to a person counts as found.";
+  if (target.goal == Goal::kAgreement) text += " That is no promise that they are right.";
+  if (target.defers()) text += " The cheap model's own answers may fall short of that share.";
+  if (const int64_t skipped = choice.sample.skipped_rows; skipped > 0) {
+    text += fmt::format(" It says nothing of rows like the {} that {} left out.",
+                        skipped == 1 ? "one" : WithCommas(skipped), skipped == 1 ? "was" : "were");
   }
   if (choice.slices.empty()) return text;
   const char* noun = SliceNoun(choice);
-  if (!choice.policy || !choice.policy->promise.each) {
+  if (!choice.policy->promise.each) {
     return text + fmt::format(" That holds for every {} with a threshold, all at once.", noun);
   }
   return text +
@@ -65,38 +81,18 @@ std::string NoGuaranteeSentences(const ThresholdChoice& choice) {
       target.goal == Goal::kBestF1 ? "highest F1" : "lowest cost");
 }
 
-std::string GroupNote(const metrics::SampleFigures& sample, const policy::Promise& promise) {
-  std::string note = fmt::format(
-      "The {} rows are in {} groups by {}. At most one row of each was drawn: {} were used. {}",
-      WithCommas(sample.rows), WithCommas(*sample.groups), Quoted(*promise.group),
-      WithCommas(sample.rows_used),
-      promise.group_cap == 1
-          ? "The promise counts every group alike, however many rows it has."
-          : fmt::format("The promise counts a group as its rows, up to {}.", promise.group_cap));
-  if (sample.groups_over_cap == 0) return note;
-  return note + fmt::format(
-                    " Warning: the groups differ in size, and {} have more than {} row{}. If large "
-                    "groups fare worse, the figure over all rows can miss the target. To promise "
-                    "that, give --group-cap the largest size that a group can have.",
-                    WithCommas(sample.groups_over_cap), promise.group_cap,
-                    promise.group_cap == 1 ? "" : "s");
-}
-
-std::string SingleThresholdNote(const ThresholdChoice& choice) {
-  std::string single =
-      choice.target.reject ? "One threshold, for the precision alone" : "One threshold";
-  if (!choice.slices.empty())
-    single += fmt::format(", promising nothing for each {}", SliceNoun(choice));
-  if (choice.sample->calibration_rows > 0) single += ", without calibration";
-  if (choice.sample->groups) single += ", taking all rows for independent";
-  const bool by_npv = choice.target.goal == Goal::kNpv;
-  const double rejected = by_npv || choice.target.reject ? choice.rejection.rows() : 0;
-  const double decided = (choice.outcomes.accepted() + rejected) / choice.outcomes.rows();
-  const char* verb = by_npv ? "reject" : "accept";
-  return fmt::format("This {}s {} of the rows. {}, would {} {}.",
-                     choice.target.reject ? "decide" : verb, Percent(decided > 0 ? decided : 0),
-                     single, verb,
-                     *choice.single_coverage > 0 ? Percent(*choice.single_coverage) : "none");
+std::string DeferralWorkload(const ThresholdChoice& choice) {
+  const int64_t cheap = OfTenThousand(choice.outcomes, choice.rejection).accepted;
+  std::string text =
+      fmt::format("Of 10,000 rows, the cheap model answers about {} and the dear one {}.",
+                  WithCommas(cheap), WithCommas(10'000 - cheap));
+  if (const auto saved = SavedShare(choice)) {
+    const double dear_alone = 10'000 * choice.target.prices[1];
+    text += fmt::format(" They cost {}, where the dear model alone costs {}: {} {}.",
+                        Count(dear_alone * (1 - *saved)), Count(dear_alone),
+                        Percent(std::abs(*saved)), *saved < 0 ? "more" : "less");
+  }
+  return text;
 }
 
 }  // namespace
@@ -124,14 +120,21 @@ std::string Claim(const ThresholdChoice& choice) {
 }
 
 std::string Assumption(const ThresholdChoice& choice) {
-  const bool grouped = choice.sample && choice.sample->groups;
+  const auto& period = choice.policy->promise.period;
   return fmt::format(
-      "This assumes that new rows come from the same source as these {}, that {} are independent "
+      "This assumes that new rows come from the same source as these {}{}, that {} are independent "
       "draws which played no part in making the model, and that the target was set before looking "
       "at them.",
-      Count(choice.outcomes.rows() /
-            static_cast<double>(IsOfTags(choice) ? choice.slices.size() : 1)),
-      grouped ? "their groups" : "these");
+      WithCommas(choice.sample.rows - choice.sample.calibration_rows),
+      period ? fmt::format(" of {} to {}", Printable(period->first), Printable(period->last)) : "",
+      choice.sample.keys.empty() ? "these" : "these or their groups");
+}
+
+std::string Standing(const ThresholdChoice& choice) {
+  if (!choice.guaranteed()) return "empirical, not guaranteed";
+  return fmt::format("guaranteed with {} confidence{}{}", GivenPercent(choice.target.level),
+                     choice.policy->promise.each ? ", each by itself" : "",
+                     choice.sample.skipped_rows > 0 ? ", for rows like those kept" : "");
 }
 
 std::string Explanation(const ThresholdChoice& choice) {
@@ -149,7 +152,15 @@ RowsEachWay OfTenThousand(const metrics::WeightedOutcomes& outcomes,
   return {accepted, decided - accepted, 10'000 - decided};
 }
 
+std::optional<double> SavedShare(const ThresholdChoice& choice) {
+  const std::vector<double>& prices = choice.target.prices;
+  if (prices.empty() || !choice.met()) return std::nullopt;
+  // The cheap model scores every row, also those that it leaves to the dear one.
+  return choice.outcomes.coverage() - prices[0] / prices[1];
+}
+
 std::string Workload(const ThresholdChoice& choice) {
+  if (choice.target.defers()) return DeferralWorkload(choice);
   const auto [accepted, rejected, reviewed] = OfTenThousand(choice.outcomes, choice.rejection);
   const std::string name = choice.positive ? Quoted(*choice.positive) : "positive";
   std::vector<std::string> ways;
@@ -170,30 +181,11 @@ std::string Workload(const ThresholdChoice& choice) {
   return text + '.';
 }
 
-std::vector<std::string> SampleNotes(const ThresholdChoice& choice) {
-  std::vector<std::string> notes;
-  if (!choice.sample || !choice.policy) return notes;
-  if (const auto& calibration = choice.policy->calibration) {
-    notes.push_back(fmt::format(
-        "{} of the {} rows fitted a temperature ({:.3g}) and a bias for each class, and played no "
-        "other part. Answers and thresholds are those of the calibrated probabilities, so apply "
-        "them through the saved policy.",
-        WithCommas(choice.sample->calibration_rows), WithCommas(choice.sample->rows),
-        calibration->temperature));
-  }
-  if (choice.sample->groups) notes.push_back(GroupNote(*choice.sample, choice.policy->promise));
-  if (choice.single_coverage) notes.push_back(SingleThresholdNote(choice));
-  return notes;
-}
-
-bool IsOfTags(const ThresholdChoice& choice) {
-  // Without a policy the choice is an evaluation's, whose only parts are tags.
-  return choice.policy ? choice.policy->split == policy::Split::kTag : !choice.slices.empty();
-}
+bool IsOfTags(const ThresholdChoice& choice) { return choice.policy->split == policy::Split::kTag; }
 
 const char* SliceNoun(const ThresholdChoice& choice, bool plural) {
   if (IsOfTags(choice)) return plural ? "tags" : "tag";
-  if (choice.policy && choice.policy->split == policy::Split::kClass) {
+  if (choice.policy->split == policy::Split::kClass) {
     return plural ? "classes" : "class";
   }
   return plural ? "slices" : "slice";
@@ -202,6 +194,11 @@ const char* SliceNoun(const ThresholdChoice& choice, bool plural) {
 std::string PositiveRowsPhrase(const ThresholdChoice& choice) {
   if (choice.positive) return "rows of the class " + Quoted(*choice.positive);
   return choice.view == metrics::View::kTop1 ? "right answers" : "positive rows";
+}
+
+std::string KeyPhrase(const metrics::RowKey& key) {
+  if (key.kind == metrics::RowKey::Kind::kScore) return "score";
+  return key.kind == metrics::RowKey::Kind::kDuplicates ? "set of duplicates" : Quoted(key.column);
 }
 
 bool HasAnyThreshold(const ThresholdChoice& choice) {

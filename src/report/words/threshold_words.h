@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <vector>
 
 #include "neural/metrics/threshold.h"
 
@@ -20,6 +20,9 @@ std::string Explanation(const metrics::ThresholdChoice& choice);
 std::string Claim(const metrics::ThresholdChoice& choice);
 std::string Assumption(const metrics::ThresholdChoice& choice);
 
+// "guaranteed with 95% confidence" with all that limits it, or that nothing is guaranteed.
+std::string Standing(const metrics::ThresholdChoice& choice);
+
 // Whole numbers that add up to 10,000.
 struct RowsEachWay {
   int64_t accepted = 0;
@@ -32,8 +35,8 @@ RowsEachWay OfTenThousand(const metrics::WeightedOutcomes& outcomes,
 // How many rows in 10,000 go each way, in words that fit the view.
 std::string Workload(const metrics::ThresholdChoice& choice);
 
-// What became of the rows that were given, and what that and slices cost beside one threshold.
-std::vector<std::string> SampleNotes(const metrics::ThresholdChoice& choice);
+// Where rows are deferred at known prices: the share of the dear model's bill that is saved.
+std::optional<double> SavedShare(const metrics::ThresholdChoice& choice);
 
 // Whether the counts are of pairs of a row and a tag.
 bool IsOfTags(const metrics::ThresholdChoice& choice);
@@ -43,6 +46,9 @@ const char* SliceNoun(const metrics::ThresholdChoice& choice, bool plural = fals
 
 // "rows of the class "dog"", "right answers" or "positive rows".
 std::string PositiveRowsPhrase(const metrics::ThresholdChoice& choice);
+
+// "customer_id" in quotes, "set of duplicates" or "score": what the rows of one group share.
+std::string KeyPhrase(const metrics::RowKey& key);
 
 // Whether any row is accepted or rejected: a triage that is not met may still have one side.
 bool HasAnyThreshold(const metrics::ThresholdChoice& choice);

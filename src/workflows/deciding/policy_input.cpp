@@ -37,18 +37,6 @@ policy::Policy LoadPolicyOrModel(const std::string& path) {
   return *model.policy();
 }
 
-void RecordColumns(const PredictionSchema& schema, policy::Scores& scores) {
-  scores.score_columns = schema.score_columns;
-  scores.logprobs = schema.logprobs;
-  scores.renames = schema.renames;
-  scores.replies = schema.replies;
-  scores.pools_other_classes = schema.pools_other_classes;
-  scores.from_confidence = schema.from_confidence;
-  if (scores.saved_prediction || scores.from_confidence || scores.layout == Layout::kConfidence) {
-    scores.prediction_column = schema.prediction_column;
-  }
-}
-
 io::InputOptions InputForPolicy(const policy::Policy& policy, io::InputOptions input) {
   if (input.score_kind == ScoreKind::kProbability) input.score_kind = policy.scores.score_kind;
   if (policy.split == policy::Split::kColumn && input.by.empty()) input.by = {policy.by};

@@ -6,9 +6,6 @@
 
 namespace neural::workflows {
 
-// Records in a policy how its rows were read, so that later ones can be read alike.
-void RecordColumns(const PredictionSchema& schema, policy::Scores& scores);
-
 // Streams predictions as the policy needs them: its columns, classes, slices and kind of score,
 // wherever `input` does not say otherwise. Throws Error, with the file, for rows that do not fit
 // it.

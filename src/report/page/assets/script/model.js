@@ -57,7 +57,7 @@ class Model {
     this.hasScores = this.stops.length > 0;
     this.view = this.evaluation.multilabel ? 'tags' : this.evaluation.view;
     Object.assign(this, VIEW_WORDS[this.view]);
-    this.canGuarantee = !this.weighted && this.view !== 'tags';
+    this.canGuarantee = !this.weighted && !this.related && this.view !== 'tags';
     this.listeners = [];
     this.index = this.start;
   }

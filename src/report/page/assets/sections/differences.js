@@ -1,13 +1,13 @@
 // The verdict of the paired tests, and both models' figures side by side.
 
-// The figures that settle which model is better, and what each is about. In the top-1 view a model
-// with more mistakes can have the better ROC AUC and average precision, so those do not count.
-const DECIDING_FIGURES = {
-  top1: {accuracy: 'Answering rightly', aurc: 'Being right where it is most confident'},
-  class: {average_precision: 'Putting the positives at the top',
-          roc_auc: 'Telling positives from negatives'},
-  tags: {'macro.average_precision': 'Ranking the average tag',
-         subset_accuracy: 'Getting every tag of a row right'},
+// What each figure that the verdict may rest on is about.
+const MEANING_OF_FIGURE = {
+  'accuracy': 'Answering rightly',
+  'aurc': 'Being right where it is most confident',
+  'average_precision': 'Putting the positives at the top',
+  'roc_auc': 'Telling positives from negatives',
+  'macro.average_precision': 'Ranking the average tag',
+  'subset_accuracy': 'Getting every tag of a row right',
 };
 
 // The label and the format of a figure such as "accuracy" or "recall@0.15".
@@ -19,54 +19,34 @@ function comparedFigure(metric) {
 const gapText = (metric, value) =>
     signed(value, comparedFigure(metric)[1] === percent ? percentagePoints : decimal);
 
-function verdict({winner, p_value: pValue}) {
-  if (!known(pValue)) return el('span.faint', 'Not tested');
-  if (!winner) return el('span.faint', 'Could be chance');
-  return el('strong', legendEntry(winner === 'A' ? 'first' : 'second', `${winner} is better`));
+function verdict({better}) {
+  if (better === 'untested') return el('span.faint', 'Not tested');
+  if (better === 'unclear') return el('span.faint', 'Could be chance');
+  return el('strong', legendEntry(better === 'A' ? 'first' : 'second', `${better} is better`));
 }
 
-function overallVerdict(tested, slices, models) {
-  const named = (letter) => {
-    const {name} = models.find((model) => model.letter === letter);
-    return el('strong', letter, name && [' (', userText(name), ')']);
-  };
-  const winners = new Set(tested.map(({winner}) => winner).filter(Boolean));
-  if (tested.length === 0) return [el('strong', 'No verdict'), ': these rows allow no paired test.'];
-  if (winners.size === 2) return [el('strong', 'Mixed'), ': each is better at something.'];
-  if (winners.size === 0) {
-    return [el('strong', 'No clear difference'), ' between ', named('A'), ' and ', named('B'),
-            '. That does not show them to be equal.'];
-  }
-  const [winner] = winners;
-  const loser = winner === 'A' ? 'B' : 'A';
-  const exceptions = slices.wins[loser] > 0 &&
-      [', but ', el('strong', `worse on ${count(slices.wins[loser])} of ${count(slices.tested)} slices`)];
-  return [named(winner), ' is better overall than ', named(loser), exceptions, '.'];
-}
-
-function winsByPart({tested, wins, listed}, things) {
-  const side = (letter) => {
-    const names = listed.filter(({winner}) => winner === letter).slice(0, 3);
-    return [`${letter} is better on `, el('strong', count(wins[letter])),
-            names.length > 0 && wins[letter] <= 3 &&
+function winsByPart({tested, a, b, listed}, things) {
+  const side = (letter, wins) => {
+    const names = listed.filter(({better}) => better === letter).slice(0, 3);
+    return [`${letter} is better on `, el('strong', count(wins)),
+            names.length > 0 && wins <= 3 &&
                 [' (', names.map(({name}, place) => [place > 0 && ', ', userText(name)]), ')']];
   };
-  const rest = tested - wins.A - wins.B;
+  const rest = tested - a - b;
   return tested > 0 && el('li', el('span', `Of ${count(tested)} ${things}`),
-      el('span', side('A'), ', and ', side('B'), '.', rest > 0 && ` On ${count(rest)} it is unclear.`,
+      el('span', side('A', a), ', and ', side('B', b), '.', rest > 0 && ` On ${count(rest)} it is unclear.`,
          tested >= 20 && ` Chance alone would favour one or the other on about ${Math.round(tested / 20)}.`));
 }
 
 function whichIsBetterCard(report, models) {
-  const deciding = DECIDING_FIGURES[models[0].view];
-  const tested = report.differences.filter((row) => row.metric in deciding && known(row.p_value));
+  const deciding = report.differences.filter(({metric}) => report.deciding_metrics.includes(metric));
   const line = (row) => {
     const [label, format] = comparedFigure(row.metric);
-    return el('li', el('span', deciding[row.metric]), el('span', verdict(row), ` · ${label} ` +
+    return el('li', el('span', MEANING_OF_FIGURE[row.metric]), el('span', verdict(row), ` · ${label} ` +
         `${format(row.a)} for A, ${format(row.b)} for B${row.higher_is_better ? '' : '; lower is better'}`));
   };
-  return el('div.card.judgement', el('p.lead', overallVerdict(tested, report.slice_verdicts, models)),
-      el('ul', tested.map(line), winsByPart(report.slice_verdicts, 'slices'),
+  return el('div.card.judgement', el('p.lead', el('strong', userText(report.verdict))),
+      el('ul', deciding.map(line), winsByPart(report.slice_verdicts, 'slices'),
          report.class_verdicts &&
              winsByPart(report.class_verdicts, models[0].view === 'tags' ? 'tags' : 'classes')));
 }
@@ -104,6 +84,7 @@ function differencesSection(report, models) {
   return section('differences', 'The tests',
       intro('Both models answered the same rows, so the tests are paired. Each stands alone: ' +
             'among many figures, one may differ by chance.'),
+      report.groups !== '' && intro(userText(report.groups)),
       differencesTable('Figure', report.differences, nameOf),
       warningList(report, models, true),
       partDifferences(report.slice_verdicts, 'slice'),

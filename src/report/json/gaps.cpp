@@ -1,4 +1,4 @@
-#include "report/slices/gaps.h"
+#include "report/json/gaps.h"
 
 #include <map>
 #include <string>

@@ -22,7 +22,7 @@ Predictions CalibratedAnswers(size_t rows, ScoreType type = ScoreType::kFloat64)
   return answers;
 }
 
-TEST(ThresholdOfView, IsShortAndAcceptsTheRowsThatItCounted) {
+TEST(ThresholdOfEvaluation, IsShortAndAcceptsTheRowsThatItCounted) {
   ThreadPool pool(1);
   const Evaluation evaluation =
       Evaluate(CalibratedAnswers(3000, ScoreType::kFloat32).Batch(), {}, pool);
@@ -33,7 +33,7 @@ TEST(ThresholdOfView, IsShortAndAcceptsTheRowsThatItCounted) {
   EXPECT_EQ(evaluation.At(choice.threshold).outcomes, choice.outcomes);
 }
 
-TEST(ThresholdOfView, FromABoundedEvaluationIsExactAndNoBolder) {
+TEST(ThresholdOfEvaluation, FromABoundedEvaluationIsExactAndNoBolder) {
   ThreadPool pool(1);
   const Predictions answers = CalibratedAnswers(50'000);
   const Evaluation exact = Evaluate(answers.Batch(), {}, pool);
@@ -50,7 +50,7 @@ TEST(ThresholdOfView, FromABoundedEvaluationIsExactAndNoBolder) {
   }
 }
 
-TEST(ThresholdOfView, GivesWeightedRowsNoGuarantee) {
+TEST(ThresholdOfEvaluation, GivesWeightedRowsNoGuarantee) {
   ThreadPool pool(1);
   Predictions answers = CalibratedAnswers(500);
   answers.weights.assign(500, 100);

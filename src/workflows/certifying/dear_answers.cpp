@@ -1,0 +1,215 @@
+#include "workflows/certifying/dear_answers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+#include <utility>
+
+#include "certify/row_keys.h"
+#include "core/text.h"
+#include "measure/rows/row_verdicts.h"
+#include "neural/core/error.h"
+#include "predictions/labels/class_matcher.h"
+#include "read/files/row_order.h"
+
+namespace neural::workflows {
+namespace {
+
+constexpr int32_t kNoAnswer = -1;
+
+// Flags that name columns are about the cheap model's file, but for the id.
+io::InputOptions InputOfDearModel(const io::InputOptions& input, const Predictions& cheap) {
+  io::InputOptions dear = input;
+  dear.label = dear.labels_file = dear.prediction = dear.weight = std::nullopt;
+  dear.scores = dear.keep = dear.ignore_labels = {};
+  dear.keep_if = metrics::NamesRows;
+  dear.truth = io::Truth::kOptional;
+  dear.skip_invalid = dear.keeps_invalid = dear.open_set = true;
+  dear.revise = nullptr;
+  dear.revise = [dear, names_classes = cheap.schema.layout != Layout::kCorrectness](
+                    std::span<const std::string> columns) mutable {
+    std::vector<std::string> others(columns.begin(), columns.end());
+    std::erase_if(others, [&](const auto& name) { return name == dear.id || metrics::NamesRows(name); });
+    // A model that labelled the rows has its answers under "label".
+    if (names_classes && others.size() == 1 && Lowercase(others.front()) == "label") {
+      dear.prediction = others.front();
+      dear.truth = io::Truth::kUnused;
+    }
+    return dear;
+  };
+  return dear;
+}
+
+metrics::RowVerdicts AnswersIn(const Predictions& rows) {
+  PredictionBatch batch = rows.Batch();
+  // Answers need no labels, but judging checks them.
+  std::vector<int32_t> labels = rows.labels;
+  std::vector<int32_t> predictions = rows.predictions;
+  std::ranges::replace(labels, -1, 0);
+  std::ranges::replace(predictions, -1, 0);
+  batch.labels = labels;
+  batch.predictions = predictions;
+  metrics::RowVerdicts verdicts = metrics::JudgeRows(batch, {.view = metrics::View::kTop1});
+  for (size_t row = 0; row < batch.rows(); ++row) {
+    if (!batch.has_failed(row)) continue;
+    verdicts.predictions[row] = kNoAnswer;
+    verdicts.positive[row] = 0;
+  }
+  return verdicts;
+}
+
+const TextColumn* IdsIn(const Predictions& rows) {
+  if (rows.ids) return &*rows.ids;
+  const auto found = std::ranges::find_if(rows.kept, metrics::NamesRows, &TextColumn::name);
+  return found == rows.kept.end() ? nullptr : &*found;
+}
+
+constexpr const char* kAllRowsRemedy =
+    "Let the dear model answer every row of a random sample, the confident ones too: only those "
+    "show how often the cheap model errs where it is sure.";
+
+[[noreturn]] void RefuseUnansweredRows(const Predictions& cheap, const Predictions& dear,
+                                       std::span<const size_t> unanswered,
+                                       std::span<const double> scores) {
+  std::vector<double> sorted(scores.begin(), scores.end());
+  std::ranges::sort(sorted);
+  double above = 0;  // The mean share of all rows that score lower than one of these.
+  for (const size_t row : unanswered) {
+    const auto [first, last] = std::ranges::equal_range(sorted, scores[row]);
+    above += static_cast<double>((first - sorted.begin()) + (last - sorted.begin())) / 2;
+  }
+  const auto count = static_cast<double>(unanswered.size());
+  const auto rows = static_cast<double>(scores.size());
+  above /= count * rows;
+  // By chance that is a half, and if just the most confident rows are missing it is `highest`.
+  const double highest = 1 - count / rows / 2;
+  const bool only_doubted = count >= 5 && count < rows && above > (0.5 + highest) / 2;
+  throw Error(fmt::format("{} has no answer for {} of the {} rows, such as the id {}.{}", dear.source,
+                          WithCommas(std::ssize(unanswered)), WithCommas(std::ssize(scores)),
+                          Quoted((*IdsIn(cheap))[unanswered.front()]),
+                          only_doubted ? " It covers only rows that the cheap model doubted." : ""),
+              kAllRowsRemedy);
+}
+
+// For each row of `cheap`, its row in `dear`.
+std::vector<size_t> DearRowsOf(const Predictions& cheap, const Predictions& dear,
+                               std::span<const double> scores) {
+  std::vector<size_t> rows(cheap.labels.size());
+  const TextColumn* ours = IdsIn(cheap);
+  const TextColumn* theirs = IdsIn(dear);
+  if (ours == nullptr || theirs == nullptr) {
+    if (cheap.skipped_rows + dear.skipped_rows > 0 || dear.labels.size() != rows.size()) {
+      throw Error(fmt::format("{} has {} answers for {} rows, and no id says which are whose. It "
+                              "must not cover only the rows that the cheap model doubted.",
+                              dear.source, WithCommas(std::ssize(dear.labels)),
+                              WithCommas(std::ssize(rows))),
+                  std::string(kAllRowsRemedy) + " Name the rows with --id.");
+    }
+    std::iota(rows.begin(), rows.end(), 0);
+    return rows;
+  }
+  std::unordered_map<std::string, size_t> row_of_id;
+  for (size_t row = 0; row < theirs->rows(); ++row) {
+    if (row_of_id.try_emplace(io::IdKey((*theirs)[row]), row).second) continue;
+    throw io::RepeatedId(fmt::format("{}, {} {}", dear.source, dear.unit, dear.lines[row]),
+                         (*theirs)[row], {});
+  }
+  std::vector<size_t> unanswered;
+  for (size_t row = 0; row < rows.size(); ++row) {
+    const auto found = row_of_id.find(io::IdKey((*ours)[row]));
+    if (found == row_of_id.end()) unanswered.push_back(row);
+    if (found != row_of_id.end()) rows[row] = found->second;
+  }
+  if (!unanswered.empty()) RefuseUnansweredRows(cheap, dear, unanswered, scores);
+  return rows;
+}
+
+// For each class of `dear`, its place among those of `cheap`, which gains any that it lacks.
+std::vector<int32_t> PlacesOfClasses(PredictionSchema& cheap, const Predictions& dear) {
+  const io::ClassMatcher matcher(io::KnownClasses(cheap.classes));
+  std::vector<int32_t> places;
+  places.reserve(dear.schema.classes.size());
+  for (const std::string& name : dear.schema.classes) places.push_back(matcher.Find(name));
+  if (!places.empty() && std::ranges::max(places) < 0) {
+    throw Error(fmt::format("{} answers {}, but the cheap model has the classes {}.", dear.source,
+                            ListOfNames(dear.schema.classes), ListOfNames(cheap.classes)),
+                "Give both models the same names for the classes, or map them with --rename.");
+  }
+  // With one score, the other class has no name of its own until a label gives it one.
+  const bool names_other = std::ranges::count(places, 1 - cheap.scored_class) == 0 &&
+                           std::ranges::count_if(places, [](int32_t at) { return at < 0; }) == 1;
+  for (size_t i = 0; i < places.size(); ++i) {
+    if (places[i] >= 0) continue;
+    if (cheap.layout == Layout::kOneScore) {
+      places[i] = names_other || cheap.pools_other_classes ? 1 - cheap.scored_class : kNoAnswer;
+    } else {
+      places[i] = static_cast<int32_t>(cheap.classes.size());
+      cheap.classes.push_back(dear.schema.classes[i]);
+    }
+  }
+  return places;
+}
+
+// A label that the cheap model's answer does not match.
+int32_t AnotherClass(int32_t answer, PredictionSchema& schema) {
+  if (schema.classes.size() < 2) schema.classes.emplace_back("(no answer)");
+  return answer == 0 ? 1 : 0;
+}
+
+void RequireAllLabelsOrNone(const Predictions& rows) {
+  const auto bare = std::ranges::count(rows.labels, -1);
+  if (bare == 0 || bare == std::ssize(rows.labels)) return;
+  throw Error(fmt::format("{} of the {} rows have no label.", WithCommas(bare),
+                          WithCommas(std::ssize(rows.labels))),
+              "Label all of them to certify the accuracy, or none to certify agreement.");
+}
+
+}  // namespace
+
+RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
+                                const io::InputOptions& input) {
+  if (cheap.labels.empty()) throw Error("There are no rows to measure.");
+  if (cheap.schema.multilabel || cheap.score_columns == 0) {
+    throw Error("To defer, the cheap model must give one answer a row, with a score.",
+                "Save its confidence or its class scores too, or name them with --scores.");
+  }
+  Predictions dear;
+  read_dear(InputOfDearModel(input, cheap), [&](const PredictionBatch& batch) { dear.Append(batch); });
+  if (dear.source.empty()) dear.source = "The dear model";
+  if (dear.labels.empty()) throw Error(dear.source + " has no answers.", kAllRowsRemedy);
+  const metrics::RowVerdicts ours = AnswersIn(cheap);
+  const metrics::RowVerdicts theirs = AnswersIn(dear);
+  const std::vector<size_t> partner = DearRowsOf(cheap, dear, ours.scores);
+  RowsOfTwoModels both;
+  if (cheap.schema.layout == Layout::kCorrectness || dear.schema.layout == Layout::kCorrectness) {
+    if (std::ranges::min(cheap.labels) < 0 || std::ranges::min(dear.labels) < 0) {
+      throw Error("One model's file only says which rows it got right, so both need their labels.",
+                  "Give both models' predictions, or a label for every row of both files.");
+    }
+    for (const size_t row : partner) both.dear_right.push_back(theirs.positive[row]);
+    both.cheap = std::move(cheap);
+    return both;
+  }
+
+  const std::vector<int32_t> places = PlacesOfClasses(cheap.schema, dear);
+  const auto as_ours = [&places](int32_t index) { return index < 0 ? kNoAnswer : places[index]; };
+  if (std::ranges::max(cheap.labels) < 0) {
+    for (size_t row = 0; row < partner.size(); ++row) {
+      cheap.labels[row] = as_ours(dear.labels[partner[row]]);
+    }
+  }
+  RequireAllLabelsOrNone(cheap);
+  for (size_t row = 0; row < partner.size(); ++row) {
+    const int32_t answer = as_ours(theirs.predictions[partner[row]]);
+    int32_t& label = cheap.labels[row];
+    both.dear_right.push_back(label < 0 || label == answer ? 1 : 0);
+    if (label < 0) label = answer >= 0 ? answer : AnotherClass(ours.predictions[row], cheap.schema);
+  }
+  both.labels_are_its_answers = std::ranges::count(both.dear_right, 0) == 0;
+  both.cheap = std::move(cheap);
+  return both;
+}
+
+}  // namespace neural::workflows

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "neural/workflows/choose_threshold.h"
+
+namespace neural::workflows {
+
+// A cheap model's rows, and how a dear model did on each.
+struct RowsOfTwoModels {
+  Predictions cheap;  // Without true labels, the dear model's answers stand in for them.
+  std::vector<uint8_t> dear_right;
+  // The labels say nothing but what the dear model answered, so only agreement can be promised.
+  bool labels_are_its_answers = false;
+};
+
+// Reads the dear model's answers, and matches them to the rows of `cheap`: by id where both have
+// one, or else in order. Throws Error unless it has answered every row.
+RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
+                                const io::InputOptions& input);
+
+}  // namespace neural::workflows
