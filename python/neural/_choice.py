@@ -97,7 +97,7 @@ class ThresholdChoice(Document):
         return None if self._choice is None else framed(self._choice.to_html(""))
 
     def __getstate__(self) -> dict[str, Any]:
-        state = versioned(json=self._to_json(), text=self._text, notes=self._notes)
+        state = versioned(json=self._to_json(), text=self._text, rows=self.rows, notes=self._notes)
         return state if self.policy is None else state | {"policy": self.policy}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -105,4 +105,4 @@ class ThresholdChoice(Document):
         Document.__init__(self, state["json"].__str__)
         self._choice, self._text = None, state["text"]
         self._notes, self.policy = list(state.get("notes", ())), state.get("policy")
-        self._document["rows"] = self.rows or state["rows"]  # An early release kept it apart.
+        self._document["rows"] = state["rows"]  # The JSON of the first release lacks it.

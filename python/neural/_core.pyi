@@ -262,4 +262,3 @@ class Policy:
         given: Given,
         threads: int,
     ) -> Audit: ...
-

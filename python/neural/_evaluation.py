@@ -54,7 +54,12 @@ class Evaluation(Document):
     mistakes = Key[list[dict[str, Any]] | None]()
     warnings = Key[list[str]]()
 
-    def __init__(self, evaluation: _core.Evaluation, notes: Sequence[str], held: tuple[_core.Rows, Settings] | None = None) -> None:
+    def __init__(
+        self,
+        evaluation: _core.Evaluation,
+        notes: Sequence[str],
+        held: tuple[_core.Rows, Settings] | None = None,
+    ) -> None:
         """`held` has the rows themselves, where they tell more than their scores."""
         super().__init__(evaluation.to_json)
         self._held = held

@@ -128,10 +128,11 @@ struct Certifier::State {
   Evidence Gather(ThreadPool& pool) {
     auto* rows = std::get_if<RowHolder>(&*holder);
     if (rows != nullptr && rows->SlicesByLabel()) {
-      throw Error(fmt::format("The slices of {} are the true classes, which new rows will not have.",
-                              Quoted(*options.by)),
-                  "Give --by a column that is known beforehand. For a threshold for each "
-                  "predicted class, use --per-class.");
+      throw Error(
+          fmt::format("The slices of {} are the true classes, which new rows will not have.",
+                      Quoted(*options.by)),
+          "Give --by a column that is known beforehand. For a threshold for each "
+          "predicted class, use --per-class.");
     }
     Evidence gathered{.policy = PolicyWithoutRules(),
                       .type = form->compared_type(),
@@ -161,7 +162,8 @@ struct Certifier::State {
 
 Certifier::Certifier(EvaluationOptions evaluation, ThresholdTarget target, CertifyOptions options) {
   CheckOptionsCombine(target, options);
-  state_ = std::make_unique<State>(State{std::move(evaluation), std::move(target), std::move(options)});
+  state_ =
+      std::make_unique<State>(State{std::move(evaluation), std::move(target), std::move(options)});
 }
 
 Certifier::Certifier(Certifier&& other) noexcept = default;

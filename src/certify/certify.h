@@ -6,8 +6,9 @@
 
 #include "neural/metrics/curve.h"
 
-// The two finite-sample guarantees; docs/methods/thresholds.md shows why they hold. Throughout, `risk` is
-// 1 - level, an error is an accepted negative row, and curves count rows rather than weights.
+// The two finite-sample guarantees; docs/methods/thresholds.md shows why they hold. Throughout,
+// `risk` is 1 - level, an error is an accepted negative row, and curves count rows rather than
+// weights.
 
 namespace neural::metrics {
 

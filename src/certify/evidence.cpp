@@ -23,8 +23,8 @@ View ViewOfPolicy(const policy::Policy& policy) {
 std::vector<Trial> TrialsOf(std::span<const RankedRows> samples, size_t count, View view) {
   std::vector<Trial> trials;
   for (const auto& [decidable, undecidable] : samples.first(count)) {
-    Trial& trial = trials.emplace_back(
-        Trial{&decidable, undecidable.positives() + undecidable.negatives()});
+    Trial& trial =
+        trials.emplace_back(Trial{&decidable, undecidable.positives() + undecidable.negatives()});
     // In the class view a recall is about escaping rejection, as a row that a person sees does.
     (view == View::kClass ? trial.found : trial.lost) = undecidable.positives();
   }
@@ -74,14 +74,16 @@ ThresholdChoice ChooseForParts(const Evidence& evidence, size_t samples, const C
                                const ThresholdTarget& target, ThreadPool& pool) {
   std::vector<std::vector<Trial>> parts;
   parts.reserve(evidence.parts.size());
-  for (const Part& part : evidence.parts) parts.push_back(TrialsOf(part.samples, samples, rules.view));
+  for (const Part& part : evidence.parts)
+    parts.push_back(TrialsOf(part.samples, samples, rules.view));
   std::vector<std::vector<double>> risks(samples);
   for (size_t i = 0; i < samples; ++i) risks[i] = RisksOfParts(parts, i, evidence.policy, target);
 
   ThresholdChoice choice{.target = target, .slices = std::vector<SliceChoice>(parts.size())};
   pool.ParallelFor(parts.size(), [&](size_t part) {
     std::vector<Trial>& trials = parts[part];
-    const bool has_risk = std::ranges::all_of(risks, [&](const auto& all) { return all[part] > 0; });
+    const bool has_risk =
+        std::ranges::all_of(risks, [&](const auto& all) { return all[part] > 0; });
     ThresholdTarget own = target;
     // No advice for one slice: more rows or another target would change its share of the risk.
     own.advise = false;
@@ -92,8 +94,13 @@ ThresholdChoice ChooseForParts(const Evidence& evidence, size_t samples, const C
       cut = ChooseCut(trials, own, rules);
     }
     const bool has_level = has_risk && target.asks_for_guarantee() && trials[0].curve->size() > 0;
-    choice.slices[part] = {evidence.parts[part].name, has_level ? own.level : kUndefined,
-                           cut.threshold, cut.outcomes, cut.rejection, cut.shortfall, cut.limit,
+    choice.slices[part] = {evidence.parts[part].name,
+                           has_level ? own.level : kUndefined,
+                           cut.threshold,
+                           cut.outcomes,
+                           cut.rejection,
+                           cut.shortfall,
+                           cut.limit,
                            cut.unusual};
   });
   AddUpSlices(choice);
@@ -141,7 +148,8 @@ void AddDrawByScore(Evidence& evidence, uint64_t seed) {
     scores = evidence.policy.split == policy::Split::kTag ? std::max(scores, own) : scores + own;
     seed = Random(seed).Next();
   }
-  evidence.figures.keys.push_back({RowKey::Kind::kScore, "", scores, scores, Ratio(evidence.figures.rows_used, scores)});
+  evidence.figures.keys.push_back(
+      {RowKey::Kind::kScore, "", scores, scores, Ratio(evidence.figures.rows_used, scores)});
 }
 
 void LookForCopies(Evidence& evidence, uint64_t seed) {

@@ -33,8 +33,8 @@ void AddSample(const HeldRows& rows, Evidence& evidence, ThreadPool& pool) {
     if (evidence.policy.defers) AddDearSample(rows, evidence, parts.front(), pool);
     return;
   }
-  const RowsByKey by_part(evidence.policy.split == policy::Split::kClass ? rows.answers : rows.slices,
-                          parts.size());
+  const RowsByKey by_part(
+      evidence.policy.split == policy::Split::kClass ? rows.answers : rows.slices, parts.size());
   pool.ParallelFor(parts.size(), [&](size_t part) {
     ThreadPool one_thread(1);
     parts[part].samples.push_back(RankHeld(rows.Pick(by_part.Of(part)), evidence, one_thread));
@@ -42,8 +42,10 @@ void AddSample(const HeldRows& rows, Evidence& evidence, ThreadPool& pool) {
 }
 
 // Only the option `group`, which is the first key, has a cap.
-HeldRows DrawForKey(const HeldRows& rows, size_t key, const CertifyOptions& options, uint64_t seed) {
-  return rows.Pick(OneRowOfEachGroup(rows, rows.groups[key], key == 0 ? options.group_cap : 1, seed));
+HeldRows DrawForKey(const HeldRows& rows, size_t key, const CertifyOptions& options,
+                    uint64_t seed) {
+  return rows.Pick(
+      OneRowOfEachGroup(rows, rows.groups[key], key == 0 ? options.group_cap : 1, seed));
 }
 
 std::vector<AcceptedClass> CountAcceptedClasses(const NamedRows& named,
@@ -90,9 +92,9 @@ void GatherRows(RowHolder& holder, const RowFacts& facts, const CertifyOptions& 
 
   const bool is_plain = evidence.policy.split == policy::Split::kNone && !options.calibrate;
   if (is_plain) AddSample(rows, evidence, pool);
-  const Curve& given =
-      (is_plain ? evidence.parts[0].samples[0] : evidence.plain.emplace(RankHeld(rows, evidence, pool)))
-          .decidable;
+  const Curve& given = (is_plain ? evidence.parts[0].samples[0]
+                                 : evidence.plain.emplace(RankHeld(rows, evidence, pool)))
+                           .decidable;
   const bool copied = !independent && keys.empty() && MayShowCopies(evidence) &&
                       LookCopied(given, evidence.policy.scores.score_kind);
   const bool draws = copied || !keys.empty() || options.calibrate;
@@ -128,7 +130,8 @@ void GatherTags(TagHolder& holder, const RowFacts& facts, const CertifyOptions& 
   std::vector<RowKey>& keys = evidence.figures.keys;
   for (size_t tag = 0; tag < tags.size(); ++tag) {
     const HeldRows all = facts.Join(holder.Finish(tag));
-    const HeldRows rows = all.Where([&all](size_t row) { return all.positive[row] != kUnknownTag; });
+    const HeldRows rows =
+        all.Where([&all](size_t row) { return all.positive[row] != kUnknownTag; });
     Part& part = evidence.parts.emplace_back(Part{tags[tag]});
     part.samples.push_back(RankHeld(rows, evidence, pool));
     for (size_t key = 0; key < keys.size(); ++key) {

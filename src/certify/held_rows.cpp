@@ -17,10 +17,10 @@ std::vector<T> PickValues(const std::vector<T>& values, std::span<const size_t> 
 }  // namespace
 
 HeldRows HeldRows::Pick(std::span<const size_t> rows) const {
-  HeldRows picked = {PickValues(scores, rows),      PickValues(positive, rows),
-                     PickValues(weights, rows),     PickValues(answers, rows),
-                     PickValues(slices, rows),      PickValues(undecidable, rows),
-                     PickValues(dear_right, rows),  PickValues(places, rows)};
+  HeldRows picked = {PickValues(scores, rows),     PickValues(positive, rows),
+                     PickValues(weights, rows),    PickValues(answers, rows),
+                     PickValues(slices, rows),     PickValues(undecidable, rows),
+                     PickValues(dear_right, rows), PickValues(places, rows)};
   for (const Groups& of_key : groups) picked.groups.push_back(PickValues(of_key, rows));
   return picked;
 }

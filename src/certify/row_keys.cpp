@@ -36,7 +36,8 @@ void MatchWithClasses(std::span<const uint64_t> groups, std::span<const int32_t>
                       const PredictionSchema& schema, OneToOne& match) {
   for (size_t row = 0; row < classes.size() && match.possible(); ++row) {
     const auto index = static_cast<size_t>(classes[row]);
-    match.Add(groups[row], index < schema.classes.size() ? HashBytes(schema.classes[index]) : index);
+    match.Add(groups[row],
+              index < schema.classes.size() ? HashBytes(schema.classes[index]) : index);
   }
 }
 
@@ -81,7 +82,8 @@ bool NamesRows(std::string_view column) {
 }
 
 bool IsColumnOfGroup(std::string_view column, std::string_view group) {
-  return Lowercase(Trimmed(WithoutGroupMark(column))) == Lowercase(Trimmed(WithoutGroupMark(group)));
+  return Lowercase(Trimmed(WithoutGroupMark(column))) ==
+         Lowercase(Trimmed(WithoutGroupMark(group)));
 }
 
 void OneToOne::Add(uint64_t left, uint64_t right) {

@@ -62,7 +62,9 @@ std::optional<size_t> KeptPlace(size_t size, int64_t cap, double uniform) {
 uint64_t SeedForSample(uint64_t seed, const Curve& curve) {
   // Counts, and not scores, so that an array and the file it was saved to give the same draw.
   for (size_t point = 0; point < curve.size(); ++point) {
-    const auto whole = [](double rows) { return static_cast<uint64_t>(std::min(rows + 0.5, 1e18)); };
+    const auto whole = [](double rows) {
+      return static_cast<uint64_t>(std::min(rows + 0.5, 1e18));
+    };
     seed = HashPair(seed + whole(curve.true_positives[point]), whole(curve.false_positives[point]));
   }
   return seed;

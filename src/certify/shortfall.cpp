@@ -170,7 +170,8 @@ Shortfall ExplainRecallShortfall(Trials trials, const ThresholdTarget& target) {
     const double rows_a_positive = trial.rows() / trial.positives();
     shortfall.rows_needed = RoughRows(static_cast<double>(minimum) * rows_a_positive);
   }
-  if (target.advise) shortfall.certifiable_target = BestCertifiableRecall(trials, target.value, risk);
+  if (target.advise)
+    shortfall.certifiable_target = BestCertifiableRecall(trials, target.value, risk);
   if (failing > 0) shortfall.key = failing - 1;
   return shortfall;
 }

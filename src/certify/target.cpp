@@ -47,7 +47,8 @@ void CheckPrices(const std::vector<double>& prices, bool defers) {
 }  // namespace
 
 const char* GoalName(Goal goal) {
-  constexpr std::array kNames = {"precision", "recall", "best_f1", "cost", "npv", "coverage", "accuracy", "agreement"};
+  constexpr std::array kNames = {"precision", "recall",   "best_f1",  "cost",
+                                 "npv",       "coverage", "accuracy", "agreement"};
   return kNames.at(static_cast<size_t>(goal));
 }
 

@@ -73,8 +73,8 @@ ThresholdChoice ChooseThreshold(const Curve& curve, const ThresholdTarget& targe
   if (curve.size() == 0) throw Error("There are no scored rows to choose a threshold from.");
   const bool are_shares = curve.thresholds.front() <= 1 && curve.thresholds.back() >= 0;
   // A curve is that of one score for the class "1". Only rejecting says more than that.
-  PredictionSchema output = {Layout::kOneScore,
-                             are_shares ? ScoreKind::kProbability : ScoreKind::kRaw, {"0", "1"}};
+  PredictionSchema output = {
+      Layout::kOneScore, are_shares ? ScoreKind::kProbability : ScoreKind::kRaw, {"0", "1"}};
   Evidence evidence{.policy = PolicyForOutput(std::move(output), "1", false)};
   evidence.figures.rows = evidence.figures.rows_used = RowsOf(curve);
   AddCurve("", curve, evidence);
@@ -90,15 +90,14 @@ ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTar
   CheckTargetFits(target, {judged ? View::kClass : evaluation.view, evaluation.has_scores(),
                            evaluation.weighted_rows, evaluation.bounded});
   const std::vector<std::string>& classes = evaluation.output.classes;
-  Evidence evidence{
-      .policy =
-          PolicyForOutput(evaluation.output, judged ? classes[*judged] : evaluation.positive, false),
-      .type = evaluation.score_type,
-      .weighted = evaluation.weighted_rows,
-      .bounded = evaluation.bounded,
-      .figures = {.rows = evaluation.rows,
-                  .rows_used = evaluation.rows,
-                  .skipped_rows = evaluation.skipped_rows}};
+  Evidence evidence{.policy = PolicyForOutput(
+                        evaluation.output, judged ? classes[*judged] : evaluation.positive, false),
+                    .type = evaluation.score_type,
+                    .weighted = evaluation.weighted_rows,
+                    .bounded = evaluation.bounded,
+                    .figures = {.rows = evaluation.rows,
+                                .rows_used = evaluation.rows,
+                                .skipped_rows = evaluation.skipped_rows}};
   if (evaluation.multilabel) {
     for (size_t tag = 0; tag < classes.size(); ++tag) {
       AddCurve(classes[tag], WithoutTies(evaluation.ClassCurve(tag)), evidence);

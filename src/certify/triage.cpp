@@ -122,7 +122,8 @@ ThresholdChoice TriageByNpv(Trials trials, const ThresholdTarget& target) {
     choice.rejection =
         RejectionOfMirrored(mirrored.thresholds[best_low - 1], mirrored.At(best_low - 1));
   } else {
-    choice.reject_shortfall = Unmirrored(ShortfallOfSide(from_below.trials(), low_side, lows.size() > 1));
+    choice.reject_shortfall =
+        Unmirrored(ShortfallOfSide(from_below.trials(), low_side, lows.size() > 1));
   }
   return choice;
 }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/compared_parts.h"
 #include "core/row_unit.h"
 #include "core/text.h"
-#include "compare/compared_parts.h"
 #include "measure/tags/one_tag.h"
 #include "measure/tags/tag_judge.h"
 #include "neural/core/error.h"
@@ -114,7 +114,8 @@ void TestTag(const PairedRows& rows, ComparedPart& part, ThreadPool& pool) {
 }  // namespace
 
 void CompareTags(const PredictionBatch& a, const PredictionBatch& b,
-                 std::span<const double> thresholds, const std::vector<Groups>& groups, Comparison& comparison, ThreadPool& pool) {
+                 std::span<const double> thresholds, const std::vector<Groups>& groups,
+                 Comparison& comparison, ThreadPool& pool) {
   if (!thresholds.empty()) {
     throw Error("Tags are compared where they are predicted, at 0.5, and by their areas.",
                 "Leave out --thresholds, and @ in the gates.");

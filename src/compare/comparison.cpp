@@ -6,13 +6,13 @@
 #include <unordered_set>
 #include <utility>
 
-#include "core/text.h"
 #include "certify/sampling.h"
 #include "compare/compared_parts.h"
 #include "compare/compared_tags.h"
 #include "compare/differences.h"
 #include "compare/same_rows.h"
 #include "compare/verdict.h"
+#include "core/text.h"
 #include "measure/rows/batch_checks.h"
 #include "measure/rows/row_verdicts.h"
 #include "neural/core/error.h"
@@ -198,9 +198,11 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
         "Without true classes in both, nothing shows that the rows are in the same order.");
   }
   const bool weighted = of_a.weighted_rows || of_b.weighted_rows;
-  PairedRows rows = {{}, {of_a.score_type, of_b.score_type}, of_a.view == View::kClass, std::move(found.groups)};
+  PairedRows rows = {
+      {}, {of_a.score_type, of_b.score_type}, of_a.view == View::kClass, std::move(found.groups)};
   pool.ParallelFor(2, [&](size_t i) {
-    ChooseThresholdsOf(i == 0 ? comparison.a : comparison.b, with_kept[i], has_keys, options, shared);
+    ChooseThresholdsOf(i == 0 ? comparison.a : comparison.b, with_kept[i], has_keys, options,
+                       shared);
     if (!weighted) rows.models[i] = JudgeRows(i == 0 ? a : b, shared);
   });
   if (weighted) {

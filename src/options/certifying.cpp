@@ -44,7 +44,8 @@ void Declare(OptionList& list, workflows::ThresholdJob& job) {
   Declare(list, job.target);
   list.Add("save", "POLICY.json", job.save, "Write the policy, for neural apply");
   list.Add("save-to", "MODEL", job.save_to, "Store the policy in this model, for neural predict");
-  list.Switch("fresh", job.fresh, "These rows played no part in training that model").Needs("save-to");
+  list.Switch("fresh", job.fresh, "These rows played no part in training that model")
+      .Needs("save-to");
   list.Add("defer-to", "FILE", job.defer_to, "A dearer model's answers, for the rows not accepted");
   list.Add("price", "CHEAP,DEAR", job.target.prices, "What one answer of each costs")
       .Needs("defer-to");

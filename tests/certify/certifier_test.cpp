@@ -1,3 +1,5 @@
+#include "neural/metrics/certifier.h"
+
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -6,13 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "measure/rows/row_verdicts.h"
 #include "certify/calibration.h"
 #include "certify/certify.h"
 #include "certify/per_slice.h"
 #include "certify/sampling.h"
+#include "measure/rows/row_verdicts.h"
 #include "neural/core/random.h"
-#include "neural/metrics/certifier.h"
 #include "neural/policy/decide.h"
 #include "support/error_message.h"
 
@@ -249,7 +250,7 @@ TEST(Calibration, PartsEqualRowsButNoGroup) {
   const std::vector<uint64_t> equal(40, 5);
   EXPECT_EQ(DrawQuarter(equal, {}, 0).quarter.size(), 10);
   std::vector<uint64_t> groups(40);
-  for (size_t row = 0; row < 40; ++row) groups[row] = row % 4;
+  for (size_t row = 0; row < 40; ++row) groups[row] = 100 + row % 4;
   const std::vector<size_t> quarter = DrawQuarter(equal, groups, 0).quarter;
   ASSERT_EQ(quarter.size(), 10);
   for (const size_t row : quarter) EXPECT_EQ(row % 4, quarter[0] % 4);

@@ -107,8 +107,9 @@ TEST(Copies, KeepThePromiseWithNoColumnToTellThem) {
     }
     return rows;
   };
-  EXPECT_LE(CountMisses([&](Random random) { return CertifyAnswers(copies(random), kFlatTarget).met(); }),
-            kMissesAllowed);
+  EXPECT_LE(
+      CountMisses([&](Random random) { return CertifyAnswers(copies(random), kFlatTarget).met(); }),
+      kMissesAllowed);
   EXPECT_GT(CountMisses([&](Random random) {
               return CertifyAnswers(copies(random), AsIndependent(kFlatTarget)).met();
             }),
@@ -129,7 +130,9 @@ TEST(Owners, KeepThePromiseWhenWholeCustomersAreDrawn) {
     }
     return rows;
   };
-  EXPECT_LE(CountMisses([&](Random random) { return CertifyAnswers(customers(random), kFlatTarget).met(); }),
+  EXPECT_LE(CountMisses([&](Random random) {
+              return CertifyAnswers(customers(random), kFlatTarget).met();
+            }),
             kMissesAllowed);
   EXPECT_GT(CountMisses([&](Random random) {
               return CertifyAnswers(customers(random), AsIndependent(kFlatTarget)).met();
@@ -144,7 +147,8 @@ TEST(Owners, KeepThePromiseWhenRowsAreDrawnAndBusyCustomersFareWorse) {
               TextColumn& owners = rows.kept.emplace_back("user");
               for (int row = 0; row < 400; ++row) {
                 const bool busy = random.Below(2) == 0;
-                AddAnswer(rows, random.Uniform(), !busy || random.Uniform() < 2 * kFlatPrecision - 1);
+                AddAnswer(rows, random.Uniform(),
+                          !busy || random.Uniform() < 2 * kFlatPrecision - 1);
                 owners.Add(std::to_string(busy ? random.Below(5) : 100 + row));
               }
               return CertifyAnswers(rows, kFlatTarget).met();
@@ -237,7 +241,7 @@ TEST(Limit, IsTheShortestDecimalInTheGap) {
   EXPECT_EQ(LimitBelow(0.2155, 0.215), 0.21548);
   EXPECT_EQ(LimitBelow(0.900015, 0.3), 0.9);
   EXPECT_EQ(LimitBelow(1, kNoLower), 0.99998);
-  EXPECT_EQ(LimitBelow(0.5, 0.499999), 0.4999997);
+  EXPECT_EQ(LimitBelow(0.5, 0.499999), 0.4999996);
   EXPECT_EQ(LimitBelow(0.000015, kNoLower), 0);
   EXPECT_EQ(LimitAbove(0.2155, 0.216), 0.21552);
   EXPECT_EQ(LimitBelow(1e300, 0), 1e300);

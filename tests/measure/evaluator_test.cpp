@@ -1,9 +1,10 @@
+#include "neural/metrics/evaluator.h"
+
 #include <gtest/gtest.h>
 
 #include <fstream>
 #include <sstream>
 
-#include "neural/metrics/evaluator.h"
 #include "support/error_message.h"
 #include "support/random_predictions.h"
 
@@ -163,8 +164,8 @@ TEST(Evaluator, RefusesDamagedForeignAndNewerBytes) {
     EXPECT_THROW(Evaluator::Deserialize(flipped), Error);
   }
   EXPECT_TRUE(testing::FailsSaying("damaged", [&] { Evaluator::Deserialize(bytes + "x"); }));
-  bytes.at(16) = 3;
-  EXPECT_TRUE(testing::FailsSaying("version 3", [&] { Evaluator::Deserialize(bytes); }));
+  bytes.at(16) = 4;
+  EXPECT_TRUE(testing::FailsSaying("version 4", [&] { Evaluator::Deserialize(bytes); }));
 }
 
 }  // namespace

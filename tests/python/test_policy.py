@@ -65,6 +65,7 @@ def test_python_and_the_command_agree(command, table, tmp_path, options, flags):
     assert applied.to_dict("list") == written[applied.columns].to_dict("list")
 
     columns = {name: table[value] for name, value in options.items() if name in ("by", "group")}
+    columns["group"] = table.customer
     scores = table[["p_a", "p_b", "p_c"]].to_numpy()
     of_arrays = neural.certify(table.label, scores, precision=0.9, **options | columns)
     assert of_arrays.to_dict() == expected

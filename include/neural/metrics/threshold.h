@@ -125,7 +125,7 @@ struct AcceptedClass {
 struct Rejection {
   double threshold = kUndefined;  // Scores under it, and with an NPV those equal to it.
   double negatives = 0;
-  double positives = 0;  // Wrongly rejected.
+  double positives = 0;       // Wrongly rejected.
   double limit = kUndefined;  // As ThresholdChoice::limit.
 
   double rows() const { return negatives + positives; }

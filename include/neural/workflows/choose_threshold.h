@@ -31,8 +31,8 @@ struct ThresholdJob {
 };
 
 // Reads the predictions, certifies their policy, and stores it in `save` and `save_to` in place
-// of any earlier one. Throws Error, and leaves both as they were, for rows that are no plain sample,
-// and for rows that are not that model's own holdout or test set, unless they are `fresh`.
+// of any earlier one. Throws Error, and leaves both as they were, for rows that are no plain
+// sample, and for rows that are not that model's own holdout or test set, unless they are `fresh`.
 metrics::ThresholdChoice ChooseThreshold(const ThresholdJob& job, ThreadPool& pool,
                                          const Progress& progress = {});
 

@@ -65,8 +65,11 @@ std::string ToJson(const metrics::Comparison& comparison) {
   };
   return Dump({{"format_version", kJsonFormatVersion},
                {"better", BetterName(verdict.better)},
-               {"verdict", {{"text", VerdictSentence(verdict)}, {"metrics", verdict.metrics},
-                            {"slices", wins(verdict.slices)}, {"classes", wins(verdict.classes)}}},
+               {"verdict",
+                {{"text", VerdictSentence(verdict)},
+                 {"metrics", verdict.metrics},
+                 {"slices", wins(verdict.slices)},
+                 {"classes", wins(verdict.classes)}}},
                {"grouped_by", RowKeysJson(comparison.keys)},
                {"a", EvaluationJson(comparison.a.evaluation)},
                {"b", EvaluationJson(comparison.b.evaluation)},

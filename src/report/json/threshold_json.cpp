@@ -59,7 +59,7 @@ Json SliceChoicesJson(const metrics::ThresholdChoice& choice) {
                 {"met", slice.met()},
                 {"level", slice.level},
                 {"threshold", slice.threshold},
- {"limit", slice.limit}};
+                {"limit", slice.limit}};
     AddOutcomes(slice.outcomes, choice.weighted_rows, one);
     AddRejection(slice.rejection, choice.weighted_rows, one);
     one["cause"] = slice.met() ? Json() : Json(CauseName(slice.shortfall->cause));
@@ -75,13 +75,15 @@ void AddSample(const metrics::ThresholdChoice& choice, Json& document) {
   document["skipped_rows"] = sample.skipped_rows;
   document["unusual_rows"] = sample.unusual_rows;
   document["failed_rows"] = sample.failed_rows;
-  document["groups"] = sample.keys.empty()
-                           ? Json()
-                           : Json(std::ranges::min(sample.keys, {}, &metrics::RowKey::groups).groups);
+  document["groups"] =
+      sample.keys.empty()
+          ? Json()
+          : Json(std::ranges::min(sample.keys, {}, &metrics::RowKey::groups).groups);
   document["grouped_by"] = RowKeysJson(sample.keys);
   document["period"] = nullptr;
   if (const auto& period = choice.policy->promise.period) {
-    document["period"] = {{"column", period->column}, {"first", period->first}, {"last", period->last}};
+    document["period"] = {
+        {"column", period->column}, {"first", period->first}, {"last", period->last}};
   }
   document["calibration"] = nullptr;
   if (choice.policy->calibration) {
@@ -96,11 +98,12 @@ void AddSample(const metrics::ThresholdChoice& choice, Json& document) {
 Json DeferralJson(const metrics::ThresholdChoice& choice) {
   if (!choice.deferral) return nullptr;
   const auto [errors, dear_errors, allowed_errors] = *choice.deferral;
-  return {{"accuracy", JsonIf(choice.met(), 1 - static_cast<double>(errors) / choice.outcomes.rows())},
-          {"errors", JsonIf(choice.met(), errors)},
-          {"dear_errors", dear_errors},
-          {"allowed_errors", allowed_errors},
-          {"saved", JsonOfOptional(SavedShare(choice))}};
+  return {
+      {"accuracy", JsonIf(choice.met(), 1 - static_cast<double>(errors) / choice.outcomes.rows())},
+      {"errors", JsonIf(choice.met(), errors)},
+      {"dear_errors", dear_errors},
+      {"allowed_errors", allowed_errors},
+      {"saved", JsonOfOptional(SavedShare(choice))}};
 }
 
 }  // namespace

@@ -1,5 +1,3 @@
-#include "neural/report/threshold.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "neural/report/threshold.h"
 #include "report/json/json.h"
 #include "report/page/page.h"
 #include "report/words/sample_notes.h"
@@ -38,8 +37,7 @@ std::optional<double> RoundTargetNear(double value, int steps) {
 
 // Both sides of a triage move together. The best F1 and the least cost have no stricter form, and
 // are set beside targets of precision near the one that they reach.
-std::optional<metrics::ThresholdTarget> NearbyTarget(const ThresholdChoice& choice,
-                                                     int steps) {
+std::optional<metrics::ThresholdTarget> NearbyTarget(const ThresholdChoice& choice, int steps) {
   metrics::ThresholdTarget target = choice.target;
   target.advise = false;
   if (!target.has_value()) {
@@ -139,33 +137,32 @@ std::string ToHtml(const ThresholdChoice& choice, const std::string& title, Thre
   const metrics::ThresholdTarget& target = choice.target;
   const policy::Promise& promise = choice.policy->promise;
   const bool lists_classes = choice.policy->split != policy::Split::kClass && !choice.deferral;
-  const auto classes =
-      std::span(choice.by_predicted_class).first(lists_classes ? choice.by_predicted_class.size() : 0);
-  return PageAround(
-      {{"page", "decision"},
-       {"title", title},
-       {"guaranteed", choice.guaranteed()},
-       {"standing", Standing(choice)},
-       {"goal", promise.goal},
-       {"rows", choice.sample.rows},
-       {"of_tags", IsOfTags(choice)},
-       {"promise", choice.guaranteed() ? Claim(choice) : Explanation(choice)},
-       {"assumption", choice.guaranteed() ? Assumption(choice) : ""},
-       {"advice", Advice(choice)},
-       {"notes", SampleNotes(choice)},
-       {"decides", HasAnyThreshold(choice)},
-       {"positive", JsonOfOptional(choice.positive)},
-       {"precision_target", JsonOfOptional(promise.precision)},
-{"npv_target", JsonOfOptional(promise.npv)},
-{"accuracy_target", JsonOfOptional(promise.accuracy)},
-       {"reject_word", target.rejects_by_npv() ? "up to" : "below"},
-       {"targets", targets},
-       {"slice_noun", SliceNoun(choice)},
-       {"slice_plural", SliceNoun(choice, true)},
-       {"slice_count", choice.slices.size()},
-       {"slices", SliceWaysJson(choice)},
-       {"class_count", classes.size()},
-       {"classes", AnsweredClassesJson(classes)}});
+  const auto classes = std::span(choice.by_predicted_class)
+                           .first(lists_classes ? choice.by_predicted_class.size() : 0);
+  return PageAround({{"page", "decision"},
+                     {"title", title},
+                     {"guaranteed", choice.guaranteed()},
+                     {"standing", Standing(choice)},
+                     {"goal", promise.goal},
+                     {"rows", choice.sample.rows},
+                     {"of_tags", IsOfTags(choice)},
+                     {"promise", choice.guaranteed() ? Claim(choice) : Explanation(choice)},
+                     {"assumption", choice.guaranteed() ? Assumption(choice) : ""},
+                     {"advice", Advice(choice)},
+                     {"notes", SampleNotes(choice)},
+                     {"decides", HasAnyThreshold(choice)},
+                     {"positive", JsonOfOptional(choice.positive)},
+                     {"precision_target", JsonOfOptional(promise.precision)},
+                     {"npv_target", JsonOfOptional(promise.npv)},
+                     {"accuracy_target", JsonOfOptional(promise.accuracy)},
+                     {"reject_word", target.rejects_by_npv() ? "up to" : "below"},
+                     {"targets", targets},
+                     {"slice_noun", SliceNoun(choice)},
+                     {"slice_plural", SliceNoun(choice, true)},
+                     {"slice_count", choice.slices.size()},
+                     {"slices", SliceWaysJson(choice)},
+                     {"class_count", classes.size()},
+                     {"classes", AnsweredClassesJson(classes)}});
 }
 
 }  // namespace neural::report

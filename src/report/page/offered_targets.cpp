@@ -98,7 +98,8 @@ TargetPoints MeetTarget(const metrics::Evaluation& evaluation, const metrics::Cu
   for (const bool empirical : {true, false}) {
     if (!empirical && !AllowsGuarantee(evaluation)) continue;
     const metrics::ThresholdChoice choice = metrics::ChooseOneSide(
-        trials.all().first(empirical ? 1 : trials.all().size()), {.goal = goal, .value = value, .empirical = empirical, .advise = false});
+        trials.all().first(empirical ? 1 : trials.all().size()),
+        {.goal = goal, .value = value, .empirical = empirical, .advise = false});
     if (choice.met()) {
       const auto point =
           std::ranges::lower_bound(curve.thresholds, choice.threshold, std::greater());

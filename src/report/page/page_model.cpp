@@ -82,7 +82,7 @@ Json PageModelJson(const metrics::Evaluation& evaluation, const metrics::Curve& 
   Json model = {{"evaluation", EvaluationJsonWithoutFolders(evaluation)},
                 {"raw", evaluation.score_kind == ScoreKind::kRaw},
                 {"weighted", evaluation.weighted_rows},
-{"related", evaluation.has_related_rows},
+                {"related", evaluation.has_related_rows},
                 {"bounded", evaluation.bounded}};
   if (curve.size() == 0) {
     AddParts(evaluation, listed, nullptr, model);

@@ -41,8 +41,7 @@ std::vector<std::string> DifferenceCells(const std::string& name, const metrics:
   }
   cells.insert(cells.end(),
                {SignedDecimal(one.interval.lower) + " to " + SignedDecimal(one.interval.upper),
-                one.p_value < 0.0001 ? "<0.0001" : Decimal(one.p_value),
-                BetterName(one.better())});
+                one.p_value < 0.0001 ? "<0.0001" : Decimal(one.p_value), BetterName(one.better())});
   return cells;
 }
 
@@ -61,8 +60,8 @@ std::string PartsTable(std::span<const metrics::ComparedPart> parts, const std::
   shown.resize(std::min(shown.size(), kPartsOnScreen));
   TextTable table = TableOfDifferences(fmt::format("{} by {}", metric, kind));
   for (const size_t i : shown) {
-    table.AddRow(
-        DifferenceCells(Abridged(parts[i].name), *metrics::FindDifference(parts[i].differences, metric)));
+    table.AddRow(DifferenceCells(Abridged(parts[i].name),
+                                 *metrics::FindDifference(parts[i].differences, metric)));
   }
   return '\n' + table.ToString() +
          LeftOutLine(shown.size(), parts.size(),

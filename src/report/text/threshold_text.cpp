@@ -145,9 +145,8 @@ std::string SliceChoicesTable(const metrics::ThresholdChoice& choice) {
                     Percent(by_recall ? at.recall() : at.precision())});
     }
     if (rejects) {
-      cells.insert(cells.end(),
-                   {threshold(slice->rejection.limit), Count(slice->rejection.rows()),
-                    Count(slice->rejection.positives)});
+      cells.insert(cells.end(), {threshold(slice->rejection.limit), Count(slice->rejection.rows()),
+                                 Count(slice->rejection.positives)});
     }
     cells.push_back(slice->met() ? "" : CauseWords(slice->shortfall->cause));
     table.AddRow(std::move(cells));

@@ -34,7 +34,8 @@ std::string VerdictSentence(const metrics::ComparisonVerdict& verdict, const std
 std::string GroupsSentence(const metrics::Comparison& comparison) {
   std::string text;
   for (const metrics::RowKey& key : comparison.keys) {
-    text += fmt::format("The rows are in {} groups by {}. ", WithCommas(key.groups), KeyPhrase(key));
+    text +=
+        fmt::format("The rows are in {} groups by {}. ", WithCommas(key.groups), KeyPhrase(key));
   }
   if (text.empty()) return text;
   return text + "A difference must show among the rows, and also with each group as one draw.";

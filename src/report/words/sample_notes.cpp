@@ -34,9 +34,10 @@ std::string KeyNote(const metrics::ThresholdChoice& choice, const metrics::RowKe
                     int64_t cap) {
   const std::string found =
       key.kind == metrics::RowKey::Kind::kScore
-          ? fmt::format("The rows look copied: those that share a score share their outcome too. "
-                        "There are {} different scores.",
-                        WithCommas(key.groups))
+          ? fmt::format(
+                "The rows look copied: those that share a score share their outcome too. "
+                "There are {} different scores.",
+                WithCommas(key.groups))
           : fmt::format("The {} rows are in {} groups by {}.", WithCommas(choice.sample.rows),
                         WithCommas(key.groups), KeyPhrase(key));
   return fmt::format(

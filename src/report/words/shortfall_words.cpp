@@ -119,9 +119,10 @@ std::string ReasonOfSide(const ThresholdChoice& choice, const UnmetSide& side) {
           "out --{}.",
           GoalName(side.goal));
     case Shortfall::Cause::kTooManyUnusual:
-      return fmt::format("No threshold may accept the {} rows that are unusual or have no answer, "
-                         "and they are too many for this target.",
-                         Count(choice.unusual));
+      return fmt::format(
+          "No threshold may accept the {} rows that are unusual or have no answer, "
+          "and they are too many for this target.",
+          Count(choice.unusual));
     case Shortfall::Cause::kDearModelErrs:
       return DearModelErrsReason(side.shortfall);
     case Shortfall::Cause::kNoPositives:
@@ -134,11 +135,10 @@ std::string AdviceOnSide(const UnmetSide& side) {
   const Shortfall& shortfall = side.shortfall;
   std::string advice;
   if (shortfall.rows_needed) {
-    advice = fmt::format("{} fresh sample of about {} {} like these would likely certify it. ",
-                         side.goal == Goal::kRecall
-                             ? "A"
-                             : "If the model is as good as it looks at its best, a",
-                         WithCommas(*shortfall.rows_needed), shortfall.key ? "groups" : "rows");
+    advice = fmt::format(
+        "{} fresh sample of about {} {} like these would likely certify it. ",
+        side.goal == Goal::kRecall ? "A" : "If the model is as good as it looks at its best, a",
+        WithCommas(*shortfall.rows_needed), shortfall.key ? "groups" : "rows");
   } else if (shortfall.cause == Shortfall::Cause::kTooManyUnusual) {
     advice = "But more rows are unlikely to certify it. ";
   } else if (shortfall.cause == Shortfall::Cause::kNeverReached) {
@@ -170,8 +170,9 @@ const char* SideLabel(const ThresholdChoice& choice, const UnmetSide& side) {
 const char* GoalWord(Goal goal) { return goal == Goal::kNpv ? "NPV" : GoalName(goal); }
 
 const char* CauseName(Shortfall::Cause cause) {
-  constexpr std::array kNames = {"too_few_rows", "never_reached",      "short_of_evidence",
-                                 "no_positives", "nothing_is_cheaper", "other_side_suffices", "too_many_unusual", "dear_model_errs"};
+  constexpr std::array kNames = {"too_few_rows",     "never_reached",      "short_of_evidence",
+                                 "no_positives",     "nothing_is_cheaper", "other_side_suffices",
+                                 "too_many_unusual", "dear_model_errs"};
   return kNames.at(static_cast<size_t>(cause));
 }
 
@@ -194,8 +195,8 @@ std::string Reason(const ThresholdChoice& choice) {
     reason = sides.size() == 2 ? "Neither side has a threshold." : "Only one side has a threshold.";
   }
   for (const UnmetSide& side : sides) {
-    reason += fmt::format("{}{}{}{}", reason.empty() ? "" : " ", SideLabel(choice, side), KeyLabel(choice, side.shortfall),
-                          ReasonOfSide(choice, side));
+    reason += fmt::format("{}{}{}{}", reason.empty() ? "" : " ", SideLabel(choice, side),
+                          KeyLabel(choice, side.shortfall), ReasonOfSide(choice, side));
   }
   return reason;
 }

@@ -31,7 +31,8 @@ io::InputOptions InputOfDearModel(const io::InputOptions& input, const Predictio
   dear.revise = [dear, names_classes = cheap.schema.layout != Layout::kCorrectness](
                     std::span<const std::string> columns) mutable {
     std::vector<std::string> others(columns.begin(), columns.end());
-    std::erase_if(others, [&](const auto& name) { return name == dear.id || metrics::NamesRows(name); });
+    std::erase_if(others,
+                  [&](const auto& name) { return name == dear.id || metrics::NamesRows(name); });
     // A model that labelled the rows has its answers under "label".
     if (names_classes && others.size() == 1 && Lowercase(others.front()) == "label") {
       dear.prediction = others.front();
@@ -86,11 +87,12 @@ constexpr const char* kAllRowsRemedy =
   // By chance that is a half, and if just the most confident rows are missing it is `highest`.
   const double highest = 1 - count / rows / 2;
   const bool only_doubted = count >= 5 && count < rows && above > (0.5 + highest) / 2;
-  throw Error(fmt::format("{} has no answer for {} of the {} rows, such as the id {}.{}", dear.source,
-                          WithCommas(std::ssize(unanswered)), WithCommas(std::ssize(scores)),
-                          Quoted((*IdsIn(cheap))[unanswered.front()]),
-                          only_doubted ? " It covers only rows that the cheap model doubted." : ""),
-              kAllRowsRemedy);
+  throw Error(
+      fmt::format("{} has no answer for {} of the {} rows, such as the id {}.{}", dear.source,
+                  WithCommas(std::ssize(unanswered)), WithCommas(std::ssize(scores)),
+                  Quoted((*IdsIn(cheap))[unanswered.front()]),
+                  only_doubted ? " It covers only rows that the cheap model doubted." : ""),
+      kAllRowsRemedy);
 }
 
 // For each row of `cheap`, its row in `dear`.
@@ -176,7 +178,8 @@ RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
                 "Save its confidence or its class scores too, or name them with --scores.");
   }
   Predictions dear;
-  read_dear(InputOfDearModel(input, cheap), [&](const PredictionBatch& batch) { dear.Append(batch); });
+  read_dear(InputOfDearModel(input, cheap),
+            [&](const PredictionBatch& batch) { dear.Append(batch); });
   if (dear.source.empty()) dear.source = "The dear model";
   if (dear.labels.empty()) throw Error(dear.source + " has no answers.", kAllRowsRemedy);
   const metrics::RowVerdicts ours = AnswersIn(cheap);

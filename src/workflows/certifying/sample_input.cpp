@@ -92,11 +92,11 @@ void LogCheck::Add(const PredictionBatch& batch) {
   if (!guarantees_ || decisions == nullptr) return;
   if (const auto bare = std::ranges::find(batch.labels, -1); bare != batch.labels.end()) {
     const auto row = bare - batch.labels.begin();
-    throw Error(fmt::format("{} is a log of decisions, and not all of its rows have a label: {} {} "
-                            "has none. So it is no plain sample.",
-                            batch.source, RowUnit(batch),
-                            batch.lines.empty() ? row + 1 : batch.lines[row]),
-                kPlainSampleRemedy);
+    throw Error(
+        fmt::format("{} is a log of decisions, and not all of its rows have a label: {} {} "
+                    "has none. So it is no plain sample.",
+                    batch.source, RowUnit(batch), batch.lines.empty() ? row + 1 : batch.lines[row]),
+        kPlainSampleRemedy);
   }
   const TextColumn* marks = KeptNamed(batch, "audit");
   for (size_t row = 0; marks != nullptr && row < batch.rows(); ++row) {

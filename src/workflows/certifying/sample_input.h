@@ -17,8 +17,8 @@ io::InputOptions InputToCertify(const ThresholdJob& job);
 // have the same content.
 void RefuseFilesGivenTwice(const std::vector<std::string>& paths);
 
-// In a log of decisions, the rows that get a label are those sent to review and a few of the others.
-// They are not like the rows to come.
+// In a log of decisions, the rows that get a label are those sent to review and a few of the
+// others. They are not like the rows to come.
 class LogCheck {
  public:
   explicit LogCheck(const ThresholdJob& job)

@@ -44,16 +44,23 @@ void ModelToUpdate::RequireOwnRows(const ChosenOn& rows) const {
   const auto are = [&rows](int64_t count, uint64_t fingerprint) {
     return rows.rows == count && rows.fingerprint == fingerprint;
   };
-  if (are(origin.holdout_rows, origin.holdout_fingerprint)) return;
+  if (are(origin.holdout_rows, origin.holdout_fingerprint) ||
+      are(origin.test_rows, origin.test_fingerprint) ||
+      are(origin.holdout_rows + origin.test_rows,
+          origin.holdout_fingerprint + origin.test_fingerprint)) {
+    return;
+  }
   throw Error(
-      fmt::format("These rows are not the holdout or the test set of {}. A threshold that is chosen "
-                  "on rows that the model has learnt does not hold on new ones.",
-                  Printable(path_)),
+      fmt::format(
+          "These rows are not the holdout or the test set of {}. A threshold that is chosen "
+          "on rows that the model has learnt does not hold on new ones.",
+          Printable(path_)),
       "Give the run's holdout.csv. If these are this model's predictions on rows that played no "
       "part in training, add --fresh.");
 }
 
 void ModelToUpdate::Take(policy::Policy& policy, const ChosenOn& rows) {
+  policy.provenance.model = formats::ModelFingerprint(model_);
   NamingFile(path_, "", [&] {
     model_.set_policy(policy);
     // A policy on confidences lists no classes, so check those of the rows instead.

@@ -25,8 +25,8 @@ class ModelToUpdate {
   // Throws Error if the file cannot be read, or a run is training into its folder.
   explicit ModelToUpdate(std::string path);
 
-  // Throws Error unless the rows are the model's own holdout, its test set or both, in any order and
-  // from any kind of file.
+  // Throws Error unless the rows are the model's own holdout, its test set or both, in any order
+  // and from any kind of file.
   void RequireOwnRows(const ChosenOn& rows) const;
 
   // Takes `policy` in place of any earlier one, and records in it which model it is for. Throws

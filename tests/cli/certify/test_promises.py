@@ -63,16 +63,18 @@ def test_each_slice_has_its_own_cause(neural, fraud, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "warns"),
+    ("name", "is_owner"),
     [("customer_id", True), ("PatientNo", True), ("doc", True), ("customer_age", False)],
 )
-def test_a_repeated_customer_is_warned_of(neural, fraud, tmp_path, name, warns):
-    flags = ["threshold", "rows.csv", "--scores", "score", "--precision", 0.9]
+def test_a_repeated_owner_is_a_group_unasked(neural, fraud, tmp_path, name, is_owner):
+    flags = ["threshold", "rows.csv", "--scores", "score", "--precision", 0.99]
     fraud.assign(**{name: fraud.index // 2}).to_csv(tmp_path / "rows.csv", index=False)
-    assert (f"--group {name}" in neural(*flags).stderr) == warns
-    assert "repeat" not in neural(*flags, "--group", name).stderr
+    named, plain = neural.json(*flags, "--group", name), neural.json(*flags, "--independent")
+    assert named["grouped_by"] == [{"kind": "column", "column": name, "groups": 1000}]
+    assert named["coverage"] < named["single_coverage"] == plain["coverage"]
+    assert neural.json(*flags) == (named if is_owner else plain)
     fraud.assign(**{name: fraud.index}).to_csv(tmp_path / "rows.csv", index=False)
-    assert "repeat" not in neural(*flags).stderr
+    assert neural.json(*flags) == plain
 
 
 def test_copies_count_once_in_any_order(neural, fraud, tmp_path):
@@ -83,10 +85,8 @@ def test_copies_count_once_in_any_order(neural, fraud, tmp_path):
     assert (choice["rows"], choice["groups"], choice["rows_used"]) == (10_000, 2000, 2000)
     once = neural.json("threshold", "fraud.csv", "--precision", 0.99)
     assert choice["threshold"] == once["threshold"]
-    assert "differ in size" not in words(neural(*flags))
-    copies[1:].to_csv(tmp_path / "copies.csv", index=False)
-    assert "differ in size" in words(neural(*flags))
-    assert "differ in size" not in words(neural(*flags, "--group-cap", 5))
+    assert "it counts every group alike" in words(neural(*flags))
+    assert "a group as its rows, up to 5" in words(neural(*flags, "--group-cap", 5))
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_certifies_a_precision(neural, poor_tail):
     assert {key: found[key] for key in expected} == expected
 
     said = words(neural("threshold", poor_tail, "--precision", 0.99))
-    assert "Threshold 0.2155 for 99% precision: guaranteed" in said
+    assert "Threshold 0.21548 for 99% precision: guaranteed with 95% confidence" in said
     assert "With 95% confidence, at least 99% of the rows that it accepts are right" in said
     assert "same source" in said
     assert "7,845 are accepted and 2,155 go to a person" in said
@@ -99,13 +99,11 @@ def test_a_printed_threshold_accepts_the_same_rows(
     chosen = neural.json("threshold", *flags, "--precision", 0.9)
     printed = neural("threshold", *flags, "--precision", 0.9).stdout.split()[1]
     again = neural.json("eval", *flags, "--thresholds", printed)["thresholds"][0]
-    assert float(printed) == chosen["threshold"]
+    assert float(printed) == chosen["limit"]
     assert [again[key] for key in COUNTS] == [chosen[key] for key in COUNTS]
     if not view:
         assert sum(one["tp"] for one in chosen["by_predicted_class"]) == chosen["tp"]
-    if kind == "probabilities":
-        score = np.dtype(dtype).type(printed)
-        assert float(printed) <= float(score) and len(printed) <= len(str(score)) + 2
+    assert chosen["limit"] < chosen["threshold"] or dtype == "float16"
 
 
 def test_shows_precision_by_predicted_class(neural, tmp_path):
@@ -173,7 +171,7 @@ def test_cannot_certify_says_why_and_what_would_do(
     said = words(neural("threshold", rows, goal, 0.99, status=1))
     assert reason in said
     assert ("rows like these would likely" in said) == (cause != "never_reached")
-    suggested = re.search(rf"{goal} ([\d.]+);", said)[1]
+    suggested = re.search(rf"{goal} ([\d.]+), but", said)[1]
     assert neural.json("threshold", rows, goal, suggested)["guaranteed"]
 
 
@@ -181,13 +179,6 @@ def test_says_when_accepting_nothing_is_cheapest(neural, tmp_path):
     rows = write_rows(tmp_path / "in.csv", [0, 1, 1], [0.9, 0.5, 0.5])
     said = words(neural("threshold", rows, "--cost", "10,1", status=1))
     assert "Accepting nothing is cheapest: on these rows it costs 2" in said
-
-
-def test_an_unmet_target_leaves_the_model_alone(neural, tmp_path, poor_tail):
-    (tmp_path / "model").write_text("as it was")
-    done = neural("threshold", poor_tail, "--precision", 0.9999, "--save-to", "model", status=1)
-    assert "Nothing was saved" in done.stderr
-    assert (tmp_path / "model").read_text() == "as it was"
 
 
 @pytest.mark.parametrize(
@@ -222,10 +213,17 @@ def test_help_ends_with_an_example(neural):
 def test_a_saved_threshold_accepts_the_rows_that_were_counted(neural, tmp_path, view):
     random = np.random.default_rng(4)
     rows = [f"{x},{'high' if x + random.normal() > 0 else 'low'}" for x in random.normal(0, 4, 900)]
-    (tmp_path / "in.csv").write_text("\n".join(["x,label", *rows]))
-    neural("train", "in.csv", "--label", "label", "--test", "in.csv", "--epochs", 5)
-    flags = ["--precision", 0.95, *view, "--save-to", "run/model.safetensors"]
-    chosen = neural.json("threshold", "run/predictions.csv", *flags)
+    (tmp_path / "old.csv").write_text("\n".join(["x,label", *rows[:300]]))
+    (tmp_path / "in.csv").write_text("\n".join(["x,label", *rows[300:]]))
+    neural("train", "old.csv", "--label", "label", "--epochs", 5)
+    scored = neural("predict", "run/model.safetensors", "in.csv").stdout
+    (tmp_path / "scored.csv").write_text(scored)
+    model = (tmp_path / "run/model.safetensors").read_bytes()
+    flags = ["threshold", "scored.csv", *view, "--save-to", "run/model.safetensors"]
+    assert "--fresh" in neural.error(*flags, "--precision", 0.9)
+    assert "Nothing was saved" in neural(*flags, "--fresh", "--precision", 0.9999, status=1).stderr
+    assert (tmp_path / "run/model.safetensors").read_bytes() == model
+    chosen = neural.json(*flags, "--fresh", "--precision", 0.9)
     answers = neural("predict", "run/model.safetensors", "in.csv").stdout.splitlines()[1:]
     accepted = sum(line.split(",")[2] == "1" for line in answers)
     assert 0 < accepted == chosen["tp"] + chosen["fp"] < len(answers)
