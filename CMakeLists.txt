@@ -34,7 +34,7 @@ neural_add_part(text PARTS nn LIBRARIES neural_uses::utf8proc)
 neural_add_part(read PARTS core kernels data
   LIBRARIES fmt::fmt simdjson::simdjson ZLIB::ZLIB Iconv::Iconv
     neural_uses::utf8proc neural_uses::zip neural_uses::zstd
-    neural_uses::turbojpeg PNG::PNG neural_uses::exif
+    TIFF::TIFF JPEG::JPEG PNG::PNG neural_uses::webp neural_uses::exif
   HEADERS neural_uses::fast_float)
 neural_add_part(predictions PARTS read LIBRARIES fmt::fmt neural_uses::utf8proc)
 neural_add_part(encoders PARTS core kernels

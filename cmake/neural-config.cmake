@@ -4,10 +4,10 @@ include(${CMAKE_CURRENT_LIST_DIR}/FindLibrary.cmake)
 
 # The libraries that neural's own build fetched, if any, were installed here.
 list(PREPEND CMAKE_PREFIX_PATH ${CMAKE_CURRENT_LIST_DIR}/fetched)
-foreach(package Threads Iconv fmt hwy simdjson ZLIB PNG OpenSSL)
+foreach(package Threads Iconv fmt hwy simdjson ZLIB PNG JPEG TIFF OpenSSL)
   find_dependency(${package})
 endforeach()
-foreach(library curl sentencepiece exif turbojpeg utf8proc zip zstd)
+foreach(library curl sentencepiece exif webp utf8proc zip zstd)
   neural_find_library(${neural_find_${library}})
 endforeach()
 list(POP_FRONT CMAKE_PREFIX_PATH)

@@ -10,8 +10,8 @@ packages=(
   boost_math=boost1.83/trixie cli11=cli11/bookworm exif=libexif/bookworm
   fast_float=fast-float/bookworm fmt=fmtlib/bookworm gtest=googletest/bookworm hwy=highway/bookworm
   json=nlohmann-json3/bookworm png=libpng1.6/trixie protozero=protozero/trixie
-  simdjson=simdjson/bookworm turbojpeg=libjpeg-turbo/bookworm utf8proc=utf8proc/bookworm
-  zip=libzip/bookworm zlib=zlib/trixie zstd=libzstd/trixie
+  simdjson=simdjson/bookworm jpeg=libjpeg-turbo/bookworm utf8proc=utf8proc/bookworm
+  zip=libzip/bookworm zlib=zlib/trixie zstd=libzstd/trixie tiff=tiff/trixie webp=libwebp/trixie
   curl=curl/trixie openssl=openssl/bookworm sentencepiece=sentencepiece/trixie
 )
 
@@ -30,7 +30,7 @@ for entry in "${packages[@]}"; do
     part=('--strip-components=1')
     [[ $name != boost_math ]] || part=('--strip-components=3' boost/libs/math/include)
     mkdir -p apt/unpacking
-    tar -xf apt/"${package%/*}"_*.orig.tar.?z --no-same-owner -C apt/unpacking "${part[@]}"
+    tar -xf apt/"${package%/*}"_*.orig.tar.*[z2] --no-same-owner -C apt/unpacking "${part[@]}"
     mv apt/unpacking "$name"
   fi
   echo -n "-DFETCHCONTENT_SOURCE_DIR_${name^^}=$PWD/$name "

@@ -38,9 +38,19 @@ neural_pin(zip URL https://libzip.org/download/libzip-1.7.3.tar.xz
   SHA256 a60473ffdb7b4260c08bfa19c2ccea0438edac11193c3afbbb1f17fbcf6c6132
   WITHOUT BUILD_DOC BUILD_EXAMPLES BUILD_REGRESS BUILD_TOOLS ENABLE_BZIP2 ENABLE_COMMONCRYPTO
     ENABLE_GNUTLS ENABLE_LZMA ENABLE_MBEDTLS ENABLE_OPENSSL)
-neural_pin(turbojpeg URL ${github}/libjpeg-turbo/libjpeg-turbo/archive/2.1.5.tar.gz
+neural_pin(jpeg URL ${github}/libjpeg-turbo/libjpeg-turbo/archive/2.1.5.tar.gz
   SHA256 254f3642b04e309fee775123133c6464181addc150499561020312ec61c1bf7c
-  WITHOUT ENABLE_SHARED)
+  WITHOUT ENABLE_SHARED WITH_TURBOJPEG)
+neural_pin(tiff URL https://gitlab.com/libtiff/libtiff/-/archive/v4.7.0/libtiff-v4.7.0.tar.bz2
+  SHA256 2b8b5c4e79cb2a4651796602e45d6179b7f18bc283feab417b8e881ef7e81862
+  WITHOUT cxx jbig jpeg12 lerc libdeflate lzma tiff-contrib tiff-docs tiff-opengl tiff-tests
+    tiff-tools webp zstd)
+neural_pin(webp
+  URL https://storage.googleapis.com/downloads.webmproject.org/releases/webp/libwebp-1.5.0.tar.gz
+  SHA256 7d6fab70cf844bf6769077bd5d7a74893f8ffd4dfb42861745750c63c2a5c92c
+  WITHOUT WEBP_BUILD_ANIM_UTILS WEBP_BUILD_CWEBP WEBP_BUILD_DWEBP WEBP_BUILD_EXTRAS
+    WEBP_BUILD_GIF2WEBP WEBP_BUILD_IMG2WEBP WEBP_BUILD_LIBWEBPMUX WEBP_BUILD_VWEBP
+    WEBP_BUILD_WEBPINFO WEBP_BUILD_WEBPMUX)
 neural_pin(png URL ${github}/pnggroup/libpng/archive/refs/tags/v1.6.48.tar.gz
   SHA256 b17e99026055727e8cba99160c3a9a7f9af788e9f786daeadded5a42243f1dd0
   WITHOUT PNG_FRAMEWORK PNG_SHARED PNG_TESTS PNG_TOOLS)

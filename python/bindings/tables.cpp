@@ -16,10 +16,11 @@ namespace {
 class PythonStreams final : public io::ArrowStreams {
  public:
   explicit PythonStreams(nb::handle table)
-      : parts_(nb::iter(table.attr("parts"))), rows_(nb::cast<int64_t>(table.attr("rows"))) {}
+      : parts_(nb::iter(table.attr("parts"))), unused_(table.attr("unused")), rows_(nb::cast<int64_t>(table.attr("rows"))) {}
   ~PythonStreams() override {
     const nb::gil_scoped_acquire acquired;
     parts_.reset();
+    unused_.reset();
   }
   PythonStreams(const PythonStreams&) = delete;
   PythonStreams& operator=(const PythonStreams&) = delete;
@@ -39,10 +40,17 @@ class PythonStreams final : public io::ArrowStreams {
     return true;
   }
 
+  void MaySkip(size_t column) override {
+    if (unused_.is_none()) return;
+    const nb::gil_scoped_acquire acquired;
+    unused_.attr("add")(column);
+  }
+
   int64_t rows() const override { return rows_; }
 
  private:
   nb::object parts_;
+  nb::object unused_;
   int64_t rows_;
 };
 
@@ -73,6 +81,7 @@ std::unique_ptr<io::TableSource> OpenSheet(io::ByteSource file, io::SourceOption
     text.assign(bytes.c_str(), bytes.size());
   }
   options.decimal_mark = io::DecimalMark::kPoint;
+  options.separator = ',';
   return io::OpenCsvTable(io::SourceHolding(std::move(text), name, memory), options);
 }
 
@@ -95,6 +104,10 @@ void BindTables(nb::module_& module) {
   io::SetArrowFileOpener(OpenWithPython);
   nb::class_<io::ByteSource>(module, "File")
       .def_prop_ro("name", &io::ByteSource::name)
+      .def_prop_ro("path", [](const io::ByteSource& file) -> nb::object {
+        const std::optional<std::string> path = file.path();
+        return path ? nb::object(BytesOf(*path)) : nb::none();
+      })
       .def_prop_ro("size", [](const io::ByteSource& file) { return *file.bytes_left(); })
       .def("read_at", ReadFileAt)
       .def("check_values", io::CheckDecodedValues);

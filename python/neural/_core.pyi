@@ -66,6 +66,10 @@ class File:
     @property
     def name(self) -> str: ...
     @property
+    def path(self) -> bytes | None:
+        """Of a plain file; None for a pipe or a packed file."""
+
+    @property
     def size(self) -> int: ...
     def read_at(self, offset: int, size: int, /) -> bytes: ...
     def check_values(self, values: int, /) -> None:

@@ -1,46 +1,68 @@
 """Parquet and Feather files, which the engine has pyarrow decode."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _core
 from ._messages import Error, optional_import
-from ._tables import Table
 
-_VALUES_IN_BATCH = 1 << 21
+_VALUES_IN_BATCH = 1 << 20
+# The engine tells from the first rows which columns it needs.
+_VALUES_IN_FIRST_BATCH = 1 << 16
+_IDLE_ZEROS = r"(?:(\.\d*[1-9])0*|\.0+)([-+])"  # In the seconds, before the offset.
+
+
+class Table(NamedTuple):
+    """What TableOf takes in the extension."""
+
+    name: str
+    parts: Iterator[object]  # Runs of rows: each the capsule of an Arrow stream, or Blocks.
+    rows: int = 0  # If known, as is the next.
+    values: int = 0
+    # The engine adds the positions of columns that later parts may leave null.
+    unused: set[int] | None = None
 
 
 def read_parquet(file: _core.File) -> Table:
     with optional_import(f"Reading {file.name}", "formats"):
         import pyarrow.parquet
-
     with decoding(file, "a Parquet file"):
         parquet = pyarrow.parquet.ParquetFile(
-            _Seekable(file), buffer_size=1 << 18, pre_buffer=False, page_checksum_verification=True
+            _opened(file), buffer_size=1 << 18, pre_buffer=False, page_checksum_verification=True
         )
         rows, columns = parquet.metadata.num_rows, parquet.metadata.num_columns
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
         values = sum(group.column(i).num_values for group in groups for i in range(columns))
+        schema = parquet.schema_arrow
     file.check_values(values)
-    batch_rows = 1 + _VALUES_IN_BATCH * rows // max(1, values)
-    batches = parquet.iter_batches(batch_rows, use_threads=False)
-    return Table(file.name, _streams(file, "a Parquet file", parquet, batches), rows)
+    unused: set[int] = set()
+    batches = _used_columns(parquet, max(1, values // max(1, rows)), unused)
+    parts = _streams(file, "a Parquet file", schema, batches, lambda: rows)
+    return Table(file.name, parts, rows, unused=unused)
 
 
 def read_feather(file: _core.File) -> Table:
     with optional_import(f"Reading {file.name}", "formats"):
         import pyarrow.ipc
 
-    options = pyarrow.ipc.IpcReadOptions(use_threads=False)
+    def open_batches() -> tuple[Any, Iterator[Any]]:
+        options = pyarrow.ipc.IpcReadOptions(use_threads=False)
+        if file.read_at(0, 6) != b"ARROW1":
+            stream = pyarrow.ipc.open_stream(_opened(file), options=options)
+            return stream.schema, _validated(file, stream)
+        reader = pyarrow.ipc.open_file(_opened(file), options=options)
+        return reader.schema, _validated(
+            file, map(reader.get_batch, range(reader.num_record_batches))
+        )
+
+    def count_rows() -> int:
+        return sum(batch.num_rows for batch in open_batches()[1])
+
     with decoding(file, "an Arrow file"):
-        if file.read_at(0, 6) == b"ARROW1":
-            reader = pyarrow.ipc.open_file(_Seekable(file), options=options)
-            batches = map(reader.get_batch, range(reader.num_record_batches))
-        else:
-            batches = reader = pyarrow.ipc.open_stream(_Seekable(file), options=options)
-    return Table(file.name, _streams(file, "an Arrow file", reader, _validated(file, batches)))
+        schema, batches = open_batches()
+    return Table(file.name, _streams(file, "an Arrow file", schema, batches, count_rows))
 
 
 @contextmanager
@@ -58,6 +80,58 @@ def decoding(file: _core.File, kind: str) -> Iterator[None]:
         ) from error
 
 
+def _opened(file: _core.File) -> Any:
+    import pyarrow
+
+    # By its own file pyarrow reads with no copy through Python.
+    return _Seekable(file) if file.path is None else pyarrow.OSFile(file.path)
+
+
+def _used_columns(parquet: Any, row_values: int, unused: set[int]) -> Iterator[Any]:
+    """The file's batches, with nulls for the columns that are `unused` by then."""
+    import pyarrow
+
+    names = parquet.schema_arrow.names
+    # pyarrow picks columns by name, and takes a dot for a path.
+    can_pick = len(set(names)) == len(names) and not any(
+        name.rpartition(".")[0] in names for name in names if "." in name
+    )
+    done, batch_values = 0, _VALUES_IN_FIRST_BATCH
+    while done < parquet.metadata.num_rows:
+        skipped = set(unused) if can_pick and len(unused) < len(names) else set()
+        wanted = [name for i, name in enumerate(names) if i not in skipped] if skipped else None
+        before, unused_before = done, len(unused)
+        batches = _batches_from(parquet, done, 1 + batch_values // row_values, wanted)
+        for batch in batches:
+            read, nulls = iter(batch.columns), pyarrow.nulls(batch.num_rows)
+            columns = [nulls if i in skipped else next(read) for i in range(len(names))]
+            yield pyarrow.RecordBatch.from_arrays(columns, names) if skipped else batch
+            done += batch.num_rows
+            if batch_values < _VALUES_IN_BATCH or (can_pick and len(unused) > unused_before):
+                break
+        batches.close()
+        if done == before:
+            raise OSError("it holds fewer rows than it says")
+        batch_values = _VALUES_IN_BATCH
+
+
+def _batches_from(
+    parquet: Any, first_row: int, batch_rows: int, columns: list[str] | None
+) -> Generator[Any, None, None]:
+    """Reading can begin only with a row group, so its rows before `first_row` are dropped."""
+    groups = []
+    for group in range(parquet.num_row_groups):
+        rows = parquet.metadata.row_group(group).num_rows
+        if groups or first_row < rows:
+            groups.append(group)
+        else:
+            first_row -= rows
+    for batch in parquet.iter_batches(batch_rows, groups, columns, use_threads=False):
+        if first_row < batch.num_rows:
+            yield batch.slice(first_row)
+        first_row = max(0, first_row - batch.num_rows)
+
+
 def _validated(file: _core.File, batches: Iterator[Any]) -> Iterator[Any]:
     """Arrow takes a file's offsets on trust, and so would the engine."""
     values = 0
@@ -68,27 +142,48 @@ def _validated(file: _core.File, batches: Iterator[Any]) -> Iterator[Any]:
         yield batch
 
 
-def _streams(file: _core.File, kind: str, reader: Any, batches: Iterator[Any]) -> Iterator[object]:
+def _streams(
+    file: _core.File, kind: str, schema: Any, batches: Iterator[Any], count_rows: Callable[[], int]
+) -> Iterator[object]:
     import pyarrow
 
     with decoding(file, kind):
-        schema = getattr(reader, "schema_arrow", None) or reader.schema
-        # pandas stores an index like 0, 1, 2, ... as its start, stop and step, not as a column.
-        indices = (schema.pandas_metadata or {}).get("index_columns", [])
-        ranges = [
-            i for i in indices if isinstance(i, dict) and i["name"] not in (None, *schema.names)
-        ]
-        yield schema.empty_table().__arrow_c_stream__()
+        indices = _range_indices(schema, count_rows)
+        yield pyarrow.Table.from_batches([], schema).__arrow_c_stream__()
         first = 0
         for batch in batches:
-            table = pyarrow.Table.from_batches([batch])
-            for index in ranges:
-                numbers = range(index["start"], index["stop"], index["step"])
+            table = with_local_times(pyarrow.Table.from_batches([batch]))
+            for name, numbers in indices.items():
                 part = numbers[first : first + batch.num_rows]
-                if len(part) == batch.num_rows:
-                    table = table.append_column(str(index["name"]), pyarrow.array(part, "int64"))
+                table = table.append_column(name, pyarrow.array(part, "int64"))
             first += batch.num_rows
             yield table.__arrow_c_stream__()
+
+
+def _range_indices(schema: Any, count_rows: Callable[[], int]) -> dict[str, range]:
+    """pandas stores an index like 0, 1, 2, ... as its start, stop and step, not as a column.
+
+    Each part of a partitioned frame gets the range of the whole, which says nothing of its rows.
+    """
+    ranges = {
+        str(index["name"]): range(index["start"], index["stop"], index["step"])
+        for index in (schema.pandas_metadata or {}).get("index_columns", [])
+        if isinstance(index, dict) and index["name"] not in (None, *schema.names)
+    }
+    return {name: numbers for name, numbers in ranges.items() if len(numbers) == count_rows()}
+
+
+def with_local_times(table: Any) -> Any:
+    """A pyarrow table with its zoned times as the text that pandas writes, since the engine knows
+    no zone but UTC."""
+    for i, field in enumerate(table.schema):
+        if getattr(field.type, "tz", None) not in (None, "UTC"):
+            import pyarrow.compute
+
+            text = pyarrow.compute.strftime(table.column(i), "%Y-%m-%d %H:%M:%S%Ez")
+            text = pyarrow.compute.replace_substring_regex(text, _IDLE_ZEROS, r"\1\2")
+            table = table.set_column(i, field.name, text)
+    return table
 
 
 class _Seekable(io.RawIOBase):

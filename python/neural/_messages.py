@@ -10,6 +10,12 @@ from ._pickling import public
 _DECLARED = [option for job in reversed(_core.OPTIONS.values()) for option in job]
 _KEYWORDS = {flag: keyword for flag, keyword, *_ in _DECLARED}
 _SWITCHES = {flag for flag, _, kind, *_ in _DECLARED if kind == _core.OptionKind.SWITCH}
+_PACKAGES_OF_EXTRAS = {
+    "dask": "'dask[array,dataframe,distributed]'",
+    "formats": "pyarrow fastexcel",
+    "parquet": "pyarrow",
+    "sklearn": "scikit-learn",
+}
 
 
 @public
@@ -57,6 +63,6 @@ def optional_import(purpose: str, extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
-            f"{purpose} needs {error.name}. Run: pip install 'neural-eval[{extra}]'",
+            f"{purpose} needs {error.name}. Run: pip install {_PACKAGES_OF_EXTRAS[extra]}",
             name=error.name,
         ) from error

@@ -9,6 +9,8 @@ import numpy as np
 
 from ._arrays import Array, as_array, as_floats, is_missing, library_of
 from ._categories import Categories, categorize, categorize_text, name_of
+from ._files import Table as Table
+from ._files import with_local_times
 from ._messages import Error
 
 Columns = list[tuple[str, Any]]
@@ -32,15 +34,6 @@ class Block(NamedTuple):
     format: str  # Arrow's name for the type of `values`.
     values: Array  # Without gaps: (columns, rows), or for lists (1, rows, items).
     words: list[str] | None = None  # What `values` are indices into; -1 is missing.
-
-
-class Table(NamedTuple):
-    """What TableOf takes in the extension."""
-
-    name: str
-    parts: Iterator[object]  # Runs of rows: each the capsule of an Arrow stream, or Blocks.
-    rows: int = 0  # If known, as is the next.
-    values: int = 0
 
 
 def is_table(value: Any) -> bool:
@@ -73,6 +66,8 @@ def table_of(frame: Any, name: str = "the table") -> Table:
         chunks = (frame.iloc[i : i + _CHUNK_ROWS] if len(starts) > 1 else frame for i in starts)
         blocks = (list(_pandas_blocks(chunk)) for chunk in chunks)
         return Table(name_of(name), blocks, len(frame), int(frame.size))
+    if library_of(frame) == "pyarrow" and hasattr(frame, "set_column"):
+        frame = with_local_times(frame)
     if hasattr(frame, "__arrow_c_stream__"):
         rows, width = getattr(frame, "shape", (0, 0)) if library_of(frame) else (0, 0)
         return Table(name_of(name), iter([frame.__arrow_c_stream__()]), rows, rows * width)

@@ -20,9 +20,8 @@ void neural::fuzz::Parse(std::string_view bytes) {
   std::string text;
   io::AsText(std::move(source), encoding).Append(1 << 16, text);
 
-  std::string scratch;
-  const std::string cell(io::AsUtf8(text, scratch));
-  Require(io::AsUtf8(cell, scratch) == cell);
+  const std::string cell = io::WithBadBytesMarked(text, "?");
+  Require(io::IsUtf8(cell) && (cell == text) == io::IsUtf8(text));
   Require(Lowercase(Lowercase(cell)) == Lowercase(cell));
   Require(Normalised(Normalised(text)) == Normalised(text));
 }

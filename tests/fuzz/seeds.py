@@ -87,12 +87,25 @@ def pictures() -> list[bytes]:
     from PIL import Image
 
     files = []
-    for kind, modes in ("PNG", ("L", "P", "RGBA", "I;16")), ("JPEG", ("L", "RGB", "CMYK")):
+    for kind, modes, options in (
+        ("PNG", ("L", "P", "RGBA", "I;16"), {}),
+        ("JPEG", ("L", "RGB", "CMYK"), {}),
+        ("JPEG", ("RGB",), {"progressive": True}),
+        ("WEBP", ("RGB", "RGBA"), {}),
+        ("WEBP", ("RGBA",), {"lossless": True}),
+        ("BMP", ("1", "P", "RGB", "RGBA"), {}),
+        ("TIFF", ("1", "P", "RGBA", "CMYK", "I;16", "I;16B", "I", "F"), {}),
+        ("TIFF", ("RGB", "I;16"), {"compression": "tiff_lzw"}),
+        ("TIFF", ("RGB",), {"compression": "jpeg"}),
+    ):
         for mode in modes:
             exif, file = Image.Exif(), io.BytesIO()
             exif[0x0112] = 6  # Stored on its side.
-            Image.radial_gradient("L").resize((9, 6)).convert(mode).save(file, kind, exif=exif)
+            picture = Image.radial_gradient("L").resize((9, 6)).convert(mode)
+            picture.save(file, kind, exif=exif, **options)
             files.append(file.getvalue())
+            if (kind, mode) == ("BMP", "P"):  # Pillow writes no runs, so these pixels pass for them.
+                files.append(files[-1][:30] + b"\1" + files[-1][31:])
     return files
 
 

@@ -49,7 +49,7 @@ def test_each_command_takes_it_as_it_takes_csv(command, pip_command, tmp_path, c
         assert figures(pip_command.json(*line.format(ending).split())) == figures(expected)
     both = f"scores.{ending}", "scores.csv", "--labels", f"truth.{ending}"
     assert pip_command.json("compare", *both)["a"]["rows"] == 200
-    assert "pip install 'neural-eval[formats]'" in command.error("eval", f"scores.{ending}")
+    assert "pip install '.[formats]'" in command.error("eval", f"scores.{ending}")
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_it_needs_no_library_until_a_file_does(pip_command, tmp_path):
     table.to_parquet(tmp_path / "in")
     (tmp_path / "absent/numpy.py").unlink()
     message = pip_command("eval", "in", status=2, **without).stderr
-    assert message == "neural: Reading in needs pyarrow. Run: pip install 'neural-eval[formats]'\n"
+    assert message == "neural: Reading in needs pyarrow. Run: pip install pyarrow fastexcel\n"
 
 
 def test_ctrl_c_and_a_closed_pipe_end_it_quietly(pip_command):

@@ -17,7 +17,7 @@ def test_numpy_is_the_only_import(run_python):
     """
     figures, error = run_python(script).splitlines()
     assert figures == "1.0 0.0"
-    assert "pip install 'neural-eval[sklearn]'" in error
+    assert "pip install scikit-learn" in error
 
 
 def test_ctrl_c_interrupts_fit(run_python):

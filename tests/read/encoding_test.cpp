@@ -43,19 +43,25 @@ TEST(Encoding, KeepsACharacterThatSpansTwoBlocks) {
 
 TEST(Encoding, NamesWhatDoesNotFit) {
   EXPECT_THAT([] { Decoded("a", "klingon"); }, ThrowsMessage<Error>(HasSubstr("is not known")));
-  EXPECT_THAT([] { Decoded(std::string(70'000, '\n') + "caf\xE9,1", "utf-8"); },
+  EXPECT_THAT([] { Decoded(std::string(70'000, '\n') + "caf\xE9,1", "ascii"); },
               ThrowsMessage<Error>(HasSubstr("line 70001: the byte 0xe9")));
   EXPECT_THAT([] { Decoded("a\x94", "shift_jis"); }, ThrowsMessage<Error>(HasSubstr("cut off")));
 }
 
-TEST(Encoding, HalfASurrogatePairInUnaskedUtf16IsNoError) {
-  EXPECT_EQ(Decoded("\xFF\xFE\x3D\xD8x\0\x3D\xD8\x00\xDE"sv), "\uFFFDx\U0001F600");
+TEST(Encoding, KnowsPythonsNames) {
+  EXPECT_EQ(Decoded("\xEF\xBB\xBFкот", "utf-8-sig"), "кот");
+  EXPECT_EQ(Decoded("кот", "UTF_8_SIG"), "кот");
+  EXPECT_EQ(Decoded("\x87\x40\x95\x5C\x5C", "cp932"), "①表\\");
 }
 
-TEST(Encoding, ACellThatIsNotUtf8IsWindows1252) {
-  std::string scratch;
-  EXPECT_EQ(AsUtf8("café", scratch), "café");
-  EXPECT_EQ(AsUtf8("caf\xE9 \x80\x81\x9F", scratch), "café €\u0081Ÿ");
+TEST(Encoding, NothingIsDetectedAndNothingFallsBack) {
+  EXPECT_EQ(Decoded("a\0,\0b\0"sv), "a\0,\0b\0"sv);
+  EXPECT_EQ(Decoded("caf\xE9"), "caf\xE9");
+  EXPECT_THAT([] { Decoded("\xFF\xFE\x3D\xD8x\0"sv); }, ThrowsMessage<Error>(HasSubstr("does not fit")));
+}
+
+TEST(Encoding, MarksBytesThatAreNotUtf8) {
+  EXPECT_EQ(WithBadBytesMarked("thé caf\xE9 \xED\xA0\x80", "?"), "thé caf? ???");
 }
 
 }  // namespace

@@ -8,17 +8,12 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
+#include <optional>
 #include <thread>
 
+#include "core/os/control_groups.h"
+
 namespace neural {
-namespace {
-
-// Where Linux shows a container its limits. Other systems have no such folder, and so no limits.
-constexpr const char* kControlGroup = "/sys/fs/cgroup";
-
-}  // namespace
-
 size_t UsableCores() {
 #ifdef __linux__
   cpu_set_t cores;
@@ -28,7 +23,7 @@ size_t UsableCores() {
 }
 
 size_t DefaultThreads() {
-  static const std::optional<size_t> quota = CpuQuota(kControlGroup);
+  static const std::optional<size_t> quota = ReadGroupLimits().cores;
   size_t threads = std::min(UsableCores(), quota.value_or(SIZE_MAX));
   if (const char* setting = std::getenv("OMP_NUM_THREADS")) {
     // In a list such as 4,2 the first number is for the outermost loops.
@@ -36,18 +31,6 @@ size_t DefaultThreads() {
     if (asked > 0) threads = std::min(threads, static_cast<size_t>(asked));
   }
   return threads;
-}
-
-std::optional<size_t> CpuQuota(const std::filesystem::path& control_group) {
-  int64_t quota = 0;
-  int64_t period = 0;
-  if (!(std::ifstream(control_group / "cpu.max") >> quota >> period)) {
-    // Version 1 of control groups has a file for each number.
-    std::ifstream(control_group / "cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream(control_group / "cpu/cpu.cfs_period_us") >> period;
-  }
-  if (quota <= 0 || period <= 0) return std::nullopt;
-  return (quota + period - 1) / period;
 }
 
 unsigned ForkDepth() {
@@ -61,11 +44,7 @@ uint64_t MemorySize() {
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
     bytes = std::min<uint64_t>(bytes, limit.rlim_cur);
   }
-  if (uint64_t of_container = 0;
-      std::ifstream(std::filesystem::path(kControlGroup) / "memory.max") >> of_container) {
-    bytes = std::min(bytes, of_container);
-  }
-  return bytes;
+  return std::min(bytes, ReadGroupLimits().bytes.value_or(UINT64_MAX));
 }
 
 void PreferHugePages([[maybe_unused]] void* block, [[maybe_unused]] size_t bytes) {

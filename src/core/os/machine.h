@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
-#include <optional>
 
 namespace neural {
 
@@ -13,9 +11,6 @@ size_t UsableCores();
 // How many threads to use when nobody says: the usable cores, or fewer where a container's quota or
 // OMP_NUM_THREADS asks for fewer. joblib sets that variable in its workers.
 size_t DefaultThreads();
-
-// The cores' worth of time, rounded up, that the control group at this folder may use.
-std::optional<size_t> CpuQuota(const std::filesystem::path& control_group);
 
 // Rises in the child of each fork(), where the parent's other threads do not exist.
 unsigned ForkDepth();

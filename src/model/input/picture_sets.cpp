@@ -91,7 +91,7 @@ std::vector<PictureFile> ListLabelledPictures(const std::string& folder, const P
                 kSubfolderForEachClass);
   }
   if (loose > 0) {
-    progress.Note(fmt::format("{}: pictures that lie in no class's subfolder are passed over: {}.",
+    progress.Note(fmt::format("{}: pictures that lie in no class's subfolder are skipped: {}.",
                               Printable(folder), WithCommas(loose)));
   }
   return files;
@@ -164,7 +164,7 @@ void DecodePictures(std::span<const PictureFile> files, data::ImageShape shape,
     how.pool.ParallelFor(outcomes.size(), [&](size_t i) {
       Outcome& outcome = outcomes[i];
       try {
-        const auto decode = [shape](std::string_view bytes) { return DecodePicture(bytes, shape); };
+        const auto decode = [&](std::string_view bytes) { return DecodePicture(bytes, shape, how.range); };
         outcome.pixels = WithPictureBytes(files[done + i].path, decode).pixels;
       } catch (const Error& fault) {
         outcome.fault = fault;

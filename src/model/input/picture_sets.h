@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "data/pixel_range.h"
 #include "data/raw_rows.h"
 #include "read/pictures/picture_files.h"
 #include "neural/core/progress.h"
@@ -20,6 +21,7 @@ struct PictureReading {
   ThreadPool& pool;
   const Progress& progress;
   bool skip_invalid = false;  // Leave out a damaged picture and count it, rather than throw Error.
+  std::optional<data::PixelRange> range;  // For pictures of more than 8 bits.
 };
 
 // Hands out the pictures in their order, a few megabytes at a time, each made to fit `shape`.

@@ -16,6 +16,7 @@
 #include "read/bytes/encoding.h"
 #include "read/bytes/zip_archive.h"
 #include "read/table/cell.h"
+#include "read/table/unreadable.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -68,7 +69,8 @@ std::string TextOfItem(std::string_view item, const NpyHeader& header) {
   }
   // NumPy pads text with zeros.
   if (header.kind == NpyHeader::Kind::kBytes) {
-    return std::string(AsUtf8(item.substr(0, item.find_last_not_of('\0') + 1), text));
+    text = item.substr(0, item.find_last_not_of('\0') + 1);
+    return IsUtf8(text) ? text : UnreadableWord("bytes that are not UTF-8");
   }
   VisitItemsAs<char32_t>(item, [&text](size_t, char32_t letter) { AppendUtf8(letter, text); });
   return text.erase(text.find_last_not_of('\0') + 1);

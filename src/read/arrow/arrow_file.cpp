@@ -37,8 +37,8 @@ std::unique_ptr<TableSource> OpenArrowFile(ByteSource source, FileFormat format,
   }
   throw Error(
       fmt::format("{} is {}, which a build without Python cannot read.", source.name(), kind),
-      fmt::format("Save the {} as CSV, or use the neural command that comes with: "
-                  "pip install 'neural-eval[formats]'",
+      fmt::format("Save the {} as CSV, or use the neural command of the Python package. In a "
+                  "checkout, run: pip install '.[formats]'",
                   format == FileFormat::kWorkbook ? "sheet" : "table"));
 }
 

@@ -13,10 +13,10 @@
 #include "core/text.h"
 #include "read/arrow/arrow_values.h"
 #include "read/arrow/nested_values.h"
-#include "read/bytes/encoding.h"
 #include "read/bytes/input_limits.h"
 #include "read/json/json_rows.h"
 #include "read/table/score_list.h"
+#include "read/table/unreadable.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -24,25 +24,30 @@ namespace {
 
 // pandas' index has no name in a CSV file either.
 std::string ArrowColumnName(std::string_view name) {
-  std::string scratch;
-  return name.starts_with("__index_level_") ? "" : std::string(Trimmed(AsUtf8(name, scratch)));
+  return name.starts_with("__index_level_") ? "" : std::string(Trimmed(name));
 }
 
-// Copies some rows of a record batch into a table, whose memory it uses again.
+using SharedBatch = std::shared_ptr<ArrowOwner<ArrowArray>>;
+
+// A struct or a map may hold columns that are needed, though it is not.
+bool MayHoldColumns(const ArrowValues& values) {
+  return values.is_nested() && values.kind() != ArrowType::Kind::kList && !HoldsNumberLists(values);
+}
+
+// Copies some rows of a record batch into a table, whose memory it uses again. Plain doubles
+// are not copied: their columns share the batch.
 class ArrowCopier {
  public:
-  ArrowCopier(int64_t begin, int64_t end, const ColumnChoice& choice, Table& table)
-      : begin_(begin), end_(end), choice_(choice), table_(table) {}
+  ArrowCopier(int64_t begin, int64_t end, const SharedBatch& owner, const ColumnChoice& choice, Table& table)
+      : begin_(begin), end_(end), owner_(owner), choice_(choice), table_(table) {}
 
   void Copy(const ArrowValues& batch) {
     table_.is_sparse = false;
     for (const ArrowValues& values : batch.children()) {
       const std::string name = ArrowColumnName(values.name());
       const ColumnUse use = choice_(name, filled_);
-      const bool is_list = values.kind() == ArrowType::Kind::kList;
       const bool has_numbers = HoldsNumberLists(values);
-      // A struct may hold columns that are needed, though it is not.
-      if (values.is_nested() && !has_numbers && !(is_list && use == ColumnUse::kNone)) {
+      if (MayHoldColumns(values) || (values.is_nested() && !has_numbers && use != ColumnUse::kNone)) {
         CopyAsJson(values, name);
         continue;
       }
@@ -64,6 +69,9 @@ class ArrowCopier {
   }
 
   void CopyScalars(const ArrowValues& values, Column& column) {
+    if (const double* numbers = values.PlainDoubles()) {
+      return column.Share({owner_, numbers + begin_}, end_ - begin_);
+    }
     const bool holds_numbers = values.holds_numbers();
     const bool holds_floats = values.kind() == ArrowType::Kind::kFloat;
     for (int64_t row = begin_; row < end_; ++row) {
@@ -91,7 +99,7 @@ class ArrowCopier {
       if (ReadNumberList(values, row, numbers_)) {
         column.AddList(numbers_, {}, text_);
       } else {
-        column.AddWord(text_.empty() ? kUnshownValue : text_);
+        column.AddWord(text_.empty() ? UnreadableWord("a sparse vector that is too long") : text_);
       }
     }
   }
@@ -120,6 +128,7 @@ class ArrowCopier {
 
   int64_t begin_;
   int64_t end_;
+  const SharedBatch& owner_;
   const ColumnChoice& choice_;
   Table& table_;
   size_t filled_ = 0;  // Columns.
@@ -135,6 +144,9 @@ class ArrowTable final : public TableSource {
       : name_(Printable(name)), streams_(std::move(streams)) {}
 
   std::span<Table> Next(ThreadPool& pool, const ColumnChoice& choice) override {
+    // Here, since a batch that Python lent must not be given back on one of the pool's threads.
+    for (Table& table : tables_) table.Clear();
+    if (batch_ && taken_ == batch_->length()) ReportUnusedColumns(choice);
     while (!batch_ || taken_ == batch_->length()) {
       if (!NextBatch()) return HeaderIfNoRows();
     }
@@ -147,8 +159,9 @@ class ArrowTable final : public TableSource {
       table.lines.resize(rows);
       std::iota(table.lines.begin(), table.lines.end(), rows_ + skipped + 1);
       const int64_t first = batch_->FieldRow(taken_ + skipped);
-      ArrowCopier(first, first + rows, choice, table).Copy(*batch_);
+      ArrowCopier(first, first + rows, array_, choice, table).Copy(*batch_);
     });
+    if (taken_ == 0) names_ = tables_.front().Names();
     taken_ += std::min(left, count * step_);
     rows_ += std::min(left, count * step_);
     return std::span(tables_).first(count);
@@ -160,16 +173,27 @@ class ArrowTable final : public TableSource {
   }
 
  private:
+  void ReportUnusedColumns(const ColumnChoice& choice) {
+    const std::span<const ArrowValues> fields = batch_->children();
+    // A struct makes several columns, and so moves those after it.
+    const bool is_flat = std::ranges::none_of(fields, MayHoldColumns);
+    for (size_t i = 0; i < fields.size(); ++i) {
+      const std::string name = ArrowColumnName(fields[i].name());
+      const size_t position = is_flat ? i : std::ranges::find(names_, name) - names_.begin();
+      if (!MayHoldColumns(fields[i]) && choice(name, position) == ColumnUse::kNone) streams_->MaySkip(i);
+    }
+  }
+
   bool NextBatch() {
     batch_.reset();
-    array_.Emptied();
-    while (!array_) {
+    array_ = std::make_shared<ArrowOwner<ArrowArray>>();
+    while (!*array_) {
       if (!stream_ && !NextStream()) return false;
-      Check(stream_->get_next(&*stream_, array_.Emptied()));
-      if (!array_) stream_.Emptied();
+      Check(stream_->get_next(&*stream_, array_->Emptied()));
+      if (!*array_) stream_.Emptied();
     }
     try {
-      batch_.emplace(*schema_, *array_);
+      batch_.emplace(*schema_, **array_);
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", name_, error.cause()));
     }
@@ -221,11 +245,12 @@ class ArrowTable final : public TableSource {
   std::unique_ptr<ArrowStreams> streams_;
   ArrowOwner<ArrowArrayStream> stream_;
   ArrowOwner<ArrowSchema> schema_;
-  ArrowOwner<ArrowArray> array_;
+  SharedBatch array_;
   std::optional<ArrowValues> batch_;  // Views the two above.
   int64_t taken_ = 0;                 // Of the batch's rows.
   int64_t step_ = 1;                  // The rows of one table.
   int64_t rows_ = 0;
+  std::vector<std::string> names_;  // Of the columns that the batch makes.
   std::vector<Table> tables_ = std::vector<Table>(16);
 };
 

@@ -16,6 +16,9 @@ class ArrowStreams {
   // Moves the next stream into `stream`, or returns false at the end.
   virtual bool Next(ArrowArrayStream& stream) = 0;
 
+  // Later streams may have nulls in place of the column at this position.
+  virtual void MaySkip(size_t /*column*/) {}
+
   // The rows of all parts, or 0 if that is not known.
   virtual int64_t rows() const = 0;
 };

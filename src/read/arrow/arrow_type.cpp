@@ -59,6 +59,7 @@ ArrowType TimeType(std::string_view format) {
   if (unit == std::string_view::npos) return {};
   ArrowType type{.width = 8, .per_second = kPerSecond[unit]};
   if (format[1] == 's') type.kind = ArrowKind::kTimestamp;
+  type.is_zoned = format[1] == 's' && format.size() > 4;
   if (format[1] == 'D') type.kind = ArrowKind::kDuration;
   if (format[1] == 't') type.kind = ArrowKind::kTimeOfDay;
   if (format[1] == 't' && unit < 2) type.width = 4;

@@ -32,6 +32,7 @@ struct ArrowType {
   Extent extent = Extent::kOffsets;
   int64_t per_second = 0;  // Of times; 0 where they count days.
   int scale = 0;           // Of decimals.
+  bool is_zoned = false;   // Of timestamps, which then count in UTC.
 
   static ArrowType Of(std::string_view format);
 };

@@ -1,11 +1,13 @@
 #include "read/arrow/arrow_values.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
 #include <limits>
 #include <ranges>
+#include <utility>
 
 #include "core/iso_time.h"
 #include "core/score_type.h"
@@ -13,6 +15,7 @@
 #include "read/bytes/encoding.h"
 #include "read/bytes/input_limits.h"
 #include "read/table/cell.h"
+#include "read/table/unreadable.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -61,6 +64,40 @@ uint32_t DivideByTen(std::span<uint32_t> words) {
   return static_cast<uint32_t>(rest);
 }
 
+// The name of the type that a library has built on the column's own, or nothing.
+std::string_view ExtensionName(const ArrowSchema& schema) {
+  const char* next = schema.metadata;
+  if (next == nullptr) return {};
+  const auto take_count = [&next] { return ArrowItem<int32_t>(std::exchange(next, next + 4), 0); };
+  const auto take_text = [&] {
+    const int32_t length = take_count();
+    return std::string_view(std::exchange(next, next + length), length);
+  };
+  for (int32_t pairs = take_count(); pairs > 0; --pairs) {
+    const std::string_view key = take_text();
+    const std::string_view value = take_text();
+    if (key == "ARROW:extension:name") return value;
+  }
+  return {};
+}
+
+// Older writers of Parquet store text as bytes.
+bool BytesAreText(std::string_view bytes) {
+  const auto is_control = [](unsigned char byte) {
+    return byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
+  };
+  return std::ranges::none_of(bytes, is_control) && IsUtf8(bytes);
+}
+
+// A hash or a key in hexadecimal. One of 16 bytes is how Parquet and Arrow store a UUID.
+std::string KeyAsText(std::string_view bytes) {
+  const std::span values(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  std::string text = fmt::format("{:02x}", fmt::join(values, ""));
+  if (bytes.size() != 16) return text;
+  for (const size_t place : {8, 13, 18, 23}) text.insert(place, "-");
+  return text;
+}
+
 }  // namespace
 
 ArrowValues::ArrowValues(const ArrowSchema& schema, const ArrowArray& array, size_t depth)
@@ -68,12 +105,23 @@ ArrowValues::ArrowValues(const ArrowSchema& schema, const ArrowArray& array, siz
   if (depth > kDeepestNesting) {
     throw Error(fmt::format("a column nests deeper than {}, which is the limit.", kDeepestNesting));
   }
-  const ArrowSchema& values = schema.dictionary == nullptr ? schema : *schema.dictionary;
-  if (schema.dictionary != nullptr) {
-    index_type_ = ArrowType::Of(schema.format);
-    indices_ = std::exchange(array_, array.dictionary);
+  const ArrowSchema* stored = &schema;
+  if (std::string_view(schema.format) == "+r") {
+    run_end_type_ = ArrowType::Of(schema.children[0]->format);
+    runs_ = std::exchange(array_, array.children[1]);
+    stored = schema.children[1];
   }
-  if (values.dictionary == nullptr) type_ = ArrowType::Of(values.format);
+  if (stored->dictionary != nullptr) {
+    index_type_ = ArrowType::Of(stored->format);
+    indices_ = std::exchange(array_, array_->dictionary);
+    stored = stored->dictionary;
+  }
+  const ArrowSchema& values = *stored;
+  const std::string_view extension = ExtensionName(values);
+  type_name_ = extension.empty() ? values.format : extension;
+  // What is stored of these says nothing without the library that wrote it.
+  const bool is_opaque = extension == "pandas.period" || extension == "arrow.opaque";
+  if (values.dictionary == nullptr && !is_opaque) type_ = ArrowType::Of(values.format);
   if (!is_nested()) return;
   children_.reserve(values.n_children);
   for (int64_t i = 0; i < values.n_children; ++i) {
@@ -90,7 +138,31 @@ std::optional<ScoreType> ArrowValues::float_type() const {
   return widest;
 }
 
+const double* ArrowValues::PlainDoubles() const {
+  if (kind() != Kind::kFloat || type_.width != sizeof(double) || indices_ != nullptr ||
+      runs_ != nullptr || (array_->null_count != 0 && array_->buffers[0] != nullptr) ||
+      reinterpret_cast<uintptr_t>(array_->buffers[1]) % alignof(double) != 0) {
+    return nullptr;
+  }
+  return static_cast<const double*>(array_->buffers[1]) + array_->offset;
+}
+
+int64_t ArrowValues::RunOf(int64_t row) const {
+  const ArrowArray& ends = *runs_->children[0];
+  int64_t low = 0;
+  for (int64_t high = ends.length - 1; low < high;) {
+    const int64_t middle = (low + high) / 2;
+    if (ArrowInteger(run_end_type_, ArrowBuffer(ends, 1), ends.offset + middle) > runs_->offset + row) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
 int64_t ArrowValues::Place(int64_t row) const {
+  if (runs_ != nullptr) row = RunOf(row);
   if (indices_ == nullptr) return array_->offset + row;
   if (IsMarkedNull(*indices_, indices_->offset + row)) return -1;
   const int64_t index =
@@ -133,17 +205,20 @@ double ArrowValues::Number(int64_t row) const {
 }
 
 std::string_view ArrowValues::Text(int64_t row, std::string& scratch) const {
-  // Older writers of Parquet store text as bytes, but anything longer is a picture or the like.
-  constexpr size_t kLongestBinaryText = 256;
-  if (kind() == Kind::kOther) return kUnshownValue;
+  if (kind() == Kind::kOther) {
+    return scratch = UnreadableWord(fmt::format("a value of the Arrow type {}", type_name_));
+  }
   if (kind() == Kind::kBoolean) return Number(row) != 0 ? "true" : "false";
   if (kind() == Kind::kFloat || kind() == Kind::kDuration) {
     return scratch = CanonicalLabel(Number(row));
   }
   if (kind() != Kind::kText && kind() != Kind::kBinary) return scratch = ScalarAt(Place(row));
   const std::string_view bytes = BytesAt(Place(row));
-  if (kind() == Kind::kBinary && bytes.size() > kLongestBinaryText) return kUnshownValue;
-  return AsUtf8(bytes, scratch);
+  const bool is_key = type_.extent == ArrowType::Extent::kFixed;
+  if (type_name_ != "arrow.uuid" && (kind() == Kind::kText ? IsAscii(bytes) || IsUtf8(bytes) : BytesAreText(bytes))) {
+    return bytes;
+  }
+  return scratch = is_key ? KeyAsText(bytes) : UnreadableWord("bytes that are not UTF-8 text");
 }
 
 std::string ArrowValues::ScalarAt(int64_t place) const {
@@ -152,7 +227,10 @@ std::string ArrowValues::ScalarAt(int64_t place) const {
   if (kind() == Kind::kUnsigned) return std::to_string(static_cast<uint64_t>(value));
   if (kind() == Kind::kSigned) return std::to_string(value);
   if (kind() == Kind::kTimeOfDay) return IsoTimeOfDay(value, type_.per_second);
-  return type_.per_second == 0 ? IsoDate(value) : IsoTimestamp(value, type_.per_second);
+  if (type_.per_second == 0) return IsoDate(value);
+  std::string time = IsoTimestamp(value, type_.per_second);
+  if (!type_.is_zoned || time.empty()) return time;
+  return time + (time.find(' ') == std::string::npos ? " 00:00:00+00:00" : "+00:00");
 }
 
 std::string_view ArrowValues::BytesAt(int64_t place) const {

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <utility>
 
-#include "read/bytes/encoding.h"
 #include "read/table/column.h"
+#include "read/table/unreadable.h"
 
 namespace neural::io {
 namespace {
@@ -89,7 +89,7 @@ void AppendJsonObject(const ArrowValues& values, int64_t row, std::string& json)
     json += ']';
   } else if (values.kind() == ArrowType::Kind::kStruct) {
     for (const ArrowValues& field : values.children()) {
-      AppendJsonMember(AsUtf8(field.name(), scratch), field, values.FieldRow(row), json);
+      AppendJsonMember(field.name(), field, values.FieldRow(row), json);
     }
   } else {
     const ArrowValues& entries = values.children().front();
@@ -97,7 +97,8 @@ void AppendJsonObject(const ArrowValues& values, int64_t row, std::string& json)
     for (auto [entry, end] = values.ItemRows(row); entry < end; ++entry) {
       const int64_t at = entries.FieldRow(entry);
       const bool has_text = !keys.is_nested() && !keys.IsNull(at);
-      AppendJsonMember(has_text ? keys.Text(at, scratch) : kUnshownValue, entries.children().back(),
+      if (!has_text) scratch = UnreadableWord("a map whose keys are not text");
+      AppendJsonMember(has_text ? keys.Text(at, scratch) : std::string_view(scratch), entries.children().back(),
                        at, json);
     }
   }

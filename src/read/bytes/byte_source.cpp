@@ -19,7 +19,7 @@ namespace {
 
 class FileStream final : public ByteStream {
  public:
-  explicit FileStream(const std::string& path) : file_(path) {}
+  explicit FileStream(const std::string& path) : file_(path), path_(path) {}
 
   const std::string& name() const { return file_.name(); }
 
@@ -35,9 +35,13 @@ class FileStream final : public ByteStream {
     return size() ? std::min(1.0, static_cast<double>(done_) / static_cast<double>(*size())) : -1;
   }
   std::optional<uint64_t> size() const override { return file_.size(); }
+  std::optional<std::string> path() const override {
+    return size() && path_ != "-" ? std::optional(path_) : std::nullopt;
+  }
 
  private:
   InputFile file_;
+  std::string path_;
   uint64_t done_ = 0;
 };
 

@@ -25,6 +25,9 @@ class ByteStream {
   // For a stream that unpacks another, the bytes of that one which it has read.
   virtual std::optional<uint64_t> packed_bytes() const { return std::nullopt; }
 
+  // Of a regular file that is read as it lies, from its start.
+  virtual std::optional<std::string> path() const { return std::nullopt; }
+
   // A stream that knows its size can also be read at any offset.
   virtual std::optional<uint64_t> size() const { return std::nullopt; }
   virtual size_t ReadAt(uint64_t /*offset*/, std::span<char> /*out*/) const { return 0; }
@@ -56,6 +59,7 @@ class ByteSource {
   // For messages: already safe to print.
   const std::string& name() const { return name_; }
   Memory memory() const { return memory_; }
+  std::optional<std::string> path() const { return stream_->path(); }
 
   // The share that has been read, for Progress::Advance: 0..1, or negative when unknown.
   double share() const { return stream_->share(); }

@@ -21,37 +21,33 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr char32_t kReplacementCharacter = 0xFFFD;
-constexpr size_t kEncodingSample = 256;
 
 struct SourceEncoding {
   std::string name;  // For iconv. Empty where the bytes stay as they are.
   size_t mark_bytes = 0;
-  // Of UTF-16 and UTF-32 that were not asked for, in which half a surrogate pair is no error.
-  size_t unit_bytes = 0;
 };
+
+// Python's latin-1 and euc_kr are iconv's latin1 and euckr.
+std::string WithoutDashes(std::string name) {
+  std::erase_if(name, [](char letter) { return letter == '-' || letter == '_'; });
+  return Lowercase(name);
+}
 
 SourceEncoding PickEncoding(std::string_view start, const std::optional<std::string>& given) {
   if (start.starts_with("\xEF\xBB\xBF")) return {"", 3};
-  if (start.starts_with("\xFF\xFE\0\0"sv)) return {"UTF-32LE", 4, 4};
-  if (start.starts_with("\0\0\xFE\xFF"sv)) return {"UTF-32BE", 4, 4};
-  if (start.starts_with("\xFF\xFE")) return {"UTF-16LE", 2, 2};
-  if (start.starts_with("\xFE\xFF")) return {"UTF-16BE", 2, 2};
-  if (given) return {*given};
-  // Digits and separators have a zero in the upper half of their UTF-16 unit.
-  std::array<size_t, 2> zeros = {};
-  start = start.substr(0, kEncodingSample);
-  for (size_t i = 0; i < start.size(); ++i) zeros[i % 2] += start[i] == '\0' ? 1 : 0;
-  const auto [fewer, more] = std::ranges::minmax(zeros);
-  if (more <= start.size() / 4 || fewer > more / 8) return {};
-  return {zeros[0] == more ? "UTF-16BE" : "UTF-16LE", 0, 2};
+  if (start.starts_with("\xFF\xFE\0\0"sv)) return {"UTF-32LE", 4};
+  if (start.starts_with("\0\0\xFE\xFF"sv)) return {"UTF-32BE", 4};
+  if (start.starts_with("\xFF\xFE")) return {"UTF-16LE", 2};
+  if (start.starts_with("\xFE\xFF")) return {"UTF-16BE", 2};
+  // utf-8-sig is Python's name for UTF-8 that may have a mark.
+  const std::string name = WithoutDashes(given.value_or("utf8"));
+  return {name == "utf8" || name == "utf8sig" ? "" : *given};
 }
 
 class Iconv {
  public:
   explicit Iconv(const std::string& encoding) : state_(iconv_open("UTF-8", encoding.c_str())) {
-    // Python's latin-1 and euc_kr are iconv's latin1 and euckr.
-    std::string joined = encoding;
-    std::erase_if(joined, [](char letter) { return letter == '-' || letter == '_'; });
+    const std::string joined = WithoutDashes(encoding);
     if (!is_open() && !joined.empty()) state_ = iconv_open("UTF-8", joined.c_str());
     if (is_open()) return;
     throw Error(fmt::format("--encoding {} is not known.", Quoted(encoding)),
@@ -112,11 +108,7 @@ class DecodingStream final : public ByteStream {
     handed_ = 0;
     ended_ = source_.Append(size_t{64} << 10U, undecoded_) == 0;
     std::string_view rest = undecoded_;
-    while (!iconv_.Convert(rest, decoded_)) {
-      if (encoding_.unit_bytes == 0) FailToFit(rest);
-      AppendUtf8(kReplacementCharacter, decoded_);
-      rest.remove_prefix(encoding_.unit_bytes);
-    }
+    if (!iconv_.Convert(rest, decoded_)) FailToFit(rest);
     undecoded_.erase(0, undecoded_.size() - rest.size());
     if (!ended_) return;
     iconv_.Finish(decoded_);
@@ -143,22 +135,10 @@ class DecodingStream final : public ByteStream {
   bool ended_ = false;
 };
 
-// Each byte in UTF-8. The five that Windows-1252 leaves out are taken as Latin-1.
-std::array<std::string, 256> Windows1252Letters() {
-  Iconv windows("WINDOWS-1252");
-  std::array<std::string, 256> letters;
-  for (size_t value = 0; value < letters.size(); ++value) {
-    const auto byte = static_cast<char>(value);
-    std::string_view in(&byte, 1);
-    if (!windows.Convert(in, letters[value])) AppendUtf8(value, letters[value]);
-  }
-  return letters;
-}
-
 }  // namespace
 
 ByteSource AsText(ByteSource source, const std::optional<std::string>& encoding) {
-  SourceEncoding picked = PickEncoding(source.Peek(kEncodingSample), encoding);
+  SourceEncoding picked = PickEncoding(source.Peek(4), encoding);
   std::string mark;
   source.Append(picked.mark_bytes, mark);
   if (picked.name.empty()) return source;
@@ -169,21 +149,23 @@ std::string StartAsText(std::string_view start, const std::optional<std::string>
   const SourceEncoding picked = PickEncoding(start, encoding);
   start.remove_prefix(picked.mark_bytes);
   if (picked.name.empty()) return std::string(start);
-  Iconv iconv(picked.name);
   std::string text;
-  while (!iconv.Convert(start, text)) {
-    AppendUtf8(kReplacementCharacter, text);
-    start.remove_prefix(std::max<size_t>(1, picked.unit_bytes));
-  }
+  Iconv(picked.name).Convert(start, text);
   return text;
 }
 
-std::string_view AsUtf8(std::string_view text, std::string& scratch) {
-  if (IsAscii(text) || simdjson::validate_utf8(text.data(), text.size())) return text;
-  static const std::array<std::string, 256> kLetters = Windows1252Letters();
-  std::string converted;
-  for (const char byte : text) converted += kLetters[static_cast<unsigned char>(byte)];
-  return scratch = std::move(converted);
+bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+
+std::string WithBadBytesMarked(std::string_view text, std::string_view mark) {
+  std::string marked;
+  while (!text.empty()) {
+    utf8proc_int32_t character = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate(
+        reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &character);
+    marked += length > 0 ? text.substr(0, length) : mark;
+    text.remove_prefix(std::max<utf8proc_ssize_t>(length, 1));
+  }
+  return marked;
 }
 
 void AppendUtf8(char32_t character, std::string& out) {

@@ -32,6 +32,8 @@ constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
     {"<?xml", "an XML file", kExportAsCsv},
     {"<!DOCTYPE html", "a web page", "If it was downloaded, fetch the raw file instead."},
     {"version https://git-lfs", "a Git LFS pointer", "Fetch the file itself with git lfs pull."},
+    {"=== Run information ===", "the text of a result in Weka",
+     "In Weka, choose More options, Output predictions, CSV, and give it an outputFile."},
     {"%PDF-", "a PDF file", kExportAsCsv},
     {"SQLite format 3", "an SQLite database", kExportAsCsv},
     {"Obj\x01", "an Avro file", kExportAsCsv},
@@ -142,7 +144,9 @@ FileFormat DetectFormat(ByteSource& source, const std::optional<std::string>& en
                  "Save it as CSV: the names of its attributes, then the lines after @data.");
   }
   const std::string visible = WithoutSpaces(text);
-  if (visible.empty() && start.size() < kLookedAt) {
+  // Where the first character does not fit the encoding, reading will say so.
+  const bool may_not_fit = encoding && text.empty() && !start.empty();
+  if (visible.empty() && start.size() < kLookedAt && !may_not_fit) {
     throw Error(fmt::format("{} is empty.", source.name()));
   }
   // Text may hold colour codes and the odd NUL. In random bytes one in nine is another control.
@@ -151,7 +155,8 @@ FileFormat DetectFormat(ByteSource& source, const std::optional<std::string>& en
   if (controls > 4 && controls > visible.size() / 16) {
     throw Error(fmt::format("{} holds binary data of no known format.", source.name()),
                 "The formats are CSV, TSV, JSON, JSON Lines, NPY, NPZ, Parquet, Feather and "
-                "Excel, each plain or in gzip, zstd or ZIP.");
+                "Excel, each plain or in gzip, zstd or ZIP. Text with no byte-order mark that is "
+                "not UTF-8 needs --encoding, such as utf-16le.");
   }
   return BeginsAsJson(WithoutSpaces(AfterCommentLines(text))) ? FileFormat::kJson
                                                               : FileFormat::kTable;

@@ -14,6 +14,7 @@
 #include "read/csv/csv_sample.h"
 #include "read/csv/line_blocks.h"
 #include "read/table/column_names.h"
+#include "read/table/unreadable.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -156,12 +157,26 @@ std::vector<std::string> NamesByPosition(const CsvSample& sample,
   return names;
 }
 
+// No line is left out in silence, nor one taken for what it may not be.
+void NoteTableStart(const CsvSample& sample, TableStart start, std::string_view source,
+                    const Progress& progress) {
+  const int64_t line = sample[start.record].lines_before + 1;
+  if (start.record > 0) {
+    progress.Note(fmt::format("{}: the table begins in line {}; what is above it is skipped.", source, line));
+  }
+  if (!start.could_be_row) return;
+  progress.Note(fmt::format(
+      "{}: line {} is read as {}. If it is {}.", source, line,
+      start.is_header ? "the header, though its words come again below" : "a row, since its word comes again below",
+      start.is_header ? "a row, give --no-header" : "the header, give --header"));
+}
+
 }  // namespace
 
 CsvDialect ReadCsvDialect(ByteSource& text, const SourceOptions& options) {
   const std::string lines = PeekLines(text);
   CsvDialect dialect;
-  dialect.separator = FindSeparator(lines);
+  dialect.separator = options.separator ? *options.separator : FindSeparator(lines);
   const CsvSample sample =
       WithoutComments(SampleRecords(lines, dialect.separator), lines, dialect.separator);
   if (sample.empty()) {
@@ -173,18 +188,23 @@ CsvDialect ReadCsvDialect(ByteSource& text, const SourceOptions& options) {
                             sample.back().lines_before + 1, WithCommas(kMostColumns)));
   }
 
-  const auto [start, is_header] = options.has_no_header ? TableStart{} : FindTableStart(sample);
+  const TableStart found = options.has_header == false ? TableStart{} : FindTableStart(sample);
+  const size_t start = found.record;
+  const bool is_header = options.has_header.value_or(found.is_header);
+  if (!options.has_header) NoteTableStart(sample, found, text.name(), options.progress);
   const SampleRecord& first = sample[start];
   const std::span<const SampleRecord> rows = std::span(sample).subspan(start + (is_header ? 1 : 0));
   dialect.decimal_mark = options.decimal_mark == DecimalMark::kUnknown ? LikelierDecimalMark(rows)
                                                                        : options.decimal_mark;
   dialect.columns = is_header ? NamesFromHeader(first, rows) : NamesByPosition(sample, rows);
   dialect.first_line = (is_header ? first.lines_after : first.lines_before) + 1;
-  if (is_header) {
+  dialect.has_header = is_header;
+  for (const std::string& name : dialect.columns) {
+    if (!IsUtf8(name)) FailNotUtf8(fmt::format("{}, line {}", text.name(), first.lines_before + 1), name);
+  }
+  if (is_header && !found.could_be_row) {
     dialect.header = lines.substr(first.begin, first.end - first.begin);
     dialect.header.erase(dialect.header.find_last_not_of("\r\n") + 1);
-    std::string decoded;
-    dialect.has_other_encoding = AsUtf8(dialect.header, decoded) != dialect.header;
   }
   std::string taken;
   text.Append(is_header ? first.end : first.begin, taken);

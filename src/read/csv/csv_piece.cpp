@@ -38,7 +38,6 @@ class CsvPieceParser {
       piece.end = tokenizer_.position();
       piece.lines = tokenizer_.lines();
     }
-    piece.has_other_encoding = tokenizer_.met_other_encoding();
     for (Column& column : table.columns) column.Resize(std::min(column.rows(), table.rows()));
   }
 

@@ -18,7 +18,6 @@ struct CsvPiece {
   const char* end = nullptr;
   int64_t lines = 0;  // Up to `end`.
   int64_t comments = 0;
-  bool has_other_encoding = false;  // Some cell was not UTF-8.
   // What is wrong with the record at `end`, if anything.
   CsvTokenizer::Stop stop = CsvTokenizer::Stop::kRecordEnd;
   size_t wrong_cell_count = 0;

@@ -94,6 +94,16 @@ class TableBody {
     });
   }
 
+  // The columns of numbers in which the record has a word, as a header has in all of them.
+  size_t CountWordsOverNumbers(size_t index) const {
+    const std::vector<std::string>& cells = sample_[index].cells;
+    size_t words = 0;
+    for (size_t i = 0; i < std::min(width_, cells.size()); ++i) {
+      words += numeric_[i] && !IsMissing(cells[i]) && !IsNumericCell(cells[i]) ? 1 : 0;
+    }
+    return words;
+  }
+
  private:
   // As in "label,0,1" above "cat,0.2,0.8".
   bool IsHeaderOfNumbers(size_t index) const {
@@ -115,6 +125,27 @@ class TableBody {
   std::vector<bool> never_integer_;
 };
 
+// Whether each cell of the record comes again in its column. A copy of the whole record does not
+// count where it has telling names, since files may have been joined with their headers.
+bool CouldBeRow(const CsvSample& sample, size_t index) {
+  const SampleRecord& record = sample[index];
+  const auto recurs = [&](size_t column) {
+    return std::ranges::any_of(std::span(sample).subspan(index + 1), [&](const SampleRecord& low) {
+      return column < low.cells.size() && low.cells[column] == record.cells[column];
+    });
+  };
+  const auto copies = std::ranges::count(sample, record.cells, &SampleRecord::cells);
+  const bool is_named = CountHintedCells(record) > 0 && record.cells != sample.back().cells &&
+                        std::ranges::none_of(record.cells, [](const std::string& cell) {
+                          return !cell.empty() && IsDigit(cell.back());  // As LABEL_1 does.
+                        });
+  if (copies > 1 && is_named) return false;
+  for (size_t column = 0; column < record.cells.size(); ++column) {
+    if (!recurs(column)) return false;
+  }
+  return true;
+}
+
 // Where no column holds numbers, only the words can tell a header from a row.
 TableStart FindStartOfWords(const CsvSample& sample, const TableBody& body) {
   std::optional<size_t> first;
@@ -132,7 +163,9 @@ TableStart FindStartOfWords(const CsvSample& sample, const TableBody& body) {
     }
   }
   const size_t start = first.value_or(0);
-  return {start, !body.Recurs(start)};
+  // A lone column is often a bare list of labels.
+  const bool could_be_row = CouldBeRow(sample, start);
+  return {start, !could_be_row || sample[start].cells.size() > 1, could_be_row};
 }
 
 }  // namespace
@@ -187,7 +220,8 @@ size_t UsualWidth(const CsvSample& sample) {
 bool IsNumericCell(std::string_view cell) {
   const bool list = (cell.starts_with('[') && cell.ends_with(']')) ||
                     (cell.starts_with('{') && cell.ends_with('}'));
-  return list ? std::ranges::any_of(cell, IsDigit) : ParseNumber(cell).has_value();
+  if (list) return std::ranges::any_of(cell, IsDigit);
+  return ParseAmount(cell, DecimalMark::kPoint) || ParseAmount(cell, DecimalMark::kComma);
 }
 
 TableStart FindTableStart(const CsvSample& sample) {
@@ -199,7 +233,7 @@ TableStart FindTableStart(const CsvSample& sample) {
   const size_t last = std::min(sample.size(), kMostTitleRecords);
   size_t data = 0;
   while (data < last && !body.IsData(data)) ++data;
-  std::tuple<bool, size_t, bool, size_t> best = {false, 0, false, 0};
+  std::tuple<bool, size_t, bool, size_t, size_t> best = {false, 0, false, 0, 0};
   bool found = false;
   for (size_t i = 0; i < last; ++i) {
     if (i >= data && (body.IsData(i) || std::ranges::any_of(sample[i].cells, IsNumericCell))) {
@@ -209,11 +243,13 @@ TableStart FindTableStart(const CsvSample& sample) {
     const bool spans = body.Spans(sample[i]);
     if (i >= data && (hinted < 2 || hinted <= std::get<1>(best))) continue;
     if (!spans && CountFilledCells(sample[i]) < 2) continue;
-    if (hinted == 0 && body.Recurs(i)) continue;
-    best = std::max(best, {spans, hinted, !RepeatsACell(sample[i]), i});
+    const bool is_all_words = spans && body.CountWordsOverNumbers(i) > 0 &&
+                              std::ranges::none_of(sample[i].cells, IsNumericCell);
+    if (hinted == 0 && body.Recurs(i) && (found || !is_all_words)) continue;
+    best = std::max(best, {spans, hinted, !RepeatsACell(sample[i]), body.CountWordsOverNumbers(i), i});
     found = true;
   }
-  if (found) return {std::get<3>(best), true};
+  if (found) return {std::get<4>(best), true};
   // A faulty first row must not be passed over as a title.
   size_t start = 0;
   while (start < data && start + 1 < sample.size() && CountFilledCells(sample[start]) == 1 &&

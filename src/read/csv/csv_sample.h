@@ -30,13 +30,14 @@ CsvSample WithoutComments(CsvSample sample, std::string_view text, char separato
 // The commonest number of cells; of two as common, the greater.
 size_t UsualWidth(const CsvSample& sample);
 
-// A number, or a list of scores.
+// A number, an amount, or a list of scores.
 bool IsNumericCell(std::string_view cell);
 
 // Where the table begins, below any titles.
 struct TableStart {
   size_t record = 0;
   bool is_header = false;
+  bool could_be_row = false;  // Its words come again in their columns.
 };
 TableStart FindTableStart(const CsvSample& sample);
 

@@ -68,7 +68,7 @@ class CsvTable final : public TableSource {
 
   void Prepare(Table& table) const {
     table.source = blocks_.source().name();
-    table.has_names = !dialect_.header.empty();
+    table.has_names = dialect_.has_header;
     table.separator = dialect_.separator;
     table.columns.resize(dialect_.columns.size());
     table.Clear();
@@ -85,10 +85,9 @@ class CsvTable final : public TableSource {
 
   void Finish(std::span<Table> tables) const {
     const std::string& name = blocks_.source().name();
-    if (dialect_.has_other_encoding) NoteOtherEncoding(name, options_.progress);
     if (comments_ > 0) {
       options_.progress.Note(
-          fmt::format("{}: lines passed over as comments, since they begin with #: {}.", name,
+          fmt::format("{}: lines skipped as comments, since they begin with #: {}.", name,
                       WithCommas(comments_)));
     }
     while (tables.size() > 1 && tables.back().rows() == 0) tables = tables.first(tables.size() - 1);
@@ -115,7 +114,6 @@ class CsvTable final : public TableSource {
       for (int64_t& line : tables_[joined++].lines) line += line_;
       line_ += piece.lines;
       comments_ += piece.comments;
-      dialect_.has_other_encoding |= piece.has_other_encoding;
       position = piece.end;
       if (piece.stop == CsvTokenizer::Stop::kOpenQuote && !is_last) break;
       if (piece.stop != CsvTokenizer::Stop::kRecordEnd) FailOpenQuote(name, line_);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "read/bytes/encoding.h"
 #include "read/table/cell.h"
 
 namespace neural::io {
@@ -86,11 +85,11 @@ bool CsvTokenizer::SkipRecordWithoutData(std::string_view header) {
 std::string_view CsvTokenizer::NextCell() {
   const char* start = SkipPadding(position_);
   std::string_view cell;
-  if (*start == '"' && TakeQuotedCell(start, cell)) return Decoded(cell);
+  if (*start == '"' && TakeQuotedCell(start, cell)) return cell;
   const char* after = start;
   while (*after != separator_ && !IsLineEnd(*after)) ++after;
   TakeCellPaddedFrom(after);
-  return Trimmed(Decoded({start, after}));
+  return Trimmed({start, after});
 }
 
 void CsvTokenizer::SkipCell() {
@@ -99,12 +98,6 @@ void CsvTokenizer::SkipCell() {
   if (*after == '"' && TakeQuotedCell(after, cell)) return;
   while (*after != separator_ && !IsLineEnd(*after)) ++after;
   TakeCellPaddedFrom(after);
-}
-
-std::string_view CsvTokenizer::Decoded(std::string_view cell) {
-  const std::string_view text = AsUtf8(cell, decoded_);
-  met_other_encoding_ = met_other_encoding_ || text.size() != cell.size();
-  return text;
 }
 
 const char* CsvTokenizer::SkipPadding(const char* from) const {

@@ -29,7 +29,6 @@ class CsvTokenizer {
   Stop stop() const { return stop_; }
   int64_t lines() const { return lines_; }  // Line ends passed so far.
 
-  bool met_other_encoding() const { return met_other_encoding_; }  // In a cell: see AsUtf8.
 
   // Passes the next record if all its cells are empty, if it is the same as `header` (files were
   // joined with cat), or if it is what a database prints around a table: a rule such as ---+---,
@@ -40,7 +39,7 @@ class CsvTokenizer {
   // many cells.
   bool SkipComment(size_t columns, std::string_view header);
 
-  // The next cell as UTF-8, less quotes and surrounding spaces. Valid until the next call.
+  // The next cell, less quotes and surrounding spaces. Valid until the next call.
   std::string_view NextCell();
   void SkipCell();
 
@@ -71,7 +70,6 @@ class CsvTokenizer {
   bool TakeCellPaddedFrom(const char* after);
   std::string_view RestOfLine() const;
   bool TakeQuotedCell(const char* quote, std::string_view& cell);
-  std::string_view Decoded(std::string_view cell);
 
   // The quote that closes the cell which `quote` opens, or null.
   const char* ClosingQuote(const char* quote, bool backslashes) const;
@@ -87,9 +85,7 @@ class CsvTokenizer {
   // Up to here it is known whether backslashes guard the quotes.
   const char* judged_end_ = position_;
   bool uses_backslashes_ = false;
-  bool met_other_encoding_ = false;
   std::string unescaped_;
-  std::string decoded_;
 };
 
 }  // namespace neural::io

@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "read/table/column_names.h"
+#include "read/table/unreadable.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -25,8 +26,11 @@ const Column* ColumnRef::FindIn(const Chunk& chunk) const {
 }
 
 const Column& ColumnRef::In(const Chunk& chunk, Column& blank) const {
-  if (const Column* column = FindIn(chunk)) return *column;
   const Table& table = TableIn(chunk);
+  if (const Column* column = FindIn(chunk)) {
+    RequireReadable(table, *column);
+    return *column;
+  }
   if (!table.is_sparse) {
     throw Error(fmt::format("{} has no column {}.", table.source, Quoted(name_)),
                 "Files that are read together need the same columns.");

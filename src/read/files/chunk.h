@@ -32,7 +32,8 @@ class ColumnRef {
   const Column* FindIn(const Chunk& chunk) const;
   Column* FindIn(Chunk& chunk) const { return const_cast<Column*>(FindIn(std::as_const(chunk))); }
 
-  // Where sparse rows lack the column, it is made in `blank`. Throws Error where others do.
+  // Where sparse rows lack the column, it is made in `blank`. Throws Error where others do,
+  // and for a cell that cannot be read: this is for whoever uses the column.
   const Column& In(const Chunk& chunk, Column& blank) const;
 
  private:

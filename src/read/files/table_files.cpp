@@ -37,13 +37,14 @@ std::span<Table> TableFiles::Next(ThreadPool& pool, const ColumnChoice& choice) 
     if (!current_) {
       ByteSource bytes = ByteSource::Open(part.path, memory_);
       if ((part.is_in_folder || may_be_empty_) && bytes.Peek(1).empty()) continue;
-      options_.has_no_header &= part.is_in_folder;
-      current_ = open_(std::move(bytes), options_);
+      SourceOptions options = options_;
+      if (!options.has_header && part.is_in_folder && parts_lack_header_) options.has_header = false;
+      current_ = open_(std::move(bytes), options);
     }
     const std::span<Table> tables = current_->Next(pool, choice);
     if (tables.empty()) continue;
     // A part of one row could otherwise pass for a header.
-    options_.has_no_header = part.is_in_folder && !tables.front().has_names;
+    parts_lack_header_ = part.is_in_folder && !tables.front().has_names;
     for (Table& table : tables) AddConstantColumns(part, table);
     return tables;
   }

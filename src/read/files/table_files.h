@@ -30,6 +30,7 @@ class TableFiles final : public TableSource {
   bool may_be_empty_;
   Opener open_;
   size_t part_ = 0;
+  bool parts_lack_header_ = false;
   std::unique_ptr<TableSource> current_;
 };
 

@@ -1,7 +1,6 @@
 #include "read/json/json_table.h"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 #include <vector>
 
@@ -13,23 +12,18 @@ namespace {
 
 class JsonTable final : public TableSource {
  public:
-  JsonTable(ByteSource text, const SourceOptions& options)
-      : splitter_(std::move(text)), progress_(options.progress) {}
+  explicit JsonTable(ByteSource text) : splitter_(std::move(text)) {}
 
   std::span<Table> Next(ThreadPool& pool, const ColumnChoice& choice) override {
     const std::span<const JsonRecord> records = splitter_.Next();
     const std::string& name = splitter_.source().name();
-    if (records.empty()) {
-      if (has_other_encoding_.exchange(false)) NoteOtherEncoding(name, progress_);
-      return {};
-    }
+    if (records.empty()) return {};
     if (records.back().number == 1 && !splitter_.is_array() && splitter_.at_end()) {
       Table& table = tables_[0];
       table.source = name;
       table.unit = "record";
       JsonParser parser;
       const simdjson::dom::element document = parser.Parse(records[0], name);
-      has_other_encoding_ = parser.met_other_encoding();
       if (AddJsonDocument(document, table, choice)) return {tables_.data(), 1};
     }
     // A line number is no help where all records share one line.
@@ -48,7 +42,6 @@ class JsonTable final : public TableSource {
         rows.AddRow(parser.Parse(records[i], name), by_line_ ? records[i].line : records[i].number);
       }
       rows.Finish();
-      if (parser.met_other_encoding()) has_other_encoding_ = true;
     });
     return std::span(tables_).first(pieces);
   }
@@ -57,16 +50,14 @@ class JsonTable final : public TableSource {
 
  private:
   JsonSplitter splitter_;
-  Progress progress_;
-  std::atomic<bool> has_other_encoding_ = false;
   bool by_line_ = true;
   std::vector<Table> tables_ = std::vector<Table>(16);
 };
 
 }  // namespace
 
-std::unique_ptr<TableSource> OpenJsonTable(ByteSource text, const SourceOptions& options) {
-  return std::make_unique<JsonTable>(std::move(text), options);
+std::unique_ptr<TableSource> OpenJsonTable(ByteSource text) {
+  return std::make_unique<JsonTable>(std::move(text));
 }
 
 }  // namespace neural::io

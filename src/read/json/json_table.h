@@ -8,6 +8,6 @@
 namespace neural::io {
 
 // JSON and JSON Lines. `text` is as AsText gives it.
-std::unique_ptr<TableSource> OpenJsonTable(ByteSource text, const SourceOptions& options = {});
+std::unique_ptr<TableSource> OpenJsonTable(ByteSource text);
 
 }  // namespace neural::io

@@ -1,18 +1,16 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "data/pixel_range.h"
 #include "neural/data/dataset.h"
 
-// JPEG and PNG files in memory, told apart by their content. Errors give the cause but not the
-// file.
+// JPEG, PNG, WebP, BMP and TIFF files in memory, told apart by their content. Errors give the cause
+// but not the file.
 namespace neural::io {
-
-// A file that claims more is refused before any memory is taken for it.
-inline constexpr size_t kMostPicturePixels = 120'000'000;
 
 struct Picture {
   data::ImageShape shape;
@@ -22,8 +20,25 @@ struct Picture {
 // As the picture is shown, which may be turned from how it is stored. Reads only the header.
 data::ImageShape PictureShape(std::string_view bytes);
 
-// In red, green and blue, upright, with white behind what is transparent, and stretched to the
-// height and width of `size`.
-Picture DecodePicture(std::string_view bytes, data::ImageShape size);
+// In red, green and blue, upright, and stretched to the height and width of `size`. Behind what is
+// transparent is white, or black if most of the rest is nearly white. Values of more than 8 bits
+// are scaled from `range`, or else from all that their type can hold.
+Picture DecodePicture(std::string_view bytes, data::ImageShape size,
+                      std::optional<data::PixelRange> range = std::nullopt);
+
+// Finds the range that some pictures of more than 8 bits really use.
+class PixelRangeFinder {
+ public:
+  void Add(std::string_view bytes);
+
+  // Nothing if they fill half of their full range, or if a picture of 8 bits is among them.
+  std::optional<data::PixelRange> range() const;
+
+ private:
+  std::vector<float> sample_;
+  std::optional<data::PixelRange> extremes_;
+  float limit_ = 0;
+  bool has_shallow_picture_ = false;
+};
 
 }  // namespace neural::io

@@ -21,10 +21,12 @@ bool IsPictureName(const std::string& path);
 // folder of IDX files.
 bool IsPictureFolder(const std::string& path, bool loose_ones_count);
 
-// In natural order, with a note on the other files. Throws Error for a folder that cannot be read.
+// In natural order, with a note on the other files. Throws Error for a folder that cannot be read,
+// and for a subfolder whose pictures are all of other formats.
 std::vector<PictureFile> ListPictures(const std::string& folder, const Progress& progress);
 
-// A folder's train/, and its test/ or else val/. If it has no train/, the folder itself.
+// A folder's train/, and its test/ or else val/. Names such as scene_train and scene_test count too.
+// If it has no such parts, the folder itself.
 struct PictureParts {
   std::string training;
   std::optional<std::string> test;

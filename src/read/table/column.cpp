@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/score_type.h"
 #include "core/text.h"
+#include "read/table/unreadable.h"
 
 namespace neural::io {
 
@@ -23,13 +25,21 @@ std::span<const int32_t> Column::Keys(size_t row) const {
 }
 
 bool Column::IsBlank(size_t row) const {
-  return Code(row) < 0 && std::isnan(numbers_[row]) && Items(row).empty();
+  return Code(row) < 0 && std::isnan(numbers()[row]) && Items(row).empty();
+}
+
+std::optional<size_t> Column::FirstUnreadableRow() const {
+  const auto is_unreadable = [this](int32_t code) { return code >= 0 && IsUnreadable(words()[code]); };
+  for (size_t row = 0; has_unreadable_word_ && row < rows_; ++row) {
+    if (is_unreadable(Code(row)) || std::ranges::any_of(Keys(row), is_unreadable)) return row;
+  }
+  return std::nullopt;
 }
 
 std::string Column::Text(size_t row) const {
   if (Code(row) >= 0) return words()[Code(row)];
   if (!Items(row).empty()) return fmt::format("[{}]", fmt::join(Items(row), ", "));
-  const double number = numbers_[row];
+  const double number = numbers()[row];
   if (std::isnan(number)) return {};
   if (decimals_[row] == 0 || decimals_[row] == kOtherSpelling) {
     return CanonicalLabel(number == std::trunc(number) ? number : FewestDigits(type, number));
@@ -42,7 +52,7 @@ std::string Column::Text(size_t row) const {
 void Column::AddTextTo(size_t row, TextColumn& texts) const {
   if (Code(row) >= 0) return texts.Add(words()[Code(row)]);
   // Ids are often whole numbers, and those need no string of their own.
-  const double number = numbers_[row];
+  const double number = numbers()[row];
   const auto whole = static_cast<int64_t>(std::abs(number) < 0x1p53 ? number : 0);
   if (decimals_[row] != 0 || static_cast<double>(whole) != number) return texts.Add(Text(row));
   const fmt::format_int digits(whole);
@@ -51,7 +61,7 @@ void Column::AddTextTo(size_t row, TextColumn& texts) const {
 
 std::string Column::Label(size_t row) const {
   if (Code(row) >= 0) return Normalised(CanonicalLabel(words()[Code(row)], decimal_mark));
-  return std::isnan(numbers_[row]) ? "" : CanonicalLabel(numbers_[row]);
+  return std::isnan(numbers()[row]) ? "" : CanonicalLabel(numbers()[row]);
 }
 
 size_t Column::bytes() const {
@@ -62,6 +72,8 @@ size_t Column::bytes() const {
 }
 
 void Column::MakeRoom(size_t rows) {
+  if (shared_) numbers_.assign(shared_.get(), shared_.get() + rows_);
+  shared_.reset();
   if (rows <= numbers_.size()) return;
   const size_t room = std::max(rows, 2 * numbers_.size());
   numbers_.resize(room);
@@ -81,10 +93,19 @@ void Column::AddRows(std::span<const double> values, size_t width) {
   if (width == 1) std::ranges::copy(values, numbers_.data() + first);
 }
 
+void Column::Share(std::shared_ptr<const double> numbers, size_t rows) {
+  Clear();
+  numbers_.clear();
+  decimals_.assign(rows, 0);
+  shared_ = std::move(numbers);
+  rows_ = rows;
+}
+
 int32_t Column::Intern(std::string_view word) {
   const int32_t code = dictionary_.Intern(word);
   if (word_numbers_.size() < dictionary_.size()) {
     word_numbers_.push_back(ParseNumber(word, decimal_mark).value_or(kNoNumber));
+    has_unreadable_word_ = has_unreadable_word_ || IsUnreadable(word);
   }
   return code;
 }
@@ -121,7 +142,7 @@ void Column::AddCellOf(const Column& other, size_t row) {
   const std::string_view word = code < 0 ? std::string_view() : other.words()[code];
   if (other.Items(row).empty()) {
     AddWord(word);
-    numbers_[rows_ - 1] = other.numbers_[row];
+    numbers_[rows_ - 1] = other.numbers()[row];
     decimals_[rows_ - 1] = other.decimals_[row];
     return;
   }
@@ -131,13 +152,13 @@ void Column::AddCellOf(const Column& other, size_t row) {
 }
 
 bool Column::FitsEitherMark(size_t row) const {
-  return decimals_[row] == 3 && std::abs(numbers_[row]) >= 1 && std::abs(numbers_[row]) < 1000;
+  return decimals_[row] == 3 && std::abs(numbers()[row]) >= 1 && std::abs(numbers()[row]) < 1000;
 }
 
 Column::Marks Column::FindMarks() const {
   Marks marks;
   bool& proves_own = decimal_mark == DecimalMark::kComma ? marks.proves_comma : marks.proves_point;
-  for (size_t row = 0; row < rows_ && !(proves_own && marks.open_row); ++row) {
+  for (size_t row = 0; !shared_ && row < rows_ && !(proves_own && marks.open_row); ++row) {
     if (FitsEitherMark(row)) {
       if (!marks.open_row) marks.open_row = row;
     } else if (decimals_[row] != 0 && decimals_[row] != kOtherSpelling) {
@@ -182,7 +203,7 @@ void Column::ReadAmounts(DecimalMark mark) {
 }
 
 void Column::Resize(size_t rows) {
-  MakeRoom(rows);
+  if (rows > rows_) MakeRoom(rows);
   for (size_t row = rows_; row < rows; ++row) {
     numbers_[row] = kNoNumber;
     decimals_[row] = 0;
@@ -198,6 +219,8 @@ void Column::Clear() {
   Resize(0);
   dictionary_.Clear();
   word_numbers_.clear();
+  shared_.reset();
+  has_unreadable_word_ = false;
 }
 
 }  // namespace neural::io

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,7 +34,8 @@ class Column {
   bool holds_integers = false;
 
   size_t rows() const { return rows_; }
-  std::span<const double> numbers() const { return {numbers_.data(), rows_}; }  // NaN for none.
+  // NaN for none.
+  std::span<const double> numbers() const { return {shared_ ? shared_.get() : numbers_.data(), rows_}; }
   const std::vector<std::string>& words() const { return dictionary_.words(); }
   bool has_lists() const { return !items_.empty(); }
   size_t bytes() const;  // Roughly what its cells take.
@@ -46,6 +48,8 @@ class Column {
   std::span<const int32_t> Keys(size_t row) const;  // Into words(); empty for a list without keys.
   bool IsBlank(size_t row) const;                   // No word, no number and no list.
 
+  std::optional<size_t> FirstUnreadableRow() const;  // See unreadable.h.
+
   // The cell as its file spells it.
   std::string Text(size_t row) const;
   void AddTextTo(size_t row, TextColumn& texts) const;
@@ -53,12 +57,14 @@ class Column {
   std::string Label(size_t row) const;
 
   void AddNumber(double number, uint8_t decimals = 0) {
-    if (rows_ == numbers_.size()) MakeRoom(rows_ + 1);
+    if (rows_ >= numbers_.size()) MakeRoom(rows_ + 1);
     const size_t row = rows_++;
     numbers_[row] = number;
     decimals_[row] = decimals;
   }
   void AddRows(std::span<const double> values, size_t width);  // Numbers, or lists of that width.
+  // Makes these all its cells, with no copy unless more are added.
+  void Share(std::shared_ptr<const double> numbers, size_t rows);
   void AddWord(std::string_view word);
   // A list of one item without a key is a number. `word` is the list as the file spells it, if it
   // does.
@@ -91,6 +97,7 @@ class Column {
   // These two have room for more rows than there are.
   std::vector<double> numbers_;
   std::vector<uint8_t> decimals_;
+  std::shared_ptr<const double> shared_;  // Where set, numbers_ is empty.
   // All of these may stop short of the last row.
   std::vector<int32_t> codes_;
   std::vector<size_t> item_ends_;
@@ -99,6 +106,7 @@ class Column {
 
   Dictionary dictionary_;
   std::vector<double> word_numbers_;
+  bool has_unreadable_word_ = false;
 };
 
 }  // namespace neural::io

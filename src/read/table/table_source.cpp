@@ -10,12 +10,6 @@
 
 namespace neural::io {
 
-void NoteOtherEncoding(std::string_view source, const Progress& progress) {
-  progress.Note(fmt::format(
-      "{} is not UTF-8, and is read as Windows-1252. If its names look wrong, give --encoding.",
-      source));
-}
-
 size_t ColumnLength(std::span<const NamedArray> arrays, std::string_view source) {
   const NamedArray* first = nullptr;
   size_t longest = 0;

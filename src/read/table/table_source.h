@@ -18,7 +18,8 @@ enum class ColumnUse : uint8_t {
   kText,    // The same, and each cell keeps its spelling as a word: a nested value its JSON.
 };
 
-// What a column is needed for; `position` counts from 0. Several threads may ask at once.
+// What a column is needed for; `position` counts from 0. Several threads may ask at once. A
+// column that a file's rows were not needed of must not be needed of its later rows.
 using ColumnChoice = std::function<ColumnUse(std::string_view name, size_t position)>;
 
 inline ColumnUse AllValues(std::string_view /*name*/, size_t /*position*/) {
@@ -30,9 +31,10 @@ struct SourceOptions {
   std::optional<std::string> encoding;
   DecimalMark decimal_mark = DecimalMark::kUnknown;
   bool skips_totals = false;         // A last row of totals is left out, rather than refused.
-  bool has_no_header = false;        // Known from another part of the same table.
+  std::optional<bool> has_header;    // Given, or known from another part of the same table.
   Progress progress;                 // For notes on what was assumed or passed over.
   std::optional<std::string> sheet;  // Of a workbook that has several.
+  std::optional<char> separator;
 };
 
 // One file of any format, as tables.
@@ -48,9 +50,6 @@ class TableSource {
   // The share that has been read: 0..1, or negative when unknown.
   virtual double share() const = 0;
 };
-
-// Says that text which is not UTF-8 was read as AsUtf8 reads it.
-void NoteOtherEncoding(std::string_view source, const Progress& progress);
 
 // An NPZ or a JSON object may hold other things beside its columns.
 struct NamedArray {
