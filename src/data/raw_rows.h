@@ -11,6 +11,7 @@
 #include "data/column_rules.h"
 #include "neural/core/matrix_view.h"
 #include "neural/data/dataset.h"
+#include "neural/data/pixel_range.h"
 #include "neural/data/rows.h"
 #include "neural/data/times.h"
 
@@ -77,6 +78,7 @@ struct RawTable {
       false;                  // The classes were 0, 1, 2 and so on, and have been given names.
   std::vector<size_t> sides;  // Of an array: those dimensions of a row that are longer than 1.
   ColumnRules rules;
+  std::optional<PixelRange> pixel_range;  // By which picture files were scaled.
 };
 
 // For messages: "pets.csv, line 3" or "row 2"; a quoted name, or a position from 1.

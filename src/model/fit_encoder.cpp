@@ -25,6 +25,7 @@ Encoder FitEncoder(RawTable& table, std::span<const size_t> training, const Prog
   }
   Encoder encoder(std::move(columns));
   encoder.set_gate(true);
+  encoder.set_pixel_range(table.pixel_range);
   if (!is_picture && table.sides.size() > 1)
     encoder.set_array_form(MeasureArrayForm(table, training));
   return encoder;

@@ -57,6 +57,7 @@ void Declare(OptionList& list, workflows::AuditJob& job) {
 
 void Declare(OptionList& list, workflows::ExportJob& job) {
   list.Add("onnx", "FILE", job.onnx, "The file to write");
+  list.Switch("overwrite", job.overwrite, "Replace an output that is another kind of file");
 }
 
 }  // namespace neural::options

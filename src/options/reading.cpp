@@ -1,10 +1,28 @@
 // The options that say how to read rows.
+#include <cctype>
+#include <cstring>
+
+#include "core/text.h"
 #include "neural/core/error.h"
 #include "neural/io/prediction_reader.h"
 #include "neural/metrics/evaluator.h"
 #include "options/jobs.h"
 
 namespace neural::options {
+
+namespace {
+
+char SeparatorNamed(const std::string& name) {
+  if (name == "tab" || name == "\\t") return '\t';
+  if (name == "space") return ' ';
+  const auto letter = static_cast<unsigned char>(name.size() == 1 ? name.front() : 0);
+  if (letter == 0 || letter > 127 || std::isalnum(letter) != 0 || std::strchr("\"\r\n.+-", letter) != nullptr) {
+    throw Error(Quoted(name) + " cannot part cells.", "Give --separator one sign, such as ';', or tab or space.");
+  }
+  return name.front();
+}
+
+}  // namespace
 
 void DeclareReading(OptionList& list, io::ReadingOptions& reading) {
   list.Add("id", "COLUMN", reading.id, "Names each row, and matches the rows of two files");
@@ -16,6 +34,8 @@ void DeclareReading(OptionList& list, io::ReadingOptions& reading) {
           "decimal", "MARK", reading.decimal, [](const std::string& mark) { return mark.front(); },
           "The decimal mark, . or , where the numbers leave it open")
       .OneOf({".", ","});
+  list.Add("separator", "X", reading.separator, SeparatorNamed, "Between cells, such as ';' or tab");
+  list.Switch("header", reading.header, "The first row names the columns; by default its cells tell");
   list.Add("sheet", "NAME", reading.sheet, "Of a workbook that has several");
   list.Switch("skip-invalid", reading.skip_invalid,
               "Leave out rows with a missing value, and count them");

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "certify/row_keys.h"
-#include "core/keep_inputs.h"
 #include "core/os/atomic_file.h"
 #include "neural/report/evaluation.h"
 #include "neural/report/html.h"
@@ -14,6 +13,7 @@
 #include "report/words/file_names.h"
 #include "report/words/number_text.h"
 #include "workflows/input_options.h"
+#include "workflows/output/output_guard.h"
 
 namespace neural::workflows {
 namespace {
@@ -52,9 +52,10 @@ void WriteEvaluationFiles(const EvaluationJob& job, const EvaluationResult& resu
 EvaluationResult Evaluate(const EvaluationJob& job, ThreadPool& pool, const Progress& progress) {
   std::vector<std::string> inputs = job.paths;
   if (job.input.labels_file) inputs.push_back(*job.input.labels_file);
-  if (job.curve) RefuseToReplace(*job.curve, inputs, kCurveFile);
-  if (job.plot) RefuseToReplace(*job.plot, inputs, kPlotFile);
-  if (job.report) RefuseToReplace(*job.report, inputs, kReportFile);
+  OutputGuard guard(inputs, job.overwrite);
+  guard.Check(job.curve, kCurveOutput);
+  guard.Check(job.plot, kPlotOutput);
+  guard.Check(job.report, kEvaluationReport);
   const std::vector<report::Gate> gates(job.gates.begin(), job.gates.end());
   metrics::Evaluator evaluator(OptionsOfJob(job, gates));
   io::InputOptions input = InputFor(job.evaluation, job.input);

@@ -1,17 +1,17 @@
 #include "neural/workflows/export.h"
 
-#include "core/keep_inputs.h"
 #include "core/os/atomic_file.h"
 #include "core/text.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
 #include "report/json/json.h"
+#include "workflows/output/output_guard.h"
 
 namespace neural::workflows {
 
 ExportResult Export(const ExportJob& job) {
   const nn::Classifier classifier = formats::LoadModel(job.model);
-  RefuseToReplace(job.onnx, {job.model});
+  OutputGuard({job.model}, job.overwrite).Check(job.onnx, kOnnxOutput);
   WriteFileAtomically(job.onnx, formats::ToOnnx(classifier));
   if (classifier.policy() == nullptr) return {job.onnx};
   return {job.onnx, *classifier.policy()};

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "neural/data/dataset.h"
+#include "neural/data/pixel_range.h"
 #include "neural/data/rows.h"
 #include "neural/data/times.h"
 
@@ -70,6 +71,10 @@ class Encoder {
   const std::optional<ArrayForm>& array_form() const { return array_form_; }
   void set_array_form(ArrayForm form) { array_form_ = std::move(form); }
 
+  // How picture files of more than 8 bits become 0 to 255. Unset for all that they can hold.
+  std::optional<PixelRange> pixel_range() const { return pixel_range_; }
+  void set_pixel_range(std::optional<PixelRange> range) { pixel_range_ = range; }
+
   // Raw rows from cells as a file spells them, one for each column: {{"4200", "grey"}}. Throws
   // Error for a cell that its column cannot hold.
   OwnedRows Read(const std::vector<std::vector<std::string>>& cells) const;
@@ -97,6 +102,7 @@ class Encoder {
   std::vector<size_t> starts_;  // Of each column's values in a raw row, and then their end.
   std::shared_ptr<const FeatureLayout> layout_;
   std::optional<ArrayForm> array_form_;
+  std::optional<PixelRange> pixel_range_;
   size_t rows_at_once_ = SIZE_MAX;
   bool has_gate_ = false;
 };

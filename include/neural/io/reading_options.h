@@ -14,6 +14,8 @@ struct ReadingOptions {
   std::optional<char> decimal;             // '.' or ','.
   bool skip_invalid = false;               // Leave out rows that cannot be used, and count them.
   std::optional<std::string> sheet;        // Of a workbook that has several.
+  std::optional<char> separator;
+  std::optional<bool> header;  // Whether the table begins with the names of its columns.
 };
 
 }  // namespace neural::io

@@ -11,6 +11,7 @@ namespace neural::workflows {
 struct ExportJob {
   std::string model;
   std::string onnx;  // Where to write.
+  bool overwrite = false;  // It may replace a file of another kind.
 };
 
 struct ExportResult {

@@ -35,9 +35,9 @@ bool ArePictures(const std::vector<std::string>& paths) {
   });
 }
 
-data::ImageShape PictureShapeFor(const data::Encoder& encoder, std::string_view source) {
+PictureForm PictureShapeFor(const data::Encoder& encoder, std::string_view source) {
   const std::optional<data::ImageShape> shape = encoder.image_shape();
-  if (shape && (shape->channels == 1 || shape->channels == 3)) return *shape;
+  if (shape && (shape->channels == 1 || shape->channels == 3)) return {*shape, encoder.pixel_range()};
   throw Error(
       fmt::format("{}: the model was not trained on grey or colour pictures of 0 to 255.", source),
       "Give rows like those that it was trained on.");
@@ -45,7 +45,8 @@ data::ImageShape PictureShapeFor(const data::Encoder& encoder, std::string_view 
 
 void ReadModelPictures(const DataLocation& location, const ModelInput& model, ThreadPool& pool,
                        const Progress& progress, const std::function<void(const ModelRows&)>& use) {
-  const data::ImageShape shape = PictureShapeFor(model.encoder, NameOfInput(location.paths));
+  const PictureForm form = PictureShapeFor(model.encoder, NameOfInput(location.paths));
+  const data::ImageShape shape = form.shape;
   const std::vector<PictureFile> files = PicturesAt(location.paths, progress);
   const ClassMatcher classes(KnownClasses(model.classes, model.has_numbered_labels));
   // Subfolders that name no class merely sort the pictures.
@@ -85,7 +86,7 @@ void ReadModelPictures(const DataLocation& location, const ModelInput& model, Th
     }
   };
   hand_on({}, {});
-  DecodePictures(files, shape, "Predicting", {pool, progress, location.reading.skip_invalid},
+  DecodePictures(files, form, "Predicting", {pool, progress, location.reading.skip_invalid},
                  hand_on_runs);
   pass_damaged_up_to(files.data() + files.size());
 }

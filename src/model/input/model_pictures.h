@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/input/model_rows.h"
+#include "model/input/picture_sets.h"
 
 namespace neural::io {
 
@@ -12,7 +13,7 @@ bool ArePictures(const std::vector<std::string>& paths);
 void ReadModelPictures(const DataLocation& location, const ModelInput& model, ThreadPool& pool,
                        const Progress& progress, const std::function<void(const ModelRows&)>& use);
 
-// The shape that picture files are given for this model. Throws Error if it takes none.
-data::ImageShape PictureShapeFor(const data::Encoder& encoder, std::string_view source);
+// The form that picture files are given for this model. Throws Error if it takes none.
+PictureForm PictureShapeFor(const data::Encoder& encoder, std::string_view source);
 
 }  // namespace neural::io

@@ -11,6 +11,7 @@
 #include "model/columns/array_form.h"
 #include "predictions/labels/label_cache.h"
 #include "read/files/nested_columns.h"
+#include "read/table/unreadable.h"
 
 namespace neural::io {
 
@@ -97,6 +98,7 @@ DecimalMark ModelValues::LearnSpellings(std::span<const Piece> pieces) {
     for (size_t input = 0; input < piece.positions.size(); ++input) {
       if (!piece.positions[input]) continue;
       const Column& cells = piece.table.columns[*piece.positions[input]];
+      RequireReadable(piece.table, cells);
       data::ColumnKindPtr& reader = readers_[column_of_[input]];
       was_present_[column_of_[input]] = true;
       if (reader->form() == CellForm::kNumbers) marks_.Observe(piece.table, cells);

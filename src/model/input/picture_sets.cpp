@@ -83,6 +83,20 @@ data::ImageShape TypicalShape(std::span<const PictureFile> files) {
   return {fit(height), fit(width)};
 }
 
+// By some of the pictures, among them the first of each class.
+std::optional<data::PixelRange> RangeInUse(std::span<const PictureFile> files) {
+  PixelRangeFinder finder;
+  for (size_t i = 0; i < files.size() && !finder.has_shallow_picture(); ++i) {
+    if (i % (1 + files.size() / 200) != 0 && files[i].label == files[i - 1].label) continue;
+    try {
+      WithPictureBytes(files[i].path, [&finder](std::string_view bytes) { finder.Add(bytes); });
+    } catch (const Error&) {
+      continue;  // It is reported when its turn comes.
+    }
+  }
+  return finder.range();
+}
+
 std::vector<PictureFile> ListLabelledPictures(const std::string& folder, const Progress& progress) {
   std::vector<PictureFile> files = ListPictures(folder, progress);
   const size_t loose = std::erase_if(files, [](const auto& file) { return file.label.empty(); });
@@ -99,7 +113,8 @@ std::vector<PictureFile> ListLabelledPictures(const std::string& folder, const P
 
 // The pixels of all the files that can be read, which `files` is cut down to.
 std::vector<uint8_t> KeepPictures(const std::string& folder, std::vector<PictureFile>& files,
-                                  data::ImageShape shape, const PictureReading& how) {
+                                  const PictureForm& form, const PictureReading& how) {
+  const data::ImageShape shape = form.shape;
   const uint64_t bytes = files.size() * shape.values();
   if (const uint64_t most = MemorySize() / 4 * 3; bytes > most) {
     throw Error(
@@ -111,7 +126,7 @@ std::vector<uint8_t> KeepPictures(const std::string& folder, std::vector<Picture
   std::vector<uint8_t> all;
   all.reserve(bytes);
   std::vector<PictureFile> kept;
-  DecodePictures(files, shape, "Reading pictures", how, [&](auto some, auto pixels) {
+  DecodePictures(files, form, "Reading pictures", how, [&](auto some, auto pixels) {
     for (const PictureFile* file : some) kept.push_back(*file);
     all.insert(all.end(), pixels.begin(), pixels.end());
   });
@@ -148,13 +163,14 @@ data::RawRows RowsOfPictures(const std::string& folder, std::span<const PictureF
 
 }  // namespace
 
-void DecodePictures(std::span<const PictureFile> files, data::ImageShape shape,
+void DecodePictures(std::span<const PictureFile> files, const PictureForm& form,
                     std::string_view activity, const PictureReading& how, const UsePictures& use) {
   struct Outcome {
     std::vector<uint8_t> pixels;
     bool lost_colour = false;
     std::optional<Error> fault;
   };
+  const data::ImageShape shape = form.shape;
   const size_t at_once =
       std::max(how.pool.threads(), std::min<size_t>(kMebibyte / shape.values(), 256));
   std::vector<std::string> faults;
@@ -164,7 +180,7 @@ void DecodePictures(std::span<const PictureFile> files, data::ImageShape shape,
     how.pool.ParallelFor(outcomes.size(), [&](size_t i) {
       Outcome& outcome = outcomes[i];
       try {
-        const auto decode = [&](std::string_view bytes) { return DecodePicture(bytes, shape, how.range); };
+        const auto decode = [&](std::string_view bytes) { return DecodePicture(bytes, shape, form.range); };
         outcome.pixels = WithPictureBytes(files[done + i].path, decode).pixels;
       } catch (const Error& fault) {
         outcome.fault = fault;
@@ -204,12 +220,17 @@ data::RawTable ReadTrainingPictures(const std::string& folder, std::optional<dat
   std::vector<PictureFile> files = ListLabelledPictures(folder, how.progress);
   data::ImageShape shape = size ? *size : TypicalShape(files);
   shape.channels = 3;
-  std::vector<uint8_t> pixels = KeepPictures(folder, files, shape, how);
+  const std::optional<data::PixelRange> range = RangeInUse(files);
+  if (range) {
+    how.progress.Note(fmt::format("The pictures have more than 8 bits. {} becomes black, and {} white.", range->black, range->white));
+  }
+  std::vector<uint8_t> pixels = KeepPictures(folder, files, {shape, range}, how);
   if (!HasColour(pixels)) {
     MakeGrey(pixels);
     shape.channels = 1;
   }
   data::RawTable table;
+  table.pixel_range = range;
   for (const PictureFile& file : files) table.classes.push_back(file.label);
   std::ranges::sort(table.classes, NaturalLess);
   table.classes.erase(std::ranges::unique(table.classes).begin(), table.classes.end());
@@ -223,12 +244,12 @@ data::RawTable ReadTrainingPictures(const std::string& folder, std::optional<dat
   return table;
 }
 
-data::RawRows ReadTestPictures(const std::string& folder, data::ImageShape shape,
+data::RawRows ReadTestPictures(const std::string& folder, const PictureForm& form,
                                const std::vector<std::string>& classes, const PictureReading& how) {
   std::vector<PictureFile> files = ListLabelledPictures(folder, how.progress);
   LabelsOfPictures(files, classes);  // A stray class is refused before the long wait.
-  std::vector<uint8_t> pixels = KeepPictures(folder, files, shape, how);
-  return RowsOfPictures(folder, files, std::move(pixels), shape, classes);
+  std::vector<uint8_t> pixels = KeepPictures(folder, files, form, how);
+  return RowsOfPictures(folder, files, std::move(pixels), form.shape, classes);
 }
 
 }  // namespace neural::io

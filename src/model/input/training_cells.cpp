@@ -158,7 +158,7 @@ void TrainingCells::Add(std::span<Chunk> chunks, ThreadPool& pool) {
   for (size_t i = 0; i < chunks.size(); ++i) {
     for (size_t column = 0; column < width; ++column) {
       Column* found = refs_[column].FindIn(chunks[i]);
-      if (found == nullptr) refs_[column].In(chunks[i], blanks[i]);
+      refs_[column].In(chunks[i], blanks[i]);  // Throws if it is absent or cannot be read.
       cells.push_back(found == nullptr ? &blanks[i] : found);
       is_numeric[column] = columns_[column].StaysNumeric(*cells.back());
     }

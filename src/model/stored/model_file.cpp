@@ -41,6 +41,7 @@ Json InputJson(const data::Encoder& encoder, StoredFileWriter& file) {
     columns.push_back(std::move(stored));
   }
   Json stored = {{"columns", std::move(columns)}, {"gate", encoder.has_gate()}};
+  if (const auto range = encoder.pixel_range()) stored["pixel_range"] = {range->black, range->white};
   if (const auto& form = encoder.array_form()) {
     stored["array"] = {{"sides", form->sides},
                        {"lowest", form->lowest},
@@ -59,6 +60,12 @@ data::Encoder ReadInput(const Json& stored, const SafetensorsReader& file, size_
   }
   data::Encoder encoder(std::move(columns));
   encoder.set_gate(stored.at("gate").get<bool>());
+  if (stored.contains("pixel_range")) {
+    const Json& ends = ArrayAt(stored, "pixel_range");
+    const data::PixelRange range{data::AsFloat(ends.at(0)), data::AsFloat(ends.at(1))};
+    if (!(range.black < range.white)) throw Damaged("its range of pixels is empty");
+    encoder.set_pixel_range(range);
+  }
   if (!stored.contains("array")) return encoder;
   const Json& array = stored.at("array");
   data::ArrayForm form{.lowest = data::AsFloat(array.at("lowest")),

@@ -34,8 +34,10 @@ SourceOptions SourceOptionsOf(const ReadingOptions& reading, const Progress& pro
   return {.encoding = reading.encoding,
           .decimal_mark = AsDecimalMark(reading.decimal),
           .skips_totals = reading.skip_invalid,
+          .has_header = reading.header,
           .progress = progress,
-          .sheet = reading.sheet};
+          .sheet = reading.sheet,
+          .separator = reading.separator};
 }
 
 void ChunkMaker::AddLabels(std::unique_ptr<TableSource> labels, std::string name,

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "data/pixel_range.h"
+#include "neural/data/pixel_range.h"
 #include "neural/data/dataset.h"
 
 // JPEG, PNG, WebP, BMP and TIFF files in memory, told apart by their content. Errors give the cause
@@ -31,7 +31,9 @@ class PixelRangeFinder {
  public:
   void Add(std::string_view bytes);
 
-  // Nothing if they fill half of their full range, or if a picture of 8 bits is among them.
+  bool has_shallow_picture() const { return has_shallow_picture_; }  // One of 8 bits.
+
+  // Nothing if they fill half of their full range, or if a shallow picture is among them.
   std::optional<data::PixelRange> range() const;
 
  private:
