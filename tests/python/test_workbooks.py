@@ -62,3 +62,37 @@ def test_workbooks_that_are_refused(save):
             archive.writestr("xl/workbook.xml", content)
         with pytest.raises(neural.Error, match=words):
             neural.evaluate(path)
+
+
+def edited(path, edit):
+    book = openpyxl.load_workbook(path)
+    edit(book)
+    book.save(path)
+    return path
+
+
+def test_a_merged_cell_stands_for_all_that_it_covers(save):
+    rows = [[None, *row[:2], shop] for row, shop in zip(ROWS, ["a", None, "b", None], strict=True)]
+    path = save(results=[[None, "Results"], [None, "label", "score", "shop"], *rows])
+    edited(path, lambda book: [book["results"].merge_cells(at) for at in ("B1:D1", "D3:D4", "D5:D6")])
+    slices = neural.evaluate(path, by="shop").slices
+    assert [(part["slice"], part["rows"]) for part in slices] == [("a", 2), ("b", 2)]
+
+
+def test_a_duration_is_its_seconds(save):
+    spans = [datetime.timedelta(hours=hours) for hours in (0.5, 30, 2000, -2)]
+    path = save(results=[["label", "wait"], *zip([0, 1, 1, 0], spans, strict=True)])
+    curve = neural.evaluate(path, scores="wait", raw=True).curve()
+    assert curve.thresholds.tolist() == [7_200_000, 108_000, 1_800, -7_200]
+
+
+def test_the_faults_of_an_unused_sheet_do_not_matter(save):
+    def spoil(book):
+        book["hidden"]["A1"].data_type = "e"
+        book["hidden"]["XFD1048576"] = "x"
+        book["notes"]["A1"].data_type = "e"
+
+    path = save(notes=[["#SPILL!"]], hidden=[["#CALC!"]], results=[HEADER, *ROWS])
+    assert neural.evaluate(edited(path, spoil)).rows == 4
+    with pytest.raises(neural.Error, match="stray cell, XFD1048576"):
+        neural.evaluate(path, sheet="hidden")

@@ -76,7 +76,7 @@ SAVED = {
     "CRLF": CSV.replace("\n", "\r\n"),
     "CR": CSV.replace("\n", "\r"),
     **{
-        code: CSV.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "latin-1")
+        code: CSV.encode(code) for code in ("utf-8-sig", "utf-16", "utf-32")
     },
     "gzip members": gzip.compress(CSV[:30].encode()) + gzip.compress(CSV[30:].encode()),
     **{

@@ -37,7 +37,7 @@ def test_a_folder_trains_a_cnn_that_names_each_file(neural, photos, read):
     (photos / "train/leaf/notes.txt").write_text("green")
     done = neural("train", "photos", "--size", 12, *SMALL, "--json")
     result = json.loads(done.stdout)
-    assert result["options"]["model"] == "cnn" and "passed over" in done.stderr
+    assert result["options"]["model"] == "cnn" and "skipped a file" in done.stderr
     assert (result["test"]["classes"], result["test"]["accuracy"]) == (list(COLOURS), 1)
     neural("predict", MODEL, "photos/test", "--out", "all.csv")
     answers = read("all.csv")
