@@ -16,7 +16,9 @@ namespace {
 class PythonStreams final : public io::ArrowStreams {
  public:
   explicit PythonStreams(nb::handle table)
-      : parts_(nb::iter(table.attr("parts"))), unused_(table.attr("unused")), rows_(nb::cast<int64_t>(table.attr("rows"))) {}
+      : parts_(nb::iter(table.attr("parts"))),
+        unused_(table.attr("unused")),
+        rows_(nb::cast<int64_t>(table.attr("rows"))) {}
   ~PythonStreams() override {
     const nb::gil_scoped_acquire acquired;
     parts_.reset();
@@ -104,10 +106,11 @@ void BindTables(nb::module_& module) {
   io::SetArrowFileOpener(OpenWithPython);
   nb::class_<io::ByteSource>(module, "File")
       .def_prop_ro("name", &io::ByteSource::name)
-      .def_prop_ro("path", [](const io::ByteSource& file) -> nb::object {
-        const std::optional<std::string> path = file.path();
-        return path ? nb::object(BytesOf(*path)) : nb::none();
-      })
+      .def_prop_ro("path",
+                   [](const io::ByteSource& file) -> nb::object {
+                     const std::optional<std::string> path = file.path();
+                     return path ? nb::object(BytesOf(*path)) : nb::none();
+                   })
       .def_prop_ro("size", [](const io::ByteSource& file) { return *file.bytes_left(); })
       .def("read_at", ReadFileAt)
       .def("check_values", io::CheckDecodedValues);

@@ -55,7 +55,7 @@ class Workbook:
     def _text(self, name: str) -> Any:
         if name in self._sheets and (stray := self._sheets[name].stray_cell):
             raise Error(
-                f"{self._file.name}: sheet {name!r} has a stray cell, {stray}, far from the others.",
+                f"{self._file.name}: sheet {name!r} has a stray cell, {stray}, far from the rest.",
                 "Delete that cell.",
             )
         if name not in self._texts:

@@ -19,7 +19,8 @@ void Declare(OptionList& list, workflows::EvaluationJob& job) {
   list.Add("plot", "FILE.svg", job.plot, "Draw the precision-recall curve").CommandOnly();
   list.Add("report", "FILE.html", job.report, "Write a report to explore offline").CommandOnly();
   list.Add("title", "TEXT", job.title, "The report's heading").Needs("report").CommandOnly();
-  list.Switch("overwrite", job.overwrite, "Replace an output that is another kind of file").CommandOnly();
+  list.Switch("overwrite", job.overwrite, "Replace an output that is another kind of file")
+      .CommandOnly();
   list.Add("require", "GATE", job.gates,
            "Exit 1 unless KEY[@THRESHOLD]>=X (or <=X) holds; * is every slice or class")
       .Repeated()

@@ -16,8 +16,10 @@ char SeparatorNamed(const std::string& name) {
   if (name == "tab" || name == "\\t") return '\t';
   if (name == "space") return ' ';
   const auto letter = static_cast<unsigned char>(name.size() == 1 ? name.front() : 0);
-  if (letter == 0 || letter > 127 || std::isalnum(letter) != 0 || std::strchr("\"\r\n.+-", letter) != nullptr) {
-    throw Error(Quoted(name) + " cannot part cells.", "Give --separator one sign, such as ';', or tab or space.");
+  if (letter == 0 || letter > 127 || std::isalnum(letter) != 0 ||
+      std::strchr("\"\r\n.+-", letter) != nullptr) {
+    throw Error(Quoted(name) + " cannot part cells.",
+                "Give --separator one sign, such as ';', or tab or space.");
   }
   return name.front();
 }
@@ -34,8 +36,10 @@ void DeclareReading(OptionList& list, io::ReadingOptions& reading) {
           "decimal", "MARK", reading.decimal, [](const std::string& mark) { return mark.front(); },
           "The decimal mark, . or , where the numbers leave it open")
       .OneOf({".", ","});
-  list.Add("separator", "X", reading.separator, SeparatorNamed, "Between cells, such as ';' or tab");
-  list.Switch("header", reading.header, "The first row names the columns; by default its cells tell");
+  list.Add("separator", "X", reading.separator, SeparatorNamed,
+           "Between cells, such as ';' or tab");
+  list.Switch("header", reading.header,
+              "The first row names the columns; by default its cells tell");
   list.Add("sheet", "NAME", reading.sheet, "Of a workbook that has several");
   list.Switch("skip-invalid", reading.skip_invalid,
               "Leave out rows with a missing value, and count them");

@@ -11,7 +11,7 @@
 namespace neural {
 namespace {
 
-class ControlGroups : public testing::Test {
+class ControlGroups : public ::testing::Test {
  protected:
   void TearDown() override { std::filesystem::remove_all(root_); }
 

@@ -104,7 +104,10 @@ def pictures() -> list[bytes]:
             picture = Image.radial_gradient("L").resize((9, 6)).convert(mode)
             picture.save(file, kind, exif=exif, **options)
             files.append(file.getvalue())
-            if (kind, mode) == ("BMP", "P"):  # Pillow writes no runs, so these pixels pass for them.
+            if (kind, mode) == (
+                "BMP",
+                "P",
+            ):  # Pillow writes no runs, so these pixels pass for them.
                 files.append(files[-1][:30] + b"\1" + files[-1][31:])
     return files
 

@@ -85,7 +85,13 @@ def test_no_flag_replaces_an_input_or_writes_another_format(command, work, files
 
 
 def test_train_and_save_to_touch_no_file_of_another_kind(command, work, files):
-    names = "model.safetensors holdout.csv history.json report.html checkpoint.safetensors".split()
+    names = [
+        "model.safetensors",
+        "holdout.csv",
+        "history.json",
+        "report.html",
+        "checkpoint.safetensors",
+    ]
     for other, content in files.items():
         for name in (name for name in names if not name.startswith(other)):
             shutil.rmtree(work / "mine", ignore_errors=True)
@@ -144,7 +150,7 @@ def test_a_file_that_someone_has_added_to_stays(command, work, files):
 
 def test_a_column_that_was_filled_in_is_not_emptied_again(command, work):
     pd.read_csv("new.csv").assign(verdict="").to_csv("new.csv", index=False)
-    line = "apply p.json new.csv --keep verdict --out log.csv".split()
+    line = ["apply", "p.json", "new.csv", "--keep", "verdict", "--out", "log.csv"]
     command(*line)
     command(*line, "--shortlist", 2)
     pd.read_csv("log.csv").assign(verdict="right").to_csv("log.csv", index=False)

@@ -78,7 +78,9 @@ def test_uuids_and_zoned_times_come_back_as_they_are_shown(decide, tmp_path):
 
 def test_runs_of_equal_values_are_read(tmp_path):
     random = np.random.default_rng(2)
-    plain = pa.table({name: random.choice(["a", "b", None], 300) for name in ("label", "prediction")})
+    plain = pa.table(
+        {name: random.choice(["a", "b", None], 300) for name in ("label", "prediction")}
+    )
     runs = pa.table({name: pc.run_end_encode(plain[name]) for name in plain.column_names})
     pyarrow.feather.write_feather(runs, tmp_path / "runs.feather")
     for source, expected in ((tmp_path / "runs.feather", plain), (runs[7:], plain[7:])):
@@ -109,7 +111,9 @@ def test_unused_columns_of_parquet_are_not_decoded(tmp_path):
     rows = scored(120_000)
     rows.insert(1, "weight_of_evidence", np.arange(len(rows)) * 7.0)
     path = tmp_path / "rows.parquet"
-    pq.write_table(pa.Table.from_pandas(rows), path, row_group_size=50_000, write_page_checksum=True)
+    pq.write_table(
+        pa.Table.from_pandas(rows), path, row_group_size=50_000, write_page_checksum=True
+    )
     last = pq.ParquetFile(path).metadata.row_group(2).column(1)
     with path.open("r+b") as file:
         file.seek(last.data_page_offset + 200)
@@ -143,7 +147,9 @@ def test_each_row_read_is_written_in_order_with_its_id(decide, command, pip_comm
     shapes = ["{}", "00{}", "{}.50", "a,{}", 'say "{}"', "é{}", "#{}", "{}e3", "9007199254740{}993"]
     for ending, write in WRITERS.items():
         rows = scored(random.integers(20, 60), seed=len(ids)).drop(columns="label")
-        rows["id"] = [random.choice(shapes).format(len(ids) + i) for i in random.permutation(len(rows))]
+        rows["id"] = [
+            random.choice(shapes).format(len(ids) + i) for i in random.permutation(len(rows))
+        ]
         write(rows[["id", "p_1"]], tmp_path / f"rows.{ending}")
         ids += list(rows.id)
     files = [f"rows.{ending}" for ending in WRITERS]

@@ -74,7 +74,9 @@ def edited(path, edit):
 def test_a_merged_cell_stands_for_all_that_it_covers(save):
     rows = [[None, *row[:2], shop] for row, shop in zip(ROWS, ["a", None, "b", None], strict=True)]
     path = save(results=[[None, "Results"], [None, "label", "score", "shop"], *rows])
-    edited(path, lambda book: [book["results"].merge_cells(at) for at in ("B1:D1", "D3:D4", "D5:D6")])
+    edited(
+        path, lambda book: [book["results"].merge_cells(at) for at in ("B1:D1", "D3:D4", "D5:D6")]
+    )
     slices = neural.evaluate(path, by="shop").slices
     assert [(part["slice"], part["rows"]) for part in slices] == [("a", 2), ("b", 2)]
 

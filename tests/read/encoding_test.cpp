@@ -1,3 +1,5 @@
+#include "read/bytes/encoding.h"
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -6,7 +8,6 @@
 #include <string>
 #include <string_view>
 
-#include "read/bytes/encoding.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -57,7 +58,8 @@ TEST(Encoding, KnowsPythonsNames) {
 TEST(Encoding, NothingIsDetectedAndNothingFallsBack) {
   EXPECT_EQ(Decoded("a\0,\0b\0"sv), "a\0,\0b\0"sv);
   EXPECT_EQ(Decoded("caf\xE9"), "caf\xE9");
-  EXPECT_THAT([] { Decoded("\xFF\xFE\x3D\xD8x\0"sv); }, ThrowsMessage<Error>(HasSubstr("does not fit")));
+  EXPECT_THAT([] { Decoded("\xFF\xFE\x3D\xD8x\0"sv); },
+              ThrowsMessage<Error>(HasSubstr("does not fit")));
 }
 
 TEST(Encoding, MarksBytesThatAreNotUtf8) {

@@ -22,7 +22,7 @@ struct EvaluationJob {
   std::optional<std::string> plot;        // its SVG,
   std::optional<std::string> report;      // and the HTML page,
   std::string title;                      // which is otherwise headed by the files' names.
-  bool overwrite = false;  // These may replace files of another kind.
+  bool overwrite = false;                 // These may replace files of another kind.
 };
 
 struct EvaluationResult {

@@ -10,7 +10,7 @@ namespace neural::workflows {
 // All that `neural export` is told.
 struct ExportJob {
   std::string model;
-  std::string onnx;  // Where to write.
+  std::string onnx;        // Where to write.
   bool overwrite = false;  // It may replace a file of another kind.
 };
 

@@ -37,7 +37,8 @@ bool ArePictures(const std::vector<std::string>& paths) {
 
 PictureForm PictureShapeFor(const data::Encoder& encoder, std::string_view source) {
   const std::optional<data::ImageShape> shape = encoder.image_shape();
-  if (shape && (shape->channels == 1 || shape->channels == 3)) return {*shape, encoder.pixel_range()};
+  if (shape && (shape->channels == 1 || shape->channels == 3))
+    return {*shape, encoder.pixel_range()};
   throw Error(
       fmt::format("{}: the model was not trained on grey or colour pictures of 0 to 255.", source),
       "Give rows like those that it was trained on.");

@@ -10,9 +10,9 @@
 #include "core/os/input_file.h"
 #include "core/os/machine.h"
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 #include "read/pictures/picture.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -180,7 +180,9 @@ void DecodePictures(std::span<const PictureFile> files, const PictureForm& form,
     how.pool.ParallelFor(outcomes.size(), [&](size_t i) {
       Outcome& outcome = outcomes[i];
       try {
-        const auto decode = [&](std::string_view bytes) { return DecodePicture(bytes, shape, form.range); };
+        const auto decode = [&](std::string_view bytes) {
+          return DecodePicture(bytes, shape, form.range);
+        };
         outcome.pixels = WithPictureBytes(files[done + i].path, decode).pixels;
       } catch (const Error& fault) {
         outcome.fault = fault;
@@ -222,7 +224,9 @@ data::RawTable ReadTrainingPictures(const std::string& folder, std::optional<dat
   shape.channels = 3;
   const std::optional<data::PixelRange> range = RangeInUse(files);
   if (range) {
-    how.progress.Note(fmt::format("The pictures have more than 8 bits. {} becomes black, and {} white.", range->black, range->white));
+    how.progress.Note(
+        fmt::format("The pictures have more than 8 bits. {} becomes black, and {} white.",
+                    range->black, range->white));
   }
   std::vector<uint8_t> pixels = KeepPictures(folder, files, {shape, range}, how);
   if (!HasColour(pixels)) {

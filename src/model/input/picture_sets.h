@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "neural/data/pixel_range.h"
 #include "data/raw_rows.h"
-#include "read/pictures/picture_files.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
+#include "neural/data/pixel_range.h"
+#include "read/pictures/picture_files.h"
 
 // Many picture files at a time, decoded side by side.
 namespace neural::io {

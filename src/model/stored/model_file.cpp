@@ -41,7 +41,8 @@ Json InputJson(const data::Encoder& encoder, StoredFileWriter& file) {
     columns.push_back(std::move(stored));
   }
   Json stored = {{"columns", std::move(columns)}, {"gate", encoder.has_gate()}};
-  if (const auto range = encoder.pixel_range()) stored["pixel_range"] = {range->black, range->white};
+  if (const auto range = encoder.pixel_range())
+    stored["pixel_range"] = {range->black, range->white};
   if (const auto& form = encoder.array_form()) {
     stored["array"] = {{"sides", form->sides},
                        {"lowest", form->lowest},

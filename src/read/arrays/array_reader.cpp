@@ -12,12 +12,12 @@
 #include "core/iso_time.h"
 #include "core/score_type.h"
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/arrays/npz_archive.h"
 #include "read/bytes/encoding.h"
 #include "read/bytes/zip_archive.h"
 #include "read/table/cell.h"
 #include "read/table/unreadable.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include "neural/core/error.h"
 #include "read/bytes/unpacking.h"
 #include "read/bytes/zip_archive.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {

@@ -11,13 +11,13 @@
 #include <vector>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/arrow/arrow_values.h"
 #include "read/arrow/nested_values.h"
 #include "read/bytes/input_limits.h"
 #include "read/json/json_rows.h"
 #include "read/table/score_list.h"
 #include "read/table/unreadable.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -38,7 +38,8 @@ bool MayHoldColumns(const ArrowValues& values) {
 // are not copied: their columns share the batch.
 class ArrowCopier {
  public:
-  ArrowCopier(int64_t begin, int64_t end, const SharedBatch& owner, const ColumnChoice& choice, Table& table)
+  ArrowCopier(int64_t begin, int64_t end, const SharedBatch& owner, const ColumnChoice& choice,
+              Table& table)
       : begin_(begin), end_(end), owner_(owner), choice_(choice), table_(table) {}
 
   void Copy(const ArrowValues& batch) {
@@ -47,7 +48,8 @@ class ArrowCopier {
       const std::string name = ArrowColumnName(values.name());
       const ColumnUse use = choice_(name, filled_);
       const bool has_numbers = HoldsNumberLists(values);
-      if (MayHoldColumns(values) || (values.is_nested() && !has_numbers && use != ColumnUse::kNone)) {
+      if (MayHoldColumns(values) ||
+          (values.is_nested() && !has_numbers && use != ColumnUse::kNone)) {
         CopyAsJson(values, name);
         continue;
       }
@@ -180,7 +182,8 @@ class ArrowTable final : public TableSource {
     for (size_t i = 0; i < fields.size(); ++i) {
       const std::string name = ArrowColumnName(fields[i].name());
       const size_t position = is_flat ? i : std::ranges::find(names_, name) - names_.begin();
-      if (!MayHoldColumns(fields[i]) && choice(name, position) == ColumnUse::kNone) streams_->MaySkip(i);
+      if (!MayHoldColumns(fields[i]) && choice(name, position) == ColumnUse::kNone)
+        streams_->MaySkip(i);
     }
   }
 

@@ -12,11 +12,11 @@
 #include "core/iso_time.h"
 #include "core/score_type.h"
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/encoding.h"
 #include "read/bytes/input_limits.h"
 #include "read/table/cell.h"
 #include "read/table/unreadable.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -152,7 +152,8 @@ int64_t ArrowValues::RunOf(int64_t row) const {
   int64_t low = 0;
   for (int64_t high = ends.length - 1; low < high;) {
     const int64_t middle = (low + high) / 2;
-    if (ArrowInteger(run_end_type_, ArrowBuffer(ends, 1), ends.offset + middle) > runs_->offset + row) {
+    if (ArrowInteger(run_end_type_, ArrowBuffer(ends, 1), ends.offset + middle) >
+        runs_->offset + row) {
       high = middle;
     } else {
       low = middle + 1;
@@ -215,7 +216,8 @@ std::string_view ArrowValues::Text(int64_t row, std::string& scratch) const {
   if (kind() != Kind::kText && kind() != Kind::kBinary) return scratch = ScalarAt(Place(row));
   const std::string_view bytes = BytesAt(Place(row));
   const bool is_key = type_.extent == ArrowType::Extent::kFixed;
-  if (type_name_ != "arrow.uuid" && (kind() == Kind::kText ? IsAscii(bytes) || IsUtf8(bytes) : BytesAreText(bytes))) {
+  if (type_name_ != "arrow.uuid" &&
+      (kind() == Kind::kText ? IsAscii(bytes) || IsUtf8(bytes) : BytesAreText(bytes))) {
     return bytes;
   }
   return scratch = is_key ? KeyAsText(bytes) : UnreadableWord("bytes that are not UTF-8 text");

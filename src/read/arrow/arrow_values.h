@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "neural/core/predictions.h"
 #include "read/arrow/arrow_type.h"
 #include "read/arrow/c_interface.h"
-#include "neural/core/predictions.h"
 
 namespace neural::io {
 

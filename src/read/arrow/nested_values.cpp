@@ -98,8 +98,8 @@ void AppendJsonObject(const ArrowValues& values, int64_t row, std::string& json)
       const int64_t at = entries.FieldRow(entry);
       const bool has_text = !keys.is_nested() && !keys.IsNull(at);
       if (!has_text) scratch = UnreadableWord("a map whose keys are not text");
-      AppendJsonMember(has_text ? keys.Text(at, scratch) : std::string_view(scratch), entries.children().back(),
-                       at, json);
+      AppendJsonMember(has_text ? keys.Text(at, scratch) : std::string_view(scratch),
+                       entries.children().back(), at, json);
     }
   }
   json += '}';

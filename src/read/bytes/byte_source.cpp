@@ -8,11 +8,11 @@
 
 #include "core/os/input_file.h"
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 #include "read/bytes/memory_stream.h"
 #include "read/bytes/unpacking.h"
 #include "read/bytes/zip_archive.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {

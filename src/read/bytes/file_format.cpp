@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/encoding.h"
 #include "read/bytes/zip_archive.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {

@@ -9,13 +9,13 @@
 
 #include "core/csv_cell.h"
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/encoding.h"
 #include "read/bytes/input_limits.h"
 #include "read/csv/csv_sample.h"
 #include "read/csv/line_blocks.h"
 #include "read/table/column_names.h"
 #include "read/table/unreadable.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -162,13 +162,15 @@ void NoteTableStart(const CsvSample& sample, TableStart start, std::string_view 
                     const Progress& progress) {
   const int64_t line = sample[start.record].lines_before + 1;
   if (start.record > 0) {
-    progress.Note(fmt::format("{}: the table begins in line {}; what is above it is skipped.", source, line));
+    progress.Note(
+        fmt::format("{}: the table begins in line {}; what is above it is skipped.", source, line));
   }
   if (!start.could_be_row) return;
-  progress.Note(fmt::format(
-      "{}: line {} is read as {}. If it is {}.", source, line,
-      start.is_header ? "the header, though its words come again below" : "a row, since its word comes again below",
-      start.is_header ? "a row, give --no-header" : "the header, give --header"));
+  progress.Note(
+      fmt::format("{}: line {} is read as {}. If it is {}.", source, line,
+                  start.is_header ? "the header, though its words come again below"
+                                  : "a row, since its word comes again below",
+                  start.is_header ? "a row, give --no-header" : "the header, give --header"));
 }
 
 }  // namespace
@@ -200,7 +202,8 @@ CsvDialect ReadCsvDialect(ByteSource& text, const SourceOptions& options) {
   dialect.first_line = (is_header ? first.lines_after : first.lines_before) + 1;
   dialect.has_header = is_header;
   for (const std::string& name : dialect.columns) {
-    if (!IsUtf8(name)) FailNotUtf8(fmt::format("{}, line {}", text.name(), first.lines_before + 1), name);
+    if (!IsUtf8(name))
+      FailNotUtf8(fmt::format("{}, line {}", text.name(), first.lines_before + 1), name);
   }
   if (is_header && !found.could_be_row) {
     dialect.header = lines.substr(first.begin, first.end - first.begin);

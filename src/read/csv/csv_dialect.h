@@ -19,7 +19,7 @@ struct CsvDialect {
   bool has_header = false;
   // As the file has it, to know it again where files were joined. Empty if a row could be the same.
   std::string header;
-  int64_t first_line = 1;            // The line after the titles and the header.
+  int64_t first_line = 1;  // The line after the titles and the header.
 };
 
 // Looks at the first rows of `text` (see AsText), and takes the titles and the header off it.

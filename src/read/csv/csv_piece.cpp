@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "core/csv_cell.h"
+#include "kernels/scan_cells.h"
 #include "read/csv/quick_number.h"
 #include "read/table/score_list.h"
-#include "kernels/scan_cells.h"
 
 namespace neural::io {
 namespace {

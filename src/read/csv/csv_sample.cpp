@@ -246,7 +246,8 @@ TableStart FindTableStart(const CsvSample& sample) {
     const bool is_all_words = spans && body.CountWordsOverNumbers(i) > 0 &&
                               std::ranges::none_of(sample[i].cells, IsNumericCell);
     if (hinted == 0 && body.Recurs(i) && (found || !is_all_words)) continue;
-    best = std::max(best, {spans, hinted, !RepeatsACell(sample[i]), body.CountWordsOverNumbers(i), i});
+    best =
+        std::max(best, {spans, hinted, !RepeatsACell(sample[i]), body.CountWordsOverNumbers(i), i});
     found = true;
   }
   if (found) return {std::get<4>(best), true};

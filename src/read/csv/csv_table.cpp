@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 #include "read/csv/csv_piece.h"
 #include "read/csv/line_blocks.h"
 #include "read/table/totals_row.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {

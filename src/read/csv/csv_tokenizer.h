@@ -29,7 +29,6 @@ class CsvTokenizer {
   Stop stop() const { return stop_; }
   int64_t lines() const { return lines_; }  // Line ends passed so far.
 
-
   // Passes the next record if all its cells are empty, if it is the same as `header` (files were
   // joined with cat), or if it is what a database prints around a table: a rule such as ---+---,
   // or a count such as (200 rows). Must not be called at the end.

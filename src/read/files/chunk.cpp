@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/table/column_names.h"
 #include "read/table/unreadable.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 

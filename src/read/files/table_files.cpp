@@ -38,7 +38,8 @@ std::span<Table> TableFiles::Next(ThreadPool& pool, const ColumnChoice& choice) 
       ByteSource bytes = ByteSource::Open(part.path, memory_);
       if ((part.is_in_folder || may_be_empty_) && bytes.Peek(1).empty()) continue;
       SourceOptions options = options_;
-      if (!options.has_header && part.is_in_folder && parts_lack_header_) options.has_header = false;
+      if (!options.has_header && part.is_in_folder && parts_lack_header_)
+        options.has_header = false;
       current_ = open_(std::move(bytes), options);
     }
     const std::span<Table> tables = current_->Next(pool, choice);

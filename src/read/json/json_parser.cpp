@@ -7,9 +7,9 @@
 #include <new>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/encoding.h"
 #include "read/table/unreadable.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -61,7 +61,8 @@ std::string WithOddNumbersQuoted(std::string_view text) {
 }  // namespace
 
 simdjson::error_code JsonParser::ParseMended(std::string_view text, dom::element& value) {
-  const std::string decoded = IsUtf8(text) ? std::string(text) : WithBadBytesMarked(text, kUndecodedMark);
+  const std::string decoded =
+      IsUtf8(text) ? std::string(text) : WithBadBytesMarked(text, kUndecodedMark);
   const simdjson::error_code failure = parser_.parse(WithOddNumbersQuoted(decoded)).get(value);
   if (failure == simdjson::MEMALLOC) throw std::bad_alloc();
   return failure;
@@ -73,7 +74,8 @@ dom::element JsonParser::Parse(const JsonRecord& record, std::string_view source
       parser_.parse(record.text.data(), record.text.size(), false).get(value);
   if (failure != simdjson::SUCCESS) failure = ParseMended(record.text, value);
   if (failure == simdjson::SUCCESS) return value;
-  if (!IsUtf8(record.text)) FailNotUtf8(fmt::format("{}, line {}", source, record.line), record.text);
+  if (!IsUtf8(record.text))
+    FailNotUtf8(fmt::format("{}, line {}", source, record.line), record.text);
   throw Error(
       fmt::format("{}, line {}: {} is not valid JSON.", source, record.line, Quoted(record.text)),
       simdjson::error_message(failure));

@@ -13,13 +13,13 @@
 namespace neural::io {
 
 // Parses JSON as Python writes it: with bare NaN and Infinity, integers of any size and lone
-// surrogates. Bytes that are not UTF-8 become kUndecodedMark. A result is valid until the next call.
+// surrogates. Bytes that are not UTF-8 become kUndecodedMark. A result is valid until the next
+// call.
 class JsonParser {
  public:
   // Throws Error, with the line, for what is not JSON.
   simdjson::dom::element Parse(const JsonRecord& record, std::string_view source);
   std::optional<simdjson::dom::element> TryParse(std::string_view text);
-
 
  private:
   simdjson::error_code ParseMended(std::string_view text, simdjson::dom::element& value);

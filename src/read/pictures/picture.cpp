@@ -33,7 +33,8 @@ int BackgroundFor(const StoredPixels& pixels) {
   for (size_t at = 0; at < pixels.bytes.size(); at += channels) {
     const uint8_t* pixel = &pixels.bytes[at];
     const int opacity = pixel[channels - 1];
-    lead_of_white += *std::min_element(pixel, pixel + channels - 1) >= kNearlyWhite ? opacity : -opacity;
+    lead_of_white +=
+        *std::min_element(pixel, pixel + channels - 1) >= kNearlyWhite ? opacity : -opacity;
   }
   return lead_of_white > 0 ? 0 : 255;
 }
@@ -63,13 +64,15 @@ data::ImageShape PictureShape(std::string_view bytes) {
   return Orientation::OfExif(decoder->exif_orientation()).Turn(decoder->shape());
 }
 
-Picture DecodePicture(std::string_view bytes, data::ImageShape size, std::optional<data::PixelRange> range) {
+Picture DecodePicture(std::string_view bytes, data::ImageShape size,
+                      std::optional<data::PixelRange> range) {
   const auto decoder = OpenPicture(bytes);
   const Orientation orientation = Orientation::OfExif(decoder->exif_orientation());
   const data::ImageShape as_stored = orientation.Turn(size);
   StoredPixels pixels = decoder->Decode(as_stored);
   if (decoder->is_deep()) ScaleToBytes(pixels, range);
-  return orientation.Turn(Resize(InThreeColours(std::move(pixels)), as_stored.height, as_stored.width));
+  return orientation.Turn(
+      Resize(InThreeColours(std::move(pixels)), as_stored.height, as_stored.width));
 }
 
 void PixelRangeFinder::Add(std::string_view bytes) {
@@ -91,14 +94,16 @@ void PixelRangeFinder::Add(std::string_view bytes) {
 }
 
 std::optional<data::PixelRange> PixelRangeFinder::range() const {
-  if (has_shallow_picture_ || sample_.empty() || extremes_->black == extremes_->white) return std::nullopt;
+  if (has_shallow_picture_ || sample_.empty() || extremes_->black == extremes_->white)
+    return std::nullopt;
   std::vector<float> sorted = sample_;
   std::ranges::sort(sorted);
   const size_t tail = sorted.size() / 1000;
   const data::PixelRange usual{sorted[tail], sorted[sorted.size() - 1 - tail]};
   const auto span = [](data::PixelRange of) { return of.white - of.black; };
   // A few hot or dead pixels must not take the contrast of all others.
-  const data::PixelRange used = span(usual) > 0 && span(usual) < span(*extremes_) / 4 ? usual : *extremes_;
+  const data::PixelRange used =
+      span(usual) > 0 && span(usual) < span(*extremes_) / 4 ? usual : *extremes_;
   if (used.black >= 0 && used.white <= limit_ && span(used) >= limit_ / 2) return std::nullopt;
   return used;
 }

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "neural/data/pixel_range.h"
 #include "neural/data/dataset.h"
+#include "neural/data/pixel_range.h"
 
 // JPEG, PNG, WebP, BMP and TIFF files in memory, told apart by their content. Errors give the cause
 // but not the file.

@@ -12,8 +12,8 @@
 #include <string_view>
 
 #include "core/text.h"
-#include "read/pictures/idx_test_set.h"
 #include "neural/core/error.h"
+#include "read/pictures/idx_test_set.h"
 
 namespace neural::io {
 namespace {
@@ -106,7 +106,8 @@ std::string FolderOfPart(const std::string& folder, const std::string& name) {
 }  // namespace
 
 bool IsPictureName(const std::string& path) {
-  constexpr auto kEndings = std::to_array<std::string_view>({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff"});
+  constexpr auto kEndings = std::to_array<std::string_view>(
+      {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff"});
   const size_t dot = path.rfind('.');
   return dot != std::string::npos && std::ranges::count(kEndings, Lowercase(path.substr(dot))) > 0;
 }
@@ -130,14 +131,16 @@ std::vector<PictureFile> ListPictures(const std::string& folder, const Progress&
       pictures.push_back({file.entry.path().string(), label});
     } else {
       others.push_back(file.entry.path().lexically_relative(folder).string());
-      if (!label.empty() && IsNameOfUnreadPicture(file.name)) unread_of_class.emplace(label, others.back());
+      if (!label.empty() && IsNameOfUnreadPicture(file.name))
+        unread_of_class.emplace(label, others.back());
     }
     return true;
   });
   for (const PictureFile& picture : pictures) unread_of_class.erase(picture.label);
   if (!unread_of_class.empty()) {
     const auto& [label, file] = *unread_of_class.begin();
-    throw Error(fmt::format("{}: no picture in {} is of a format that is read, such as {}.", Printable(folder), Quoted(label), Quoted(file)),
+    throw Error(fmt::format("{}: no picture in {} is of a format that is read, such as {}.",
+                            Printable(folder), Quoted(label), Quoted(file)),
                 "Convert them to JPEG, PNG, WebP, BMP or TIFF, or move that subfolder away.");
   }
   if (!others.empty()) {
@@ -152,10 +155,12 @@ std::vector<PictureFile> ListPictures(const std::string& folder, const Progress&
 PictureParts FindPictureParts(const std::string& folder) {
   std::vector<std::string> names = SubfolderNames(folder);
   // "train" may also be a class, beside "bus" and "car". A part has subfolders of its own.
-  const auto take = [&](std::initializer_list<std::string_view> words) -> std::optional<std::string> {
+  const auto take =
+      [&](std::initializer_list<std::string_view> words) -> std::optional<std::string> {
     std::vector<std::string> found;
     std::ranges::copy_if(names, std::back_inserter(found), [&](const std::string& name) {
-      return HasWordIn(name, words) && IsPictureFolder(FolderOfPart(folder, name), /*loose_ones_count=*/false);
+      return HasWordIn(name, words) &&
+             IsPictureFolder(FolderOfPart(folder, name), /*loose_ones_count=*/false);
     });
     if (found.empty()) return std::nullopt;
     std::string name = std::ranges::min(found, {}, &std::string::size);
@@ -167,7 +172,8 @@ PictureParts FindPictureParts(const std::string& folder) {
   std::optional<std::string> test = take({"test", "testing"});
   if (!test) test = take({"val", "valid", "validation"});
   // So may "freight_train", with subfolders. A longer name counts only beside a test set.
-  if (!test && Lowercase(*training) != "train" && Lowercase(*training) != "training") return {folder};
+  if (!test && Lowercase(*training) != "train" && Lowercase(*training) != "training")
+    return {folder};
   if (test) test = FolderOfPart(folder, *test);
   return {FolderOfPart(folder, *training), std::move(test), std::move(names)};
 }

@@ -25,8 +25,8 @@ bool IsPictureFolder(const std::string& path, bool loose_ones_count);
 // and for a subfolder whose pictures are all of other formats.
 std::vector<PictureFile> ListPictures(const std::string& folder, const Progress& progress);
 
-// A folder's train/, and its test/ or else val/. Names such as scene_train and scene_test count too.
-// If it has no such parts, the folder itself.
+// A folder's train/, and its test/ or else val/. Names such as scene_train and scene_test count
+// too. If it has no such parts, the folder itself.
 struct PictureParts {
   std::string training;
   std::optional<std::string> test;

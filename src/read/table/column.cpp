@@ -29,7 +29,9 @@ bool Column::IsBlank(size_t row) const {
 }
 
 std::optional<size_t> Column::FirstUnreadableRow() const {
-  const auto is_unreadable = [this](int32_t code) { return code >= 0 && IsUnreadable(words()[code]); };
+  const auto is_unreadable = [this](int32_t code) {
+    return code >= 0 && IsUnreadable(words()[code]);
+  };
   for (size_t row = 0; has_unreadable_word_ && row < rows_; ++row) {
     if (is_unreadable(Code(row)) || std::ranges::any_of(Keys(row), is_unreadable)) return row;
   }

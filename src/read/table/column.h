@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "read/table/cell.h"
-#include "read/table/dictionary.h"
 #include "neural/core/predictions.h"
 #include "neural/core/text_column.h"
+#include "read/table/cell.h"
+#include "read/table/dictionary.h"
 
 namespace neural::io {
 
@@ -35,7 +35,9 @@ class Column {
 
   size_t rows() const { return rows_; }
   // NaN for none.
-  std::span<const double> numbers() const { return {shared_ ? shared_.get() : numbers_.data(), rows_}; }
+  std::span<const double> numbers() const {
+    return {shared_ ? shared_.get() : numbers_.data(), rows_};
+  }
   const std::vector<std::string>& words() const { return dictionary_.words(); }
   bool has_lists() const { return !items_.empty(); }
   size_t bytes() const;  // Roughly what its cells take.

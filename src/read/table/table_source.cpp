@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "read/table/column_names.h"
 #include "neural/core/error.h"
+#include "read/table/column_names.h"
 
 namespace neural::io {
 

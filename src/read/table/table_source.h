@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "read/table/table.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
+#include "read/table/table.h"
 
 namespace neural::io {
 

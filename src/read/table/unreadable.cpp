@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "read/bytes/encoding.h"
 #include "neural/core/error.h"
+#include "read/bytes/encoding.h"
 
 namespace neural::io {
 namespace {

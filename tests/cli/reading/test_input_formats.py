@@ -75,9 +75,7 @@ SAVED = {
     "joined": FRAME[:2].to_csv() + FRAME[2:].to_csv(),
     "CRLF": CSV.replace("\n", "\r\n"),
     "CR": CSV.replace("\n", "\r"),
-    **{
-        code: CSV.encode(code) for code in ("utf-8-sig", "utf-16", "utf-32")
-    },
+    **{code: CSV.encode(code) for code in ("utf-8-sig", "utf-16", "utf-32")},
     "gzip members": gzip.compress(CSV[:30].encode()) + gzip.compress(CSV[30:].encode()),
     **{
         f"json {orient}": FRAME.to_json(orient=orient, indent=1)

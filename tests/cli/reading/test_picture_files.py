@@ -27,7 +27,9 @@ def turned(code):
 
 
 def png_chunk(name, content):
-    return struct.pack(">I4s", len(content), name) + content + zlib.crc32(name + content).to_bytes(4)
+    return (
+        struct.pack(">I4s", len(content), name) + content + zlib.crc32(name + content).to_bytes(4)
+    )
 
 
 def bmp(bits, packing, pixels, table=b"", height=2, width=4):
@@ -107,7 +109,12 @@ def test_a_drawing_on_a_transparent_ground_keeps_its_shape(write, scores_of):
     for ink, shown in ((255, mask), (0, 255 - mask)):
         drawing = Image.fromarray(np.dstack([np.full_like(NOISE, ink), mask]))
         for name in (f"{ink}.png", f"{ink}.tif", f"{ink}.webp"):
-            write(f"saved/{name}", saved(drawing, Image.registered_extensions()[name[name.index(".") :]], lossless=True))
+            write(
+                f"saved/{name}",
+                saved(
+                    drawing, Image.registered_extensions()[name[name.index(".") :]], lossless=True
+                ),
+            )
             write(f"plain/{name}.plain.png", Image.fromarray(shown))
     assert scores_of("saved") == scores_of("plain")
 
@@ -121,12 +128,19 @@ def test_damaged_and_huge_pictures_are_refused(neural, write, scores_of):
     sides = (16_000 | 16_000 << 14).to_bytes(4, "little")
     webp = saved(picture, "WEBP", lossless=True)
     for name, content, words in (
-        *((f"cut-{n}", files[n][:-40], "damaged") for n in ("RGB.bmp", "lossy.webp", "stray-bytes.jpg", "progressive.jpg")),
+        *(
+            (f"cut-{n}", files[n][:-40], "damaged")
+            for n in ("RGB.bmp", "lossy.webp", "stray-bytes.jpg", "progressive.jpg")
+        ),
         ("cut.tif", tiff[:-40], "damaged"),
         ("huge.tif", huge_tiff, "limit of 120,000,000"),
         ("huge.bmp", bmp(8, 1, b"\0\1", height=20_000, width=20_000), "limit of 120,000,000"),
         ("huge.webp", webp[:21] + sides + webp[25:], "limit of 120,000,000"),
-        ("pages.tif", saved(picture, "TIFF", save_all=True, append_images=[picture]), "several pages"),
+        (
+            "pages.tif",
+            saved(picture, "TIFF", save_all=True, append_images=[picture]),
+            "several pages",
+        ),
     ):
         write(name, content)
         message = neural.error("predict", MODEL, name)
@@ -135,15 +149,25 @@ def test_damaged_and_huge_pictures_are_refused(neural, write, scores_of):
 
 @pytest.mark.parametrize(
     ("ending", "dtype", "low", "span"),
-    [("png", "u2", 1040, 60), ("tif", ">u2", 0, 100), ("tif", "i4", -900, 300), ("tif", "f4", 0, 0.01)],
+    [
+        ("png", "u2", 1040, 60),
+        ("tif", ">u2", 0, 100),
+        ("tif", "i4", -900, 300),
+        ("tif", "f4", 0, 0.01),
+    ],
 )
-def test_deep_pictures_keep_their_contrast_and_their_brightness(neural, write, ending, dtype, low, span):
+def test_deep_pictures_keep_their_contrast_and_their_brightness(
+    neural, write, ending, dtype, low, span
+):
     random = np.random.default_rng(1)
     for i in range(80):
         part, is_bright = "train" if i < 60 else "test", i % 2
         values = low + span * (0.5 * random.random((8, 8)) + 0.5 * is_bright)
         values[0, 0] = 60_000 if i == 0 else values[0, 0]  # A hot pixel.
-        write(f"scans/{part}/{('dim', 'bright')[is_bright]}/{i}.{ending}", Image.fromarray(values.astype(dtype)))
+        write(
+            f"scans/{part}/{('dim', 'bright')[is_bright]}/{i}.{ending}",
+            Image.fromarray(values.astype(dtype)),
+        )
     result = neural.json("train", "scans", "--blocks", "4p", "--epochs", 30, "--holdout", 0)
     assert result["test"]["accuracy"] == 1
     answers = pd.read_csv(io.StringIO(neural("predict", MODEL, "scans/test").stdout))
@@ -151,7 +175,12 @@ def test_deep_pictures_keep_their_contrast_and_their_brightness(neural, write, e
 
 
 @pytest.mark.parametrize(
-    "parts", [("scene_train", "scene_test"), ("Training Set", "Validation Set"), ("seg_train/seg_train", "seg_test/seg_test")]
+    "parts",
+    [
+        ("scene_train", "scene_test"),
+        ("Training Set", "Validation Set"),
+        ("seg_train/seg_train", "seg_test/seg_test"),
+    ],
 )
 def test_parts_are_no_classes(neural, write, parts):
     for i in range(12):

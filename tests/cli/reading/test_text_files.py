@@ -30,7 +30,11 @@ def test_pythons_names_of_encodings(neural, write, code):
 
 
 @pytest.mark.parametrize(
-    "text", ["label,p_b,note\na,0.1,ok\nb,0.8,déjà\n", '{"label":"a","p_b":0.1,"note":"ok"}\n\n{"label":"b","p_b":0.8,"note":"déjà"}\n']
+    "text",
+    [
+        "label,p_b,note\na,0.1,ok\nb,0.8,déjà\n",
+        '{"label":"a","p_b":0.1,"note":"ok"}\n\n{"label":"b","p_b":0.8,"note":"déjà"}\n',
+    ],
 )
 def test_only_a_column_in_use_must_be_utf8(neural, write, text):
     write(text, "cp1252")
@@ -41,14 +45,16 @@ def test_only_a_column_in_use_must_be_utf8(neural, write, text):
 
 
 def test_a_model_reads_no_text_that_is_not_utf8(neural, write):
-    rows = "city,label\n" + "Москва,a\nКазань,b\n" * 20
+    rows = "city,label\n" + "".join(["Москва", ",a\n", "Казань", ",b\n"]) * 20
     write(rows)
     neural("train", "in", *TINY)
     write(rows, "cp1251")
     assert "--encoding" in neural.error("predict", "run/model.safetensors", "in", "--skip-invalid")
 
 
-@pytest.mark.parametrize(("sign", "name"), [("^", "^"), ("\t", "tab"), ("\t", "\\t"), (" ", "space")])
+@pytest.mark.parametrize(
+    ("sign", "name"), [("^", "^"), ("\t", "tab"), ("\t", "\\t"), (" ", "space")]
+)
 def test_a_separator_can_be_named(neural, write, sign, name):
     write("label|prediction\na;b,c|a;b,c\nd;e,f|a;b,c\n".replace("|", sign))
     assert neural.json("eval", "in", "--separator", name)["classes"] == ["a;b,c", "d;e,f"]

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <memory>
 
-#include "read/pictures/decoders/decoder.h"
 #include "neural/core/error.h"
+#include "read/pictures/decoders/decoder.h"
 
 namespace neural::io {
 namespace {
@@ -28,11 +28,13 @@ class BmpDecoder final : public PictureDecoder {
     palette_step_ = is_old ? 3 : 4;
     start_ = At(10, 4);
     if (bits_ == 16) masks_ = {0x7C00, 0x3E0, 0x1F, 0};
-    if (packing_ == kMasks) masks_ = {At(54, 4), At(58, 4), At(62, 4), header >= 56 ? At(66, 4) : 0};
+    if (packing_ == kMasks)
+      masks_ = {At(54, 4), At(58, 4), At(62, 4), header >= 56 ? At(66, 4) : 0};
     const bool is_known =
-        packing_ == kPlain ? std::ranges::count(std::array<size_t, 7>{1, 2, 4, 8, 16, 24, 32}, bits_) > 0
-                           : (packing_ == kRunsOf8 && bits_ == 8) || (packing_ == kRunsOf4 && bits_ == 4) ||
-                                 (packing_ == kMasks && (bits_ == 16 || bits_ == 32));
+        packing_ == kPlain
+            ? std::ranges::count(std::array<size_t, 7>{1, 2, 4, 8, 16, 24, 32}, bits_) > 0
+            : (packing_ == kRunsOf8 && bits_ == 8) || (packing_ == kRunsOf4 && bits_ == 4) ||
+                  (packing_ == kMasks && (bits_ == 16 || bits_ == 32));
     if (!is_known) throw Error("the BMP is packed in a way that is not read.");
   }
 
@@ -40,7 +42,8 @@ class BmpDecoder final : public PictureDecoder {
     const size_t row_bytes = (shape().width * bits_ + 31) / 32 * 4;
     const bool has_runs = packing_ == kRunsOf8 || packing_ == kRunsOf4;
     // The last row may lack its padding.
-    if (!has_runs) Need(start_ + (shape().height - 1) * row_bytes + (shape().width * bits_ + 7) / 8);
+    if (!has_runs)
+      Need(start_ + (shape().height - 1) * row_bytes + (shape().width * bits_ + 7) / 8);
     pixels_.shape = {shape().height, shape().width, masks_[3] == 0 ? 3U : 4U};
     pixels_.bytes.resize(pixels_.shape.values());
     if (has_runs) ReadRuns();
@@ -114,7 +117,7 @@ class BmpDecoder final : public PictureDecoder {
   uint32_t packing_ = kPlain;
   size_t palette_ = 0;
   size_t palette_step_ = 4;
-  size_t start_ = 0;                                                // Of the pixels.
+  size_t start_ = 0;                                             // Of the pixels.
   std::array<uint32_t, 4> masks_ = {0xFF0000, 0xFF00, 0xFF, 0};  // Red, green, blue and opacity.
   StoredPixels pixels_;
 };

@@ -58,7 +58,8 @@ class JpegDecoder final : public PictureDecoder {
     pixels.bytes.resize(pixels.shape.values());
     Run([&] {
       while (jpeg_.output_scanline < jpeg_.output_height) {
-        uint8_t* row = &pixels.bytes[jpeg_.output_scanline * pixels.shape.width * pixels.shape.channels];
+        uint8_t* row =
+            &pixels.bytes[jpeg_.output_scanline * pixels.shape.width * pixels.shape.channels];
         jpeg_read_scanlines(&jpeg_, &row, 1);
       }
     });
@@ -72,13 +73,16 @@ class JpegDecoder final : public PictureDecoder {
     uint8_t* values = pixels.bytes.data();
     for (size_t pixel = 0; pixel < pixels.bytes.size() / 4; ++pixel) {
       const int black = values[4 * pixel + 3];
-      for (size_t i = 0; i < 3; ++i) values[3 * pixel + i] = (values[4 * pixel + i] * black + 127) / 255;
+      for (size_t i = 0; i < 3; ++i)
+        values[3 * pixel + i] = (values[4 * pixel + i] * black + 127) / 255;
     }
     pixels.shape.channels = 3;
     pixels.bytes.resize(pixels.shape.values());
   }
 
-  static JpegDecoder& Of(j_common_ptr jpeg) { return *static_cast<JpegDecoder*>(jpeg->client_data); }
+  static JpegDecoder& Of(j_common_ptr jpeg) {
+    return *static_cast<JpegDecoder*>(jpeg->client_data);
+  }
 
   [[noreturn]] static void Fail(j_common_ptr jpeg) {
     jpeg->err->format_message(jpeg, Of(jpeg).failure_.data());
@@ -89,17 +93,17 @@ class JpegDecoder final : public PictureDecoder {
   // does an end that lacks only its marker.
   static void JudgeWarning(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
-    const bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_NOT_SEQUENTIAL ||
-                             code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                             code == JWRN_BOGUS_PROGRESSION ||
-                             (code == JWRN_JPEG_EOF && Of(jpeg).has_one_scan_ &&
-                              Of(jpeg).jpeg_.arith_code == FALSE);
+    const bool is_harmless =
+        code == JWRN_EXTRANEOUS_DATA || code == JWRN_NOT_SEQUENTIAL || code == JWRN_JFIF_MAJOR ||
+        code == JWRN_ADOBE_XFORM || code == JWRN_BOGUS_PROGRESSION ||
+        (code == JWRN_JPEG_EOF && Of(jpeg).has_one_scan_ && Of(jpeg).jpeg_.arith_code == FALSE);
     if (level < 0 && !is_harmless) Fail(jpeg);
   }
 
   static void LimitScans(j_common_ptr jpeg) {
     if (Of(jpeg).jpeg_.input_scan_number <= kMostJpegScans) return;
-    std::snprintf(Of(jpeg).failure_.data(), JMSG_LENGTH_MAX, "it has over %d scans", kMostJpegScans);
+    std::snprintf(Of(jpeg).failure_.data(), JMSG_LENGTH_MAX, "it has over %d scans",
+                  kMostJpegScans);
     std::longjmp(Of(jpeg).return_, 1);
   }
 
@@ -114,7 +118,8 @@ class JpegDecoder final : public PictureDecoder {
   jpeg_error_mgr errors_ = {};
   jpeg_progress_mgr progress_ = {};
   // A member of its own, so that it acts also when the constructor throws.
-  std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> cleanup_{&jpeg_, jpeg_destroy_decompress};
+  std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> cleanup_{
+      &jpeg_, jpeg_destroy_decompress};
   std::jmp_buf return_ = {};
   std::array<char, JMSG_LENGTH_MAX> failure_ = {};
   bool has_one_scan_ = false;

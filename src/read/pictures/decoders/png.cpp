@@ -77,7 +77,8 @@ class PngDecoder final : public PictureDecoder {
     std::vector<uint8_t> bytes(shape().height * row_bytes);
     Run([&] {
       for (int pass = 0; pass < passes; ++pass) {
-        for (size_t row = 0; row < shape().height; ++row) png_read_row(png, &bytes[row * row_bytes], nullptr);
+        for (size_t row = 0; row < shape().height; ++row)
+          png_read_row(png, &bytes[row * row_bytes], nullptr);
       }
     });
     if (!is_deep_) {

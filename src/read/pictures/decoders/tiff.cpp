@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "core/text.h"
-#include "read/pictures/decoders/decoder.h"
 #include "neural/core/error.h"
+#include "read/pictures/decoders/decoder.h"
 
 namespace neural::io {
 namespace {
@@ -33,18 +33,22 @@ struct TiffInMemory {
   }
   static toff_t Seek(thandle_t handle, toff_t offset, int from) {
     TiffInMemory& file = Of(handle);
-    return file.position = offset + (from == SEEK_SET ? 0 : (from == SEEK_CUR ? file.position : Size(handle)));
+    return file.position =
+               offset + (from == SEEK_SET ? 0 : (from == SEEK_CUR ? file.position : Size(handle)));
   }
   static toff_t Size(thandle_t handle) { return Of(handle).bytes.size(); }
   static int Close(thandle_t /*handle*/) { return 0; }
 
-  [[gnu::format(printf, 4, 0)]] static int NoteFault(TIFF* /*tiff*/, void* handle, const char* /*part*/, const char* format, va_list arguments) {
+  [[gnu::format(printf, 4, 0)]] static int NoteFault(TIFF* /*tiff*/, void* handle,
+                                                     const char* /*part*/, const char* format,
+                                                     va_list arguments) {
     std::array<char, 200> text = {};
     std::vsnprintf(text.data(), text.size(), format, arguments);
     if (Of(handle).failure.empty()) Of(handle).failure = text.data();
     return 1;
   }
-  static int Ignore(TIFF* /*tiff*/, void* /*handle*/, const char* /*part*/, const char* /*format*/, va_list /*arguments*/) {
+  static int Ignore(TIFF* /*tiff*/, void* /*handle*/, const char* /*part*/, const char* /*format*/,
+                    va_list /*arguments*/) {
     return 1;
   }
 };
@@ -72,14 +76,18 @@ class TiffDecoder final : public PictureDecoder {
     exif_orientation_ = Field<uint16_t>(TIFFTAG_ORIENTATION);
     is_deep_ = Field<uint16_t>(TIFFTAG_BITSPERSAMPLE) > 8;
     // A tile may be larger than its picture, but not so that a small file takes much memory.
-    const size_t block = TIFFIsTiled(tiff_.get()) != 0 ? TIFFTileSize64(tiff_.get()) : TIFFStripSize64(tiff_.get());
-    if (block == 0 || block > std::min<size_t>(kLargestBlock, 16 * shape().values() + (64U << 20U))) {
+    const size_t block =
+        TIFFIsTiled(tiff_.get()) != 0 ? TIFFTileSize64(tiff_.get()) : TIFFStripSize64(tiff_.get());
+    if (block == 0 ||
+        block > std::min<size_t>(kLargestBlock, 16 * shape().values() + (64U << 20U))) {
       FailDamagedPicture("TIFF", "its strips or tiles do not fit its size");
     }
     file_.failure.clear();
   }
 
-  StoredPixels Decode(data::ImageShape /*wanted*/) override { return is_deep_ ? DecodeDeep() : DecodeBytes(); }
+  StoredPixels Decode(data::ImageShape /*wanted*/) override {
+    return is_deep_ ? DecodeDeep() : DecodeBytes();
+  }
 
  private:
   static constexpr tmsize_t kLargestBlock = 8 * kMostPicturePixels;
@@ -93,14 +101,17 @@ class TiffDecoder final : public PictureDecoder {
   }
 
   [[noreturn]] void Fail() const {
-    throw Error("the TIFF is damaged, or of a kind that is not read (" + Printable(file_.failure) + ").");
+    throw Error("the TIFF is damaged, or of a kind that is not read (" + Printable(file_.failure) +
+                ").");
   }
 
   // Smaller copies of the picture may follow it.
   void RefuseSecondPage() const {
     if (TIFFLastDirectory(tiff_.get()) != 0) return;
-    if (TIFFReadDirectory(tiff_.get()) != 0 && (Field<uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
-      throw Error("the TIFF has several pages.", "Save each as a file, or leave it out with --skip-invalid.");
+    if (TIFFReadDirectory(tiff_.get()) != 0 &&
+        (Field<uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
+      throw Error("the TIFF has several pages.",
+                  "Save each as a file, or leave it out with --skip-invalid.");
     }
     if (TIFFSetDirectory(tiff_.get(), 0) == 0) Fail();
   }
@@ -108,7 +119,8 @@ class TiffDecoder final : public PictureDecoder {
   StoredPixels DecodeBytes() const {
     std::vector<uint32_t> colours(shape().height * shape().width);
     // Asked for the file's own orientation, the library turns nothing.
-    if (TIFFReadRGBAImageOriented(tiff_.get(), shape().width, shape().height, colours.data(), exif_orientation_, 1) == 0) {
+    if (TIFFReadRGBAImageOriented(tiff_.get(), shape().width, shape().height, colours.data(),
+                                  exif_orientation_, 1) == 0) {
       Fail();
     }
     StoredPixels pixels{{shape().height, shape().width, 4}};
@@ -141,15 +153,18 @@ class TiffDecoder final : public PictureDecoder {
     const uint16_t colours = Field<uint16_t>(TIFFTAG_PHOTOMETRIC);
     const size_t channels = Field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
     const bool is_grey = colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_MINISWHITE;
-    if (!(is_grey && channels == 1) && !(colours == PHOTOMETRIC_RGB && (channels == 3 || channels == 4))) {
+    if (!(is_grey && channels == 1) &&
+        !(colours == PHOTOMETRIC_RGB && (channels == 3 || channels == 4))) {
       throw Error("the TIFF is neither grey, nor red, green and blue.");
     }
     const ValueReader read = ReaderOfValues();
     StoredPixels pixels{{shape().height, shape().width, channels}};
     pixels.deep_limit = Field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP ? 1 : 65'536;
     pixels.deep.resize(pixels.shape.values());
-    const size_t planes = Field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? channels : 1;
-    for (size_t plane = 0; plane < planes; ++plane) ReadPlane(plane, channels / planes, read, pixels);
+    const size_t planes =
+        Field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? channels : 1;
+    for (size_t plane = 0; plane < planes; ++plane)
+      ReadPlane(plane, channels / planes, read, pixels);
     if (colours != PHOTOMETRIC_MINISWHITE) return pixels;
     const float white = pixels.deep_limit == 1 ? 1 : pixels.deep_limit - 1;
     for (float& value : pixels.deep) value = white - value;
@@ -169,9 +184,10 @@ class TiffDecoder final : public PictureDecoder {
     for (size_t top = 0; top < height; top += down) {
       for (size_t left = 0; left < width; left += across) {
         const size_t rows = std::min(down, height - top);
-        const tmsize_t size =
-            is_tiled ? TIFFReadTile(tiff, tile.data(), left, top, 0, plane)
-                     : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), tile.data(), std::ssize(tile));
+        const tmsize_t size = is_tiled
+                                  ? TIFFReadTile(tiff, tile.data(), left, top, 0, plane)
+                                  : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane),
+                                                         tile.data(), std::ssize(tile));
         if (size < static_cast<tmsize_t>(rows * across * its_channels * value_bytes)) Fail();
         for (size_t y = 0; y < rows; ++y) {
           float* to = &pixels.deep[((top + y) * width + left) * channels + plane];

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "read/pictures/decoders/decoder.h"
 #include "neural/core/error.h"
+#include "read/pictures/decoders/decoder.h"
 
 namespace neural::io {
 namespace {
