@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,16 @@ class Program:
 @pytest.fixture
 def neural(tmp_path):
     return Program(tmp_path)
+
+
+@pytest.fixture
+def pip_command(tmp_path):
+    """The command that pip installs, which reads Parquet, Feather and Excel too."""
+    program = Program(tmp_path)
+    program.path = tmp_path / "neural.sh"
+    program.path.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m neural "$@"\n')
+    program.path.chmod(0o755)
+    return program
 
 
 @pytest.fixture(scope="session")

@@ -38,7 +38,8 @@ _NAMES_IN_MODULES = {
     "_evaluation": ["Evaluation"],
     "_evaluator": ["Evaluator", "evaluate"],
     "_messages": ["Error"],
-    "_policy": ["Decisions", "Policy"],
+    "_decisions": ["Decisions"],
+    "_policy": ["Policy"],
     "_results": ["Curve", "Plot", "ThresholdFigures"],
     "_selective": ["SelectiveClassifier", "scorer"],
     "_text": ["TextClassifier"],
@@ -53,11 +54,12 @@ if TYPE_CHECKING:
     from ._classifier import EnsembleClassifier as EnsembleClassifier
     from ._classifier import MLPClassifier as MLPClassifier
     from ._comparison import Comparison, compare
+    from ._decisions import Decisions
     from ._embedder import Embedder
     from ._evaluation import Evaluation
     from ._evaluator import Evaluator, evaluate
     from ._messages import Error
-    from ._policy import Decisions, Policy
+    from ._policy import Policy
     from ._results import Curve, Plot, ThresholdFigures
     from ._selective import SelectiveClassifier as SelectiveClassifier
     from ._selective import scorer as scorer

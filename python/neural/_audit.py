@@ -12,6 +12,8 @@ from ._messages import from_engine
 class Audit(Document):
     """The result of `neural audit`: `print` shows its screen, and attributes are its JSON keys."""
 
+    verdict = Key[str]()
+    awaited_labels = Key[int]()
     alarm = Key[bool]()
     first_alarm = Key[int | None]()
     alarm_at = Key[dict[str, Any] | None]()
@@ -45,4 +47,4 @@ class Audit(Document):
         return from_engine(self._audit.to_text())
 
     def __repr__(self) -> str:
-        return f"<Audit of {self.checked:,} checked rows: {'an' if self.alarm else 'no'} alarm>"
+        return f"<Audit of {self.checked:,} checked rows: {self.verdict.replace('_', ' ')}>"

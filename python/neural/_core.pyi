@@ -240,7 +240,12 @@ def compare(a: Rows, b: Rows, given: Given, threads: int, /) -> tuple[Comparison
 
 # policy.cpp
 
-ACTIONS: list[str]
+class DecisionColumnKind(enum.Enum):
+    COPIED = ...
+    CLASS = ...
+    WORD = ...
+    NUMBER = ...
+    FLAG = ...
 
 class Audit:
     def to_json(self) -> str: ...
@@ -255,9 +260,8 @@ class Policy:
     def to_json(self) -> str: ...
     def apply(
         self, rows: Rows, given: Given, threads: int, /
-    ) -> tuple[list[str], Codes, Floats, Array, Codes, Floats, Array, list[tuple[str, list[str]]]]:
-        """The classes; each row's answer, confidence and index into ACTIONS; the runners-up and
-        their confidences; the marks for checking; and the id and the kept columns."""
+    ) -> tuple[list[tuple[str, DecisionColumnKind, list[str], Codes, Floats]], list[str]]:
+        """Each column's name, kind, words, codes and numbers; and the warnings."""
 
     def audit(
         self,

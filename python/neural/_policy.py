@@ -1,29 +1,20 @@
 """A certified decision rule, apart from any model."""
 
 import json
+import warnings
 from typing import Any, Self
 
 import numpy as np
 
 from . import _core
 from ._arguments import PathLike, file_path
-from ._arrays import Array
 from ._audit import Audit
-from ._categories import values_of_classes
+from ._decisions import Decisions, decisions_of
+from ._messages import from_engine
 from ._options import Settings, takes_options
 from ._pickling import check_version, public, versioned
 from ._sources import Source, paths_of
 from ._tables import is_table
-
-
-@public
-class Decisions(dict[str, Array]):
-    """The columns that `neural apply` writes, by name or as attributes. Data frames take it."""
-
-    def __getattr__(self, name: str) -> Array:
-        if name not in self:
-            raise AttributeError(f"There is no column {name!r}, only {', '.join(self)}.")
-        return self[name]
 
 
 @public
@@ -59,40 +50,35 @@ class Policy:
         prediction: Any = None,
         by: Any = None,
         id: Any = None,
+        group: Any = None,
+        unusual: Any = None,
         **options: Any,
     ) -> Decisions:
         """Decides rows that need no labels, as `neural apply` does.
 
         `predictions` is a table or paths, whose columns the keywords name. Or it is the scores, in
-        the order of the policy's classes, and `prediction`, `by` and `id` are arrays too.
+        the order of the policy's classes, and `prediction`, `by`, `id` and `group` are arrays too.
+        So is `unusual`, which a table has as a column of that name.
         """
         settings = Settings("apply", options)
-        names_columns = all(isinstance(column, str | None) for column in (prediction, by, id))
+        others = self._further_columns(group, unusual)
+        beside = prediction, by, id, *others.values()
+        names_columns = all(isinstance(column, str | None) for column in beside)
         if names_columns and (paths_of(predictions) or is_table(predictions)):
-            source = Source(predictions, scores, prediction, by=by, id=id)
+            source = Source(predictions, scores, prediction, by=by, id=id, others=others)
         else:
-            source = Source(None, predictions, prediction, by=by, id=id)
+            source = Source(None, predictions, prediction, by=by, id=id, others=others)
         rows = source.rows(settings)
-        if settings.given().get("keep") and source.holds_values():
-            raise TypeError("keep= goes with a table or a path, not arrays.")
-        count = settings.options.get("shortlist", 1)
-        classes, answers, confidences, actions, others, their_confidences, marked, texts = (
-            self._policy.apply(rows, settings.given(), settings.threads)
-        )
-        result = Decisions({name: np.array(cells, dtype=object) for name, cells in texts})
-        decisions = np.array(_core.ACTIONS)[actions]
-        if self._document["split"] == "tag":
-            for tag, column in zip(classes, decisions.reshape(-1, len(classes)).T, strict=True):
-                result[f"decision_{tag}"] = column
-            return result
-        values = values_of_classes(classes) if classes else np.array([None])
-        result.update(prediction=values[answers], confidence=confidences, decision=decisions)
-        for place in range(count - 1):
-            result[f"prediction_{place + 2}"] = values[others[place :: count - 1]]
-            result[f"confidence_{place + 2}"] = their_confidences[place :: count - 1]
-        if "audit" in settings.options:
-            result["audit"] = marked
-        return result
+        arrays = {}
+        if source.holds_values():
+            if settings.given().get("keep"):
+                raise TypeError("keep= goes with a table or a path, not arrays.")
+            arrays = others | {source.name_of("id") or "id": id}
+        given = settings.given(group=_name_or_none(group))
+        columns, cautions = self._policy.apply(rows, given, settings.threads)
+        for caution in cautions:
+            warnings.warn(from_engine(caution), stacklevel=2)
+        return decisions_of(columns, predictions, arrays)
 
     @takes_options("audit")
     def audit(
@@ -106,6 +92,8 @@ class Policy:
         labels_file: PathLike | None = None,
         id: Any = None,
         batch: Any = None,
+        group: Any = None,
+        unusual: Any = None,
         **options: Any,
     ) -> Audit:
         """Tests the promise on later rows, as `neural audit` does.
@@ -114,17 +102,27 @@ class Policy:
         A row that nobody checked has the label None or NaN. `detect` needs no rows.
         """
         settings = Settings("audit", options)
-        source = Source(
-            labels, scores, prediction, None, by, label, labels_file, id, {"batch": batch}
-        )
+        others = {"batch": batch} | self._further_columns(group, unusual)
+        source = Source(labels, scores, prediction, None, by, label, labels_file, id, others)
         has_rows = labels is not None or scores is not None
         audit = self._policy.audit(
             source.rows(settings, "the log") if has_rows else None,
             source.paths(),
-            settings.given(batch=source.name_of("batch")),
+            settings.given(batch=source.name_of("batch"), group=_name_or_none(group)),
             settings.threads,
         )
         return Audit(audit)
+
+    def _further_columns(self, group: Any, unusual: Any) -> dict[str, Any]:
+        """For Source. An array goes by the name under which the policy looks for it."""
+        if isinstance(unusual, str):
+            raise TypeError("unusual= takes an array. In a table, name that column 'unusual'.")
+        columns = {} if unusual is None else {"unusual": np.asarray(unusual)}
+        if isinstance(group, str):
+            columns["group"] = group
+        elif group is not None and (name := self._document["promise"]["group"]):
+            columns[name] = np.asarray(group)
+        return columns
 
     def __eq__(self, other: object) -> bool:
         """Whether they decide and promise alike, whatever their provenance."""
@@ -133,7 +131,7 @@ class Policy:
 
     def __repr__(self) -> str:
         promise = self._document["promise"]
-        goals = "precision", "npv", "recall", "coverage"
+        goals = "precision", "npv", "recall", "coverage", "accuracy"
         targets = [f"{goal} {promise[goal]}" for goal in goals if promise[goal] is not None]
         return f"<Policy for {' and '.join(targets) or promise['goal']}>"
 
@@ -143,3 +141,7 @@ class Policy:
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version(state)
         Policy.__init__(self, _core.Policy.from_json(state["json"]))
+
+
+def _name_or_none(column: Any) -> str | None:
+    return column if isinstance(column, str) else None

@@ -33,6 +33,7 @@ void AuditOptions::Check() const {
     throw Error(fmt::format("--detect must lie between 0 and 1, not {}.", *detect),
                 "Give the precision after the fall, such as 0.97.");
   }
+  if (wait < 0) throw Error(fmt::format("--wait cannot be {} batches.", wait));
   if (within && !detect) {
     throw Error("--within is part of a plan, and needs --detect.");
   }
@@ -47,6 +48,12 @@ const PromiseAudit* Audit::first_alarm() const {
 
 const PromiseAudit* Audit::first_coverage_warning() const {
   return EarliestWith(promises, &PromiseAudit::coverage_warning);
+}
+
+AuditVerdict Audit::verdict() const {
+  if (alarm()) return AuditVerdict::kAlarm;
+  return std::ranges::any_of(promises, &PromiseAudit::in_doubt) ? AuditVerdict::kCannotTell
+                                                                : AuditVerdict::kNoAlarm;
 }
 
 double Audit::evidence() const {

@@ -37,6 +37,7 @@ int64_t SimulateFall(RateMonitor monitor, double error_rate, double alarm, Rando
 
 // By the log or, where that has no such row, by the rows that certified the policy.
 double DecidedShareOf(const PromiseAudit& one, const Audit& audit) {
+  if (one.promise.side == Side::kAll) return one.promise.slice_share;
   if (one.standing.decided > 0) return Ratio(one.standing.decided, audit.rows);
   if (one.promise.certified_decided == 0) return kUndefined;
   return one.promise.slice_share * Ratio(one.promise.certified_decided, one.promise.certified_rows);
@@ -57,7 +58,8 @@ std::optional<DetectionPlan> PlanForSide(const Audit& audit, Side side, double p
   if (!plan) return plan;
 
   const PromiseAudit& slowest = audit.promises[plan->promise];
-  const RateMonitor start(1 - slowest.promise.target, slowest.standing.checked);
+  const RateMonitor start(1 - slowest.promise.target,
+                          slowest.standing.checked + slowest.standing.awaited);
   std::vector<int64_t> delays(kSimulatedFalls);
   for (size_t fall = 0; fall < delays.size(); ++fall) {
     delays[fall] = SimulateFall(start, 1 - precision, audit.alarm_evidence, Random(1, fall));
@@ -83,7 +85,7 @@ void RequireFall(const std::vector<WatchedPromise>& promises, double precision) 
 
 DetectionPlan PlanDetection(const Audit& audit, const AuditOptions& options) {
   std::vector<DetectionPlan> plans;
-  for (const Side side : {Side::kAccepted, Side::kRejected}) {
+  for (const Side side : {Side::kAccepted, Side::kRejected, Side::kAll}) {
     if (const auto plan = PlanForSide(audit, side, *options.detect)) plans.push_back(*plan);
   }
   DetectionPlan slowest = std::ranges::max(plans, {}, [](const DetectionPlan& plan) {

@@ -1,6 +1,7 @@
 #include "audit/log_monitor.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "audit/detection_plan.h"
@@ -16,6 +17,21 @@ void KeepEverySecond(std::vector<T>& records) {
   records.resize(records.size() / 2);
 }
 
+void KeepLatest(WrongRow row, std::deque<WrongRow>& rows) {
+  if (rows.size() == LogMonitor::kWrongRowsKept) rows.pop_front();
+  rows.push_back(std::move(row));
+}
+
+// All but the counts for each promise.
+void MoveRows(HeldBatch& from, HeldBatch& to) {
+  to.rows += std::exchange(from.rows, 0);
+  to.accepted += std::exchange(from.accepted, 0);
+  to.rejected += std::exchange(from.rejected, 0);
+  for (; !from.wrong_rows.empty(); from.wrong_rows.pop_front()) {
+    KeepLatest(std::move(from.wrong_rows.front()), to.wrong_rows);
+  }
+}
+
 }  // namespace
 
 LogMonitor::LogMonitor(const std::vector<WatchedPromise>& promises, const AuditOptions& options,
@@ -27,26 +43,42 @@ LogMonitor::LogMonitor(const std::vector<WatchedPromise>& promises, const AuditO
   audit_.level = options.level;
   audit_.alarm_evidence = 1 / risk;
   for (const WatchedPromise& promise : promises) {
-    watches_.emplace_back(promise, risk, watches_coverage);
+    watches_.emplace_back(promise, risk, options.wait, watches_coverage);
   }
 }
 
 void LogMonitor::CountWrong(WrongRow row) {
   CountRight(row.promise);
   ++open_batch_[row.promise].wrong;
-  // A ring: the newest row takes the place of the oldest.
-  const size_t slot = static_cast<size_t>(audit_.wrong++) % kWrongRowsKept;
-  if (slot == audit_.wrong_rows.size()) audit_.wrong_rows.emplace_back();
-  audit_.wrong_rows[slot] = std::move(row);
+  KeepLatest(std::move(row), open_.wrong_rows);
+}
+
+void LogMonitor::SetAside(HeldBatch& held) {
+  MoveRows(open_, held);
+  for (const size_t promise : touched_) {
+    AddCounts(std::exchange(open_batch_[promise], {}), held.of_promise[promise]);
+  }
+  touched_.clear();
+}
+
+void LogMonitor::Resume(HeldBatch held) {
+  MoveRows(held, open_);
+  for (const auto& [promise, counts] : held.of_promise) AddCounts(counts, Open(promise));
 }
 
 void LogMonitor::EndBatch(const std::function<std::string()>& name) {
-  if (audit_.rows == rows_in_ended_batches_) return;
-  rows_in_ended_batches_ = audit_.rows;
+  if (open_.rows == 0) return;
+  MoveRows(open_, ended_);
   ++audit_.batches;
-  const std::function<LogPlace()> place = [this, &name] { return Here(name); };
   for (const size_t promise : touched_) {
-    watches_[promise].Add(std::exchange(open_batch_[promise], {}), place);
+    audit_.checked += open_batch_[promise].checked;
+    audit_.wrong += open_batch_[promise].wrong;
+    audit_.awaited_labels += open_batch_[promise].awaited;
+  }
+  const std::function<LogPlace()> place = [this, &name] { return Here(name); };
+  if (audit_.awaited_labels > 0 && !audit_.oldest_awaited) audit_.oldest_awaited = place();
+  for (const size_t promise : touched_) {
+    watches_[promise].Add(std::exchange(open_batch_[promise], {}), audit_.batches, place);
   }
   touched_.clear();
 
@@ -60,18 +92,23 @@ void LogMonitor::EndBatch(const std::function<std::string()>& name) {
 
 Audit LogMonitor::Finish(const std::function<std::string()>& last_name) && {
   if (audit_.batches % batches_between_records_ != 0) Record(Here(last_name));
-  for (PromiseWatch& watch : watches_) audit_.promises.push_back(std::move(watch.audit()));
+  for (PromiseWatch& watch : watches_) {
+    watch.Finish(audit_.batches);
+    audit_.promises.push_back(std::move(watch.audit()));
+  }
 
-  std::vector<WrongRow>& ring = audit_.wrong_rows;
-  std::ranges::rotate(ring, ring.begin() + audit_.wrong % static_cast<int64_t>(kWrongRowsKept));
-  std::ranges::reverse(ring);
+  audit_.rows = ended_.rows;
+  audit_.accepted = ended_.accepted;
+  audit_.rejected = ended_.rejected;
+  std::move(ended_.wrong_rows.rbegin(), ended_.wrong_rows.rend(),
+            std::back_inserter(audit_.wrong_rows));
 
   if (options_.detect) audit_.plan = PlanDetection(audit_, options_);
   return std::move(audit_);
 }
 
 LogPlace LogMonitor::Here(const std::function<std::string()>& name) const {
-  return {audit_.batches, name(), audit_.rows, audit_.checked};
+  return {audit_.batches, name(), ended_.rows, audit_.checked};
 }
 
 void LogMonitor::Record(LogPlace place) {

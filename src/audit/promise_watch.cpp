@@ -5,8 +5,16 @@
 
 namespace neural::metrics {
 
-PromiseWatch::PromiseWatch(WatchedPromise promise, double risk, bool watches_coverage)
-    : alarm_evidence_(1 / risk), errors_(1 - promise.target) {
+void AddCounts(const PromiseStanding& more, PromiseStanding& sum) {
+  sum.rows += more.rows;
+  sum.decided += more.decided;
+  sum.checked += more.checked;
+  sum.wrong += more.wrong;
+  sum.awaited += more.awaited;
+}
+
+PromiseWatch::PromiseWatch(WatchedPromise promise, double risk, int64_t wait, bool watches_coverage)
+    : alarm_evidence_(1 / risk), wait_(wait), errors_(1 - promise.target) {
   if (watches_coverage && promise.certified_decided > 0) {
     coverage_.emplace(promise.certified_rows, promise.certified_decided, risk);
     audit_.expected_coverage = coverage_->expected();
@@ -14,26 +22,44 @@ PromiseWatch::PromiseWatch(WatchedPromise promise, double risk, bool watches_cov
   audit_.promise = std::move(promise);
 }
 
-void PromiseWatch::Add(const PromiseStanding& batch, const std::function<LogPlace()>& place) {
+void PromiseWatch::Add(const PromiseStanding& batch, int64_t number,
+                       const std::function<LogPlace()>& place) {
+  const int64_t marked = batch.checked + batch.awaited;
   if (coverage_ && !audit_.coverage_warning) WatchCoverage(batch, place);
-  if (batch.checked > 0 && !audit_.alarm) ExtendRuns(batch, place);
+  if (marked > 0 && !audit_.alarm) ExtendRuns(batch, place);
 
   PromiseStanding& standing = audit_.standing;
-  standing.rows += batch.rows;
-  standing.decided += batch.decided;
-  if (batch.checked == 0) return;
-  standing.checked += batch.checked;
-  standing.wrong += batch.wrong;
-  standing.evidence = errors_.Add(batch.checked, batch.wrong);
+  AddCounts(batch, standing);
+  if (marked == 0) return;
+  if (batch.awaited > 0 && !worst_case_) worst_case_ = errors_;
+  if (worst_case_ && !audit_.in_doubt) {
+    recent_.push_back({number, batch});
+    SettleUpTo(number - wait_, true);
+  }
+  standing.evidence = errors_.Add(marked, batch.wrong);
   if (standing.evidence >= alarm_evidence_ && !audit_.alarm) {
     const WinningRun& best = *std::ranges::max_element(runs_, {}, &WinningRun::log_gain);
     audit_.alarm = Alarm{place(), standing, best.first, best.before};
   }
 }
 
+void PromiseWatch::Finish(int64_t last) {
+  SettleUpTo(last - wait_, true);
+  SettleUpTo(last, false);
+}
+
+void PromiseWatch::SettleUpTo(int64_t number, bool awaited_are_wrong) {
+  for (; !recent_.empty() && recent_.front().number <= number; recent_.pop_front()) {
+    const PromiseStanding& batch = recent_.front().counts;
+    const double evidence = worst_case_->Add(batch.checked + batch.awaited,
+                                             batch.wrong + (awaited_are_wrong ? batch.awaited : 0));
+    audit_.in_doubt = audit_.in_doubt || evidence >= alarm_evidence_;
+  }
+}
+
 void PromiseWatch::ExtendRuns(const PromiseStanding& batch,
                               const std::function<LogPlace()>& place) {
-  const RateMonitor::PerBet gains = errors_.LogGains(batch.checked, batch.wrong);
+  const RateMonitor::PerBet gains = errors_.LogGains(batch.checked + batch.awaited, batch.wrong);
   std::optional<LogPlace> here;
   for (size_t bet = 0; bet < runs_.size(); ++bet) {
     WinningRun& run = runs_[bet];

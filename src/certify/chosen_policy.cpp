@@ -45,6 +45,7 @@ void RecordTarget(const ThresholdTarget& target, policy::Promise& promise) {
 void RecordSample(const SampleFigures& sample, policy::Promise& promise) {
   promise.skipped_rows = sample.skipped_rows;
   for (const RowKey& key : sample.keys) {
+    promise.group_size = std::max(promise.group_size, key.group_size);
     if (key.kind == RowKey::Kind::kScore) {
       promise.distinct_scores = true;
     } else {

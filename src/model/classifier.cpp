@@ -54,6 +54,10 @@ void Classifier::set_temperature(double temperature) {
 }
 
 void Classifier::set_policy(std::optional<policy::Policy> policy) {
+  if (policy && policy->gated && !has_gate()) {
+    throw Error("The policy holds back unusual rows, and this model cannot tell which those are.",
+                "Choose the threshold on this model's own predictions.");
+  }
   if (policy) {
     decider_ = policy::Decider(FittedToClasses(*std::move(policy), classes_));
   } else {
@@ -62,7 +66,9 @@ void Classifier::set_policy(std::optional<policy::Policy> policy) {
 }
 
 void Classifier::set_threshold(double threshold) {
-  set_policy(WithThreshold(PolicyOf(*this), threshold));
+  policy::Policy plain = WithThreshold(PolicyOf(*this), threshold);
+  plain.gated = has_gate();
+  set_policy(std::move(plain));
 }
 
 void Classifier::set_origin(Origin origin) { origin_ = std::move(origin); }

@@ -82,7 +82,9 @@ policy::Policy FittedToClasses(policy::Policy policy, const std::vector<std::str
 
 policy::Policy PolicyOf(const Classifier& classifier) {
   if (classifier.policy() != nullptr) return *classifier.policy();
-  return {.scores = {.classes = classifier.classes()}, .rules = {{.accept_from = 0}}};
+  return {.scores = {.classes = classifier.classes()},
+          .rules = {{.accept_from = 0}},
+          .gated = classifier.has_gate()};
 }
 
 policy::Policy WithThreshold(const policy::Policy& policy, double threshold) {
@@ -97,26 +99,19 @@ policy::Policy WithThreshold(const policy::Policy& policy, double threshold) {
           .defers = policy.defers};
 }
 
-policy::Decisions DecideProbabilities(const policy::Decider& decider,
-                                      std::span<const double> probabilities,
-                                      std::span<const std::string> slices, ThreadPool& pool,
-                                      size_t shortlist, std::span<const uint8_t> unusual) {
+std::vector<Answer> AnswersOfPolicy(const policy::Decider& decider, const Scores& scores,
+                                    std::span<const std::string> slices) {
   const PredictionSchema schema{.classes = decider.policy().scores.classes,
                                 .slice_names = {slices.begin(), slices.end()}};
   std::vector<int32_t> slice_numbers(slices.size());
   std::iota(slice_numbers.begin(), slice_numbers.end(), 0);
-  return decider.Decide({.schema = &schema,
-                         .scores = ScoreMatrix::Of(probabilities, schema.classes.size()),
-                         .slices = slice_numbers,
-                         .unusual = unusual},
-                        pool, shortlist);
-}
-
-std::vector<Answer> AnswersOfPolicy(const policy::Decider& decider, const Scores& scores,
-                                    std::span<const std::string> slices) {
   ThreadPool one_thread(1);
   const policy::Decisions decisions =
-      DecideProbabilities(decider, scores.probabilities, slices, one_thread, 1, scores.unusual);
+      decider.Decide({.schema = &schema,
+                      .scores = ScoreMatrix::Of(scores.probabilities, schema.classes.size()),
+                      .slices = slice_numbers,
+                      .unusual = scores.unusual},
+                     one_thread);
   std::vector<Answer> answers(decisions.actions.size());
   for (size_t row = 0; row < answers.size(); ++row) {
     answers[row] = {static_cast<size_t>(decisions.predictions[row]), decisions.confidences[row],

@@ -17,18 +17,13 @@ void CheckClassesOfModel(std::span<const std::string> named, bool must_be_all,
 // The same policy for a probability of each of `classes`. Throws Error where there is none such.
 policy::Policy FittedToClasses(policy::Policy policy, const std::vector<std::string>& classes);
 
-// The classifier's policy, or one that accepts every row.
+// The classifier's policy, or one that accepts every row but the unusual.
 policy::Policy PolicyOf(const Classifier& classifier);
 
 // See Classifier::set_threshold().
 policy::Policy WithThreshold(const policy::Policy& policy, double threshold);
 
 // Decides rows of a model's probabilities. `slices` has each row's, or is empty.
-policy::Decisions DecideProbabilities(const policy::Decider& decider,
-                                      std::span<const double> probabilities,
-                                      std::span<const std::string> slices, ThreadPool& pool,
-                                      size_t shortlist = 1, std::span<const uint8_t> unusual = {});
-
 std::vector<Answer> AnswersOfPolicy(const policy::Decider& decider, const Scores& scores,
                                     std::span<const std::string> slices);
 

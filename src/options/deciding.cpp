@@ -11,9 +11,13 @@ namespace {
 void DeclareReview(OptionList& list, Words& keep, workflows::ReviewOptions& review) {
   list.Add("keep", "A,B", keep, "Columns to write as they came");
   list.Add("shortlist", "K", review.shortlist, "List this many of the best classes");
-  list.Add("audit", "SHARE", review.audit,
-           "Mark this share of the rows decided unseen, for checking");
-  list.Add("seed", "N", review.seed, "Picks those rows; default 0");
+  list.Add("audit", "SHARE", review.audit, policy::ParseAuditShares,
+           "Mark this share of the rows decided unseen, for checking; or accept=0.3,reject=0.03");
+  list.Add("seed", "N", review.seed, "Picks those rows; default: 0 with an id, else new each time");
+  list.Add("group", "COLUMN", review.group, "The column of the policy's groups, if newly named");
+  list.Switch(
+      "no-coverage-check", [&review] { review.coverage_check = false; },
+      "The rows were filtered on purpose, so another share of them may be accepted");
 }
 
 void DeclareSliceColumn(OptionList& list, io::InputOptions& input) {
@@ -44,6 +48,9 @@ void Declare(OptionList& list, workflows::DataFiles& files) {
 void Declare(OptionList& list, workflows::AuditJob& job) {
   list.Add("batch", "COLUMN", job.batch, "Each run of equal values is a batch; default: each file");
   list.Switch("in-order", job.in_order, "The rows are in the order of time: each is a batch");
+  list.Add("wait", "N", job.options.wait, "The latest N batches may still await labels; default 0");
+  list.Add("group", "COLUMN", job.group, "The column of the policy's groups, if newly named");
+  list.Add("defer-to", "FILE", job.defer_to, "The answers of the model that the policy defers to");
   list.Add("level", "L", job.options.level, "False alarms have a chance of 1 - L; default 0.95");
   list.Add("detect", "P", job.options.detect,
            "Plan the checks that notice a fall to this precision");

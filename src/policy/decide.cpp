@@ -3,27 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <utility>
 
-#include "core/missing.h"
 #include "core/score_type.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "policy/matched_batch.h"
+#include "policy/name_matcher.h"
 #include "policy/row_scorer.h"
 
 namespace neural::policy {
 namespace {
 
-// The number in a name of at most 15 characters. Longer ones, such as two long ids, could round to
-// the same double.
-std::optional<double> ExactNumberIn(std::string_view name) {
-  constexpr size_t kExactDigits = 15;
-  return name.size() <= kExactDigits ? WholeTextAsNumber(name) : std::nullopt;
-}
+constexpr Candidate kNoAnswer = {-1, std::numeric_limits<double>::quiet_NaN()};
 
 void CheckSlicesGiven(const Policy& policy, const PredictionBatch& batch) {
   if (batch.slices.size() != batch.scores.rows) {
@@ -41,33 +36,14 @@ void CheckSlicesGiven(const Policy& policy, const PredictionBatch& batch) {
 }  // namespace
 
 struct Decider::State {
-  explicit State(Policy given) : policy(std::move(given)) {
+  explicit State(Policy given) : policy(std::move(given)), rule_names(policy.rules) {
     policy.Check();
-    for (size_t i = 0; i < policy.rules.size(); ++i) {
-      const std::string& name = policy.rules[i].name;
-      rule_of_name.emplace(Normalised(name), i);
-      if (const auto number = ExactNumberIn(name)) rule_of_number.emplace(*number, i);
-    }
-    // As in a column, "36.0" is "36" only among numbers.
-    if (rule_of_number.size() + rule_of_name.count(kBlankSlice) < rule_of_name.size())
-      rule_of_number.clear();
-  }
-
-  int32_t RuleOf(const std::string& name) const {
-    auto named = rule_of_name.find(name);
-    if (named != rule_of_name.end()) return named->second;
-    const std::string_view trimmed = Trimmed(name);
-    named = rule_of_name.find(trimmed.empty() ? kBlankSlice : Normalised(trimmed));
-    if (named != rule_of_name.end()) return named->second;
-    const std::optional<double> number = ExactNumberIn(trimmed);
-    const auto numbered = number ? rule_of_number.find(*number) : rule_of_number.end();
-    return numbered == rule_of_number.end() ? -1 : numbered->second;
   }
 
   std::vector<int32_t> RulesOf(std::span<const std::string> names) const {
     std::vector<int32_t> rules;
     rules.reserve(names.size());
-    for (const std::string& name : names) rules.push_back(RuleOf(name));
+    for (const std::string& name : names) rules.push_back(rule_names.Find(name));
     return rules;
   }
 
@@ -86,8 +62,7 @@ struct Decider::State {
   }
 
   Policy policy;
-  std::unordered_map<std::string, int32_t> rule_of_name;
-  std::unordered_map<double, int32_t> rule_of_number;
+  NameMatcher rule_names;
 };
 
 Decider::Decider(Policy policy) : state_(std::make_shared<const State>(std::move(policy))) {}
@@ -99,6 +74,7 @@ Decisions Decider::Decide(const PredictionBatch& batch, ThreadPool& pool, size_t
   const MatchedBatch matched(policy.scores, batch);
   CheckShortlist(policy, shortlist);
   if (policy.split == Split::kColumn) CheckSlicesGiven(policy, batch);
+  CheckGateGiven(policy, batch);
 
   const size_t rows = batch.scores.rows;
   const size_t columns = batch.scores.columns;
@@ -108,17 +84,18 @@ Decisions Decider::Decide(const PredictionBatch& batch, ThreadPool& pool, size_t
   out.confidences.resize(entries);
   out.actions.resize(entries);
   out.rules.resize(entries);
-  out.runners_up.resize(rows * (shortlist - 1));
+  out.runners_up.resize(rows * (shortlist - 1), kNoAnswer);
   const std::vector<Rule> rules = state_->RulesFor(ComparedType(policy, batch.scores.type));
   const std::vector<int32_t> rule_of_key =
       state_->RulesOf(policy.split == Split::kColumn ? batch.schema->slice_names : out.classes);
-  const auto record = [&](size_t entry, Candidate answer) {
-    const int32_t key = policy.split == Split::kColumn ? batch.slices[entry] : answer.prediction;
+  const auto record = [&](size_t row, size_t entry, Candidate answer) {
+    const int32_t key = policy.split == Split::kColumn ? batch.slices[row] : answer.prediction;
     const int32_t rule = policy.split == Split::kNone ? 0 : (key < 0 ? -1 : rule_of_key[key]);
+    const bool decides = rule >= 0 && !IsHeldBack(policy, batch, row);
+    const Action action = decides ? rules[rule].ActionAt(answer.confidence) : Action::kReview;
     out.predictions[entry] = answer.prediction;
-    out.confidences[entry] = answer.confidence;
+    out.confidences[entry] = batch.has_failed(row) ? kNoAnswer.confidence : answer.confidence;
     out.rules[entry] = rule;
-    const Action action = rule < 0 ? Action::kReview : rules[rule].ActionAt(answer.confidence);
     out.actions[entry] = action == Action::kReview ? policy.fallback() : action;
   };
 
@@ -131,14 +108,22 @@ Decisions Decider::Decide(const PredictionBatch& batch, ThreadPool& pool, size_t
     RowScorer scorer(policy, batch.scores.type);
     if (policy.split == Split::kTag) {
       for (size_t i = 0; i < scores.size(); ++i) {
-        record(begin * columns + i,
+        record(begin + i / columns, begin * columns + i,
                {static_cast<int32_t>(i % columns), scorer.OwnScore(scores[i])});
       }
       return;
     }
     for (size_t row = begin; row < end; ++row) {
-      record(row, scorer.Answer(scores.subspan((row - begin) * columns, columns),
-                                matched.SavedPrediction(row)));
+      if (batch.has_failed(row)) {
+        record(row, row, kNoAnswer);
+        continue;
+      }
+      record(row, row,
+             scorer.Answer(scores.subspan((row - begin) * columns, columns),
+                           matched.SavedPrediction(row)));
+      if (policy.positive && out.actions[row] == Action::kReject) {
+        out.predictions[row] = scorer.BestOther(out.predictions[row]);
+      }
       if (shortlist == 1) continue;
       scorer.RunnersUp(out.predictions[row],
                        std::span(out.runners_up).subspan(row * (shortlist - 1), shortlist - 1));

@@ -114,6 +114,14 @@ int32_t MatchedBatch::SavedPrediction(size_t row) const {
   return saved < std::ssize(places_) ? places_[saved] : saved;
 }
 
+void CheckGateGiven(const Policy& policy, const PredictionBatch& batch) {
+  if (!policy.gated || batch.unusual.size() == batch.scores.rows) return;
+  throw Error(
+      "The policy was certified without the unusual rows, and these rows do not say which they "
+      "are.",
+      "Keep the column \"unusual\" that neural predict writes, with a 0 or 1 in each row.");
+}
+
 void CheckShortlist(const Policy& policy, size_t shortlist) {
   if (shortlist == 1) return;
   const size_t classes = policy.scores.classes.size();

@@ -33,6 +33,9 @@ class MatchedBatch {
   bool reordered_ = false;
 };
 
+// Throws Error where the policy has a gate, and the rows do not say which of them are unusual.
+void CheckGateGiven(const Policy& policy, const PredictionBatch& batch);
+
 // Throws Error unless the policy has so many classes to list.
 void CheckShortlist(const Policy& policy, size_t shortlist);
 

@@ -101,7 +101,7 @@ void CheckPolicyPromise(const Promise& promise) {
   }
   RequireOfPolicy(!promise.level || (*promise.level > 0.5 && *promise.level < 1),
                   "its level is not between 0.5 and 1");
-  RequireOfPolicy(promise.group_cap >= 1, "its cap on a group is under 1");
+  RequireOfPolicy(promise.group_cap >= 1 && promise.group_size >= 1, "a group has under one row");
 }
 
 }  // namespace

@@ -84,6 +84,7 @@ OrderedJson PromiseJson(const Promise& promise) {
           {"group_cap", promise.group_cap},
           {"keys", promise.keys},
           {"distinct_scores", promise.distinct_scores},
+          {"group_size", promise.group_size},
           {"skipped_rows", promise.skipped_rows},
           {"period", PeriodJson(promise.period)}};
 }
@@ -102,6 +103,7 @@ Promise ReadPromise(const Json& stored) {
   promise.accuracy = OptionalAt<double>(stored, "accuracy");
   stored.at("keys").get_to(promise.keys);
   stored.at("distinct_scores").get_to(promise.distinct_scores);
+  stored.at("group_size").get_to(promise.group_size);
   promise.skipped_rows = CountAt(stored, "skipped_rows");
   if (const Json& period = stored.at("period"); !period.is_null()) {
     promise.period = {period.at("column").get<std::string>(), period.at("first").get<std::string>(),
@@ -159,6 +161,7 @@ Json InNewestVersion(Json stored) {
   stored.at("promise").update({{"accuracy", nullptr},
                                {"keys", Json::array()},
                                {"distinct_scores", false},
+                               {"group_size", 1},
                                {"skipped_rows", 0U},
                                {"period", nullptr}});
   for (Json& rule : stored.at("rules")) rule["unusual"] = 0U;

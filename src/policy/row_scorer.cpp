@@ -38,6 +38,14 @@ Candidate RowScorer::Answer(std::span<const double> row, int32_t saved) {
 
 int32_t RowScorer::Highest() const { return static_cast<int32_t>(HighestOf(ranks_)); }
 
+int32_t RowScorer::BestOther(int32_t answer) const {
+  int32_t best = -1;
+  for (int32_t i = 0; i < std::ssize(ranks_); ++i) {
+    if (i != answer && (best < 0 || ranks_[i] > ranks_[best])) best = i;
+  }
+  return best;
+}
+
 void RowScorer::RunnersUp(int32_t answer, std::span<Candidate> out) {
   order_.clear();
   for (int32_t i = 0; i < std::ssize(ranks_); ++i) {

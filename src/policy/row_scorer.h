@@ -24,6 +24,9 @@ class RowScorer {
   // After Answer(): the class with the highest score.
   int32_t Highest() const;
 
+  // After Answer(): the best class but `answer`, or -1 if there is no other.
+  int32_t BestOther(int32_t answer) const;
+
   // After Answer(): the best classes but `answer`, as many as fill `out`.
   void RunnersUp(int32_t answer, std::span<Candidate> out);
 

@@ -91,6 +91,74 @@ TEST(Audit, KeepsAnEvenTimelineAndTheLatestWrongRows) {
   for (int i = 0; i < 1000; ++i) EXPECT_EQ(audit.wrong_rows[i].id, std::to_string(10'000 - 4 * i));
 }
 
+enum class Label { kRight, kWrong, kAwaited };
+
+// Batches of 100 marked rows, under one promise of 99%.
+Audit AuditOfMarkedRows(const std::function<Label(int)>& label, int batches, int64_t wait = 0) {
+  LogMonitor monitor({{.target = 0.99}}, {.wait = wait}, false);
+  const auto name = [] { return std::string("a day"); };
+  for (int row = 1; row <= 100 * batches; ++row) {
+    monitor.CountRow(Side::kAccepted);
+    monitor.CountFor(0, true);
+    const Label known = label(row);
+    if (known == Label::kRight) monitor.CountRight(0);
+    if (known == Label::kWrong) monitor.CountWrong({});
+    if (known == Label::kAwaited) monitor.CountAwaited(0);
+    if (row % 100 == 0) monitor.EndBatch(name);
+  }
+  return std::move(monitor).Finish(name);
+}
+
+TEST(AwaitedLabels, GiveTheTestVector) {
+  const auto label = [](int i) {
+    if (i % 100 == 0) return Label::kWrong;
+    return i > 1000 && i % 10 != 1 ? Label::kAwaited : Label::kRight;
+  };
+  const Audit audit = AuditOfMarkedRows(label, 20);
+  EXPECT_NEAR(audit.evidence() / 0.418782892, 1, 1e-7);
+  EXPECT_EQ(audit.awaited_labels, 890);
+  EXPECT_EQ(audit.checked, 1110);
+  EXPECT_EQ(audit.oldest_awaited->batch, 11);
+  EXPECT_EQ(audit.verdict(), AuditVerdict::kCannotTell);
+  EXPECT_EQ(AuditOfMarkedRows(label, 20, 9).verdict(), AuditVerdict::kCannotTell);
+  EXPECT_EQ(AuditOfMarkedRows(label, 20, 10).verdict(), AuditVerdict::kNoAlarm);
+}
+
+// The audit of day `today`, when right and wrong rows wait so many days for a label on average.
+AuditVerdict VerdictOnDay(int today, int run, double error_rate, double right_wait,
+                          double wrong_wait) {
+  Random random(3, run);
+  const auto label = [&](int row) {
+    const bool wrong = random.Uniform() < error_rate;
+    const double wait = -std::log1p(-random.Uniform()) * (wrong ? wrong_wait : right_wait);
+    const int day = 1 + (row - 1) / 100;
+    if (day + wait > today) return Label::kAwaited;
+    return wrong ? Label::kWrong : Label::kRight;
+  };
+  return AuditOfMarkedRows(label, today).verdict();
+}
+
+TEST(AwaitedLabels, RaiseNoFalseAlarmWhicheverComeFirst) {
+  for (const auto& [right_wait, wrong_wait] : {std::pair(10.0, 0.0), std::pair(0.0, 10.0)}) {
+    int alarms = 0;
+    for (int run = 0; run < 200; ++run) {
+      bool rang = false;
+      for (const int today : {2, 5, 10, 20, 60}) {
+        rang =
+            rang || VerdictOnDay(today, run, 0.01, right_wait, wrong_wait) == AuditVerdict::kAlarm;
+      }
+      alarms += rang ? 1 : 0;
+    }
+    EXPECT_LE(alarms, 16);  // 10, and two standard deviations.
+  }
+}
+
+TEST(AwaitedLabels, OfWrongRowsNeverLeaveAFallGreen) {
+  for (int run = 0; run < 100; ++run) {
+    EXPECT_NE(VerdictOnDay(5, run, 0.1, 0, 300), AuditVerdict::kNoAlarm);
+  }
+}
+
 TEST(CoverageMonitor, GivesTheTestVectors) {
   using Change = CoverageMonitor::Change;
   const auto first_change = [](int accepted) {

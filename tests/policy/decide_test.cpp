@@ -7,6 +7,8 @@
 #include <numbers>
 #include <vector>
 
+#include "neural/core/random.h"
+#include "neural/policy/coverage_check.h"
 #include "support/error_message.h"
 
 namespace neural::policy {
@@ -38,6 +40,64 @@ TEST(Decider, AcceptsAtOrAboveTheThresholdAndTheFirstOfEqualScoresWins) {
   EXPECT_THAT(out.predictions, ElementsAre(0, 1, 2));
   EXPECT_THAT(out.confidences, ElementsAre(0.7, 0.4, 0.9));
   EXPECT_THAT(out.actions, ElementsAre(kAccept, kReview, kAccept));
+}
+
+TEST(Decider, HoldsBackUnusualRowsOnlyUnderAPolicyThatWasCertifiedSo) {
+  Policy policy = PetPolicy({{.accept_from = 0.7}});
+  Predictions rows = PetRows({1, 0, 0, 1, 0, 0, 0, 0, 0});
+  rows.failures = {Failure::kNone, Failure::kNone, Failure::kInvalid};
+  rows.unusual = {0, 1, 0};
+  EXPECT_THAT(DecideRows(policy, rows).actions, ElementsAre(kAccept, kAccept, kReview));
+  policy.gated = true;
+  EXPECT_THAT(DecideRows(policy, rows).actions, ElementsAre(kAccept, kReview, kReview));
+  EXPECT_THAT(DecideRows(policy, rows).predictions, ElementsAre(0, 0, -1));
+  policy.defers = true;
+  EXPECT_THAT(DecideRows(policy, rows).actions, ElementsAre(kAccept, kDefer, kDefer));
+  rows.unusual.clear();
+  EXPECT_TRUE(FailsSaying("unusual", [&] { DecideRows(policy, rows); }));
+}
+
+TEST(Decider, NamesTheBestOtherClassForARejectedRow) {
+  Policy policy = PetPolicy({{.accept_from = 0.9, .reject_up_to = 0.5}});
+  policy.positive = "cat";
+  const Decisions out = DecideRows(policy, PetRows({1, 0, 0, 0.6, 0.4, 0, 0.5, 0.2, 0.3}));
+  EXPECT_THAT(out.predictions, ElementsAre(0, 0, 2));
+  EXPECT_THAT(out.confidences, ElementsAre(1, 0.6, 0.5));
+}
+
+// Of a policy that accepted `then` of `certified` rows, and now accepts `now` of `rows`.
+bool CoverageChanged(int64_t then, int64_t certified, int now, int rows) {
+  const Policy policy = PetPolicy({{.accept_from = 0.7, .rows = certified, .accepted = then}});
+  Predictions batch = PetRows({});
+  for (int row = 0; row < rows; ++row) {
+    batch.scores.insert(batch.scores.end(), {row < now ? 1 : 0.5, row < now ? 0 : 0.5, 0});
+  }
+  CoverageCheck check(policy);
+  check.Add(batch.Batch(), DecideRows(policy, batch));
+  return check.Change().has_value();
+}
+
+TEST(CoverageCheck, NeedsManyRowsAndAChangeThatIsLargeAndBeyondChance) {
+  EXPECT_TRUE(CoverageChanged(150, 300, 200, 200));
+  EXPECT_TRUE(CoverageChanged(150, 300, 0, 200));
+  EXPECT_FALSE(CoverageChanged(150, 300, 199, 199));
+  EXPECT_FALSE(CoverageChanged(500'000, 1'000'000, 5490, 10'000));
+  EXPECT_TRUE(CoverageChanged(500'000, 1'000'000, 5510, 10'000));
+  // A hundred rows leave ten points of doubt, however many come later.
+  EXPECT_FALSE(CoverageChanged(50, 100, 6200, 10'000));
+}
+
+TEST(CoverageCheck, IsSilentOnRowsFromTheSameSource) {
+  Random random(1);
+  const auto successes = [&random](int trials, double chance) {
+    int count = 0;
+    for (int i = 0; i < trials; ++i) count += random.Uniform() < chance ? 1 : 0;
+    return count;
+  };
+  for (int run = 0; run < 500; ++run) {
+    const double share = 0.1 + 0.89 * random.Uniform();
+    EXPECT_FALSE(CoverageChanged(successes(100, share), 100, successes(300, share), 300));
+  }
 }
 
 TEST(Decider, MatchesClassesByNameAndReviewsAClassWithNoRule) {

@@ -13,16 +13,6 @@ def command(neural):
 
 
 @pytest.fixture
-def pip_command(command, tmp_path):
-    """The command that pip installs, which reads Parquet, Feather and Excel too."""
-    program = type(command)(tmp_path)
-    program.path = tmp_path / "neural.sh"
-    program.path.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m neural "$@"\n')
-    program.path.chmod(0o755)
-    return program
-
-
-@pytest.fixture
 def predictions():
     """Labels, and the float32 probabilities of a fair model of three classes."""
     random = np.random.default_rng(1)

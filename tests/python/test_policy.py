@@ -62,6 +62,7 @@ def test_python_and_the_command_agree(command, table, tmp_path, options, flags):
     )
     written = pd.read_csv(tmp_path / "out.csv", engine="pyarrow")
     applied = pd.DataFrame(choice.policy.apply(table, id="id", shortlist=2, audit=0.3))
+    del applied["decided_at"]
     assert applied.to_dict("list") == written[applied.columns].to_dict("list")
 
     columns = {name: table[value] for name, value in options.items() if name in ("by", "group")}

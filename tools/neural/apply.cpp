@@ -38,7 +38,7 @@ Runner DefineApply(CLI::App& app) {
                      counts = Apply(policy, arguments->job, write, context.pool, progress);
                    });
     arguments->output.json ? console.Print(ToJson(counts)) : console.Note(ToText(counts));
-    return ExitStatus::kDone;
+    return Conclude(counts, console);
   };
 }
 

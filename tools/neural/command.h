@@ -8,7 +8,7 @@
 
 namespace neural::cli {
 
-enum class ExitStatus { kDone = 0, kNotMet = 1, kBadInput = 2 };
+enum class ExitStatus { kDone = 0, kNotMet = 1, kBadInput = 2, kCannotTell = 3 };
 
 // What every command runs with.
 struct Context {

@@ -1,10 +1,9 @@
 #include "decision_flags.h"
 
-#include "core/keep_inputs.h"
-#include "core/os/atomic_file.h"
 #include "core/os/process.h"
 #include "core/text.h"
 #include "interrupt.h"
+#include "workflows/output/decisions_file.h"
 
 namespace neural::cli {
 namespace {
@@ -23,6 +22,11 @@ void PrintCsvLines(std::string_view text, Console& console) {
 void AddDecisionFlags(CLI::App& app, DecisionOutput& output) {
   app.add_option("--out", output.out, "Default: standard output")->type_name("FILE.csv");
   app.add_flag("--json", output.json, "Print the counts as one JSON document")->needs("--out");
+  AddOverwriteFlag(app, output.overwrite);
+}
+
+void AddOverwriteFlag(CLI::App& app, bool& overwrite) {
+  app.add_flag("--overwrite", overwrite, "Replace a file that would otherwise be refused");
 }
 
 void WriteDecisions(const DecisionOutput& output, const std::vector<std::string>& inputs,
@@ -32,12 +36,16 @@ void WriteDecisions(const DecisionOutput& output, const std::vector<std::string>
     return job([&console](std::string_view text) { PrintCsvLines(text, console); },
                console.progress());
   }
-  RefuseToReplace(*output.out, inputs);
   RunInterruptibly(console, "Stopped; nothing was written.", [&](const Progress& progress) {
-    AtomicFile file(*output.out);
+    workflows::DecisionsFile file(*output.out, workflows::OutputGuard(inputs, output.overwrite));
     job([&file](std::string_view text) { file.Write(text); }, progress);
     file.Commit();
   });
+}
+
+ExitStatus Conclude(const workflows::DecisionCounts& counts, Console& console) {
+  for (const std::string& warning : WarningsOf(counts)) console.Note("Warning: " + warning);
+  return counts.coverage_change ? ExitStatus::kNotMet : ExitStatus::kDone;
 }
 
 }  // namespace neural::cli

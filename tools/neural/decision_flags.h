@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "console.h"
+#include "command.h"
 #include "neural/workflows/apply.h"
 
 // What apply and predict share.
@@ -16,10 +16,13 @@ namespace neural::cli {
 struct DecisionOutput {
   std::optional<std::string> out;
   bool json = false;
+  bool overwrite = false;
 };
 
 // --out and --json.
 void AddDecisionFlags(CLI::App& app, DecisionOutput& output);
+
+void AddOverwriteFlag(CLI::App& app, bool& overwrite);
 
 using WriteText = std::function<void(std::string_view)>;
 
@@ -28,5 +31,8 @@ using WriteText = std::function<void(std::string_view)>;
 void WriteDecisions(const DecisionOutput& output, const std::vector<std::string>& inputs,
                     Console& console,
                     const std::function<void(const WriteText&, const Progress&)>& job);
+
+// Warns of what the counts show, and gives the exit status.
+ExitStatus Conclude(const workflows::DecisionCounts& counts, Console& console);
 
 }  // namespace neural::cli

@@ -30,7 +30,7 @@ ExitStatus RunPredict(const PredictArguments& arguments, Context& context) {
         counts = workflows::PredictFile(classifier, arguments.files, write, context.pool, progress);
       });
   arguments.output.json ? console.Print(ToJson(counts)) : console.Note(ToText(counts));
-  return ExitStatus::kDone;
+  return Conclude(counts.decided, console);
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ struct InputOptions : ReadingOptions {
   std::vector<std::string> keep;
   std::function<bool(std::string_view name)> keep_if;
   Truth truth = Truth::kRequired;
-  // With skip_invalid, a row that cannot be scored stays in its batch, as a Failure::kInvalid.
+  // A row that cannot be scored stays in its batch, as a Failure::kInvalid.
   bool keeps_invalid = false;
   // Reads the rows as earlier ones were read, whose schema this is: in the same layout, from the
   // same columns where there are such, and with the same classes.

@@ -20,12 +20,25 @@ struct AuditOptions {
   // and what share to check so as to notice it within this many rows; by default the log's.
   std::optional<int64_t> within;
 
+  // The latest so many batches may still await labels, and leave the verdict as it is.
+  int64_t wait = 0;
+
   // Throws Error for a field out of range.
   void Check() const;
 };
 
 // The rows that a promise is about.
-enum class Side { kAccepted, kRejected };
+enum class Side {
+  kAccepted,
+  kRejected,
+  kAll,  // Under a policy that defers, every row has an answer.
+};
+
+enum class AuditVerdict {
+  kNoAlarm,
+  kAlarm,
+  kCannotTell,  // The alarm would ring if the rows that await their labels were wrong.
+};
 
 // "At least `target` of the rows on this side, in this slice, are decided rightly."
 struct WatchedPromise {
@@ -50,10 +63,11 @@ struct LogPlace {
 // How one promise stands after some batches.
 struct PromiseStanding {
   int64_t rows = 0;     // Of its slice.
-  int64_t decided = 0;  // Those on its side.
+  int64_t decided = 0;  // Those on its side; with Side::kAll, the accepted.
   int64_t checked = 0;  // Those of them whose label counts.
   int64_t wrong = 0;
-  double evidence = 1;  // Against the promise.
+  int64_t awaited = 0;  // Marked for checking, and with no label yet.
+  double evidence = 1;  // Against the promise. It counts the awaited rows as right.
 
   double precision() const { return Ratio(checked - wrong, checked); }
   double coverage() const { return Ratio(decided, rows); }
@@ -78,6 +92,7 @@ struct PromiseAudit {
   WatchedPromise promise;
   PromiseStanding standing;
   std::optional<Alarm> alarm;  // The first. Once raised, it stays.
+  bool in_doubt = false;       // It would have rung if its overdue rows were wrong.
   Interval expected_coverage;  // Undefined where coverage is not watched.
   std::optional<CoverageWarning> coverage_warning;
   std::vector<PromiseStanding> history;  // At each of Audit::timeline.
@@ -130,6 +145,14 @@ struct Audit {
   int64_t unused_labels = 0;   // Of rows that no promise covers, or that are not in the sample.
   int64_t awaited_labels = 0;  // Rows that are marked for checking and have no label yet.
   bool in_order = false;       // Each row was a batch.
+  std::optional<LogPlace> oldest_awaited;  // The first batch that has such a row.
+  // The first and the last `decided_at`, where the log has that column.
+  std::string first_time;
+  std::string last_time;
+
+  // What the chance of a false alarm supposes: that rows which were labelled, though not marked,
+  bool supposes_random_labels = false;  // are a random sample,
+  std::optional<std::string> group;     // and that a group's batches are independent.
 
   std::vector<PromiseAudit> promises;
   std::vector<LogPlace> timeline;    // At most 128 evenly spaced batches, and the last.
@@ -142,6 +165,7 @@ struct Audit {
   const PromiseAudit* first_coverage_warning() const;
 
   bool alarm() const { return first_alarm() != nullptr; }
+  AuditVerdict verdict() const;
   double evidence() const;  // The strongest against any promise, at the end of the log.
   double coverage() const { return Ratio(accepted, rows); }
 };

@@ -19,8 +19,10 @@ class Scorer;
 
 // What a classifier says of one row. A row that is not accepted still has its prediction.
 struct Answer {
-  size_t prediction = 0;  // An index into the classes. In the class view, always that class.
-  double confidence = 0;  // The probability of the prediction.
+  // An index into the classes, and its probability. In the class view both are of that class, but
+  // a rejected row's prediction is the best of the others.
+  size_t prediction = 0;
+  double confidence = 0;
   bool accepted = true;
   // Only under a policy that can reject. A row that is neither needs review.
   bool rejected = false;

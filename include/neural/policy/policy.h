@@ -64,6 +64,7 @@ struct Promise {
   // Empty where only `group`, if any, was counted.
   std::vector<std::string> keys;
   bool distinct_scores = false;  // And for one row of each score: the rows looked copied.
+  double group_size = 1;         // How many rows shared a row's group, on average over the rows.
   int64_t skipped_rows = 0;      // Were left out, so nothing is promised of rows like them.
   std::optional<Period> period;  // Of the rows that it was chosen on.
 

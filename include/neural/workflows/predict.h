@@ -27,8 +27,6 @@ struct DataFiles {
 
 struct PredictionCounts {
   std::optional<policy::Policy> policy;  // That was applied.
-  int64_t rows = 0;
-  int64_t accepted = 0;
   int64_t accepted_with_label = 0;
   int64_t accepted_and_right = 0;
   DecisionCounts decided;

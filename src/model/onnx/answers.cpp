@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "core/softmax.h"
 #include "model/onnx/columns.h"
+#include "policy/name_matcher.h"
 
 namespace neural::formats {
 namespace {
@@ -29,10 +30,13 @@ std::string AddRuleOfRow(OnnxGraph& graph, const policy::Policy& policy,
   for (const policy::Rule& rule : policy.rules) names.push_back(rule.name);
   std::vector<int64_t> rules;
   if (policy.split == policy::Split::kColumn) {
-    rules.resize(names.size());
-    std::iota(rules.begin(), rules.end(), 0);
+    std::vector<std::string> spellings;
+    for (const auto& [spelling, rule] : policy::NameMatcher(policy.rules).Spellings()) {
+      spellings.push_back(spelling);
+      rules.push_back(rule);
+    }
     return graph.AddNode("LabelEncoder", {graph.AddInput("slice", OnnxGraph::kString, {})},
-                         {{"keys_strings", names},
+                         {{"keys_strings", spellings},
                           {"values_int64s", rules},
                           {"default_int64", int64_t{std::ssize(names)}}});
   }
@@ -43,8 +47,11 @@ std::string AddRuleOfRow(OnnxGraph& graph, const policy::Policy& policy,
   return graph.AddNode("Gather", {graph.AddConstant(rules, {std::ssize(rules)}), prediction});
 }
 
-void AddActions(OnnxGraph& graph, const policy::Policy& policy, const std::string& prediction,
-                const std::string& confidence, const std::string& unusual) {
+// The flags of the accepted rows and, if the policy can reject, of the rejected.
+std::pair<std::string, std::string> AddActions(OnnxGraph& graph, const policy::Policy& policy,
+                                               const std::string& prediction,
+                                               const std::string& confidence,
+                                               const std::string& unusual) {
   // No probability meets these.
   constexpr double kNeverAccept = 2;
   constexpr double kNeverReject = -1;
@@ -58,18 +65,27 @@ void AddActions(OnnxGraph& graph, const policy::Policy& policy, const std::strin
   accept_from.push_back(kNeverAccept);
   reject_up_to.push_back(kNeverReject);
   const std::string rule = AddRuleOfRow(graph, policy, prediction);
-  const auto add_flag = [&](const char* name, const char* comparison,
-                            const std::vector<double>& limits) {
+  const auto add_flag = [&](const char* comparison, const std::vector<double>& limits) {
     const std::string limit =
         graph.AddNode("Gather", {graph.AddConstant(limits, {std::ssize(limits)}), rule});
     std::string flag = graph.AddNode(comparison, {confidence, limit});
-    if (policy.gated && !unusual.empty()) {
+    if (policy.gated) {
       flag = graph.AddNode("And", {flag, graph.AddNode("Not", {unusual})});
     }
-    graph.AddOutput(name, flag, OnnxGraph::kBool, {});
+    return flag;
   };
-  add_flag("accepted", "GreaterOrEqual", accept_from);
-  if (policy.can_reject()) add_flag("rejected", "LessOrEqual", reject_up_to);
+  return {add_flag("GreaterOrEqual", accept_from),
+          policy.can_reject() ? add_flag("LessOrEqual", reject_up_to) : ""};
+}
+
+// The most probable class but `positive`.
+std::string AddBestOther(OnnxGraph& graph, const std::string& probabilities, size_t classes,
+                         int64_t positive) {
+  std::vector<double> handicap(classes);
+  handicap[positive] = 2;
+  const std::string others =
+      graph.AddNode("Sub", {probabilities, graph.AddConstant(handicap, {std::ssize(handicap)})});
+  return graph.AddNode("ArgMax", {others}, {{"axis", int64_t{1}}, {"keepdims", int64_t{0}}});
 }
 
 }  // namespace
@@ -77,9 +93,10 @@ void AddActions(OnnxGraph& graph, const policy::Policy& policy, const std::strin
 void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::string& probabilities,
                 const std::string& unusual) {
   const std::vector<std::string>& classes = policy.scores.classes;
-  std::string candidates = policy.calibration
-                               ? AddCalibration(graph, *policy.calibration, probabilities)
-                               : probabilities;
+  const std::string calibrated = policy.calibration
+                                     ? AddCalibration(graph, *policy.calibration, probabilities)
+                                     : probabilities;
+  std::string candidates = calibrated;
   // The class view chooses among one column, and counts from that column's place.
   int64_t first = 0;
   if (policy.positive) {
@@ -88,15 +105,22 @@ void AddAnswers(OnnxGraph& graph, const policy::Policy& policy, const std::strin
   }
   const std::string best =
       graph.AddNode("ArgMax", {candidates}, {{"axis", int64_t{1}}, {"keepdims", int64_t{0}}});
-  const std::string prediction =
+  std::string prediction =
       graph.AddNode("Add", {best, graph.AddConstant(std::span<const int64_t>(&first, 1), {})});
   const std::string confidence = graph.AddNode(
       "ReduceMax", {candidates}, {{"axes", std::vector<int64_t>{1}}, {"keepdims", int64_t{0}}});
 
+  const auto [accepted, rejected] = AddActions(graph, policy, prediction, confidence, unusual);
+  if (policy.positive && policy.can_reject()) {
+    prediction = graph.AddNode(
+        "Where", {rejected, AddBestOther(graph, calibrated, classes.size(), first), prediction});
+  }
+
   graph.AddOutput("probabilities", probabilities, OnnxGraph::kDouble, {std::ssize(classes)});
   graph.AddOutput("prediction", prediction, OnnxGraph::kInt64, {});
   graph.AddOutput("confidence", confidence, OnnxGraph::kDouble, {});
-  AddActions(graph, policy, prediction, confidence, unusual);
+  graph.AddOutput("accepted", accepted, OnnxGraph::kBool, {});
+  if (policy.can_reject()) graph.AddOutput("rejected", rejected, OnnxGraph::kBool, {});
 }
 
 Json DecisionSummary(const policy::Policy* policy) {

@@ -112,7 +112,8 @@ auto BatchBuilder::ChunkRows::StateOf(size_t row) -> RowState {
 }
 
 auto BatchBuilder::ChunkRows::Refuse(const RowFault& fault) const -> RowState {
-  if (fault.is_missing_value && options_.skip_invalid) return RowState::kInvalid;
+  if (fault.is_missing_value && (options_.skip_invalid || options_.keeps_invalid))
+    return RowState::kInvalid;
   throw Error(fault.message, fault.remedy);
 }
 

@@ -47,9 +47,9 @@ void ChunkMaker::AddLabels(std::unique_ptr<TableSource> labels, std::string name
     labels_ = LabelsInOrder(std::move(labels), std::move(name), Choice());
     return;
   }
-  labels_ =
-      LabelsById(std::move(labels), std::move(name), Choice(),
-                 {*reading.id, rows_may_lack_labels || reading.skip_invalid, reading.skip_invalid});
+  labels_ = LabelsById(std::move(labels), std::move(name), Choice(),
+                       {*reading.id, rows_may_lack_labels || reading.skip_invalid,
+                        reading.skip_invalid, rows_may_lack_labels && reading.skip_invalid});
 }
 
 ColumnChoice ChunkMaker::Choice(std::function<bool(std::string_view name)> is_wanted) const {

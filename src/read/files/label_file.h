@@ -29,6 +29,7 @@ struct IdMatching {
   std::string id;  // The column that both have.
   bool rows_may_lack_labels = false;
   bool labels_may_lack_rows = false;
+  bool rows_may_repeat = false;  // Each then gets the label of its id.
 };
 
 // In any order. It holds all labels in memory, and nothing of the other rows.

@@ -37,7 +37,8 @@ class MatchedLabels final : public LabelFile {
             fmt::format("{}: the id {} has no label in {}.", table.Place(row), Quoted(id), name_),
             kSkipLoneIds);
       }
-      if (partner >= 0 && is_matched_[partner]) throw RepeatedId(table.Place(row), id, {});
+      if (partner >= 0 && is_matched_[partner] && !matching_.rows_may_repeat)
+        throw RepeatedId(table.Place(row), id, {});
       if (partner >= 0) is_matched_[partner] = true;
       chosen_.push_back(partner);
     }

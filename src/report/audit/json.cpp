@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/iso_time.h"
 #include "neural/report/audit.h"
 #include "report/audit/words.h"
 #include "report/page/page.h"
@@ -16,6 +17,13 @@ using metrics::PromiseAudit;
 // The page stays small however many slices a policy has.
 constexpr size_t kMostPromisesOnPage = 1000;
 constexpr size_t kMostPromisesCharted = 50;
+
+const char* VerdictName(bool alarm, bool in_doubt) {
+  if (alarm) return "alarm";
+  return in_doubt ? "cannot_tell" : "no_alarm";
+}
+
+Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json LogPlaceJson(const metrics::LogPlace& place) {
   return {{"batch", place.batch}, {"name", place.name}, {"rows", place.rows}};
@@ -39,12 +47,14 @@ Json PromiseAuditJson(const PromiseAudit& one) {
   Json object = {{"slice", JsonOfOptional(one.promise.slice)},
                  {"side", SideName(one.promise.side)},
                  {"target", one.promise.target},
+                 {"verdict", VerdictName(one.alarm.has_value(), one.in_doubt)},
                  {"alarm", one.alarm.has_value()},
                  {"first_alarm", one.alarm ? Json(one.alarm->standing.checked) : Json()}};
   AddAlarmTimes(&one, object);
   object.update({{"evidence", now.evidence},
                  {"checked", now.checked},
                  {"wrong", now.wrong},
+                 {"awaited_labels", now.awaited},
                  {"precision", now.precision()},
                  {"rows", now.rows},
                  {"decided", now.decided},
@@ -74,18 +84,15 @@ Json DetectionPlanJson(const Audit& audit) {
 }
 
 Json WrongRowsJson(const Audit& audit) {
-  const auto text_or_null = [](const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-  };
   Json rows = Json::array();
   for (const metrics::WrongRow& row : audit.wrong_rows) {
     const metrics::WatchedPromise& promise = audit.promises[row.promise].promise;
-    rows.push_back({{"id", text_or_null(row.id)},
+    rows.push_back({{"id", TextOrNull(row.id)},
                     {"place", row.place},
-                    {"batch", text_or_null(row.batch)},
+                    {"batch", TextOrNull(row.batch)},
                     {"slice", JsonOfOptional(promise.slice)},
                     {"decision", SideName(promise.side)},
-                    {"prediction", text_or_null(row.prediction)},
+                    {"prediction", TextOrNull(row.prediction)},
                     {"label", row.label},
                     {"confidence", row.confidence}});
   }
@@ -95,6 +102,8 @@ Json WrongRowsJson(const Audit& audit) {
 Json AuditJson(const Audit& audit) {
   const PromiseAudit* fallen = audit.first_alarm();
   Json document = {{"format_version", kJsonFormatVersion},
+                   {"verdict", VerdictName(audit.alarm(),
+                                           audit.verdict() == metrics::AuditVerdict::kCannotTell)},
                    {"alarm", fallen != nullptr},
                    {"first_alarm", fallen != nullptr ? Json(fallen->alarm->at.checked) : Json()}};
   AddAlarmTimes(fallen, document);
@@ -109,24 +118,33 @@ Json AuditJson(const Audit& audit) {
                    {"rejected", audit.rejected},
                    {"coverage", audit.coverage()}});
   AddCoverageWarning(audit.first_coverage_warning(), document);
-  document.update({{"batches", audit.batches},
-                   {"unused_labels", audit.unused_labels},
-                   {"awaited_labels", audit.awaited_labels},
-                   {"slices", nullptr},
-                   {"detect", DetectionPlanJson(audit)},
-                   {"explanation", AuditExplanation(audit)},
-                   {"warnings", audit.warnings},
-                   {"wrong_rows", WrongRowsJson(audit)}});
+  document.update(
+      {{"batches", audit.batches},
+       {"unused_labels", audit.unused_labels},
+       {"awaited_labels", audit.awaited_labels},
+       {"oldest_awaited", audit.oldest_awaited ? LogPlaceJson(*audit.oldest_awaited) : Json()},
+       {"first_decided_at", TextOrNull(audit.first_time)},
+       {"last_decided_at", TextOrNull(audit.last_time)},
+       {"slices", nullptr},
+       {"detect", DetectionPlanJson(audit)},
+       {"explanation", AuditExplanation(audit)},
+       {"warnings", audit.warnings},
+       {"wrong_rows", WrongRowsJson(audit)}});
   return document;
 }
 
-// For the charts: a row of [evidence, checked, wrong, rows, decided] at each time of the timeline.
+// For the charts: a row of [evidence, checked, wrong, rows, decided, awaited] at each time of the
+// timeline.
 void AddPromiseHistory(const PromiseAudit& one, Json& object) {
   Json& history = object["history"] = Json::array();
   for (const metrics::PromiseStanding& then : one.history) {
-    history.push_back({then.evidence, then.checked, then.wrong, then.rows, then.decided});
+    history.push_back(
+        {then.evidence, then.checked, then.wrong, then.rows, then.decided, then.awaited});
   }
-  if (one.alarm) object["evidence_at_alarm"] = one.alarm->standing.evidence;
+  if (!one.alarm) return;
+  object["evidence_at_alarm"] = one.alarm->standing.evidence;
+  object["since_onset"] = {{"checked", one.standing.checked - one.alarm->before_onset.checked},
+                           {"wrong", one.standing.wrong - one.alarm->before_onset.wrong}};
 }
 
 }  // namespace
@@ -145,6 +163,7 @@ std::string ToHtml(const Audit& audit, const std::string& title) {
   Json page = AuditJson(audit);
   page.update({{"page", "audit"},
                {"title", title},
+               {"audited_on", IsoTimeNow().substr(0, 10)},
                {"headline", AuditHeadline(audit)},
                {"advice", AuditAdvice(audit)},
                {"coverage_explanation", CoverageExplanation(audit)},

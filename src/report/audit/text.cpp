@@ -16,6 +16,7 @@ namespace {
 
 std::string PromiseState(const metrics::PromiseAudit& one) {
   if (one.alarm) return "ALARM since about " + one.alarm->onset.name;
+  if (one.in_doubt) return fmt::format("cannot tell: {} awaited", WithCommas(one.standing.awaited));
   if (!one.coverage_warning) return "";
   return one.coverage_warning->fell ? "coverage fell" : "coverage rose";
 }

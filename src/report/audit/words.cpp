@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
+#include <tuple>
 
 #include "core/text.h"
 #include "report/words/number_text.h"
@@ -48,6 +48,39 @@ std::string AlarmSentences(const PromiseAudit& fallen, const Audit& audit) {
                             Percent(metrics::Ratio(checked - wrong, checked)));
 }
 
+// "40 marked rows await their labels, the oldest in batch 3 (day3.csv)".
+std::string AwaitedRows(const Audit& audit) {
+  const bool one = audit.awaited_labels == 1;
+  return fmt::format("{} {}, {}in {}", CountedRows(audit.awaited_labels, "marked"),
+                     one ? "awaits its label" : "await their labels", one ? "" : "the oldest ",
+                     LogPlacePhrase(*audit.oldest_awaited, audit));
+}
+
+bool WatchesCoverage(const Audit& audit) {
+  return std::ranges::any_of(audit.promises, [](const PromiseAudit& one) {
+    return one.standing.rows > 0 && !std::isnan(one.expected_coverage.lower);
+  });
+}
+
+std::string QuietHeadline(const Audit& audit) {
+  if (audit.checked > 0) return "No alarm after " + CountedRows(audit.checked, "checked");
+  if (audit.awaited_labels > 0) return "No alarm, but no row has been checked";
+  return WatchesCoverage(audit) ? "No alarm, but no row has been checked: only coverage was watched"
+                                : "No alarm, but no row has been checked: nothing was watched";
+}
+
+std::string RiskSentence(const Audit& audit) {
+  std::string text = fmt::format(
+      "While a policy keeps its promise, the chance of ever seeing an alarm is at most {:.10g}%",
+      100 * (1 - audit.level));
+  if (audit.supposes_random_labels) text += ", if the labelled rows are a random sample";
+  if (!audit.group) return text + '.';
+  return text + fmt::format(
+                    ". Each {} counts once a batch, so that supposes that its batches are "
+                    "independent.",
+                    Quoted(*audit.group));
+}
+
 std::string ShareToCheckSentence(const metrics::DetectionPlan& plan) {
   if (std::isnan(plan.share())) return "";
   const std::string span = CountedRows(plan.within, "more logged");
@@ -59,11 +92,15 @@ std::string ShareToCheckSentence(const metrics::DetectionPlan& plan) {
 
 }  // namespace
 
-const char* SideName(Side side) { return side == Side::kAccepted ? "accept" : "reject"; }
+const char* SideName(Side side) {
+  if (side == Side::kAll) return "all";
+  return side == Side::kAccepted ? "accept" : "reject";
+}
 
 std::string WatchedRows(const metrics::WatchedPromise& promise) {
-  return fmt::format("the {}ed rows{}", SideName(promise.side),
-                     promise.slice ? " of " + Quoted(*promise.slice) : "");
+  const std::string slice = promise.slice ? " of " + Quoted(*promise.slice) : "";
+  if (promise.side == Side::kAll) return "the answers" + slice;
+  return fmt::format("the {}ed rows{}", SideName(promise.side), slice);
 }
 
 bool ListsPromises(const Audit& audit) {
@@ -75,8 +112,8 @@ std::vector<const PromiseAudit*> WorstFirst(const Audit& audit) {
   order.reserve(audit.promises.size());
   for (const PromiseAudit& one : audit.promises) order.push_back(&one);
   std::ranges::stable_sort(order, {}, [](const PromiseAudit* one) {
-    return std::pair(one->alarm ? one->alarm->at.batch : std::numeric_limits<int64_t>::max(),
-                     one->alarm ? 0 : -one->standing.evidence);
+    return std::tuple(one->alarm ? one->alarm->at.batch : std::numeric_limits<int64_t>::max(),
+                      !one->alarm && !one->in_doubt, one->alarm ? 0 : -one->standing.evidence);
   });
   return order;
 }
@@ -87,9 +124,10 @@ std::string AuditHeadline(const Audit& audit) {
                        GivenPercent(fallen->promise.target), WatchedRows(fallen->promise));
   }
   if (audit.rows == 0) return "No alarm: the log is empty";
-  std::string state = audit.checked == 0
-                          ? "No alarm, but no row has been checked"
-                          : "No alarm after " + CountedRows(audit.checked, "checked");
+  if (audit.verdict() == metrics::AuditVerdict::kCannotTell)
+    return "Cannot tell: " + AwaitedRows(audit);
+  std::string state = QuietHeadline(audit);
+  if (audit.awaited_labels > 0) state += ". " + AwaitedRows(audit);
   const PromiseAudit* moved = audit.first_coverage_warning();
   if (moved == nullptr) return state;
   return fmt::format("{}. Coverage {}: check some labels", state,
@@ -98,16 +136,24 @@ std::string AuditHeadline(const Audit& audit) {
 
 std::string AuditExplanation(const Audit& audit) {
   const PromiseAudit* fallen = audit.first_alarm();
-  if (fallen == nullptr && audit.checked == 0) {
-    return "Silence confirms nothing: only labels can test the promise. Mark a random sample with "
-           "apply --audit, and have it checked.";
-  }
   if (fallen == nullptr) {
-    return fmt::format(
-        "{} of {} {} wrong. Silence confirms nothing: a slight fall, or a recent one, may not show "
-        "yet.",
-        WithCommas(audit.wrong), CountedRows(audit.checked, "checked"),
-        audit.wrong == 1 ? "was" : "were");
+    const std::string found =
+        audit.checked == 0
+            ? ""
+            : fmt::format("{} of {} {} wrong. ", WithCommas(audit.wrong),
+                          CountedRows(audit.checked, "checked"), audit.wrong == 1 ? "was" : "were");
+    if (audit.verdict() == metrics::AuditVerdict::kCannotTell) {
+      return found +
+             "The alarm would ring if the rows that await their labels were wrong, and "
+             "labels that come late are often those of wrong rows.";
+    }
+    if (audit.checked + audit.awaited_labels == 0) {
+      return "Silence confirms nothing: only labels can test the promise. Mark a random sample "
+             "with "
+             "apply --audit, and have it checked.";
+    }
+    return found + "Silence confirms nothing: a slight fall, or a recent one, may not show yet." +
+           (audit.group ? ' ' + RiskSentence(audit) : "");
   }
   std::string text = AlarmSentences(*fallen, audit);
   const int64_t others =
@@ -117,13 +163,15 @@ std::string AuditExplanation(const Audit& audit) {
     text += fmt::format(" It rang for {} other promise{} too.", WithCommas(others),
                         others == 1 ? "" : "s");
   }
-  return text + fmt::format(
-                    " While a policy keeps its promise, the chance of ever seeing an alarm is at "
-                    "most {:.10g}%.",
-                    100 * (1 - audit.level));
+  if (audit.awaited_labels > 0) text += ' ' + AwaitedRows(audit) + '.';
+  return text + ' ' + RiskSentence(audit);
 }
 
 std::string AuditAdvice(const Audit& audit) {
+  if (audit.verdict() == metrics::AuditVerdict::kCannotTell) {
+    return "Have the marked rows labelled, and audit again. If labels normally take a few batches "
+           "to come, say how many with --wait.";
+  }
   if (!audit.alarm()) return "";
   return "Send these rows to review for now. Label a fresh random sample of all recent rows, "
          "certify again on it, and start a new log under the new policy.";
@@ -132,18 +180,17 @@ std::string AuditAdvice(const Audit& audit) {
 std::string CoverageExplanation(const Audit& audit) {
   const PromiseAudit* moved = audit.first_coverage_warning();
   if (moved == nullptr) {
-    const bool watched = std::ranges::any_of(audit.promises, [](const PromiseAudit& one) {
-      return one.standing.rows > 0 && !std::isnan(one.expected_coverage.lower);
-    });
-    return watched ? "Coverage has not moved beyond chance. That says nothing about precision, "
-                     "which can fall while the scores look as before."
-                   : "";
+    return WatchesCoverage(audit)
+               ? "Coverage has not moved beyond chance. That says nothing about precision, "
+                 "which can fall while the scores look as before."
+               : "";
   }
   const metrics::WatchedPromise& promise = moved->promise;
   return fmt::format(
       "Check some labels: the share of {} {} by {}. It was {} when the policy was made, and is {} "
       "over the whole log. So the rows have changed; whether precision has, only labels can tell.",
-      WatchedRows(promise), moved->coverage_warning->fell ? "fell" : "rose",
+      promise.side == Side::kAll ? "the accepted rows" : WatchedRows(promise),
+      moved->coverage_warning->fell ? "fell" : "rose",
       LogPlacePhrase(moved->coverage_warning->at, audit),
       Percent(metrics::Ratio(promise.certified_decided, promise.certified_rows)),
       Percent(moved->standing.coverage()));

@@ -12,7 +12,7 @@ namespace neural::report {
 // The values of `apply --audit` for which a plan is spelled out.
 inline constexpr std::array kPlannedShares = {0.01, 0.02, 0.05, 0.1, 0.25, 1.0};
 
-// "accept" or "reject".
+// "accept", "reject" or "all".
 const char* SideName(metrics::Side side);
 
 // `the accepted rows of "shirt"`.
@@ -21,7 +21,7 @@ std::string WatchedRows(const metrics::WatchedPromise& promise);
 // Whether the policy has slices or two sides, so that its promises are listed one by one.
 bool ListsPromises(const metrics::Audit& audit);
 
-// Those with an alarm first, the earliest on top; then by falling evidence.
+// Those with an alarm first, the earliest on top; then those in doubt; then by falling evidence.
 std::vector<const metrics::PromiseAudit*> WorstFirst(const metrics::Audit& audit);
 
 std::string AuditHeadline(const metrics::Audit& audit);
@@ -29,7 +29,7 @@ std::string AuditHeadline(const metrics::Audit& audit);
 // What fell and when, or what it means that nothing has.
 std::string AuditExplanation(const metrics::Audit& audit);
 
-// What to do after an alarm. Empty without one.
+// What to do after an alarm, or where the audit cannot tell. Otherwise empty.
 std::string AuditAdvice(const metrics::Audit& audit);
 
 // Empty where coverage is not watched, or there are no rows.

@@ -47,6 +47,10 @@ bool LabelJudge::IsPositive(size_t row) const {
         fmt::format("{}: the label is none of the batch's classes.", LoggedRowPlace(batch_, row)));
   }
   const int32_t answer = decisions_.predictions[row];
+  if (policy_.positive && decisions_.actions[row] == policy::Action::kReject) {
+    return labels_[label] >= 0 && policy_.scores.classes[labels_[label]] == *policy_.positive;
+  }
+  if (answer < 0) return false;
   const std::string& name = decisions_.classes[answer];
   if (answers_[answer] < 0 || (policy_.positive && name != *policy_.positive)) {
     throw Error(fmt::format("{}: the log was made under another policy: this one never answers {}.",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/missing.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 
@@ -19,13 +20,6 @@ namespace {
 }
 
 }  // namespace
-
-const TextColumn* KeptColumn(const PredictionBatch& batch, std::string_view name) {
-  const std::string wanted = Lowercase(name);
-  const auto found = std::ranges::find_if(
-      batch.kept, [&](const TextColumn& column) { return Lowercase(column.name()) == wanted; });
-  return found == batch.kept.end() ? nullptr : &*found;
-}
 
 std::string LoggedRowPlace(const PredictionBatch& batch, size_t row, int64_t rows_before) {
   const int64_t number =
@@ -45,13 +39,29 @@ bool FlagAt(const TextColumn& column, const PredictionBatch& batch, size_t row) 
 
 policy::Action ActionAt(const TextColumn& column, const PredictionBatch& batch, size_t row) {
   using enum policy::Action;
-  for (const policy::Action action : {kAccept, kReview, kReject}) {
-    if (column[row] == Name(action)) return action;
+  const std::string word = Lowercase(Trimmed(column[row]));
+  for (const policy::Action action : {kAccept, kReview, kReject, kDefer}) {
+    if (word == Name(action)) return action;
   }
-  for (const policy::Action action : {kAccept, kReview, kReject}) {
-    if (Lowercase(Trimmed(column[row])) == Name(action)) return action;
-  }
-  RefuseLoggedCell(column, batch, row, "accept, review or reject");
+  RefuseLoggedCell(column, batch, row, "accept, review, reject or defer");
+}
+
+double DrawAt(const TextColumn& column, const PredictionBatch& batch, size_t row) {
+  if (const auto draw = WholeTextAsNumber(Trimmed(column[row]))) return *draw;
+  RefuseLoggedCell(column, batch, row, "a number");
+}
+
+std::string TimeAt(const TextColumn& column, const PredictionBatch& batch, size_t row) {
+  constexpr std::string_view kForm = "0000-00-00 00:00:00";
+  constexpr size_t kDateLetters = 10;
+  std::string time(Trimmed(column[row]).substr(0, kForm.size()));
+  std::ranges::replace(time, 'T', ' ');
+  const auto fits = [](char letter, char form) {
+    return form == '0' ? letter >= '0' && letter <= '9' : letter == form;
+  };
+  time.erase(std::ranges::mismatch(time, kForm, fits).in1, time.end());
+  if (time.size() >= kDateLetters || IsMissing(column[row])) return time;
+  RefuseLoggedCell(column, batch, row, "a time such as 2024-03-01T09:30:00Z");
 }
 
 }  // namespace neural::workflows

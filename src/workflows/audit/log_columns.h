@@ -6,17 +6,10 @@
 
 #include "neural/core/predictions.h"
 #include "neural/policy/policy.h"
+#include "workflows/deciding/log_format.h"
 
-// The columns that `apply` and `predict` write beside a row's scores.
+// The cells that `apply` and `predict` write beside a row's scores.
 namespace neural::workflows {
-
-inline constexpr std::string_view kConfidenceColumn = "confidence";
-inline constexpr std::string_view kDecisionColumn = "decision";
-inline constexpr std::string_view kAcceptedColumn = "accepted";
-inline constexpr std::string_view kSampleColumn = "audit";
-
-// The kept column of this name, in any letter case, or null.
-const TextColumn* KeptColumn(const PredictionBatch& batch, std::string_view name);
 
 // "log.csv, line 12", or "row 12" where the rows come from no file. `rows_before` are those of
 // earlier batches.
@@ -26,5 +19,8 @@ std::string LoggedRowPlace(const PredictionBatch& batch, size_t row, int64_t row
 // An empty flag is false.
 bool FlagAt(const TextColumn& column, const PredictionBatch& batch, size_t row);
 policy::Action ActionAt(const TextColumn& column, const PredictionBatch& batch, size_t row);
+double DrawAt(const TextColumn& column, const PredictionBatch& batch, size_t row);
+// As "2024-03-01 09:30:00", or a part of that from its start. Empty for a blank cell.
+std::string TimeAt(const TextColumn& column, const PredictionBatch& batch, size_t row);
 
 }  // namespace neural::workflows

@@ -2,16 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <filesystem>
-#include <functional>
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "core/hash.h"
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "policy/audit_sample.h"
+#include "read/table/cell.h"
 #include "workflows/audit/label_judge.h"
 #include "workflows/audit/log_columns.h"
+#include "workflows/deciding/policy_input.h"
 
 namespace neural::workflows {
 
@@ -22,110 +25,141 @@ struct LogReplay::Rows {
   const policy::Decisions& decisions;
   LabelJudge judge;
   const TextColumn* sample;
-  const TextColumn* groups;
+
+  std::string_view id(size_t row) const { return batch.ids != nullptr ? (*batch.ids)[row] : ""; }
+  std::string prediction(size_t row) const {
+    return decisions.predictions[row] < 0 ? "" : decisions.classes[decisions.predictions[row]];
+  }
 };
 
-LogReplay::LogReplay(const policy::Policy& policy, const AuditJob& job)
+LogReplay::LogReplay(const policy::Policy& policy, const AuditJob& job, DearAnswers dear)
     : policy_(policy),
       job_(job),
+      dear_(std::move(dear)),
+      group_(GroupColumnOf(policy, job.group)),
       watched_(policy),
-      monitor_(watched_.promises, job.options, policy.plain_sample) {}
+      monitor_(watched_.promises, job.options, watched_.watches_coverage),
+      batches_(policy, job, monitor_) {}
 
 void LogReplay::Add(const PredictionBatch& batch, const policy::Decisions& decisions) {
-  const auto& group = policy_.promise.group;
   const Rows rows = {batch, decisions, LabelJudge(policy_, batch, decisions),
-                     KeptColumn(batch, kSampleColumn), group ? KeptColumn(batch, *group) : nullptr};
-  has_sample_ = has_sample_ || rows.sample != nullptr;
-  const TextColumn* batches = job_.batch ? KeptColumn(batch, *job_.batch) : nullptr;
-  if (job_.batch && batches == nullptr) {
-    throw Error(fmt::format("These rows have no column {} for --batch.", Quoted(*job_.batch)));
-  }
-  if (!job_.batch && !job_.in_order) BeginBatch(batch.source);
-
-  size_t row = 0;
-  const std::function<std::string()> name_of_row = [&] {
-    return batch.ids != nullptr ? std::string((*batch.ids)[row])
-                                : LoggedRowPlace(batch, row, rows_);
+                     KeptColumn(batch, kSampleColumn)};
+  const TextColumn* groups = group_ ? KeptColumn(batch, *group_) : nullptr;
+  const TextColumn* draws = KeptColumn(batch, kDrawColumn);
+  lacks_groups_ = lacks_groups_ || (group_ && groups == nullptr);
+  // The same rows are drawn in every run, wherever the log lies.
+  const uint64_t seed = HashBytes(std::filesystem::path(batch.source).filename().string());
+  const auto draw_of = [&](size_t row) {
+    if (draws != nullptr) return DrawAt(*draws, batch, row);
+    return Random(seed, batch.lines.empty() ? rows_ + row : batch.lines[row]).Uniform();
   };
-  for (; row < batch.rows(); ++row) {
-    if (batches != nullptr) BeginBatch((*batches)[row]);
-    AddRow(rows, row);
-    if (!job_.in_order) continue;
-    monitor_.EndBatch(name_of_row);
-    if (row + 1 == batch.rows()) batch_name_ = name_of_row();
+
+  batches_.Begin(batch);
+  for (size_t row = 0; row < batch.rows(); ++row) {
+    batches_.BeginRow(row);
+    if (IsNew(batch, row)) {
+      std::optional<CheckedRow> check = CheckOf(rows, row, CountRow(decisions, row));
+      if (const auto key = groups != nullptr ? policy::GroupKey((*groups)[row]) : std::nullopt) {
+        batches_.groups().Add(*key, draw_of(row), std::move(check));
+      } else if (check) {
+        check->CountIn(monitor_);
+      }
+    }
+    batches_.EndRow(row);
   }
   rows_ += static_cast<int64_t>(batch.rows());
 }
 
-void LogReplay::BeginBatch(std::string_view key) {
-  if (key == batch_key_ && !batch_name_.empty()) return;
-  monitor_.EndBatch([this] { return batch_name_; });
-  batch_key_ = key;
-  batch_name_ = job_.batch ? batch_key_ : std::filesystem::path(key).filename().string();
-  if (batch_name_.empty()) batch_name_ = "no name";
+// A row that counted twice would void the alarm.
+bool LogReplay::IsNew(const PredictionBatch& batch, size_t row) {
+  if (batch.ids == nullptr || ids_.Add((*batch.ids)[row])) return true;
+  if (!job_.input.skip_invalid) {
+    throw Error(fmt::format("{}: the id {} is in the log twice.", LoggedRowPlace(batch, row, rows_),
+                            Quoted((*batch.ids)[row])),
+                "If a job ran twice, delete its second output, or count the first row of each id "
+                "with --skip-invalid.");
+  }
+  ++repeated_ids_;
+  return false;
 }
 
-void LogReplay::AddRow(const Rows& rows, size_t row) {
-  const policy::Action action = rows.decisions.actions[row];
+int32_t LogReplay::CountRow(const policy::Decisions& decisions, size_t row) {
   std::optional<Side> side;
-  if (action == policy::Action::kAccept) side = Side::kAccepted;
-  if (action == policy::Action::kReject) side = Side::kRejected;
+  if (decisions.actions[row] == policy::Action::kAccept) side = Side::kAccepted;
+  if (decisions.actions[row] == policy::Action::kReject) side = Side::kRejected;
   monitor_.CountRow(side);
-
+  const int32_t rule = decisions.rules[row];
+  if (rule < 0) {
+    rows_without_rule_ += std::isnan(decisions.confidences[row]) ? 0 : 1;
+    return -1;
+  }
   int32_t tested = -1;
-  if (const int32_t rule = rows.decisions.rules[row]; rule >= 0) {
-    for (const Side each : {Side::kAccepted, Side::kRejected}) {
-      const int32_t promise = watched_.of_rule[rule][static_cast<size_t>(each)];
-      if (promise >= 0) monitor_.CountFor(promise, side == each);
-      if (side == each) tested = promise;
-    }
-  } else {
-    ++rows_without_rule_;
+  for (const Side each : {Side::kAccepted, Side::kRejected}) {
+    const int32_t promise = watched_.of_rule[rule][static_cast<size_t>(each)];
+    if (promise < 0) continue;
+    monitor_.CountFor(promise, side == each);
+    if (side == each || policy_.defers) tested = promise;
   }
-
-  const bool labelled = rows.batch.labels[row] >= 0;
-  if (tested < 0) {
-    unused_labels_ += labelled ? 1 : 0;
-  } else if (rows.sample != nullptr && !FlagAt(*rows.sample, rows.batch, row)) {
-    unmarked_labels_ += labelled ? 1 : 0;
-  } else if (labelled) {
-    AddCheck(rows, row, tested);
-  } else if (rows.sample != nullptr) {
-    ++awaited_labels_;
-  }
+  return tested;
 }
 
-void LogReplay::AddCheck(const Rows& rows, size_t row, size_t promise) {
-  lacks_groups_ = lacks_groups_ || (policy_.promise.group && rows.groups == nullptr);
-  if (rows.groups != nullptr &&
-      !checked_groups_.insert(HashBytes(Trimmed((*rows.groups)[row]))).second) {
-    ++repeated_groups_;
-    return;
-  }
+std::optional<CheckedRow> LogReplay::CheckOf(const Rows& rows, size_t row, int32_t promise) {
   const PredictionBatch& batch = rows.batch;
-  if (rows.judge.IsPositive(row) == (watched_.promises[promise].side == Side::kAccepted)) {
-    return monitor_.CountRight(promise);
+  const bool labelled = batch.labels[row] >= 0;
+  if (promise < 0 || (rows.sample != nullptr && !FlagAt(*rows.sample, batch, row))) {
+    (promise < 0 ? unused_labels_ : unmarked_labels_) += labelled ? 1 : 0;
+    return std::nullopt;
   }
-  const bool has_classes = policy_.scores.layout != Layout::kCorrectness;
-  monitor_.CountWrong(
-      {.id = batch.ids != nullptr ? std::string((*batch.ids)[row]) : "",
-       .place = LoggedRowPlace(batch, row, rows_),
-       .batch = job_.batch ? batch_key_ : "",
-       .promise = promise,
-       .prediction = has_classes ? rows.decisions.classes[rows.decisions.predictions[row]] : "",
-       .label = has_classes ? batch.schema->classes[batch.labels[row]] : "wrong",
-       .confidence = rows.decisions.confidences[row]});
+  // Where rows are deferred, which ones have a label depends on the decision, so all are the
+  // sample.
+  if (rows.sample == nullptr && !policy_.defers) {
+    ++(labelled ? labelled_without_marks_ : unlabelled_without_marks_);
+    if (!labelled) return std::nullopt;
+  }
+  const std::optional<bool> right = IsRight(rows, row, watched_.promises[promise].side);
+  CheckedRow check{static_cast<size_t>(promise), !right.has_value()};
+  if (right != false) return check;
+  const std::string* dear = dear_.Of(rows.id(row));
+  const bool deferred = rows.decisions.actions[row] == policy::Action::kDefer;
+  const auto label = [&]() -> std::string {
+    if (policy_.scores.layout == Layout::kCorrectness) return "wrong";
+    return labelled ? batch.schema->classes[batch.labels[row]] : *dear;
+  };
+  check.wrong = std::make_shared<metrics::WrongRow>(
+      metrics::WrongRow{.id = std::string(rows.id(row)),
+                        .place = LoggedRowPlace(batch, row, rows_),
+                        .batch = job_.batch ? batches_.value() : "",
+                        .promise = check.promise,
+                        .prediction = deferred ? *dear : rows.prediction(row),
+                        .label = label(),
+                        .confidence = rows.decisions.confidences[row]});
+  return check;
+}
+
+// None while that cannot be told.
+std::optional<bool> LogReplay::IsRight(const Rows& rows, size_t row, Side side) {
+  const int32_t label = rows.batch.labels[row];
+  const bool deferred = rows.decisions.actions[row] == policy::Action::kDefer;
+  const bool dear_is_truth = policy_.defers && policy_.promise.goal == "agreement";
+  if (deferred && dear_is_truth) return true;
+  if (!deferred && label >= 0) return rows.judge.IsPositive(row) == (side != Side::kRejected);
+  if (!dear_is_truth && label < 0) return std::nullopt;
+  const std::string* dear = dear_.Of(rows.id(row));
+  if (dear == nullptr) {
+    ++lacking_dear_answers_;
+    return std::nullopt;
+  }
+  return io::LabelKey(*dear) ==
+         io::LabelKey(deferred ? rows.batch.schema->classes[label] : rows.prediction(row));
 }
 
 metrics::Audit LogReplay::Finish() && {
-  const auto name = [this] { return batch_name_; };
-  monitor_.EndBatch(name);
-  metrics::Audit audit = std::move(monitor_).Finish(name);
-  audit.in_order = job_.in_order;
-  audit.unused_labels = unused_labels_ + unmarked_labels_ + repeated_groups_;
-  audit.awaited_labels = awaited_labels_;
+  metrics::Audit audit = std::move(batches_).Finish();
+  audit.supposes_random_labels = labelled_without_marks_ > 0 && unlabelled_without_marks_ > 0;
+  audit.group = lacks_groups_ ? std::nullopt : group_;
   audit.warnings = watched_.warnings;
   AddWarnings(audit);
+  audit.unused_labels += unused_labels_ + unmarked_labels_;
   return audit;
 }
 
@@ -133,29 +167,26 @@ void LogReplay::AddWarnings(metrics::Audit& audit) const {
   const auto warn = [&audit](bool applies, std::string text) {
     if (applies) audit.warnings.push_back(std::move(text));
   };
-  int64_t watched_rows = 0;
-  for (const metrics::PromiseAudit& one : audit.promises) watched_rows += one.standing.decided;
-  warn(!has_sample_ && audit.checked > 0 && audit.checked + repeated_groups_ < watched_rows,
+  const auto count = [&warn](int64_t rows, std::string_view what) {
+    warn(rows > 0, fmt::format("{}: {}.", what, WithCommas(rows)));
+  };
+  warn(audit.supposes_random_labels,
        "No column \"audit\" marks the rows to check, so the labelled ones are taken for a random "
        "sample. Complaints are none, and would raise a false alarm.");
-  warn(unmarked_labels_ > 0,
-       fmt::format("Labels of rows that were not marked for checking do not count: {}.",
-                   WithCommas(unmarked_labels_)));
-  warn(awaited_labels_ > 0 && audit.checked > 0,
-       fmt::format("Rows marked for checking that have no label yet: {}. If those are the hard "
-                   "ones, the audit is too kind.",
-                   WithCommas(awaited_labels_)));
-  warn(repeated_groups_ > 0,
-       fmt::format("Only the first checked row of each group counts, which leaves out {}.",
-                   WithCommas(repeated_groups_)));
-  warn(lacks_groups_,
+  count(unmarked_labels_, "Labels of rows that were not marked for checking do not count");
+  count(audit.unused_labels,
+        "One row of each group counts in a batch. Labels that this leaves out");
+  count(repeated_ids_, "Rows that were left out because their id had come before");
+  count(lacking_dear_answers_,
+        "Rows that await the dear model's answer, which you can give with --defer-to");
+  warn(lacks_groups_ && audit.checked > 0,
        fmt::format("The log has no column {}, so nothing shows that at most one row of each group "
-                   "was checked, as the alarm needs. Keep that column when you apply the policy.",
-                   Quoted(policy_.promise.group.value_or(""))));
-  warn(rows_without_rule_ > 0,
-       fmt::format("Rows of a slice that the policy has never seen, which go to review: {}.",
-                   WithCommas(rows_without_rule_)));
-  warn(audit.batches == 1 && audit.checked > 1,
+                   "was checked, as the alarm needs. Write the log with apply --audit.",
+                   Quoted(group_.value_or(""))));
+  warn(job_.in_order && !audit.in_order,
+       "The policy counts each group once a batch, so a batch is a file or a day, and not a row.");
+  count(rows_without_rule_, "Rows of a slice that the policy has never seen, which go to review");
+  warn(audit.batches == 1 && audit.checked > 1 && audit.first_time.empty(),
        "The log is one batch, so good early rows can hide a late fall. If it grows over time, give "
        "--batch or --in-order.");
 }

@@ -1,22 +1,27 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <string_view>
-#include <unordered_set>
 
 #include "audit/log_monitor.h"
 #include "neural/policy/decide.h"
 #include "neural/workflows/audit.h"
+#include "workflows/audit/dear_answers.h"
+#include "workflows/audit/log_batches.h"
+#include "workflows/audit/seen_ids.h"
 #include "workflows/audit/watch_list.h"
 
 namespace neural::workflows {
 
-// Cuts decided rows into the log's batches, picks the labels that count, and feeds the monitor.
+// Picks the labels of a log that count, and feeds the monitor.
 class LogReplay {
  public:
-  // Both must outlive it.
-  LogReplay(const policy::Policy& policy, const AuditJob& job);
+  // The policy and the job must outlive it.
+  LogReplay(const policy::Policy& policy, const AuditJob& job, DearAnswers dear);
+
+  // The column that the batches should keep, if any.
+  const std::optional<std::string>& group() const { return group_; }
 
   void Add(const PredictionBatch& batch, const policy::Decisions& decisions);
   metrics::Audit Finish() &&;
@@ -24,27 +29,31 @@ class LogReplay {
  private:
   struct Rows;
 
-  void BeginBatch(std::string_view key);
-  void AddRow(const Rows& rows, size_t row);
-  void AddCheck(const Rows& rows, size_t row, size_t promise);
+  bool IsNew(const PredictionBatch& batch, size_t row);
+  // Returns the promise that the row could test, or -1.
+  int32_t CountRow(const policy::Decisions& decisions, size_t row);
+  std::optional<CheckedRow> CheckOf(const Rows& rows, size_t row, int32_t promise);
+  std::optional<bool> IsRight(const Rows& rows, size_t row, metrics::Side side);
   void AddWarnings(metrics::Audit& audit) const;
 
   const policy::Policy& policy_;
   const AuditJob& job_;
+  DearAnswers dear_;
+  std::optional<std::string> group_;
   WatchList watched_;
   metrics::LogMonitor monitor_;
-
-  std::string batch_key_;   // What the rows of the open batch share.
-  std::string batch_name_;  // Of the open batch, or of the last row where each is one.
-  std::unordered_set<uint64_t> checked_groups_;  // Hashes.
+  LogBatches batches_;
+  SeenIds ids_;
 
   int64_t rows_ = 0;
+  int64_t repeated_ids_ = 0;
   int64_t rows_without_rule_ = 0;
   int64_t unused_labels_ = 0;
-  int64_t awaited_labels_ = 0;
   int64_t unmarked_labels_ = 0;  // Of watched rows outside the sample.
-  int64_t repeated_groups_ = 0;
-  bool has_sample_ = false;
+  // Watched rows with no column of marks beside them.
+  int64_t labelled_without_marks_ = 0;
+  int64_t unlabelled_without_marks_ = 0;
+  int64_t lacking_dear_answers_ = 0;
   bool lacks_groups_ = false;
 };
 

@@ -23,10 +23,10 @@ const char* WhyUntestable(const policy::Promise& promise) {
 
 void RequireTestable(const policy::Policy& policy) {
   const policy::Promise& promise = policy.promise;
-  if (!promise.precision && !promise.npv) {
+  if (!promise.precision && !promise.npv && !promise.accuracy) {
     throw Error(fmt::format("The policy {}.", WhyUntestable(promise)), kCertifyTestable);
   }
-  if (promise.precision == 1.0 || promise.npv == 1.0) {
+  if (promise.precision == 1.0 || promise.npv == 1.0 || promise.accuracy == 1.0) {
     throw Error("The policy aims at 100%, so there is nothing to weigh: any wrong row breaks it.",
                 "Certify a target below 1, such as 0.999.");
   }
@@ -41,6 +41,10 @@ void RequireTestable(const policy::Policy& policy) {
   }
 }
 
+bool HasRelatedRows(const policy::Promise& promise) {
+  return promise.group || !promise.keys.empty() || promise.distinct_scores;
+}
+
 std::vector<std::string> UnwatchedWarnings(const policy::Promise& promise) {
   std::vector<std::string> warnings;
   if (!promise.level) {
@@ -51,7 +55,7 @@ std::vector<std::string> UnwatchedWarnings(const policy::Promise& promise) {
   if (promise.recall) {
     warnings.emplace_back("Only the accepted rows are watched: decided rows cannot test a recall.");
   }
-  if (promise.group) {
+  if (HasRelatedRows(promise)) {
     warnings.emplace_back("Coverage is not watched, since rows in groups are not independent.");
   }
   return warnings;
@@ -59,7 +63,9 @@ std::vector<std::string> UnwatchedWarnings(const policy::Promise& promise) {
 
 }  // namespace
 
-WatchList::WatchList(const policy::Policy& policy) : warnings(UnwatchedWarnings(policy.promise)) {
+WatchList::WatchList(const policy::Policy& policy)
+    : watches_coverage(policy.plain_sample && !HasRelatedRows(policy.promise)),
+      warnings(UnwatchedWarnings(policy.promise)) {
   RequireTestable(policy);
   int64_t all_rows = 0;
   for (const policy::Rule& rule : policy.rules) all_rows += rule.rows;
@@ -76,6 +82,9 @@ WatchList::WatchList(const policy::Policy& policy) : warnings(UnwatchedWarnings(
     auto& [accepted, rejected] = of_rule.emplace_back(std::array{-1, -1});
     if (policy.promise.precision && rule.accept_from) {
       accepted = watch(metrics::Side::kAccepted, *policy.promise.precision, rule.accepted);
+    }
+    if (policy.promise.accuracy) {
+      accepted = watch(metrics::Side::kAll, *policy.promise.accuracy, rule.accepted);
     }
     if (policy.promise.npv && rule.can_reject()) {
       rejected = watch(metrics::Side::kRejected, *policy.promise.npv, rule.rejected);

@@ -41,9 +41,7 @@ def test_predict_and_onnx_decide_as_apply_does(neural, scored, read, tmp_path, f
     neural("predict", MODEL, "shops.csv", *aids, "--out", "predicted.csv")
     applied, predicted = read("applied.csv"), read("predicted.csv")
     assert applied.decision.nunique() > 1
-    assert ("decision" in predicted) == ("--positive" in flags)
-    shared = [name for name in applied if name in predicted]
-    assert {"id", "confidence", "prediction_2", "audit"} < set(shared)
+    shared = list(applied.columns.drop("decided_at"))
     pd.testing.assert_frame_equal(applied[shared], predicted[shared])
     assert list(predicted.accepted == 1) == list(applied.decision == "accept")
 
@@ -61,6 +59,7 @@ def test_predict_and_onnx_decide_as_apply_does(neural, scored, read, tmp_path, f
     np.testing.assert_allclose(out["confidence"], applied.confidence, atol=1e-4)
     limits = [v for rule in about["policy"]["rules"] for v in rule.values() if type(v) is float]
     clear = np.abs(out["confidence"][:, None] - limits).min(axis=1) > 1e-4
+    assert (np.array(about["classes"])[out["prediction"]] == applied.prediction)[clear].all()
     assert (out["accepted"] == (applied.decision == "accept"))[clear].all()
     assert (out.get("rejected", False) == (applied.decision == "reject"))[clear].all()
 

@@ -79,7 +79,11 @@ def test_apply_and_the_manual_decide_what_threshold_counted(
     assert choice["tp"] == (right & (decided.decision == "accept")).sum()
     assert choice["tp"] + choice["fp"] == counts["accepted"]
     assert choice["rejected"] == counts["rejected"]
-    assert choice["wrongly_rejected"] == (right & (decided.decision == "reject")).sum()
+    rejected = decided.decision == "reject"
+    assert choice["wrongly_rejected"] == (table.label[rejected] == "dog").sum()
+    assert list(decided.prediction[rejected]) == list(
+        table[rejected][["cat", "owl"]].idxmax(axis=1)
+    )
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32"])
@@ -189,7 +193,7 @@ def test_a_policy_survives_reformatting_but_not_an_edit(neural, rows, tmp_path):
     assert "checksum" in neural.error("apply", "q.json", "rows.csv")
     del policy["checksum"]
     (tmp_path / "q.json").write_text(json.dumps(policy))
-    assert neural.json("apply", "q.json", "rows.csv", "--out", "o.csv")["coverage"] == 1
+    assert neural.json("apply", "q.json", "rows.csv", "--out", "o.csv", status=1)["coverage"] == 1
 
 
 def test_the_version_1_policy_still_decides_alike(neural):
@@ -207,6 +211,7 @@ def test_apply_streams(neural, rows, tmp_path):
     for count in (1_000_000, 4_000_000):
         (tmp_path / "new.csv").write_text("cat,dog,owl\n" + "0.25000001,0.5,0.24999999\n" * count)
         timed = ["/usr/bin/time", "-f%M", neural.path, "apply", "p.json", "new.csv"]
+        timed.append("--no-coverage-check")
         done = subprocess.run(
             timed, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
         )

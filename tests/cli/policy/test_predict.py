@@ -28,7 +28,15 @@ def test_the_columns_of_an_answer(train_pets, pets, predict):
     train_pets()
     answers = predict(pets)
     scores = answers[["p_cat", "p_dog", "p_hare"]]
-    assert list(answers) == ["prediction", "confidence", "accepted", *scores, "label"]
+    assert list(answers) == [
+        "prediction",
+        "confidence",
+        "accepted",
+        *scores,
+        "label",
+        "decision",
+        "unusual",
+    ]
     assert ("p_" + answers.prediction).equals(scores.idxmax(axis=1))
     assert answers.confidence.equals(scores.max(axis=1))
     assert answers.accepted.eq(1).all() and answers.label.equals(pets.kind)
@@ -131,7 +139,9 @@ def test_bad_rows_are_named_and_nothing_is_written(neural, train_pets, pets, tmp
         (pets.assign(ears=1e37), 'line 2, column "ears"'),
     ]:
         frame.to_csv(tmp_path / "new.csv", index=False)
-        assert words in neural.error("predict", MODEL, "new.csv", "--out", "answers.csv")
+        assert words in neural.error(
+            "predict", MODEL, "new.csv", "--out=answers.csv", "--overwrite"
+        )
     assert (tmp_path / "answers.csv").read_text() == "old"
     assert "0..1" in neural.error("predict", MODEL, "pets.csv", "--threshold", 90)
     assert "is an input" in neural.error("predict", MODEL, "pets.csv", "--out", "./pets.csv")

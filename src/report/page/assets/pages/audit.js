@@ -3,22 +3,38 @@
 const evidenceText = (value) =>
     (value < 1e6 ? count(Number(value.toPrecision(3))) : 'over a million');
 
-const promiseLabel = ({slice, side}) =>
-    (slice === null ? `${capitalised(side)}ed rows` : `${slice} (${side}ed)`);
+function promiseLabel({slice, side}) {
+  if (side === 'all') return slice ?? 'All answers';
+  return slice === null ? `${capitalised(side)}ed rows` : `${slice} (${side}ed)`;
+}
 
+// The checks are those of the worst promise alone, and after an alarm those since it fell: pooled
+// with others, a fall would look mild.
 function auditFigures(audit) {
+  const [worst] = audit.slices;
+  const {checked, wrong} = worst.since_onset ?? worst;
+  const scope = [audit.promise_count > 1 && promiseLabel(worst),
+                 worst.alarm && audit.batches > 1 && 'since the fall'].filter(Boolean).join(', ');
   return figureList('dl.figures', [
     ['Accepted', percent(audit.coverage)],
     audit.rejected > 0 && ['Rejected', percent(audit.rejected / audit.rows)],
-    ['Checked rows', count(audit.checked)],
-    ['Wrong among them', count(audit.wrong)],
-    ['Right among them', percent(audit.precision)],
+    [scope ? ['Checked: ', userText(scope)] : 'Checked rows', count(checked)],
+    ['Wrong among them', count(wrong)],
+    ['Right among them', percent(checked > 0 ? 1 - wrong / checked : null)],
+    audit.awaited_labels > 0 && ['Awaiting a label', count(audit.awaited_labels)],
     [`Evidence (alarm at ${evidenceText(audit.alarm_evidence)})`, evidenceText(audit.evidence)],
   ].filter(Boolean));
 }
 
-function promiseState({alarm, coverage_warning: moved, checked}) {
+function loggedDays({first_decided_at: first, last_decided_at: last}) {
+  if (first === null) return null;
+  const [from, to] = [first, last].map((time) => time.slice(0, 10));
+  return from === to ? `decided on ${from}` : `decided from ${from} to ${to}`;
+}
+
+function promiseState({alarm, verdict, coverage_warning: moved, checked}) {
   if (alarm) return el('span.flag', 'Alarm');
+  if (verdict === 'cannot_tell') return el('span.flag', 'Cannot tell');
   if (moved) return `Coverage ${moved}`;
   return el('span.faint', checked > 0 ? 'No alarm' : 'Not checked');
 }
@@ -75,10 +91,11 @@ function wrongRowsSection({wrong_rows: rows, wrong, rejected}) {
 }
 
 function drawAudit(main, audit) {
-  const tone = audit.alarm ? 'second' : 'guide';
+  const tone = audit.verdict === 'no_alarm' ? 'guide' : 'second';
   fill(main,
       titledHeader('Audit of a policy', audit.title, countOf(audit.rows, 'logged row'),
-          !audit.in_order && countOf(audit.batches, 'batch', 'batches')),
+          !audit.in_order && countOf(audit.batches, 'batch', 'batches'), loggedDays(audit),
+          `audited on ${audit.audited_on}`),
       verdictCard(tone, audit.headline, audit.explanation, audit.advice),
       warningsBox([...audit.coverage_warning ? [audit.coverage_explanation] : [],
                    ...audit.warnings]),

@@ -7,9 +7,10 @@ const SHARE_STEPS = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25];
 // The standing of a promise at each time of the timeline, after that of an empty log.
 function standingsOf({history}, timeline) {
   return [
-    {batch: 0, name: 'the start', evidence: 1, checked: 0, wrong: 0, rows: 0, decided: 0},
-    ...history.map(([evidence, checked, wrong, rows, decided], index) =>
-        ({...timeline[index], evidence, checked, wrong, rows, decided})),
+    {batch: 0, name: 'the start', evidence: 1, checked: 0, wrong: 0, rows: 0, decided: 0,
+     awaited: 0},
+    ...history.map(([evidence, checked, wrong, rows, decided, awaited], index) =>
+        ({...timeline[index], evidence, checked, wrong, rows, decided, awaited})),
   ];
 }
 
@@ -20,7 +21,8 @@ function periodsOf(standings) {
   return ends.slice(1).map((end, index) => {
     const added = (key) => end[key] - ends[index][key];
     return {x: (ends[index].batch + 1 + end.batch) / 2, name: end.name, checked: added('checked'),
-            wrong: added('wrong'), rows: added('rows'), decided: added('decided')};
+            wrong: added('wrong'), rows: added('rows'), decided: added('decided'),
+            awaited: added('awaited')};
   });
 }
 
@@ -42,8 +44,22 @@ const levelLine = (label, y, {max}) => ({look: 'guide', label, points: [{x: 0, y
 const timeLine = (label, x, lower, upper) =>
     ({look: 'second', label, points: [{x, y: lower}, {x, y: upper}]});
 
+// Marks along the foot of a chart, so that a period with no labels does not pass for a calm one.
+const blindSeries = (blind, y) => blind.length > 0 && {
+  look: 'second', label: 'No labels', dots: true, apart: true,
+  points: blind.map(({x, name}) => ({x, y, blindText: `Up to ${name}: no labels`})),
+};
+
+function blindNote(blind, periods) {
+  const awaited = blind.reduce((sum, period) => sum + period.awaited, 0);
+  return blind.length > 0 && blind.length < periods.length && note(
+      `${count(blind.length)} of ${count(periods.length)} periods have no labels, so nothing is ` +
+      'known of them. The latest ends with ', userText(blind.at(-1).name), '.',
+      awaited > 0 && ` Marked rows in them that await a label: ${count(awaited)}.`);
+}
+
 // Evidence grows by factors, so it is drawn by its logarithm, and cut off far above the alarm.
-function evidencePlot(audit, promise, standings, x) {
+function evidencePlot(audit, promise, standings, x, blind) {
   const alarmLevel = Math.log10(audit.alarm_evidence);
   const top = Math.ceil(alarmLevel) + 3;
   const point = ({batch, name, evidence}) =>
@@ -61,17 +77,20 @@ function evidencePlot(audit, promise, standings, x) {
         ticks: Array.from({length: max - min + 1}, (_, step) => min + step)},
     series: [
       {look: 'first', label: 'Evidence', points},
+      blindSeries(blind, min),
       levelLine('Raises the alarm', alarmLevel, x),
       alarm && timeLine('Alarm', alarm.x, min, max),
     ].filter(Boolean),
     marks: () => (alarm ? [{...alarm, look: 'second'}] : []),
-    describe: ({name, evidence}) => (name ? `After ${name}: ${evidenceText(evidence)}` : 'Alarm'),
+    describe: ({name, evidence, blindText}) =>
+      blindText ?? (name ? `After ${name}: ${evidenceText(evidence)}` : 'Alarm'),
   });
 }
 
 // A share in each period, beside the levels that it should keep and the event that it may have set
 // off, as [label, place].
-function sharePlot({title, caption, x, points, levels: [levelName, ...levels], event, describe}) {
+function sharePlot({title, caption, x, points, levels: [levelName, ...levels], event, describe,
+                    blind = []}) {
   const shares = [...points.map(({y}) => y), ...levels];
   const spread = Math.max(Math.max(...shares) - Math.min(...shares), 0.005);
   const unit = SHARE_STEPS.find((step) => step * 4 >= spread);
@@ -85,20 +104,23 @@ function sharePlot({title, caption, x, points, levels: [levelName, ...levels], e
     y: {title, min, max, ticks},
     series: [
       {look: 'first', label: title, dots: true, points},
+      blindSeries(blind, min),
       ...levels.map((level, index) => levelLine(index === 0 ? levelName : '', level, x)),
       event[1] && timeLine(event[0], event[1].batch, min, max),
     ].filter(Boolean),
-    describe: (point) => (point.name ? `Up to ${point.name}: ${describe(point)}` : event[0]),
+    describe: (point) =>
+      point.blindText ?? (point.name ? `Up to ${point.name}: ${describe(point)}` : event[0]),
   });
 }
 
 function promisePlots(audit, promise) {
   const standings = standingsOf(promise, audit.timeline);
   const periods = periodsOf(standings);
+  const blind = periods.filter(({checked, decided}) => checked === 0 && decided > 0);
   const x = timeScale(audit);
   const unchecked = (title) => missingPlot(title, 'No row has been checked yet.');
-  return [
-    promise.checked > 0 ? evidencePlot(audit, promise, standings, x) : unchecked('Evidence'),
+  const plots = [
+    promise.checked > 0 ? evidencePlot(audit, promise, standings, x, blind) : unchecked('Evidence'),
     promise.checked === 0 ? unchecked('Checked precision') : sharePlot({
       title: 'Checked precision',
       caption: 'The share of checked rows that were right. With few labels it jumps by chance.',
@@ -107,11 +129,13 @@ function promisePlots(audit, promise) {
           .map((period) => ({...period, y: 1 - period.wrong / period.checked})),
       levels: ['Promised', promise.target],
       event: ['Alarm', promise.alarm_at],
+      blind,
       describe: ({wrong, checked}) => `${count(wrong)} wrong of ${count(checked)}`,
     }),
     promise.rows > 0 && sharePlot({
       title: 'Coverage',
-      caption: `The share of rows that were ${promise.side}ed. It needs no labels.`,
+      caption: `The share of rows that were ${promise.side === 'reject' ? 'reject' : 'accept'}ed. ` +
+          'It needs no labels.',
       x,
       points: periods.filter(({rows}) => rows > 0)
           .map((period) => ({...period, y: period.decided / period.rows})),
@@ -120,11 +144,12 @@ function promisePlots(audit, promise) {
       describe: ({decided, rows}) => `${count(decided)} of ${count(rows)}`,
     }),
   ];
+  return [el('div.plots', plots), blindNote(blind, periods)];
 }
 
 function overTimeSection(audit) {
   const charted = audit.slices.filter(({history}) => history);
-  const plots = el('div.plots', promisePlots(audit, charted[0]));
+  const plots = el('div', promisePlots(audit, charted[0]));
   const choice = el('select', charted.map((promise) =>
       el('option', promiseLabel(promise), promise.alarm && ': alarm')));
   choice.addEventListener('change', () => {

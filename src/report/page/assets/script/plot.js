@@ -37,11 +37,12 @@ function scaleOptions({title, format = plainPercent, ticks, whole, ...range}) {
   };
 }
 
-function datasetOptions({look, label, points, bars, dots, stepped}) {
+function datasetOptions({look, label, points, bars, dots, apart, stepped}) {
   const shared = {look, label, data: points};
   if (bars) return {...shared, type: 'bar', grouped: false, barPercentage: 1};
   return {
     ...shared,
+    showLine: !apart,
     stepped: stepped ?? false,
     borderDash: LOOKS[look].dash,
     borderWidth: LOOKS[look].width ?? 2,
