@@ -279,9 +279,8 @@ def _numbered(groups: Any) -> Array:
 
 def _flattened(X: Any) -> tuple[Any, list[int]]:
     """Pictures as flat rows, and the shape that they had."""
-    if is_table(X) or is_sparse(X) or np.ndim(X) < 3:
+    if is_table(X) or is_sparse(X) or (pictures := np.asarray(X)).ndim < 3:
         return X, []
-    pictures = np.asarray(X)
     return pictures.reshape(len(pictures), -1), list(pictures.shape[1:])
 
 

@@ -116,3 +116,55 @@ def test_a_cnn_trains_on_arrays_as_the_command_does(command, tmp_path):
     for wrong in pictures / 255, pictures.transpose(0, 3, 1, 2):
         with pytest.raises(neural.Error, match=r"training|the model takes"):
             model.predict(wrong)
+
+
+class RowsAsPictures(neural.CNNClassifier):
+    """scikit-learn's checks have only flat rows of various widths. Each is one line of pixels."""
+
+    def _fit_arrays(self, X, y, weights, groups, given, threads):
+        shape = X.shape if hasattr(X, "shape") else np.asarray(X).shape
+        size = {"size": [f"1x{shape[1]}"]} if len(shape) > 1 else {}
+        return super()._fit_arrays(X, y, weights, groups, given | size, threads)
+
+    def __sklearn_tags__(self):
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = True
+        return tags
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_the_cnn_passes_check_estimator():
+    check_estimator(neural.CNNClassifier())
+    results = check_estimator(RowsAsPictures("8", epochs=20))
+    assert sum(result["status"] == "passed" for result in results) > 40
+
+
+@both
+def test_related_rows_do_not_validate_each_other(estimator):
+    """The labels are coin flips. Validated on its own customers, a model would be sure of them."""
+    random = np.random.default_rng(7)
+    customers = np.repeat(np.arange(80), 8)
+    rows = random.normal(size=(80, 8))[customers] + random.normal(0, 0.02, (640, 8))
+    labels, new = (random.random(80) < 0.5)[customers], random.normal(size=(200, 8))
+    frame = pd.DataFrame(rows).add_prefix("x")
+    new_frame = pd.DataFrame(new).add_prefix("x")
+
+    def confidence(X, new, groups=None, **options):
+        model = estimator(hidden=32, epochs=40, patience=5, calibrate=True, **options)
+        return model.fit(X, labels, groups=groups).predict_proba(new).max(axis=1).mean()
+
+    assert confidence(rows, new) > 0.8
+    assert confidence(rows, new, [f"c{i}" for i in customers]) < 0.7
+    assert confidence(frame.assign(user=customers), new_frame.assign(user=99)) < 0.7
+    assert confidence(frame.assign(shop=customers.astype(str)), new_frame, group="shop") < 0.7
+    with pytest.raises(ValueError, match="640 rows and 639 groups"):
+        confidence(rows, new, customers[1:])
+
+
+def test_a_column_known_after_the_fact_is_refused(orders):
+    rows, labels = orders
+    rows["delay"] = np.where(labels == "late", 1 + np.arange(600) % 9, np.nan)
+    with pytest.raises(neural.Error, match=r"ignore=.*use="):
+        neural.EnsembleClassifier().fit(rows, labels)
+    neural.EnsembleClassifier(epochs=1, use="delay").fit(rows, labels)
+    neural.EnsembleClassifier(epochs=1, ignore="delay").fit(rows, labels).predict(rows.iloc[:, :3])

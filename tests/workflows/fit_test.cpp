@@ -79,6 +79,26 @@ TEST_F(FitTest, KeepsTemperatureOneWhenValidationShowsNoMistake) {
   EXPECT_NE(notes.find("too few mistakes"), std::string::npos);
 }
 
+TEST_F(FitTest, HoldsOutWholeGroups) {
+  std::vector<int64_t> groups(200);
+  for (size_t row = 0; row < groups.size(); ++row) groups[row] = row / 25;
+  Examples examples = Rows();
+  examples.groups = groups;
+  options_.independent = true;
+  // Of the 60 rows that are asked for, two groups fit.
+  EXPECT_EQ(Fit(examples, options_, pool_).holdout->rows, 50);
+  options_.group = "a";
+  EXPECT_TRUE(FailsSaying("come with groups", [&] { Fit(examples, options_, pool_); }));
+}
+
+TEST_F(FitTest, HoldsOutTheLatestRowsByAColumnWithNoName) {
+  for (size_t row = 0; row < rows_.rows(); ++row) rows_(row, 2) = row / 70;
+  options_.time = "3";
+  const TrainingResult result = Fit({rows_, labels_, {"even", "odd"}}, options_, pool_);
+  EXPECT_EQ(result.split.time, "3");
+  EXPECT_EQ(result.holdout->rows, 60);
+}
+
 TEST_F(FitTest, StopsWhenProgressThrows) {
   const Progress stop{
       [](std::string_view /*activity*/, double /*share*/) { throw std::domain_error("stop"); }};

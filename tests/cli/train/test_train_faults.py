@@ -10,18 +10,8 @@ import pytest
 from safetensors.numpy import load_file
 
 EPOCHS = 300
-TRAIN = [
-    "train",
-    "pets.csv",
-    "--label",
-    "kind",
-    "--model",
-    "mlp",
-    "--hidden",
-    16,
-    "--epochs",
-    EPOCHS,
-]
+ANY_MODEL = ["train", "pets.csv", "--label", "kind", "--hidden", 16, "--epochs", EPOCHS]
+TRAIN = [*ANY_MODEL, "--model", "mlp"]
 RESULTS = ["history.json", "holdout.csv", "model.safetensors", "report.html"]
 
 
@@ -91,6 +81,14 @@ def test_resume_names_what_differs(neural, pets, stop, contents, tmp_path):
     assert "truncated" in neural.error(*TRAIN, "--resume")
 
 
+def test_resume_takes_what_is_not_given_from_the_checkpoint(neural, pets, stop, contents):
+    train = [*TRAIN, "--lr", 0.001, "--holdout", 0.2, "--group", "grams", "--schedule", "step"]
+    neural(*train, "--out", "unbroken")
+    stop(train, signal.SIGINT)
+    neural("train", "pets.csv", "--label", "kind", "--resume")
+    assert contents("run")["model.safetensors"] == contents("unbroken")["model.safetensors"]
+
+
 def test_resume_notices_other_test_rows_with_the_same_labels(neural, pets, stop, tmp_path):
     train = [*TRAIN, "--test", "test.csv"]
     pets.to_csv(tmp_path / "test.csv", index=False)
@@ -147,9 +145,9 @@ def test_a_folder_that_cannot_be_used_is_refused_before_training(
 
 
 def test_an_ensemble_resumes_with_the_same_bits(neural, pets, stop, contents):
-    train = [*TRAIN, "--model", "ensemble", "--members", 3, "--patience", 250]
+    train = [*ANY_MODEL, "--members", 3, "--patience", 250]
     neural(*train, "--out", "unbroken")
     assert "Stopped" in stop(train, signal.SIGINT)
-    assert "--members was 3 and is now 2" in neural.error(*TRAIN, *train[-6:-3], 2, "--resume")
+    assert "--members was 3 and is now 2" in neural.error(*ANY_MODEL, "--members", 2, "--resume")
     assert "Resuming after epoch" in neural(*train, "--resume", "--threads", 1).stderr
     assert contents("run")["model.safetensors"] == contents("unbroken")["model.safetensors"]

@@ -11,9 +11,20 @@
 #include "predictions/labels/class_table.h"
 #include "workflows/training/files/result_columns.h"
 #include "workflows/training/plan/pictures.h"
+#include "workflows/training/rows/named_columns.h"
 
 namespace neural::workflows {
 namespace {
+
+// Pictures have one column, for --group: "patient7" for the file "ill/patient7/a.png".
+void CarryFolders(data::RawRows& rows) {
+  TextColumn& folders = rows.carried.emplace_back(kFolderColumn);
+  for (const std::string_view file : rows.files) {
+    const std::string_view in_class = file.substr(file.find('/') + 1);
+    const size_t end = in_class.rfind('/');
+    folders.Add(end == std::string_view::npos ? "" : in_class.substr(0, end));
+  }
+}
 
 TrainingInput ReadPictureFolder(const std::string& folder, const TrainingOptions& options,
                                 const io::PictureReading& how) {
@@ -24,6 +35,7 @@ TrainingInput ReadPictureFolder(const std::string& folder, const TrainingOptions
         fmt::format("{}: passed over {}.", Printable(folder), ListOfNames(parts.unused)));
   }
   TrainingInput input{io::ReadTrainingPictures(parts.training, options.size, how)};
+  CarryFolders(input.table.rows);
   if (parts.test) input.test_paths = {*parts.test};
   return input;
 }
@@ -97,6 +109,7 @@ data::RawRows ReadTestSet(const std::vector<std::string>& paths, const TrainingF
                           const TrainingSetup& setup, ThreadPool& pool, const Progress& progress) {
   if (paths.empty()) return {};
   data::RawRows rows = ReadLabelledTestRows(paths, files, setup, pool, progress);
+  if (!rows.files.empty()) CarryFolders(rows);
   if (setup.rows.other) MarkOtherRows(rows, *setup.rows.other);
   return rows;
 }

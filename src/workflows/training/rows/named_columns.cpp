@@ -71,7 +71,8 @@ std::string CarryNamed(data::RawTable& table, const std::string& name, std::stri
   for (size_t i = 0; i < table.columns.size(); ++i) names.push_back(NameOrPosition(table, i));
   if (names.empty()) {
     throw Error(fmt::format("{} names a column, and pictures have none.", flag),
-                "Keep related pictures apart yourself, in the folders train and test.");
+                "To keep related pictures together, give each group a subfolder in its class's "
+                "folder, and add --group folder.");
   }
   io::FailNoColumn(names, name, "The data", flag);
 }

@@ -11,6 +11,9 @@
 // A column that a flag names may be an input of the model, or be carried along as text, or both.
 namespace neural::workflows {
 
+// The one column of picture files: the folder that each lies in, within that of its class.
+inline constexpr const char* kFolderColumn = "folder";
+
 // Inputs with no names go by their position, counted from 1.
 std::optional<size_t> FindInput(const data::RawTable& table, std::string_view name);
 
