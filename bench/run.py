@@ -25,6 +25,7 @@ SCRIPTS = (
     "convolution",
     "tables",
     "reading",
+    "related",
     "prediction",
     "measuring",
     "eval_command",

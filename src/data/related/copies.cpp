@@ -6,8 +6,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/hash.h"
+#include "data/related/quick_hash.h"
 #include "kernels/sort.h"
+#include "neural/core/random.h"
 
 namespace neural::data {
 namespace {
@@ -56,8 +57,7 @@ Groups FindCopies(MatrixView<const float> values, ThreadPool& pool) {
   pool.ParallelFor((rows + kRowsHashedInATask - 1) / kRowsHashedInATask, [&](size_t task) {
     const size_t end = std::min(rows, (task + 1) * kRowsHashedInATask);
     for (size_t row = task * kRowsHashedInATask; row < end; ++row) {
-      const std::span<const float> cells = values.Row(row);
-      keys[row] = HashBytes({reinterpret_cast<const char*>(cells.data()), cells.size_bytes()});
+      keys[row] = QuickHash(values.Row(row));
     }
   });
   Groups equal = Groups::OfEqualKeys(keys);

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <numeric>
 #include <utility>
 
-#include "core/hash.h"
+#include "kernels/sort.h"
 
 namespace neural::data {
 
@@ -19,19 +18,27 @@ Groups::Groups(std::vector<uint32_t> first) : rows_(first.size()) {
 }
 
 Groups Groups::OfEqualKeys(std::span<const uint64_t> keys) {
-  constexpr uint32_t kFree = std::numeric_limits<uint32_t>::max();
-  constexpr size_t kLookAhead = 16;
-  std::vector<uint32_t> slots(std::bit_ceil(2 * keys.size()), kFree);
-  const size_t mask = slots.size() - 1;
+  // Each row's number takes the place of its key's last bits, so that one sort of plain integers
+  // brings equal keys together, in the order of their rows.
+  const uint64_t row_bits = std::bit_ceil(keys.size()) - 1;
+  std::vector<uint64_t> sorted;
+  sorted.reserve(keys.size());
+  for (size_t row = 0; row < keys.size(); ++row) {
+    if (keys[row] != kNoKey) sorted.push_back((keys[row] * 0x9E3779B97F4A7C15 & ~row_bits) | row);
+  }
+  kernels::SortKeys(sorted);
+  const auto may_be_equal = [row_bits](uint64_t a, uint64_t b) { return (a ^ b) <= row_bits; };
+  if (std::ranges::adjacent_find(sorted, may_be_equal) == sorted.end()) return Groups(keys.size());
   std::vector<uint32_t> first(keys.size());
-  for (uint32_t row = 0; row < keys.size(); ++row) {
-    if (row + kLookAhead < keys.size()) __builtin_prefetch(&slots[keys[row + kLookAhead] & mask]);
-    first[row] = row;
-    if (keys[row] == kNoKey) continue;
-    size_t slot = keys[row] & mask;
-    while (slots[slot] != kFree && keys[slots[slot]] != keys[row]) slot = (slot + 1) & mask;
-    if (slots[slot] == kFree) slots[slot] = row;
-    first[row] = slots[slot];
+  std::iota(first.begin(), first.end(), 0);
+  for (size_t i = 1, start = 0; i < sorted.size(); ++i) {
+    if (!may_be_equal(sorted[start], sorted[i])) {
+      start = i;
+      continue;
+    }
+    size_t equal = start;
+    while (keys[sorted[equal] & row_bits] != keys[sorted[i] & row_bits]) ++equal;
+    first[sorted[i] & row_bits] = sorted[equal] & row_bits;
   }
   return Groups(std::move(first));
 }
@@ -52,6 +59,7 @@ Groups Groups::JoinedWith(const Groups& other) const {
     return row;
   };
   for (uint32_t row = 0; row < rows_; ++row) {
+    if (other.first_[row] == row) continue;
     const uint32_t own = root_of(row);
     const uint32_t others = root_of(other.first_[row]);
     parent[std::max(own, others)] = std::min(own, others);
@@ -64,7 +72,7 @@ Groups Groups::Among(std::span<const size_t> rows) const {
   if (!any_related()) return Groups(rows.size());
   std::vector<uint64_t> keys;
   keys.reserve(rows.size());
-  for (const size_t row : rows) keys.push_back(HashPair(1, first_[row]));
+  for (const size_t row : rows) keys.push_back(uint64_t{first_[row]} + 1);
   return OfEqualKeys(keys);
 }
 

@@ -18,7 +18,7 @@ class Groups {
   // From the first row of each row's group.
   explicit Groups(std::vector<uint32_t> first);
 
-  // Rows with equal keys, which are hashes, form a group. One with kNoKey is by itself.
+  // Rows with equal keys form a group. One with kNoKey is by itself.
   static Groups OfEqualKeys(std::span<const uint64_t> keys);
 
   size_t rows() const { return rows_; }

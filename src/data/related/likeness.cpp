@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <type_traits>
 
 namespace neural::data {
 namespace {
@@ -95,22 +97,26 @@ void Shrink(const Value* picture, ImageShape shape, size_t side, SmallPicture& s
   if (small.shape == shape) return small.values.assign(picture, picture + shape.values());
   small.values.resize(small.shape.values());
   float* out = small.values.data();
-  std::vector<float> line(width * channels);
+  // Bytes are added up as integers, which is several times faster.
+  using Sum = std::conditional_t<std::is_integral_v<Value>, uint32_t, float>;
+  std::vector<Sum> line(width * channels);
+  std::array<size_t, kLargestSmallSide> rights = {};
+  for (size_t x = 0; x < small.shape.width; ++x) rights.at(x) = (x + 1) * width / small.shape.width;
   for (size_t y = 0; y < small.shape.height; ++y) {
     const size_t top = y * height / small.shape.height;
     const size_t bottom = (y + 1) * height / small.shape.height;
-    std::ranges::fill(line, 0.0F);
+    std::ranges::fill(line, Sum{0});
     for (size_t row = top; row < bottom; ++row) {
       const Value* in = picture + row * line.size();
-      for (size_t i = 0; i < line.size(); ++i) line[i] += static_cast<float>(in[i]);
+      std::transform(line.begin(), line.end(), in, line.begin(), std::plus<Sum>());
     }
     for (size_t x = 0, left = 0; x < small.shape.width; ++x) {
-      const size_t right = (x + 1) * width / small.shape.width;
+      const size_t right = rights[x];
       const float share = 1 / static_cast<float>((bottom - top) * (right - left));
       for (size_t channel = 0; channel < channels; ++channel) {
-        float sum = 0;
+        Sum sum = 0;
         for (size_t at = left; at < right; ++at) sum += line[at * channels + channel];
-        *out++ = sum * share;
+        *out++ = static_cast<float>(sum) * share;
       }
       left = right;
     }

@@ -9,8 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/hash.h"
 #include "data/related/likeness.h"
+#include "data/related/quick_hash.h"
+#include "neural/core/random.h"
 
 // Comparing all pairs would take hours. So each picture gets a signature, and is compared only with
 // the few earlier ones that share a whole band of it and most of the rest.
@@ -134,8 +135,7 @@ Groups GroupNearPictures(std::span<const Value* const> pictures, ImageShape shap
     for (size_t i = task * kPicturesInATask; i < end; ++i) {
       Shrink(pictures[i], shape, kSignatureSide, grid);
       signatures[i] = SignatureOf(grid, pairs);
-      hashes[i] =
-          HashBytes({reinterpret_cast<const char*>(pictures[i]), shape.values() * sizeof(Value)});
+      hashes[i] = QuickHash(std::span(pictures[i], shape.values()));
     }
   });
 

@@ -14,6 +14,7 @@
 #include "data/fingerprint.h"
 #include "data/related/copies.h"
 #include "data/related/near_pictures.h"
+#include "data/related/quick_hash.h"
 #include "kernels/sort.h"
 #include "text/words.h"
 #include "workflows/training/rows/named_columns.h"
@@ -24,14 +25,15 @@ namespace {
 using data::Groups;
 
 std::vector<uint64_t> KeysOfCells(const TextColumn& cells) {
-  constexpr size_t kLongestMissingWord = 9;
-  std::vector<uint64_t> keys(cells.rows());
+  std::vector<uint64_t> keys(cells.rows(), Groups::kNoKey);
   for (size_t row = 0; row < keys.size(); ++row) {
-    const std::string_view cell = Trimmed(cells[row]);
-    // No word for a missing value ends in a digit, and most ids do.
-    const bool may_be_missing = cell.empty() || (cell.size() <= kLongestMissingWord &&
-                                                 (cell.back() < '0' || cell.back() > '9'));
-    keys[row] = may_be_missing && IsMissing(cell) ? Groups::kNoKey : HashBytes(cell);
+    const std::string_view cell = cells[row];
+    // Most ids end in a digit, which no word for a missing value does, and have no space to trim.
+    if (!cell.empty() && cell.front() > ' ' && cell.back() >= '0' && cell.back() <= '9') {
+      keys[row] = data::QuickHash(std::span<const char>(cell));
+    } else if (!IsMissing(Trimmed(cell))) {
+      keys[row] = data::QuickHash(std::span<const char>(Trimmed(cell)));
+    }
   }
   return keys;
 }
