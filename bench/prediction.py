@@ -27,7 +27,7 @@ def fashion(folder: Path) -> tuple[list[object], Rows]:
 def table(folder: Path) -> tuple[list[object], Rows]:
     rows = np.random.default_rng(1).normal(50, 10, (10_000, 30)).astype(np.float32)
     np.savez(folder / "table.npz", x=rows, y=rows[:, :3].argmax(axis=1))
-    return [folder / "table.npz"], rows
+    return [folder / "table.npz", "--model", "mlp"], rows
 
 
 def convolutional(network: Network, folder: Path) -> tuple[list[object], Rows]:

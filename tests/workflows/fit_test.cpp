@@ -61,8 +61,8 @@ TEST_F(FitTest, GivesTheModelThatAFileOfTheSameRowsGives) {
   const std::string folder = FolderWithRows();
   Train({.data = {folder + "/rows.csv"}, .out = folder}, options_, pool_);
   const nn::Classifier loaded = formats::LoadModel(folder + "/model.safetensors");
-  const PredictionCounts counts =
-      PredictFile(loaded, {folder + "/rows.csv"}, [](std::string_view /*text*/) {}, pool_);
+  const PredictionCounts counts = PredictFile(
+      loaded, {.data = {folder + "/rows.csv"}}, [](std::string_view /*text*/) {}, pool_);
   std::filesystem::remove_all(folder);
 
   EXPECT_EQ(loaded.Probabilities(rows_),

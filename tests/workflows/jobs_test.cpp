@@ -26,7 +26,9 @@ TEST_F(JobTest, EachReadsThePositiveClassOfItsEvaluation) {
   EXPECT_EQ(Evaluate({{path_}, {}, of_spam_}, pool_).evaluation.areas.roc_auc, 0.75);
   EXPECT_EQ(ChooseThreshold({{path_}, {}, of_spam_, {metrics::Goal::kBestF1}}, pool_).threshold,
             0.4);
-  EXPECT_EQ(Compare({path_, path_, {}, {of_spam_}}, pool_).b.evaluation.areas.roc_auc, 0.75);
+  EXPECT_EQ(
+      CompareAndCheck({path_, path_, {}, {of_spam_}}, pool_).comparison.b.evaluation.areas.roc_auc,
+      0.75);
 }
 
 TEST_F(JobTest, ABoundedEvaluationCountsAtItsGates) {

@@ -16,7 +16,8 @@ struct SmallPicture {
 
 inline constexpr size_t kLargestSmallSide = 32;
 
-// To at most `side` pixels each way, up to that limit. `Value` is uint8_t or float. `small` keeps its memory.
+// To at most `side` pixels each way, up to that limit. `Value` is uint8_t or float. `small` keeps
+// its memory.
 template <typename Value>
 void Shrink(const Value* picture, ImageShape shape, size_t side, SmallPicture& small);
 

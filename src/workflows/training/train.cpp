@@ -77,9 +77,15 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
   // Bare names: the report is sent on, and should not tell where the folder lies.
   FinishedRun finished = std::move(run).Finish(kHoldoutFile, kPredictionsFile, progress);
   std::map<std::string, std::string> tables;
-  if (writes.holdout)
-    tables[kHoldoutFile] = ResultCsv(finished.holdout, DescribeHoldout(setup, files));
-  if (writes.predictions) tables[kPredictionsFile] = ResultCsv(finished.test, of_test);
+  if (auto& holdout = finished.result.holdout) {
+    const std::vector<TextColumn> of_holdout = DescribeHoldout(setup, files);
+    tables[kHoldoutFile] = ResultCsv(finished.holdout, of_holdout);
+    holdout->has_related_rows = TellOfRelatedRows(of_holdout);
+  }
+  if (auto& on_test = finished.result.test) {
+    tables[kPredictionsFile] = ResultCsv(finished.test, of_test);
+    on_test->has_related_rows = TellOfRelatedRows(of_test);
+  }
   folder.Publish(finished.result, tables,
                  TrainingPage(files.data.front(), setup, test, finished.result, pool));
   return std::move(finished.result);

@@ -1,6 +1,8 @@
 """A run replaces only what an earlier run wrote, and never a certified model."""
 
+import fcntl
 import json
+import os
 
 import pytest
 
@@ -24,6 +26,15 @@ def test_a_model_with_a_policy_is_kept(neural, pets, contents):
     assert "holds a policy" in message and "--overwrite" in message and contents("run") == before
     neural(*TRAIN, "--overwrite")
     assert contents("run")["model.safetensors"] != before["model.safetensors"]
+
+
+def test_no_policy_is_saved_into_a_folder_that_a_run_holds(neural, pets, contents, tmp_path):
+    neural(*TRAIN)
+    before, folder = contents("run"), os.open(tmp_path / "run", os.O_RDONLY)
+    fcntl.flock(folder, fcntl.LOCK_EX)
+    message = neural.error("threshold", "run/holdout.csv", "--coverage", 0.5, "--save-to", MODEL)
+    os.close(folder)
+    assert "training" in message and contents("run") == before
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -51,6 +62,8 @@ def test_the_run_of_an_earlier_release_is_replaced(neural, pets, contents, read,
     del history["checksums"]
     (tmp_path / "run/history.json").write_text(json.dumps(history))
     assert "holdout.csv" in neural.error(*TRAIN)
-    read("run/holdout.csv").drop(columns="unusual").to_csv(tmp_path / "run/holdout.csv", index=False)
+    read("run/holdout.csv").drop(columns="unusual").to_csv(
+        tmp_path / "run/holdout.csv", index=False
+    )
     neural(*TRAIN, "--holdout", 0)
     assert "holdout.csv" not in contents("run")

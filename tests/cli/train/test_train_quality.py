@@ -79,7 +79,7 @@ def test_tables_match_scikit_learn(neural, shared, name, separator, label, ids):
         frame.iloc[test].to_csv(neural.folder / "test.csv", index=False)
         result = neural.json("train", "train.csv", "--test", "test.csv", *flags)
         ours.append(result["test"]["accuracy"])
-        # The peer trains on all of these rows, while we hold a tenth out.
+        # The peer trains on all of these rows, while we hold some out.
         peer = scaled_mlp(seed).fit(x.iloc[train], y.iloc[train])
         theirs.append(peer.score(x.iloc[test], y.iloc[test]))
     print(f"neural {np.mean(ours):.2%}, scikit-learn {np.mean(theirs):.2%}")

@@ -64,6 +64,7 @@ def test_a_group_stays_on_one_side(neural, train, rows, random, tmp_path, name, 
     assert result["split"]["groups"] == [name] and len(holdout) > 110
     assert parts_none(rows, rows[name], holdout)
     assert list(holdout[name]) == list(holdout[f"group:{name}"]) == list(rows[name][holdout.n])
+    assert '"related":true' in (tmp_path / "run/report.html").read_text()
     rows[["a", "b", "c"]].to_csv(tmp_path / "new.csv", index=False)
     neural("predict", MODEL, "new.csv")
 
@@ -217,7 +218,10 @@ def test_brightened_pictures_stay_with_their_original(neural, random, read, tmp_
     for i in range(30):
         picture = smooth_picture(random)
         for gain in 0.8, 1, 1.2:
-            save(ImageEnhance.Brightness(picture).enhance(gain), tmp_path / f"p/{i % 2}/{i}-{gain}.png")
+            save(
+                ImageEnhance.Brightness(picture).enhance(gain),
+                tmp_path / f"p/{i % 2}/{i}-{gain}.png",
+            )
     assert neural.json("train", "p", *TINY_CNN, "--no-flip")["split"]["duplicate_rows"] == 90
     assert set(read("run/holdout.csv").file.str.split("-").str[0].value_counts()) == {3}
 

@@ -131,6 +131,12 @@ std::vector<TextColumn> DescribeTestSet(const data::RawRows& test, const Trainin
   return columns;
 }
 
+bool TellOfRelatedRows(std::span<const TextColumn> columns) {
+  return std::ranges::any_of(columns, [](const TextColumn& column) {
+    return column.name().starts_with(kGroupMark) || column.name() == kSeenColumn;
+  });
+}
+
 std::string ResultCsv(const Predictions& predictions, std::span<const TextColumn> columns) {
   const std::vector<std::string>& labels = predictions.schema.classes;
   const size_t classes = predictions.score_columns;

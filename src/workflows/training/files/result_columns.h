@@ -26,6 +26,9 @@ std::vector<TextColumn> DescribeTestSet(const data::RawRows& test, const Trainin
                                         const TrainingFiles& files, ThreadPool& pool,
                                         const Progress& progress);
 
+// Whether those columns say that the rows are no plain sample, on which a report could certify.
+bool TellOfRelatedRows(std::span<const TextColumn> columns);
+
 std::string ResultCsv(const Predictions& predictions, std::span<const TextColumn> columns);
 
 }  // namespace neural::workflows
