@@ -2,6 +2,7 @@
 
 #include "model/columns/array_form.h"
 #include "model/columns/column_kind.h"
+#include "model/encoders/embedding.h"
 #include "model/input/model_rows.h"
 #include "model/stored/policy_json.h"
 #include "neural/formats/model_file.h"
@@ -20,21 +21,37 @@ constexpr size_t kValuesInARow = 500;
 data::Rows RawRowsOf(const FloatRows& rows) { return ViewOfRows(rows); }
 data::Rows RawRowsOf(const data::OwnedRows& rows) { return rows; }
 
+// A pretrained encoder has work for all threads in one row.
+ThreadPool PoolToScore(const Classifier& classifier, data::Rows rows, size_t threads) {
+  return PoolFor(
+      classifier.encoder().embedding() != nullptr ? SIZE_MAX : rows.size() * kValuesInARow,
+      threads);
+}
+
+// It can also take minutes, which Ctrl-C must be able to end.
+nn::Scores ScoreInterruptibly(const Classifier& classifier, data::Rows rows, ThreadPool& pool) {
+  Words notes;
+  return classifier.Score(rows, pool, InterruptibleProgress(notes));
+}
+
 template <typename Rows>
 NewArray<double> ProbabilitiesOfRows(const Classifier& classifier, const Rows& rows,
                                      size_t threads) {
   return ToArray(RunWithoutGil([&] {
-    ThreadPool pool = PoolFor(RawRowsOf(rows).size() * kValuesInARow, threads);
-    return classifier.Probabilities(RawRowsOf(rows), pool);
+    ThreadPool pool = PoolToScore(classifier, RawRowsOf(rows), threads);
+    if (classifier.encoder().embedding() == nullptr)
+      return classifier.Probabilities(RawRowsOf(rows), pool);
+    return ScoreInterruptibly(classifier, RawRowsOf(rows), pool).probabilities;
   }));
 }
 
 template <typename Rows>
 NewArray<uint8_t> AcceptedRows(const Classifier& classifier, const Rows& rows, size_t threads) {
   return ToArray(RunWithoutGil([&] {
-    ThreadPool pool = PoolFor(RawRowsOf(rows).size() * kValuesInARow, threads);
+    ThreadPool pool = PoolToScore(classifier, RawRowsOf(rows), threads);
     std::vector<uint8_t> flags;
-    for (const nn::Answer& answer : classifier.Predict(RawRowsOf(rows), pool)) {
+    for (const nn::Answer& answer :
+         classifier.DecideEach(ScoreInterruptibly(classifier, RawRowsOf(rows), pool))) {
       flags.push_back(answer.accepted ? 1 : 0);
     }
     return flags;
@@ -44,8 +61,8 @@ NewArray<uint8_t> AcceptedRows(const Classifier& classifier, const Rows& rows, s
 template <typename Rows>
 NewArray<uint8_t> UnusualRows(const Classifier& classifier, const Rows& rows, size_t threads) {
   return ToArray(RunWithoutGil([&] {
-    ThreadPool pool = PoolFor(RawRowsOf(rows).size() * kValuesInARow, threads);
-    std::vector<uint8_t> flags = classifier.Score(RawRowsOf(rows), pool).unusual;
+    ThreadPool pool = PoolToScore(classifier, RawRowsOf(rows), threads);
+    std::vector<uint8_t> flags = ScoreInterruptibly(classifier, RawRowsOf(rows), pool).unusual;
     flags.resize(RawRowsOf(rows).size());
     return flags;
   }));
@@ -103,6 +120,12 @@ void BindClassifier(nb::module_& module) {
       .def_prop_ro("classes", &Classifier::classes)
       .def_prop_ro("inputs", [](const Classifier& self) { return self.encoder().inputs(); })
       .def_prop_ro("columns", [](const Classifier& self) { return self.encoder().columns(); })
+      .def_prop_ro("encoder",
+                   [](const Classifier& self) -> std::optional<std::string> {
+                     const data::Embedding* embedding = self.encoder().embedding();
+                     if (embedding == nullptr) return std::nullopt;
+                     return embedding->pretrained().identity().source;
+                   })
       .def_prop_ro("hidden", [](const Classifier& self) { return self.spec().hidden; })
       .def_prop_ro("activation",
                    [](const Classifier& self) { return std::string(Name(self.spec().activation)); })

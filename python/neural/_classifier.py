@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ._arguments import PathLike
 from ._network import NetworkClassifier
 from ._pickling import public
 
@@ -132,7 +133,7 @@ class CNNClassifier(NetworkClassifier):
     """The model for pictures, `--model cnn`. It is used as MLPClassifier is.
 
     X has the shape (rows, height, width) or (rows, height, width, channels).
-    Flat rows need `size`.
+    Flat rows need `size`. With an `encoder`, such as "dinov2", it learns from their embeddings.
     """
 
     _MODEL = "cnn"
@@ -141,6 +142,7 @@ class CNNClassifier(NetworkClassifier):
         self,
         blocks: str | None = None,
         *,
+        encoder: PathLike | None = None,
         hidden: int | Sequence[int] | None = None,
         size: int | tuple[int, int] | None = None,
         shift: int | None = None,
@@ -162,6 +164,7 @@ class CNNClassifier(NetworkClassifier):
         threads: int | None = None,
         independent: bool = False,
     ) -> None:
+        self.encoder = encoder
         self.blocks = blocks
         self.hidden = hidden
         self.size = size

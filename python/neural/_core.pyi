@@ -181,6 +181,7 @@ class Classifier:
     inputs: int
     columns: list[InputColumn]
     fingerprint: str
+    encoder: str | None
     hidden: list[int]
     activation: str
     threshold: float | None

@@ -113,6 +113,8 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         estimator = cls()
         if cls._MODEL == "mlp":
             estimator.set_params(hidden=tuple(model.hidden), activation=model.activation)
+        if "encoder" in estimator.get_params():
+            estimator.set_params(encoder=model.encoder)
         estimator._model = model
         estimator.classes_ = values_of_classes(model.classes)
         estimator.n_features_in_ = model.inputs
@@ -252,6 +254,8 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         for name in {"hidden", "categorical", "text", "ignore", "use"} & options.keys():
             if np.isscalar(options[name]):
                 options[name] = [options[name]]
+        if options.get("encoder") is not None:
+            options["encoder"] = file_path(options["encoder"])
         if options.get("size") is not None:
             options["size"] = "x".join(map(name_of, np.atleast_1d(options["size"])))
         if isinstance(self.random_state, np.random.RandomState | None):

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _core
+from ._arguments import PathLike
 from ._arrays import Array
 from ._categories import is_missing
 from ._network import Fitted, NetworkClassifier
@@ -22,7 +23,8 @@ class TextClassifier(NetworkClassifier):
 
     X is a list, an array or a series of texts, in which None and NaN are empty ones. Or it is a
     frame, which may hold numbers, categories and dates too. Its free text is found as the command
-    finds it, and `text` names further such columns.
+    finds it, and `text` names further such columns. An `encoder`, such as "minilm", adds what a
+    pretrained network knows of their meaning.
     """
 
     _MODEL = "text"
@@ -30,6 +32,7 @@ class TextClassifier(NetworkClassifier):
     def __init__(
         self,
         *,
+        encoder: PathLike | None = None,
         text: str | Sequence[str] | None = None,
         dropout: float | None = None,
         epochs: int | None = None,
@@ -45,6 +48,7 @@ class TextClassifier(NetworkClassifier):
         time: str | None = None,
         independent: bool = False,
     ) -> None:
+        self.encoder = encoder
         self.text = text
         self.dropout = dropout
         self.epochs = epochs

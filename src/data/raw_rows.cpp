@@ -7,6 +7,12 @@
 
 namespace neural::data {
 
+std::vector<uint8_t> RawRows::PixelsAs(size_t row, ImageShape shape) const {
+  if (shape != images.image_shape()) return read_picture(files[row], shape);
+  const std::span<const uint8_t> pixels = images.Pixels(row);
+  return {pixels.begin(), pixels.end()};
+}
+
 std::string PlaceOfRow(const RawTable& table, size_t row) {
   return table.place ? table.place(row) : "row " + std::to_string(row + 1);
 }

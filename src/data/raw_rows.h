@@ -53,6 +53,9 @@ struct RawRows {
   // With --other, 1 for a row of that label, whose entry in `labels` then means nothing.
   std::vector<uint8_t> fits_no_class;
 
+  // Decodes one of `files` again, in any shape with three channels.
+  std::function<std::vector<uint8_t>(const std::string& file, ImageShape shape)> read_picture;
+
   size_t rows() const { return labels.size(); }
   bool are_images() const { return images.image_shape().has_value(); }
   MatrixView<const float> values() const {
@@ -60,6 +63,8 @@ struct RawRows {
     return {owned.data(), rows(), owned.size() / rows()};
   }
   Rows view() const { return {values(), texts}; }  // Not of images.
+  // Of images. Only those that are files can have another shape than their own.
+  std::vector<uint8_t> PixelsAs(size_t row, ImageShape shape) const;
 };
 
 // What there is to train on.

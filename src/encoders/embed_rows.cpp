@@ -33,9 +33,9 @@ class RowEmbedder {
 
   void Run(const std::function<std::string(size_t)>& input) {
     for (size_t begin = 0, end = 0; begin < out_.rows(); begin = end) {
-      Report(begin);
       const size_t each = tokens_ == 0 ? kFirstRoundRows : 1 + kRoundTokens * made_ / tokens_;
       end = std::min(out_.rows(), begin + each * ThreadsOf(means_.pool));
+      if (end - begin < out_.rows()) Report(begin);
       const auto start = std::chrono::steady_clock::now();
       std::vector<std::string> inputs(end - begin);
       std::vector<InputKey> keys(inputs.size());

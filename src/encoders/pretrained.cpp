@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <map>
 #include <utility>
 
 #include "core/stored_json.h"
@@ -69,20 +68,6 @@ std::shared_ptr<const Backbone> OpenExactly(const Identity& wanted, const Progre
               "Restore that encoder, or train again with this one.");
 }
 
-// Columns and models that name one encoder share its memory.
-std::shared_ptr<const Backbone> OpenShared(const Identity& wanted, const Progress& progress) {
-  static std::mutex mutex;
-  static std::map<std::string, std::weak_ptr<const Backbone>> open;
-  const std::string key = IdentityJson(wanted).dump();
-  std::unique_lock lock(mutex);
-  if (auto backbone = open[key].lock()) return backbone;
-  lock.unlock();  // Opening may take a long download.
-  auto backbone = OpenExactly(wanted, progress);
-  lock.lock();
-  open[key] = backbone;
-  return backbone;
-}
-
 }  // namespace
 
 Json IdentityJson(const Identity& identity) {
@@ -115,7 +100,7 @@ Pretrained::Pretrained(Identity identity) : identity_(std::move(identity)) {}
 
 std::shared_ptr<const Backbone> Pretrained::Opened(const Progress& progress) const {
   const std::scoped_lock lock(mutex_);
-  if (!backbone_) backbone_ = OpenShared(identity_, progress);
+  if (!backbone_) backbone_ = OpenExactly(identity_, progress);
   return backbone_;
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/text.h"
 #include "model/columns/feature_layout.h"
+#include "model/encoders/embedding.h"
 #include "model/model_policy.h"
 #include "model/scorers/network_scorer.h"
 #include "neural/core/error.h"
@@ -94,8 +95,8 @@ std::vector<double> Classifier::Probabilities(data::Rows rows, ThreadPool& pool)
   return ScoreOn(&pool, rows, false).probabilities;
 }
 
-Scores Classifier::Score(data::Rows rows, ThreadPool& pool) const {
-  return ScoreOn(&pool, rows, true);
+Scores Classifier::Score(data::Rows rows, ThreadPool& pool, const Progress& progress) const {
+  return ScoreOn(&pool, rows, true, progress);
 }
 
 Answer Classifier::Decide(std::span<const double> probabilities) const {
@@ -123,8 +124,12 @@ std::vector<Answer> Classifier::DecideEach(const Scores& scores,
   return answers;
 }
 
-Scores Classifier::ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate) const {
+Scores Classifier::ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate,
+                           const Progress& progress) const {
   encoder_.Check(rows);
+  const data::Embedding* embedding = encoder_.embedding();
+  const Tensor embeddings =
+      embedding != nullptr ? embedding->Of(encoder_, rows, pool, progress) : Tensor();
   Scores scores{std::vector<double>(rows.size() * classes_.size()),
                 std::vector<uint8_t>(with_gate && has_gate() ? rows.size() : 0)};
   // A block goes from raw values to probabilities on one core, while it is in that core's cache.
@@ -132,7 +137,8 @@ Scores Classifier::ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate) co
       std::min(scorer_->RowsAtOnce(rows.size(), pool), encoder_.rows_at_once());
   const auto score_block = [&](size_t block) {
     const size_t first = block * block_rows;
-    ScoreBlock(rows.Slice(first, std::min(first + block_rows, rows.size())), first, scores);
+    ScoreBlock(rows.Slice(first, std::min(first + block_rows, rows.size())), embeddings, first,
+               scores);
   };
   const size_t blocks = (rows.size() + block_rows - 1) / block_rows;
   if (pool != nullptr) {
@@ -143,9 +149,11 @@ Scores Classifier::ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate) co
   return scores;
 }
 
-// The rows are those of `scores` from `first` on.
-void Classifier::ScoreBlock(data::Rows rows, size_t first, Scores& scores) const {
-  const data::Features features = encoder_.Encode(rows);
+// The rows are those of `embeddings` and `scores` from `first` on.
+void Classifier::ScoreBlock(data::Rows rows, MatrixView<const float> embeddings, size_t first,
+                            Scores& scores) const {
+  data::Features features = encoder_.Encode(rows);
+  features.embedding = embeddings.Rows(first, first + rows.size());
   const Tensor logits = scorer_->Logits(features);
   const std::vector<uint8_t> unusual =
       scores.unusual.empty() ? std::vector<uint8_t>() : encoder_.FindUnusual(rows);

@@ -13,13 +13,16 @@ Scores ScoreRawRows(const Classifier& classifier, const data::RawRows& rows,
   Scores all;
   std::vector<float> values;
   for (size_t first = 0; first < chosen.size(); first += step) {
-    values.clear();
-    const auto append = [&values](auto row) {
-      values.insert(values.end(), row.begin(), row.end());
-    };
-    for (const size_t row : chosen.subspan(first, std::min(step, chosen.size() - first))) {
-      rows.are_images() ? append(rows.images.Pixels(row)) : append(rows.values().Row(row));
-    }
+    values.resize(std::min(step, chosen.size() - first) * width);
+    pool.ParallelFor(values.size() / width, [&](size_t i) {
+      const size_t row = chosen[first + i];
+      if (rows.are_images()) {
+        std::ranges::copy(rows.PixelsAs(row, *classifier.encoder().image_shape()),
+                          &values[i * width]);
+      } else {
+        std::ranges::copy(rows.values().Row(row), &values[i * width]);
+      }
+    });
     const Scores some =
         classifier.Score({{values.data(), values.size() / width, width}, rows.texts}, pool);
     all.probabilities.insert(all.probabilities.end(), some.probabilities.begin(),

@@ -60,6 +60,8 @@ void Declare(OptionList& list, workflows::TrainingOptions& options) {
   DeclareSplit(list, options);
   list.Group("Training (defaults that are not shown depend on the data)");
   list.Add("model", "NAME", options.model, workflows::ParseModel, "mlp, cnn, ensemble or text");
+  list.Add("encoder", "NAME", options.encoder,
+           "A pretrained network: minilm, multilingual, dinov2, a repository or a folder");
   list.Add("members", "N", options.members, "How many networks an ensemble has");
   list.Add("hidden", "N,N", options.hidden, "The widths of the hidden layers (mlp: 300)");
   list.Add("activation", "NAME", options.activation, nn::ParseActivation,

@@ -114,14 +114,16 @@ TEST(SoftmaxRowsBase2, IsLikeAPlainLoopAtAnySize) {
   }
 }
 
-TEST(Transpose, SwapsRowsAndColumnsAndWritesNothingElse) {
+TEST(PackPanels, MakesRowsColumnsAndFillsUpWithTheLast) {
   Random random(4, 5);
-  testing::RandomMatrix values(37, 21, random);
+  testing::RandomMatrix rows(37, 20, random);
   testing::OnEveryTarget([&] {
-    Tensor out({22, 40});
-    Transpose(values.view(), out.view());
-    for (size_t i = 0; i < out.size(); ++i) {
-      ASSERT_EQ(out(i / 40, i % 40), i / 40 < 21 && i % 40 < 37 ? values(i % 40, i / 40) : 0);
+    Tensor panels({3, 20, kPanelColumns});
+    PackPanels(rows.view(), &panels(0, 0));
+    for (size_t row = 0; row < 48; ++row) {
+      for (size_t term = 0; term < 20; ++term) {
+        ASSERT_EQ(panels(row / 16, term * 16 + row % 16), rows(std::min<size_t>(row, 36), term));
+      }
     }
   });
 }

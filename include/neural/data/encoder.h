@@ -18,6 +18,7 @@
 namespace neural::data {
 
 class ColumnKind;
+class Embedding;
 class FeatureLayout;
 struct Features;
 
@@ -67,6 +68,11 @@ class Encoder {
   // Set where a row is one picture.
   std::optional<ImageShape> image_shape() const;
 
+  // Null unless a pretrained encoder reads the picture or the free texts. A picture then has no
+  // dense features.
+  const Embedding* embedding() const { return embedding_.get(); }
+  void set_embedding(std::shared_ptr<const Embedding> embedding);
+
   // It changes no feature: by it, readers refuse arrays of another shape or scale.
   const std::optional<ArrayForm>& array_form() const { return array_form_; }
   void set_array_form(ArrayForm form) { array_form_ = std::move(form); }
@@ -101,6 +107,7 @@ class Encoder {
   std::vector<InputColumn> columns_;
   std::vector<size_t> starts_;  // Of each column's values in a raw row, and then their end.
   std::shared_ptr<const FeatureLayout> layout_;
+  std::shared_ptr<const Embedding> embedding_;
   std::optional<ArrayForm> array_form_;
   std::optional<PixelRange> pixel_range_;
   size_t rows_at_once_ = SIZE_MAX;

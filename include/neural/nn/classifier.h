@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
 #include "neural/data/encoder.h"
 #include "neural/nn/network.h"
@@ -94,7 +95,8 @@ class Classifier {
   std::vector<Answer> Predict(data::Rows rows, ThreadPool& pool) const;
   std::vector<double> Probabilities(data::Rows rows) const;  // [rows][classes]
   std::vector<double> Probabilities(data::Rows rows, ThreadPool& pool) const;
-  Scores Score(data::Rows rows, ThreadPool& pool) const;
+  // `progress` hears of a pretrained encoder's download and work.
+  Scores Score(data::Rows rows, ThreadPool& pool, const Progress& progress = {}) const;
 
   // With each row's slice, which a policy with a threshold for each slice cannot do without.
   std::vector<Answer> Predict(data::Rows rows, std::span<const std::string> slices,
@@ -103,12 +105,15 @@ class Classifier {
   // The answer for one row of Probabilities(), which come before a policy's calibration. Of equal
   // probabilities the first wins. It cannot see whether the row is unusual.
   Answer Decide(std::span<const double> probabilities) const;
-
- private:
-  Scores ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate) const;
-  void ScoreBlock(data::Rows rows, size_t first, Scores& scores) const;
+  // What Predict answers for the rows of these scores.
   std::vector<Answer> DecideEach(const Scores& scores,
                                  std::span<const std::string> slices = {}) const;
+
+ private:
+  Scores ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate,
+                 const Progress& progress = {}) const;
+  void ScoreBlock(data::Rows rows, MatrixView<const float> embeddings, size_t first,
+                  Scores& scores) const;
 
   data::Encoder encoder_;
   std::shared_ptr<const Scorer> scorer_;

@@ -77,6 +77,10 @@ struct TrainingOptions {
 
   // The label of rows that fit no class. They are not learnt, and are measured as wrong answers.
   std::optional<std::string> other;
+
+  // A frozen network that reads the texts or the pictures: "minilm", "multilingual" or "dinov2", a
+  // repository of the Hugging Face hub, or a folder. See docs/encoders.md.
+  std::optional<std::string> encoder;
 };
 
 // What does not apply to a run is undefined.

@@ -35,8 +35,10 @@ Dinov2Settings ReadDinov2Settings(EncoderFiles& files) {
         config, SizeSetting(config, "hidden_size", 2048) * SizeSetting(config, "mlp_ratio", 4));
     settings.patch = SizeSetting(config, "patch_size", kSide);
     settings.stored_grid = SizeSetting(config, "image_size", 2048) / settings.patch;
-    if (kSide % settings.patch != 0 || settings.patch < 7 || settings.stored_grid == 0) {
-      throw Error(fmt::format("patch_size must divide {}, and be from 7 to image_size.", kSide));
+    if (kSide % settings.patch != 0 || settings.patch % 2 != 0 || settings.patch < 8 ||
+        settings.stored_grid == 0) {
+      throw Error(
+          fmt::format("patch_size must be even, divide {}, and be from 8 to image_size.", kSide));
     }
   });
   ReadSettings(files, "preprocessor_config.json", [&settings](const Json& config) {
@@ -90,14 +92,21 @@ Tensor StartingTokens(const WeightsFile& file, const Dinov2Settings& settings) {
   return tokens;
 }
 
+DenseLayer ReadPatchLayer(const WeightsFile& file, const Dinov2Settings& settings) {
+  const std::string stem = "embeddings.patch_embeddings.projection.";
+  const size_t width = settings.shape.width;
+  const auto weights =
+      file.Read(stem + "weight", {width, kColours, settings.patch, settings.patch});
+  WeightMemory memory(weights.size());
+  return {weights, file.Read(stem + "bias", {width}), memory};
+}
+
 class Dinov2 final : public Backbone {
  public:
   Dinov2(const Dinov2Settings& settings, const WeightsFile& file)
       : settings_(settings),
         start_(StartingTokens(file, settings)),
-        patches_(file.Read("embeddings.patch_embeddings.projection.weight",
-                           {start_.columns(), kColours, settings.patch, settings.patch}),
-                 file.Read("embeddings.patch_embeddings.projection.bias", {start_.columns()})),
+        patches_(ReadPatchLayer(file, settings)),
         layers_(file, settings.shape,
                 {.normalizes_first = true,
                  .attention = "attention.attention.",

@@ -9,6 +9,7 @@
 #include <numbers>
 #include <utility>
 
+#include "core/os/machine.h"
 #include "encoders/networks/parallel.h"
 #include "neural/core/tensor.h"
 
@@ -66,16 +67,13 @@ void Attend(MatrixView<const float> queries, MatrixView<const float> keys,
   const size_t size = keys.columns();
   const size_t padded = WholePanels(tokens);
 
-  // The keys become columns. Below them goes a bias that rules out the padding.
-  const MatrixView<float> columns = Scratch(key_memory, size + 1, padded);
-  for (size_t i = 0; i <= size; ++i) {
-    std::fill_n(&columns(i, padded - kPanelColumns), kPanelColumns, i < size ? 0 : -1e30F);
-  }
-  std::fill_n(&columns(size, 0), tokens, 0);
-  kernels::Transpose(keys, columns);
+  float* const panels = Scratch(key_memory, 1, (size + 1) * padded).data();
+  kernels::PackPanels(keys, panels);
+  float* const rules_out_padding = panels + size * padded;
+  std::fill(std::fill_n(rules_out_padding, tokens, 0), rules_out_padding + padded, -1e30F);
 
   const MatrixView<float> scores = Scratch(score_memory, tokens, padded);
-  kernels::Project(queries, {columns.data(), columns.stride(), kPanelColumns}, &columns(size, 0),
+  kernels::Project(queries, {panels, kPanelColumns, size * kPanelColumns}, rules_out_padding,
                    Ending::kStore, scores);
   kernels::SoftmaxRowsBase2(scores);
   kernels::Project(scores.Columns(0, tokens), {values.data(), values.stride(), kPanelColumns},
@@ -100,17 +98,23 @@ void AttendEach(MatrixView<const float> joined, std::span<const size_t> ends, si
 
 }  // namespace
 
-DenseLayer::DenseLayer(std::span<const float> weights, std::vector<float> bias)
-    : bias_(std::move(bias)) {
-  // The kernel fetches a little past the end.
+WeightMemory::WeightMemory(size_t values) {
+  // With a page to spare, since the kernel fetches a little past the end.
+  const size_t bytes = (values * sizeof(float) / kHugePageBytes + 2) * kHugePageBytes;
+  block_.reset(static_cast<float*>(std::aligned_alloc(kHugePageBytes, bytes)), std::free);
+  if (!block_) throw std::bad_alloc();
+  PreferHugePages(block_.get(), bytes);
+}
+
+std::shared_ptr<float> WeightMemory::Take(size_t values) {
+  return {block_, block_.get() + std::exchange(taken_, taken_ + values)};
+}
+
+DenseLayer::DenseLayer(std::span<const float> weights, std::vector<float> bias,
+                       WeightMemory& memory)
+    : panels_(memory.Take(weights.size())), bias_(std::move(bias)) {
   const size_t inputs = weights.size() / bias_.size();
-  const size_t bytes = (weights.size() + 4 * kPanelColumns * inputs) * sizeof(float);
-  panels_.reset(static_cast<float*>(std::aligned_alloc(64, bytes)), std::free);
-  if (!panels_) throw std::bad_alloc();
-  for (size_t first = 0; first < bias_.size(); first += kPanelColumns) {
-    kernels::Transpose({&weights[first * inputs], kPanelColumns, inputs},
-                       {panels_.get() + first * inputs, inputs, kPanelColumns});
-  }
+  kernels::PackPanels({weights.data(), bias_.size(), inputs}, panels_.get());
 }
 
 void DenseLayer::Apply(MatrixView<const float> in, Ending ending, MatrixView<float> out,
@@ -135,20 +139,23 @@ Transformer::Transformer(const WeightsFile& file, const TransformerShape& shape,
   const double head_size = static_cast<double>(width) / static_cast<double>(shape.heads);
   const std::vector query_scale(width,
                                 static_cast<float>(std::numbers::log2e / std::sqrt(head_size)));
+  // Whatever the shape claims, the file holds no more than a value for each two bytes.
+  WeightMemory memory(
+      std::min(shape.layers * width * (4 * width + 2 * shape.hidden), file.bytes() / 2));
   for (size_t index = 0; index < shape.layers; ++index) {
     const std::string stem = fmt::format("encoder.layer.{}.", index);
     const auto dense = [&](const std::string& name, size_t inputs, size_t outputs,
                            const std::string& scale) {
       StoredDense stored(file, stem + name, inputs, outputs);
       if (!scale.empty()) stored.ScaleOutputs(file.Read(stem + scale, {outputs}));
-      return DenseLayer(stored.weights, std::move(stored.bias));
+      return DenseLayer(stored.weights, std::move(stored.bias), memory);
     };
     StoredDense joined(file, stem + plan.attention + "query", width, width);
     joined.ScaleOutputs(query_scale);
     joined.Append({file, stem + plan.attention + "key", width, width});
     joined.Append({file, stem + plan.attention + "value", width, width});
     layers_.push_back({
-        .query_key_value = {joined.weights, joined.bias},
+        .query_key_value = {joined.weights, joined.bias, memory},
         .mix = dense("attention.output.dense", width, width, plan.attention_scale),
         .attention_norm = {file, stem + plan.attention_norm, width, shape.epsilon},
         .widen = dense(plan.widen, width, shape.hidden, ""),

@@ -13,12 +13,25 @@
 
 namespace neural::encoders {
 
+// One block for the weights of several layers, on large pages where the system has them.
+class WeightMemory {
+ public:
+  explicit WeightMemory(size_t values);
+
+  // The next values, which must be whole cache lines and within the block. They keep it alive.
+  std::shared_ptr<float> Take(size_t values);
+
+ private:
+  std::shared_ptr<float> block_;
+  size_t taken_ = 0;
+};
+
 // A linear layer, with its weights in the order in which the kernel reads them.
 class DenseLayer {
  public:
   DenseLayer() = default;
   // `weights` is [outputs][inputs], as PyTorch has it. The outputs are whole panels.
-  DenseLayer(std::span<const float> weights, std::vector<float> bias);
+  DenseLayer(std::span<const float> weights, std::vector<float> bias, WeightMemory& memory);
 
   // Threads of the pool, which may be null, each take some of the outputs.
   void Apply(MatrixView<const float> in, kernels::Ending ending, MatrixView<float> out,

@@ -8,6 +8,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/multiply_blocks-inl.h"
 #include "kernels/transformer/powers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -58,6 +59,13 @@ void SoftmaxRowsBase2(const MatrixView<float> values) {
   }
 }
 
+void PackPanels(const MatrixView<const float> rows, float* panels) {
+  for (size_t first = 0; first < rows.rows(); first += kPanelColumns) {
+    PackTransposed(rows.Rows(first, std::min(first + kPanelColumns, rows.rows())), kPanelColumns,
+                   panels + first * rows.columns());
+  }
+}
+
 }  // namespace neural::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -65,6 +73,7 @@ HWY_AFTER_NAMESPACE();
 namespace neural::kernels {
 
 HWY_EXPORT(NormalizeRows);
+HWY_EXPORT(PackPanels);
 HWY_EXPORT(SoftmaxRowsBase2);
 
 void NormalizeRows(MatrixView<const float> values, const float* scale, const float* shift,
@@ -74,14 +83,8 @@ void NormalizeRows(MatrixView<const float> values, const float* scale, const flo
 
 void SoftmaxRowsBase2(MatrixView<float> values) { HWY_DYNAMIC_DISPATCH(SoftmaxRowsBase2)(values); }
 
-void Transpose(const MatrixView<const float> values, const MatrixView<float> out) {
-  // A few rows at a time, so that each cache line is written whole.
-  for (size_t first = 0; first < values.rows(); first += kPanelColumns) {
-    const size_t end = std::min(first + kPanelColumns, values.rows());
-    for (size_t column = 0; column < values.columns(); ++column) {
-      for (size_t row = first; row < end; ++row) out(column, row) = values(row, column);
-    }
-  }
+void PackPanels(MatrixView<const float> rows, float* panels) {
+  HWY_DYNAMIC_DISPATCH(PackPanels)(rows, panels);
 }
 
 }  // namespace neural::kernels

@@ -39,7 +39,8 @@ void NormalizeRows(MatrixView<const float> values, const float* scale, const flo
 // Replaces each value x by 2^x, over the sum of those in its row.
 void SoftmaxRowsBase2(MatrixView<float> values);
 
-// out(column, row) = values(row, column), for any sizes.
-void Transpose(MatrixView<const float> values, MatrixView<float> out);
+// Makes each row a column of a right factor, whose panels it writes one after the other. The last
+// row fills up the last panel. Rows hold a multiple of 4 values, and `panels` starts a cache line.
+void PackPanels(MatrixView<const float> rows, float* panels);
 
 }  // namespace neural::kernels

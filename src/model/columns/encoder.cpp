@@ -55,7 +55,7 @@ Encoder::Encoder(std::vector<InputColumn> columns) : columns_(std::move(columns)
   if (features() > kMostlyZeros * layout_->packing().width()) {
     rows_at_once_ = std::min(rows_at_once_, std::max(kFeaturesInCache / features(), kFewestRows));
   }
-  if (features() == 0 && layout_->embedding() == 0 && layout_->sparse().empty()) {
+  if (features() == 0 && layout_->sparse().empty()) {
     throw Error("No column gives a feature to learn from.",
                 "Beside the label, give a column of numbers, or of texts that repeat.");
   }
@@ -68,6 +68,12 @@ size_t Encoder::features() const { return layout_->packing().features; }
 
 std::optional<ImageShape> Encoder::image_shape() const {
   return columns_.front().kind->image_shape();
+}
+
+void Encoder::set_embedding(std::shared_ptr<const Embedding> embedding) {
+  embedding_ = std::move(embedding);
+  if (image_shape())
+    layout_ = std::make_shared<const FeatureLayout>(std::span<const InputColumn>());
 }
 
 OwnedRows Encoder::Read(const std::vector<std::vector<std::string>>& cells) const {
@@ -119,7 +125,7 @@ Cells Encoder::CellsOf(Rows rows, size_t column) const {
 Features Encoder::Encode(Rows rows) const {
   Features encoded{.rows = rows.size(), .dense = Tensor({rows.size(), features()})};
   EncodeDense(rows, encoded.dense.view());
-  layout_->WriteOthers(*this, rows, encoded);
+  layout_->WriteSparse(*this, rows, encoded);
   return encoded;
 }
 

@@ -40,7 +40,7 @@ FeatureLayout::FeatureLayout(std::span<const InputColumn> columns) {
     placed.push_back({placed.size(), places, places});
   }
   for (const Block block : {Block::kNumbers, Block::kMarks, Block::kCategories, Block::kCycles,
-                            Block::kRamps, Block::kEmbedding, Block::kSparse}) {
+                            Block::kRamps, Block::kSparse}) {
     for (Column& column : placed) {
       for (size_t i = 0; i < column.spread.size(); ++i) {
         if (parts[column.index][i].block != block) continue;
@@ -57,7 +57,7 @@ FeatureWriter::Place FeatureLayout::Reserve(const FeaturePart& part) {
     sparse_.push_back(part.count);
     return {part.block, sparse_.size() - 1, part.count};
   }
-  size_t& used = part.block == Block::kEmbedding ? embedding_ : packing_.features;
+  size_t& used = packing_.features;
   const size_t first = std::exchange(used, used + part.count);
   if (part.block < Block::kCategories) packing_.plain = used;
   if (!IsGroup(part.block)) return {part.block, first, part.count};
@@ -81,7 +81,7 @@ void FeatureLayout::Sort(std::span<const InputColumn> columns, std::vector<Colum
       runs_.back().centers.push_back(number->features().center);
       runs_.back().scales.push_back(number->features().scale);
     } else if (!column.spread.empty()) {
-      const bool is_dense = column.spread.front().block < Block::kEmbedding;
+      const bool is_dense = column.spread.front().block != Block::kSparse;
       (is_dense ? dense_ : others_).push_back(std::move(column));
     }
     continues_run = is_scaled;
@@ -122,10 +122,9 @@ void FeatureLayout::WriteDense(const Encoder& encoder, Rows rows, MatrixView<flo
   }
 }
 
-void FeatureLayout::WriteOthers(const Encoder& encoder, Rows rows, Features& out) const {
-  out.embedding = Tensor({rows.size(), embedding_});
+void FeatureLayout::WriteSparse(const Encoder& encoder, Rows rows, Features& out) const {
   out.sparse.assign(sparse_.size(), {});
-  const FeatureWriter::Targets targets{{}, out.embedding.view(), out.sparse};
+  const FeatureWriter::Targets targets{{}, out.sparse};
   for (const Column& column : others_) {
     encoder.columns()[column.index].kind->Encode(encoder.CellsOf(rows, column.index),
                                                  {targets, column.spread});

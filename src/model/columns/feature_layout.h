@@ -15,16 +15,14 @@ class FeatureLayout {
  public:
   explicit FeatureLayout(std::span<const InputColumn> columns);
 
-  const Packing& packing() const { return packing_; }  // Of the dense features.
-  size_t embedding() const { return embedding_; }
+  const Packing& packing() const { return packing_; }            // Of the dense features.
   const std::vector<size_t>& sparse() const { return sparse_; }  // The count of each such part.
 
   // `encoder` is the one of these columns. `out` is [rows][packing().width()] for the first, and
   // [rows][packing().features] for the second.
   void WritePacked(const Encoder& encoder, Rows rows, MatrixView<float> out) const;
   void WriteDense(const Encoder& encoder, Rows rows, MatrixView<float> out) const;
-  // The embedding and the sparse parts.
-  void WriteOthers(const Encoder& encoder, Rows rows, Features& out) const;
+  void WriteSparse(const Encoder& encoder, Rows rows, Features& out) const;
 
  private:
   struct Column {
@@ -46,7 +44,6 @@ class FeatureLayout {
   void WriteScaledRuns(Rows rows, MatrixView<float> out) const;
 
   Packing packing_;
-  size_t embedding_ = 0;
   std::vector<size_t> sparse_;
   // Each column with features is in one of these three.
   std::vector<ScaledRun> runs_;

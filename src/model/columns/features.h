@@ -22,7 +22,6 @@ enum class Block {
   // Dense, and written as one number: a position among knots. See NumberFeatures.
   kRamps,
   // Beside the dense ones, for scorers that are no plain network.
-  kEmbedding,
   kSparse,
 };
 
@@ -46,9 +45,9 @@ struct SparseRows {
 // What a scorer is given of some rows.
 struct Features {
   size_t rows = 0;
-  Tensor dense;                    // [rows][Encoder::features()]
-  Tensor embedding;                // [rows][the counts of all kEmbedding parts]
-  std::vector<SparseRows> sparse;  // One for each kSparse part, in the order of the columns.
+  Tensor dense;                       // [rows][Encoder::features()]
+  std::vector<SparseRows> sparse;     // One for each kSparse part, in the order of the columns.
+  MatrixView<const float> embedding;  // Of Encoder::embedding(). Encode leaves it empty.
 };
 
 // Where one column writes the features of some rows. `part` is an index into its parts().
@@ -56,12 +55,11 @@ class FeatureWriter {
  public:
   struct Place {
     Block block;
-    size_t first;  // In the dense features, in the embedding, or among the sparse parts.
+    size_t first;  // In the dense features, or among the sparse parts.
     size_t count;
   };
   struct Targets {
     MatrixView<float> dense;
-    MatrixView<float> embedding;
     std::span<SparseRows> sparse;
   };
 
@@ -70,9 +68,8 @@ class FeatureWriter {
 
   // [rows][count], or [rows][1] in a block that is written as one number. All must be filled.
   MatrixView<float> Dense(size_t part) const {
-    const auto [block, first, count] = places_[part];
-    return (block == Block::kEmbedding ? targets_.embedding : targets_.dense)
-        .Columns(first, first + count);
+    const Place& place = places_[part];
+    return targets_.dense.Columns(place.first, place.first + place.count);
   }
   // It is empty, and takes each row in turn.
   SparseRows& Sparse(size_t part) const { return targets_.sparse[places_[part].first]; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct EncodingOptions {
   Encoding encoding = Encoding::kTamed;
   std::span<const size_t> validation;  // Ascending. An outlier in these rows is tamed too.
   ThreadPool* pool = nullptr;
+  std::optional<ImageShape> picture_shape;  // If the model takes another than the images have.
 };
 
 // What each kind of column is fitted with. A kind takes all of its columns in one call, since they

@@ -84,9 +84,10 @@ void FitPictureColumn(Fitting& fitting) {
   const BlankTest test{images.image_shape()->channels};
   const auto blanks = std::ranges::count_if(
       fitting.training, [&](size_t row) { return test.IsBlank(images.Pixels(row)); });
-  fitting.kinds.front() = std::make_shared<PictureColumn>(
-      *images.image_shape(), ChoosePixelScaling(images.Subset(fitting.training)),
-      IsTooRareToLearn(blanks, fitting.training.size()));
+  fitting.kinds.front() =
+      std::make_shared<PictureColumn>(fitting.options.picture_shape.value_or(*images.image_shape()),
+                                      ChoosePixelScaling(images.Subset(fitting.training)),
+                                      IsTooRareToLearn(blanks, fitting.training.size()));
 }
 
 ColumnKindPtr LoadPictureColumn(const Json& stored, const TensorsIn& /*tensors*/) {

@@ -152,12 +152,16 @@ std::vector<int32_t> LabelsOfPictures(std::span<const PictureFile> files,
 }
 
 data::RawRows RowsOfPictures(const std::string& folder, std::span<const PictureFile> files,
-                             std::vector<uint8_t> pixels, data::ImageShape shape,
+                             std::vector<uint8_t> pixels, const PictureForm& form,
                              const std::vector<std::string>& classes) {
   data::RawRows rows{.labels = LabelsOfPictures(files, classes)};
-  rows.images = data::Dataset(std::move(pixels), shape, rows.labels, classes.size());
+  rows.images = data::Dataset(std::move(pixels), form.shape, rows.labels, classes.size());
   const size_t folder_letters = (std::filesystem::path(folder) / "").string().size();
   for (const PictureFile& file : files) rows.files.push_back(file.path.substr(folder_letters));
+  rows.read_picture = [folder, range = form.range](const std::string& file, data::ImageShape size) {
+    const auto decode = [&](std::string_view bytes) { return DecodePicture(bytes, size, range); };
+    return WithPictureBytes(std::filesystem::path(folder) / file, decode).pixels;
+  };
   return rows;
 }
 
@@ -243,7 +247,8 @@ data::RawTable ReadTrainingPictures(const std::string& folder, std::optional<dat
                             Quoted(table.classes.front())),
                 kSubfolderForEachClass);
   }
-  table.rows = RowsOfPictures(folder, files, std::move(pixels), shape, table.classes);
+  table.rows =
+      RowsOfPictures(folder, files, std::move(pixels), {shape, table.pixel_range}, table.classes);
   table.place = [files = std::move(files)](size_t row) { return Printable(files[row].path); };
   return table;
 }
@@ -253,7 +258,7 @@ data::RawRows ReadTestPictures(const std::string& folder, const PictureForm& for
   std::vector<PictureFile> files = ListLabelledPictures(folder, how.progress);
   LabelsOfPictures(files, classes);  // A stray class is refused before the long wait.
   std::vector<uint8_t> pixels = KeepPictures(folder, files, form, how);
-  return RowsOfPictures(folder, files, std::move(pixels), form.shape, classes);
+  return RowsOfPictures(folder, files, std::move(pixels), form, classes);
 }
 
 }  // namespace neural::io

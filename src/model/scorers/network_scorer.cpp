@@ -7,6 +7,7 @@
 
 #include "core/stored_json.h"
 #include "model/columns/picture.h"
+#include "model/encoders/embedding.h"
 #include "model/file/stored_file.h"
 #include "nn/image/blocks.h"
 
@@ -25,6 +26,10 @@ void ReadBlocks(const Json& stored, size_t file_bytes, NetworkSpec& spec) {
   }
 }
 
+size_t InputsOfNetwork(const data::Encoder& encoder) {
+  return encoder.features() + (encoder.embedding() != nullptr ? encoder.embedding()->width() : 0);
+}
+
 }  // namespace
 
 NetworkScorer::NetworkScorer(Network network) : network_(std::move(network)), predictor_(network_) {
@@ -35,10 +40,10 @@ NetworkScorer::NetworkScorer(Network network) : network_(std::move(network)), pr
 }
 
 void NetworkScorer::CheckFits(const data::Encoder& encoder, size_t classes) const {
-  if (encoder.features() == network_.inputs() && classes == network_.outputs()) return;
+  if (InputsOfNetwork(encoder) == network_.inputs() && classes == network_.outputs()) return;
   throw Error(
       fmt::format("A network of {} inputs and {} outputs does not fit {} features and {} classes.",
-                  network_.inputs(), network_.outputs(), encoder.features(), classes));
+                  network_.inputs(), network_.outputs(), InputsOfNetwork(encoder), classes));
 }
 
 size_t NetworkScorer::RowsAtOnce(size_t rows, const ThreadPool* pool) const {
@@ -46,7 +51,8 @@ size_t NetworkScorer::RowsAtOnce(size_t rows, const ThreadPool* pool) const {
 }
 
 Tensor NetworkScorer::Logits(const data::Features& features) const {
-  return predictor_.Logits(features.dense, nullptr);
+  if (features.embedding.columns() == 0) return predictor_.Logits(features.dense, nullptr);
+  return predictor_.Logits(data::BesideEmbedding(features.embedding, features.dense), nullptr);
 }
 
 Json NetworkScorer::Store(const data::TensorsOut& tensors) const {
@@ -87,7 +93,8 @@ Network ReadNetwork(const Json& stored, const data::TensorsIn& tensors, size_t i
 
 std::shared_ptr<const Scorer> LoadNetworkScorer(const Json& stored, const data::TensorsIn& tensors,
                                                 const data::Encoder& encoder, size_t classes) {
-  return std::make_shared<NetworkScorer>(ReadNetwork(stored, tensors, encoder.features(), classes));
+  return std::make_shared<NetworkScorer>(
+      ReadNetwork(stored, tensors, InputsOfNetwork(encoder), classes));
 }
 
 }  // namespace neural::nn

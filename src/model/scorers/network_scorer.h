@@ -8,7 +8,8 @@
 
 namespace neural::nn {
 
-// One network of the dense features: a perceptron, a convolutional network or a joined ensemble.
+// One network of any embedding and the dense features: a perceptron, a convolutional network or a
+// joined ensemble.
 class NetworkScorer final : public Scorer {
  public:
   // Throws Error unless it was built from a NetworkSpec, which is all that a model file can

@@ -8,6 +8,7 @@
 #include "core/hash.h"
 #include "core/os/atomic_file.h"
 #include "model/columns/number.h"
+#include "model/encoders/embedding.h"
 #include "model/file/stored_file.h"
 #include "model/kinds.h"
 #include "model/stored/old_models.h"
@@ -17,6 +18,8 @@ namespace neural::formats {
 namespace {
 
 constexpr FileKind kModelKind = {"model", 3};
+
+constexpr const char* kPrefixOfEmbedding = "embedding.";
 
 std::string PrefixOfColumn(size_t index) { return fmt::format("column{}.", index + 1); }
 
@@ -43,6 +46,9 @@ Json InputJson(const data::Encoder& encoder, StoredFileWriter& file) {
   Json stored = {{"columns", std::move(columns)}, {"gate", encoder.has_gate()}};
   if (const auto range = encoder.pixel_range())
     stored["pixel_range"] = {range->black, range->white};
+  if (const data::Embedding* embedding = encoder.embedding()) {
+    stored["encoder"] = embedding->Store({file, kPrefixOfEmbedding});
+  }
   if (const auto& form = encoder.array_form()) {
     stored["array"] = {{"sides", form->sides},
                        {"lowest", form->lowest},
@@ -66,6 +72,9 @@ data::Encoder ReadInput(const Json& stored, const SafetensorsReader& file, size_
     const data::PixelRange range{data::AsFloat(ends.at(0)), data::AsFloat(ends.at(1))};
     if (!(range.black < range.white)) throw Damaged("its range of pixels is empty");
     encoder.set_pixel_range(range);
+  }
+  if (stored.contains("encoder")) {
+    data::LoadEmbedding(stored.at("encoder"), {file, kPrefixOfEmbedding, file_bytes}, encoder);
   }
   if (!stored.contains("array")) return encoder;
   const Json& array = stored.at("array");

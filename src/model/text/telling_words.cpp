@@ -9,6 +9,9 @@
 
 #include "core/softmax.h"
 #include "model/columns/column_kind.h"
+#include "model/encoders/embedding.h"
+#include "model/scorers/scorer.h"
+#include "nn/temperature.h"
 #include "text/words.h"
 
 namespace neural::nn {
@@ -76,9 +79,16 @@ void MeasureStrengths(const Classifier& classifier, size_t label, std::span<Cand
     rows.values[i * width + candidates[i].column] = static_cast<float>(texts.rows());
     texts.Add(candidates[i].word);
   }
-  const std::vector<double> probabilities = classifier.Probabilities(rows);
+  data::Features features = classifier.encoder().Encode(rows);
+  // To embed each word would take long, so all get the mean of the training rows, which is 0.
+  const data::Embedding* embedding = classifier.encoder().embedding();
+  const Tensor mean({rows.size(), embedding != nullptr ? embedding->width() : 0});
+  features.embedding = mean;
+  const Tensor logits = classifier.scorer().Logits(features);
+  std::vector<double> probabilities(classifier.classes().size());
   const auto log_odds = [&](size_t row) {
-    const double own = probabilities[row * classifier.classes().size() + label];
+    TemperedSoftmax(logits.view().Row(row), classifier.temperature(), probabilities);
+    const double own = probabilities[label];
     return std::log((own + kLeastProbability) / (1 - own + kLeastProbability));
   };
   for (size_t i = 0; i < candidates.size(); ++i) {

@@ -81,7 +81,7 @@ TrainingResult FitTable(data::RawTable table, TrainingOptions options, ThreadPoo
   const TrainingSetup setup = SetUpTraining(table, std::move(rows), options, pool, progress);
   const data::RawRows no_test;
   CheckOtherLabelOccurs(setup, no_test);
-  TrainingRun run(setup, no_test, pool);
+  TrainingRun run(setup, no_test, pool, progress);
   NotePlan(setup, no_test, progress);
   while (!run.finished()) run.TrainEpoch(progress);
   return std::move(run).Finish("", "", progress).result;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "data/fingerprint.h"
+#include "model/encoders/embedding.h"
 #include "train/diverged.h"
 #include "workflows/training/files/result_columns.h"
 #include "workflows/training/files/run_folder.h"
@@ -21,6 +22,9 @@ RunSettings SettingsOfRun(const TrainingSetup& setup, const TrainingFiles& files
                           uint64_t table_fingerprint, const data::RawRows& test) {
   RunSettings settings = SettingsOf(setup.options);
   settings["--weight"] = files.weight.value_or(kUnsetSetting);
+  if (const data::Embedding* embedding = setup.encoder.embedding()) {
+    settings["encoder data"] = embedding->pretrained().identity().checksum;
+  }
   settings["training data"] = fmt::format("{:016x}", table_fingerprint);
   settings["test data"] = fmt::format("{:016x}", data::Fingerprint(test));
   settings["held-out rows"] = fmt::format(
@@ -62,7 +66,7 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
   const data::RawRows test = ReadTestSet(test_paths, files, setup, pool, progress);
   CheckOtherLabelOccurs(setup, test);
   const std::vector<TextColumn> of_test = DescribeTestSet(test, setup, files, pool, progress);
-  TrainingRun run(setup, test, pool);
+  TrainingRun run(setup, test, pool, progress);
   NotePlan(setup, test, progress);
 
   writes.predictions = test.rows() > 0;

@@ -62,9 +62,14 @@ data::RawRows ReadLabelledTestRows(const std::vector<std::string>& paths,
   const std::vector<std::string>& labels = other ? other->all_labels : table.classes;
   if (io::ArePictures(paths)) {
     const io::PictureParts parts = io::FindPictureParts(paths.front());
-    return io::ReadTestPictures(parts.test.value_or(parts.training),
-                                io::PictureShapeFor(setup.encoder, Printable(paths.front())),
-                                labels, {pool, progress, files.reading.skip_invalid});
+    io::PictureForm form = io::PictureShapeFor(setup.encoder, Printable(paths.front()));
+    // For an encoder they are decoded again as they are needed, so small copies will do here.
+    if (setup.options.encoder && !table.rows.files.empty()) {
+      form.shape.height = table.rows.images.image_shape()->height;
+      form.shape.width = table.rows.images.image_shape()->width;
+    }
+    return io::ReadTestPictures(parts.test.value_or(parts.training), form, labels,
+                                {pool, progress, files.reading.skip_invalid});
   }
   io::DataInput input(
       {.paths = paths, .labels_file = files.test_labels_file, .reading = files.reading},

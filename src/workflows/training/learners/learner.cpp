@@ -6,6 +6,7 @@
 #include "data/picture_arrays.h"
 #include "model/scorers/network_scorer.h"
 #include "workflows/training/learners/ensemble.h"
+#include "workflows/training/learners/text_head.h"
 #include "workflows/training/learners/text_learner.h"
 #include "workflows/training/plan/pictures.h"
 
@@ -15,7 +16,7 @@ namespace {
 nn::NetworkSpec NetworkSpecOf(const TrainingSetup& setup) {
   const bool is_cnn = setup.options.model == Model::kCnn;
   return {
-      .inputs = setup.encoder.features(),
+      .inputs = setup.training.features(),
       .hidden = *setup.options.hidden,
       .outputs = setup.table.classes.size(),
       .activation = setup.options.activation,
@@ -93,7 +94,11 @@ class OneNetwork final : public Learner {
 }  // namespace
 
 std::unique_ptr<Learner> MakeLearner(const TrainingSetup& setup, ThreadPool& pool) {
-  if (setup.options.model == Model::kText) return MakeTextLearner(setup, pool);
+  if (setup.options.model == Model::kText) {
+    std::vector<std::unique_ptr<Learner>> others;
+    if (setup.options.encoder) others.push_back(MakeTextHead(setup, pool));
+    return MakeTextLearner(setup, pool, std::move(others));
+  }
   if (setup.options.model != Model::kEnsemble) return std::make_unique<OneNetwork>(setup, pool);
   return MakeEnsemble(setup, NetworkSpecOf(setup), TrainerOptionsOf(setup), pool);
 }

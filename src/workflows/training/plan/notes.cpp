@@ -10,6 +10,7 @@
 
 #include "core/text.h"
 #include "model/text/text_scorer.h"
+#include "workflows/training/plan/encoders.h"
 #include "workflows/training/plan/pictures.h"
 
 namespace neural::workflows {
@@ -85,18 +86,21 @@ void NotePlan(const TrainingSetup& setup, const data::RawRows& test, const Progr
 }
 
 std::string DescribeNetwork(const TrainingSetup& setup) {
+  const std::string embeddings = setup.options.encoder ? DescribeEmbeddings(setup.encoder) : "";
   if (setup.options.model == Model::kText) {
-    return fmt::format("a model of {} n-grams", WithCommas(nn::TextInput(setup.encoder).ngrams()));
+    return fmt::format("a model of {} n-grams{}", WithCommas(nn::TextInput(setup.encoder).ngrams()),
+                       embeddings.empty() ? "" : " and " + embeddings);
   }
   const std::vector<nn::Block>& blocks = setup.options.blocks;
-  std::vector<std::string> widths = {blocks.empty() ? std::to_string(setup.encoder.features())
+  std::vector<std::string> widths = {blocks.empty() ? std::to_string(setup.training.features())
                                                     : "cnn " + nn::ToText(blocks)};
   for (const size_t width : *setup.options.hidden) widths.push_back(std::to_string(width));
   widths.push_back(std::to_string(setup.table.classes.size()));
   const std::string members =
       setup.options.model == Model::kEnsemble ? fmt::format("{} x ", *setup.options.members) : "";
-  return fmt::format("{}{} ({}, {})", members, fmt::join(widths, "-"),
-                     nn::Name(setup.options.activation), train::Name(setup.options.optimizer));
+  return fmt::format("{}{} ({}, {}){}", members, fmt::join(widths, "-"),
+                     nn::Name(setup.options.activation), train::Name(setup.options.optimizer),
+                     embeddings.empty() ? "" : " over " + embeddings);
 }
 
 }  // namespace neural::workflows

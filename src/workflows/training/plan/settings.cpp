@@ -86,6 +86,7 @@ report::Json TrainingOptionsJson(const TrainingOptions& options) {
     return text ? report::Json(*text) : report::Json();
   };
   report::Json all = {{"model", Name(*options.model)},
+                      {"encoder", or_null(options.encoder)},
                       {"members", *options.members},
                       {"blocks", nn::ToText(options.blocks)},
                       {"hidden", *options.hidden},
@@ -154,6 +155,7 @@ TrainingOptions WithDefaultsOfRun(TrainingOptions options, const RunSettings& se
   fill(options.patience, "--patience", SettingAsNumber<size_t>);
   fill(options.calibrate, "--calibrate", as_switch);
   fill(options.holdout, "--holdout", SettingAsNumber<double>);
+  fill(options.encoder, "--encoder", std::identity());
   fill(options.group, "--group", std::identity());
   fill(options.time, "--time", std::identity());
   fill(options.other, "--other", std::identity());

@@ -7,9 +7,11 @@
 
 #include "core/text.h"
 #include "data/row_weights.h"
+#include "model/encoders/embedding.h"
 #include "model/fit_encoder.h"
 #include "neural/core/error.h"
 #include "workflows/training/plan/defaults.h"
+#include "workflows/training/plan/encoders.h"
 #include "workflows/training/plan/mirroring.h"
 #include "workflows/training/plan/notes.h"
 #include "workflows/training/plan/pictures.h"
@@ -93,17 +95,19 @@ RowFacts ExamineTable(data::RawTable& table, const TrainingFiles& files, Trainin
 
 TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const TrainingOptions& options,
                             ThreadPool& pool, const Progress& progress) {
-  SettlePictures(table, options);
+  TrainingOptions settled = options;
+  const auto pretrained = OpenEncoderOfRun(table, settled, progress);
+  SettlePictures(table, settled);
   if (options.other) rows.other = TakeOutOtherLabel(table, *options.other);
   CheckTrainable(table, options);
   CheckEnsemble(table, options);
   rows.relations.duplicates = options.independent ? data::Groups(table.rows.rows())
                                                   : FindDuplicates(table, table.rows, pool);
-  TrainingOptions settled = options;
   if (!settled.holdout) settled.holdout = DefaultHoldout(table.rows.rows(), options);
   SplitPlanner planner(table.rows, rows.relations, settled, progress);
   const std::vector<size_t>& rows_left = planner.rows_left();
-  if (options.model == Model::kCnn) FillCnnDefaults(settled, table, rows_left.size());
+  if (settled.model == Model::kCnn) FillCnnDefaults(settled, table, rows_left.size());
+  if (pretrained && table.rows.are_images()) FillPictureHeadDefaults(settled, rows_left.size());
   if (!settled.flip && IsWorthMirroring(table, settled)) {
     settled.flip = MirroringIsHarmless(table.rows.images, rows_left, planner.groups(), options.seed,
                                        pool, progress);
@@ -121,8 +125,17 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
   if (settled.model == Model::kEnsemble || settled.model == Model::kText) {
     encoding.encoding = data::Encoding::kRamped;
   }
-  const data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
-  const data::Dataset all = data::EncodeRows(table.rows, encoder, table.classes.size());
+  if (pretrained && !table.rows.files.empty()) {
+    const size_t side = pretrained->identity().picture_side;
+    encoding.picture_shape = {side, side, 3};
+  }
+  data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
+  const std::shared_ptr<void> cache = pretrained ? pretrained->UseCache(progress) : nullptr;
+  const data::Dataset all =
+      pretrained ? DatasetOfEmbeddings(data::FitEmbedding(pretrained, table.rows, split.training,
+                                                          encoder, pool, progress),
+                                       table.rows, encoder, table.classes.size())
+                 : data::EncodeRows(table.rows, encoder, table.classes.size());
   TrainingSetup setup{.table = table,
                       .rows = std::move(rows),
                       .options = std::move(settled),
@@ -130,11 +143,22 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
                       .encoder = encoder,
                       .training = all.Subset(split.training),
                       .validation = all.Subset(split.validation),
-                      .holdout = all.Subset(split.holdout)};
+                      .holdout = all.Subset(split.holdout),
+                      .embedding_cache = cache};
   const std::vector<double> counts = CountClassRows(setup);
   WarnOfUntrainedClasses(table.classes, counts, progress);
   if (options.balance) setup.class_weights = BalancingWeights(counts, setup.training.rows());
   return setup;
+}
+
+data::Dataset EncodeLikeSetup(const data::RawRows& rows, const TrainingSetup& setup,
+                              ThreadPool& pool, const Progress& progress) {
+  if (rows.rows() == 0) return {};
+  const data::Encoder& encoder = setup.encoder;
+  const size_t classes = setup.table.classes.size();
+  if (encoder.embedding() == nullptr) return data::EncodeRows(rows, encoder, classes);
+  return DatasetOfEmbeddings(encoder.embedding()->Of(encoder, rows, pool, progress), rows, encoder,
+                             classes);
 }
 
 void CheckOtherLabelOccurs(const TrainingSetup& setup, const data::RawRows& test) {

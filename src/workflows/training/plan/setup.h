@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -22,7 +23,8 @@ struct TrainingSetup {
   data::Dataset training;
   data::Dataset validation;
   data::Dataset holdout;
-  std::vector<float> class_weights;  // Empty without `balance`.
+  std::vector<float> class_weights;       // Empty without `balance`.
+  std::shared_ptr<void> embedding_cache;  // With an encoder, it is in use while this lives.
 };
 
 // Says what the table holds, leaves it with the rows and the columns to learn from, and names the
@@ -34,6 +36,10 @@ RowFacts ExamineTable(data::RawTable& table, const TrainingFiles& files, Trainin
 // Error where the rows or the options, which name the model, leave nothing to learn.
 TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const TrainingOptions& options,
                             ThreadPool& pool, const Progress& progress);
+
+// Further rows, such as a test set, in the form of the setup's own. There may be none.
+data::Dataset EncodeLikeSetup(const data::RawRows& rows, const TrainingSetup& setup,
+                              ThreadPool& pool, const Progress& progress);
 
 // Throws Error if no row has the label of --other. `test` may have no rows.
 void CheckOtherLabelOccurs(const TrainingSetup& setup, const data::RawRows& test);

@@ -36,8 +36,10 @@ bool FitsAClass(const data::RawRows& rows, size_t row) {
 
 }  // namespace
 
-double DefaultHoldout(size_t rows, const TrainingOptions& /*options*/) {
-  return std::clamp(static_cast<double>(kRowsToCertifyWell) / static_cast<double>(rows), 0.1, 0.3);
+double DefaultHoldout(size_t rows, const TrainingOptions& options) {
+  // On an encoder a few rows teach the model, and it still takes many to certify it.
+  const double most = options.encoder ? 0.5 : 0.3;
+  return std::clamp(static_cast<double>(kRowsToCertifyWell) / static_cast<double>(rows), 0.1, most);
 }
 
 SplitPlanner::SplitPlanner(const data::RawRows& rows, Relations& relations,

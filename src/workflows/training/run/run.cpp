@@ -8,7 +8,6 @@
 
 #include "core/stored_errors.h"
 #include "data/fingerprint.h"
-#include "model/columns/datasets.h"
 #include "neural/core/error.h"
 #include "neural/nn/simd.h"
 #include "workflows/training/plan/settings.h"
@@ -50,11 +49,11 @@ SplitSummary SummaryOfSplit(const Relations& relations) {
 
 }  // namespace
 
-TrainingRun::TrainingRun(const TrainingSetup& setup, const data::RawRows& test, ThreadPool& pool)
+TrainingRun::TrainingRun(const TrainingSetup& setup, const data::RawRows& test, ThreadPool& pool,
+                         const Progress& progress)
     : setup_(setup),
       test_rows_(test),
-      test_(test.rows() == 0 ? data::Dataset()
-                             : data::EncodeRows(test, setup.encoder, setup.table.classes.size())),
+      test_(EncodeLikeSetup(test, setup, pool, progress)),
       pool_(pool),
       evaluation_options_(EvaluationOptionsOf(setup.options)),
       learner_(MakeLearner(setup, pool)) {}

@@ -38,7 +38,8 @@ struct FinishedRun {
 class TrainingRun {
  public:
   // `test` may have no rows. All three must outlive the run.
-  TrainingRun(const TrainingSetup& setup, const data::RawRows& test, ThreadPool& pool);
+  TrainingRun(const TrainingSetup& setup, const data::RawRows& test, ThreadPool& pool,
+              const Progress& progress);
 
   bool finished() const;
   EpochReport TrainEpoch(const Progress& progress);

@@ -1,0 +1,88 @@
+#include "workflows/training/plan/encoders.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <utility>
+
+#include "core/text.h"
+#include "data/picture_arrays.h"
+#include "model/encoders/embedding.h"
+#include "model/encoders/square_picture.h"
+#include "neural/core/error.h"
+
+namespace neural::workflows {
+namespace {
+
+void SettlePicturesToEmbed(data::RawTable& table, TrainingOptions& options) {
+  const auto flags = std::to_array<std::pair<bool, const char*>>({
+      {options.size && !table.rows.files.empty(), "--size"},
+      {options.augment, "--augment"},
+      {options.shift.value_or(0) > 0, "--shift"},
+      {options.flip.value_or(false), "--flip"},
+      {!options.blocks.empty(), "--blocks"},
+  });
+  for (const auto& [is_given, flag] : flags) {
+    if (!is_given) continue;
+    throw Error(
+        fmt::format("An encoder takes each picture once and at its own size, with no {}.", flag),
+        fmt::format("Leave out {} or --encoder.", flag));
+  }
+  const data::ImageShape shape = data::PictureShapeOf(table, options.size);
+  data::CheckEncoderTakes(shape);
+  data::KeepAsImagesIfBytes(table, shape);
+  if (!table.rows.are_images()) {
+    throw Error("An encoder takes pixels that are whole numbers from 0 to 255.",
+                "Give them as uint8.");
+  }
+  if (options.model == Model::kCnn) options.model = Model::kMlp;
+}
+
+}  // namespace
+
+std::shared_ptr<const encoders::Pretrained> OpenEncoderOfRun(data::RawTable& table,
+                                                             TrainingOptions& options,
+                                                             const Progress& progress) {
+  if (!options.encoder) return nullptr;
+  const bool are_texts = options.model == Model::kText;
+  if (!are_texts && !table.rows.are_images() && table.sides.size() < 2 && !options.size) {
+    throw Error("An encoder reads free text or pictures, and this model has neither.",
+                "Name a column of text with --text and leave out --model, or leave out --encoder.");
+  }
+  if (!are_texts) SettlePicturesToEmbed(table, options);
+  auto pretrained = std::make_shared<const encoders::Pretrained>(*options.encoder, progress);
+  if (are_texts == (pretrained->identity().picture_side == 0)) return pretrained;
+  throw Error(fmt::format("The encoder {} cannot read {}.", Quoted(*options.encoder),
+                          are_texts ? "texts" : "pictures"),
+              are_texts ? "Try --encoder minilm for English, or else multilingual."
+                        : "Try --encoder dinov2.");
+}
+
+void FillPictureHeadDefaults(TrainingOptions& options, size_t rows) {
+  const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
+  fill(options.hidden, std::vector<size_t>());
+  fill(options.batch_size, std::clamp<size_t>(rows / 8, 16, 128));
+  fill(options.epochs, size_t{30});
+  if (options.optimizer != train::Optimizer::kAdamW) return;
+  fill(options.learning_rate, 0.002);
+  fill(options.weight_decay, std::min(1.0, 0.01 / *options.learning_rate));
+}
+
+std::string DescribeEmbeddings(const data::Encoder& encoder) {
+  const std::filesystem::path source = encoder.embedding()->pretrained().identity().source;
+  return "the embeddings of " + Printable(source.filename().string());
+}
+
+data::Dataset DatasetOfEmbeddings(Tensor embeddings, const data::RawRows& rows,
+                                  const data::Encoder& encoder, size_t classes) {
+  if (encoder.features() > 0) {
+    Tensor dense({rows.rows(), encoder.features()});
+    encoder.EncodeDense(rows.view(), dense.view());
+    embeddings = data::BesideEmbedding(embeddings, dense);
+  }
+  return {std::move(embeddings), rows.labels, classes};
+}
+
+}  // namespace neural::workflows

@@ -1,0 +1,166 @@
+"""Models with an encoder, from training to shipping."""
+
+import csv
+import json
+import pickle
+import shutil
+
+import neural as package
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from safetensors import safe_open
+
+MODEL = "run/model.safetensors"
+
+
+def probabilities(path):
+    cells = pd.read_csv(path, dtype=str).filter(regex="^p_").to_numpy()
+    assert cells.shape[1] == 2
+    return cells
+
+
+@pytest.fixture
+def tickets(tmp_path):
+    random = np.random.default_rng(1)
+    labels = random.choice(["praise", "complaint"], 240)
+    telling = {"praise": ["thanks", "great"], "complaint": ["broken", "late"]}
+    filling = ["the", "parcel", "my", "was", "very", "again"]
+    texts = [
+        " ".join(random.permutation([*random.choice(filling, 6), random.choice(telling[label])]))
+        for label in labels
+    ]
+    frame = pd.DataFrame({"text": texts, "age": random.normal(size=240), "label": labels})
+    frame[:200].to_csv(tmp_path / "train.csv", index=False)
+    frame[200:].to_csv(tmp_path / "test.csv", index=False)
+    return frame
+
+
+@pytest.fixture
+def photos(tmp_path):
+    """Noise that is a little red or a little blue, in files and as an array."""
+    random = np.random.default_rng(1)
+    labels = np.tile(["blue", "red"], 40)
+    pixels = random.integers(0, 200, (80, 70, 90, 3), dtype=np.uint8)
+    pixels[labels == "red", :, :, 0] += 50
+    pixels[labels == "blue", :, :, 2] += 50
+    for row, label in enumerate(labels):
+        folder = tmp_path / "photos" / ("train" if row < 60 else "test") / label
+        folder.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(pixels[row]).save(folder / f"{row}.png")
+    return pixels, labels
+
+
+def train_on_tickets(neural, encoder, *more):
+    return neural.json("train", "train.csv", "--test", "test.csv", "--encoder", encoder, *more)
+
+
+def test_texts_from_training_to_deciding(neural, tickets, bert, tmp_path):
+    result = train_on_tickets(neural, bert)
+    assert (result["options"]["model"], result["options"]["encoder"]) == ("text", str(bert))
+    assert result["options"]["holdout"] == 0.5
+    assert result["test"]["accuracy"] >= 0.9
+    with safe_open(tmp_path / MODEL, "np") as file:
+        assert package.Embedder(bert).checksum in json.dumps(file.metadata())
+    neural("threshold", "run/holdout.csv", "--precision", "0.8", "--save-to", MODEL)
+    for threads in (1, 3):
+        neural("predict", MODEL, "test.csv", "--out", "out.csv", "--threads", threads)
+        expected = probabilities(tmp_path / "run/predictions.csv")
+        np.testing.assert_array_equal(probabilities(tmp_path / "out.csv"), expected)
+    assert "encoder" in neural.error("export", MODEL, "--onnx", "model.onnx")
+    assert not (tmp_path / "model.onnx").exists()
+
+
+def test_photos_from_training_to_predicting(neural, photos, dino, tmp_path):
+    result = neural.json("train", "photos", "--encoder", dino)
+    assert result["test"]["accuracy"] == 1
+    neural("predict", MODEL, "photos", "--out", "out.csv")
+    expected = probabilities(tmp_path / "run/predictions.csv")
+    np.testing.assert_array_equal(probabilities(tmp_path / "out.csv"), expected)
+    Image.new("RGB", (50, 50), "red").save(tmp_path / "blank.png")
+    (row,) = csv.DictReader(neural("predict", MODEL, "blank.png").stdout.splitlines())
+    assert (row["unusual"], row["decision"]) == ("1", "review")
+    assert "embeddings" in neural.error("export", MODEL, "--onnx", "model.onnx")
+
+
+def test_training_again_embeds_nothing_and_predicting_keeps_nothing(
+    neural, tickets, bert, embeddings, tmp_path, monkeypatch
+):
+    def kept():
+        return {path.name: path.stat().st_ino for path in embeddings.iterdir()}
+
+    train_on_tickets(neural, bert)
+    first, model = kept(), (tmp_path / MODEL).read_bytes()
+    train_on_tickets(neural, bert, "--seed", 2, "--out", "other")
+    train_on_tickets(neural, bert)
+    (tmp_path / "new.csv").write_text("text,age\nwords that are new,0\n")
+    neural("predict", MODEL, "new.csv")
+    assert kept() == first != {}
+    assert (tmp_path / MODEL).read_bytes() == model
+    monkeypatch.setenv("NEURAL_CACHE", "off")
+    train_on_tickets(neural, bert)
+    assert (tmp_path / MODEL).read_bytes() == model
+    assert not (tmp_path / "off").exists()
+
+
+def test_a_model_refuses_any_other_encoder(neural, tickets, make_bert, tmp_path, monkeypatch):
+    bert = make_bert()
+    train_on_tickets(neural, "bert")
+    answers = neural("predict", MODEL, "test.csv").stdout
+    (tmp_path / "shelf").mkdir()
+    shutil.move(bert, tmp_path / "shelf")
+    assert "NEURAL_ENCODERS" in neural.error("predict", MODEL, "test.csv")
+    neural("threshold", "run/holdout.csv", "--precision", "0.8", "--save", "policy.json")
+    make_bert(seed=2)
+    refusal = neural.error("predict", MODEL, "test.csv")
+    assert "is not the encoder that the model was trained with: its checksum" in refusal
+    monkeypatch.setenv("NEURAL_ENCODERS", str(tmp_path / "shelf"))
+    assert neural("predict", MODEL, "test.csv").stdout == answers
+
+
+def test_a_model_fetches_its_commit_on_another_machine(neural, tickets, hub):
+    train_on_tickets(neural, "acme/tiny")
+    answers = neural("predict", MODEL, "test.csv").stdout
+    shutil.rmtree(hub.cache)
+    hub.front.seen.clear()
+    assert neural("predict", MODEL, "test.csv").stdout == answers
+    assert {request.path.split("/")[4] for request in hub.front.seen} == {hub.commit}
+
+
+def test_nothing_is_downloaded_unless_an_encoder_is_named(neural, tickets, hub, embeddings):
+    assert neural.json("train", "train.csv")["options"]["encoder"] is None
+    assert not hub.front.seen
+    assert not embeddings.exists()
+
+
+def test_an_encoder_must_suit_the_rows(neural, tickets, photos, bert, dino):
+    assert "--encoder minilm" in neural.error("train", "train.csv", "--encoder", dino)
+    assert "--encoder dinov2" in neural.error("train", "photos", "--encoder", bert)
+    assert "--text" in neural.error("train", "train.csv", "--ignore", "text", "--encoder", bert)
+    for flags in (["--size", "64"], ["--flip"], ["--augment"], ["--blocks", "8"]):
+        assert flags[0] in neural.error("train", "photos", "--encoder", dino, *flags)
+
+
+def test_text_classifier(tickets, bert):
+    model = package.TextClassifier(encoder=bert).fit(tickets["text"][:200], tickets["label"][:200])
+    texts = list(tickets["text"][200:])
+    assert model.score(texts, tickets["label"][200:]) >= 0.9
+    plain = package.TextClassifier().fit(tickets["text"][:200], tickets["label"][:200])
+    assert not np.array_equal(model.predict_proba(texts), plain.predict_proba(texts))
+    again = pickle.loads(pickle.dumps(model))
+    np.testing.assert_array_equal(again.predict_proba(texts[5:6]), model.predict_proba(texts)[5:6])
+
+
+def test_cnn_classifier(photos, dino, tmp_path):
+    pixels, labels = photos
+    model = package.CNNClassifier(encoder=dino).fit(pixels[:60], labels[:60])
+    assert model.score(pixels[60:], labels[60:]) == 1
+    model.save(tmp_path / "model.safetensors")
+    again = package.CNNClassifier.load(tmp_path / "model.safetensors")
+    assert again.encoder == str(dino)
+    np.testing.assert_array_equal(
+        again.predict_proba(pixels[60:]), model.predict_proba(pixels[60:])
+    )
+    with pytest.raises(package.Error, match="0 to 255"):
+        package.CNNClassifier(encoder=dino).fit(pixels / 255, labels)
