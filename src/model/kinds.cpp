@@ -36,13 +36,12 @@ constexpr auto kKindsOfColumn = std::to_array<KindOfColumn>({
 
 struct KindOfScorer {
   std::string_view name;
-  std::shared_ptr<const nn::Scorer> (*load)(const Json&, const data::TensorsIn&,
-                                            const data::Encoder&, size_t classes);
+  nn::ScorerLoader load;
 };
 
 constexpr auto kKindsOfScorer = std::to_array<KindOfScorer>({
     {"network", nn::LoadNetworkScorer},
-    {"text", nn::LoadTextScorer},
+    {"text", [](const Json& stored, const data::TensorsIn& tensors, const data::Encoder& encoder, size_t classes) { return nn::LoadTextScorer(nn::LoadScorer, stored, tensors, encoder, classes); }},
 });
 
 template <typename Kinds>

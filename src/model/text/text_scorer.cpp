@@ -10,7 +10,6 @@
 #include "core/stored_json.h"
 #include "model/columns/feature_layout.h"
 #include "model/file/stored_file.h"
-#include "model/kinds.h"
 #include "text/join.h"
 
 namespace neural::nn {
@@ -104,7 +103,7 @@ Json TextScorer::Store(const data::TensorsOut& tensors) const {
           {"least_usual_confidence", parts_.least_usual_confidence}};
 }
 
-std::shared_ptr<const Scorer> LoadTextScorer(const Json& stored, const data::TensorsIn& tensors,
+std::shared_ptr<const Scorer> LoadTextScorer(ScorerLoader load_member, const Json& stored, const data::TensorsIn& tensors,
                                              const data::Encoder& encoder, size_t classes) {
   TextInput input(encoder);
   // The sizes are checked against tensors that the file really holds before they are allocated.
@@ -125,7 +124,7 @@ std::shared_ptr<const Scorer> LoadTextScorer(const Json& stored, const data::Ten
     const data::TensorsIn own{tensors.file, PrefixOfOther(tensors.prefix, parts.others.size()),
                               tensors.file_bytes};
     parts.others.push_back(
-        {LoadScorer(other, own, encoder, classes), JoinWeightAt(other, "weight")});
+        {load_member(other, own, encoder, classes), JoinWeightAt(other, "weight")});
   }
   return std::make_shared<TextScorer>(std::move(input), std::move(parts));
 }

@@ -57,7 +57,10 @@ class TextScorer final : public Scorer {
   Parts parts_;
 };
 
-std::shared_ptr<const Scorer> LoadTextScorer(const nlohmann::json& stored,
+using ScorerLoader = std::shared_ptr<const Scorer> (*)(const nlohmann::json&, const data::TensorsIn&,
+                                                       const data::Encoder&, size_t classes);
+
+std::shared_ptr<const Scorer> LoadTextScorer(ScorerLoader load_member, const nlohmann::json& stored,
                                              const data::TensorsIn& tensors,
                                              const data::Encoder& encoder, size_t classes);
 

@@ -63,6 +63,17 @@ def test_resume_ends_with_the_same_bits(neural, pets, stop, contents, number, fl
     assert losses == [epoch["loss"] for epoch in unbroken["epochs"]]
 
 
+def test_a_run_on_text_resumes_to_the_same_bits(neural, pets, stop, contents):
+    notes = [f"a {coat} one, number {row}" for row, coat in enumerate(pets.coat)]
+    pets.assign(note=notes)[:200].to_csv(neural.folder / "notes.csv", index=False)
+    train = ["train", "notes.csv", "--label", "kind", "--epochs", 200]
+    neural(*train, "--out", "unbroken")
+    stop(train, signal.SIGKILL)
+    assert "linear.weight" in load_file(neural.folder / "run/checkpoint.safetensors")
+    assert "Resuming after epoch" in neural(*train, "--resume", "--threads", 1).stderr
+    assert contents("run")["model.safetensors"] == contents("unbroken")["model.safetensors"]
+
+
 def test_resume_names_what_differs(neural, pets, stop, contents, tmp_path):
     stop(TRAIN, signal.SIGINT)
     before = contents("run")

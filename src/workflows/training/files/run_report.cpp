@@ -10,8 +10,8 @@
 #include "neural/metrics/evaluator.h"
 #include "neural/report/html.h"
 #include "workflows/training/files/report_texts.h"
+#include "workflows/training/learners/scoring.h"
 #include "workflows/training/plan/notes.h"
-#include "workflows/training/run/scoring.h"
 
 namespace neural::workflows {
 namespace {

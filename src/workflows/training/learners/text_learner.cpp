@@ -11,6 +11,7 @@
 #include "model/text/text_scorer.h"
 #include "text/join.h"
 #include "text/training/trainer.h"
+#include "workflows/training/learners/table_member.h"
 
 namespace neural::workflows {
 namespace {
@@ -18,6 +19,7 @@ namespace {
 // What the weights came to on the validation rows of four public sets, and about how far they vary.
 constexpr text::JoinedMember kUsualPerceptrons = {.usual_weight = 0.9, .spread = 0.4};
 constexpr text::JoinedMember kUsualLinear = {.usual_weight = 2.5, .spread = 2};
+constexpr text::JoinedMember kUsualTable = {.usual_weight = 0.3, .spread = 0.5};
 constexpr text::JoinedMember kUsualOther = {.usual_weight = 0.8, .spread = 0.5};
 constexpr double kShareBesideOthers = 0.4;  // Of the first two's usual weights.
 
@@ -68,7 +70,16 @@ class TextLearner final : public Learner {
             TextExamplesOf(setup, pool),
             {*setup.options.epochs, static_cast<float>(*setup.options.dropout), setup.options.seed},
             pool),
-        others_(std::move(others)) {}
+        others_(std::move(others)),
+        usual_{kUsualPerceptrons, kUsualLinear} {
+    for (text::JoinedMember& member : usual_) {
+      if (!others_.empty()) member.usual_weight *= kShareBesideOthers;
+    }
+    usual_.insert(usual_.end(), others_.size(), kUsualOther);
+    if (!WantsTableMember(setup)) return;
+    others_.push_back(MakeTableMember(setup, pool));
+    usual_.push_back(kUsualTable);
+  }
 
   train::EpochResult TrainEpoch(const std::function<void(double)>& advance) override {
     joined_.reset();
@@ -149,11 +160,7 @@ class TextLearner final : public Learner {
     if (joined_) return *joined_;
     const std::vector<Tensor> logits = WithOthers(
         trainer_.ValidationLogits(), [](Learner& other) { return other.ValidationLogits(); });
-    std::vector<text::JoinedMember> members = {kUsualPerceptrons, kUsualLinear};
-    for (text::JoinedMember& member : members) {
-      if (!others_.empty()) member.usual_weight *= kShareBesideOthers;
-    }
-    members.resize(logits.size(), kUsualOther);
+    std::vector<text::JoinedMember> members = usual_;
     for (size_t i = 0; i < members.size(); ++i) members[i].logits = logits[i];
     const std::vector<float> weights =
         text::FitJoin(members, setup_.validation.labels(),
@@ -165,6 +172,7 @@ class TextLearner final : public Learner {
   ThreadPool& pool_;
   text::Trainer trainer_;
   std::vector<std::unique_ptr<Learner>> others_;
+  std::vector<text::JoinedMember> usual_;  // For each member, without its logits.
   std::optional<Join> joined_;
 };
 

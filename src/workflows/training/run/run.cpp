@@ -10,8 +10,8 @@
 #include "data/fingerprint.h"
 #include "neural/core/error.h"
 #include "neural/nn/simd.h"
+#include "workflows/training/learners/scoring.h"
 #include "workflows/training/plan/settings.h"
-#include "workflows/training/run/scoring.h"
 
 namespace neural::workflows {
 namespace {

@@ -1,4 +1,4 @@
-#include "workflows/training/run/scoring.h"
+#include "workflows/training/learners/scoring.h"
 
 #include <algorithm>
 #include <cmath>
