@@ -20,11 +20,13 @@ PEERS = (
     "torchmetrics",
     "lightgbm",
     "catboost",
+    "fasttext-wheel",
 )
 SCRIPTS = (
     "training",
     "convolution",
     "tables",
+    "text",
     "reading",
     "related",
     "prediction",

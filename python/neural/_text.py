@@ -7,8 +7,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import PathLike
-from ._arrays import Array
-from ._categories import is_missing
+from ._arrays import Array, is_missing
 from ._network import Fitted, NetworkClassifier
 from ._options import Given
 from ._pickling import public

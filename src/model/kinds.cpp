@@ -41,7 +41,11 @@ struct KindOfScorer {
 
 constexpr auto kKindsOfScorer = std::to_array<KindOfScorer>({
     {"network", nn::LoadNetworkScorer},
-    {"text", [](const Json& stored, const data::TensorsIn& tensors, const data::Encoder& encoder, size_t classes) { return nn::LoadTextScorer(nn::LoadScorer, stored, tensors, encoder, classes); }},
+    {"text",
+     [](const Json& stored, const data::TensorsIn& tensors, const data::Encoder& encoder,
+        size_t classes) {
+       return nn::LoadTextScorer(nn::LoadScorer, stored, tensors, encoder, classes);
+     }},
 });
 
 template <typename Kinds>

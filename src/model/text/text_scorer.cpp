@@ -103,7 +103,8 @@ Json TextScorer::Store(const data::TensorsOut& tensors) const {
           {"least_usual_confidence", parts_.least_usual_confidence}};
 }
 
-std::shared_ptr<const Scorer> LoadTextScorer(ScorerLoader load_member, const Json& stored, const data::TensorsIn& tensors,
+std::shared_ptr<const Scorer> LoadTextScorer(ScorerLoader load_member, const Json& stored,
+                                             const data::TensorsIn& tensors,
                                              const data::Encoder& encoder, size_t classes) {
   TextInput input(encoder);
   // The sizes are checked against tensors that the file really holds before they are allocated.

@@ -57,8 +57,9 @@ class TextScorer final : public Scorer {
   Parts parts_;
 };
 
-using ScorerLoader = std::shared_ptr<const Scorer> (*)(const nlohmann::json&, const data::TensorsIn&,
-                                                       const data::Encoder&, size_t classes);
+using ScorerLoader = std::shared_ptr<const Scorer> (*)(const nlohmann::json&,
+                                                       const data::TensorsIn&, const data::Encoder&,
+                                                       size_t classes);
 
 std::shared_ptr<const Scorer> LoadTextScorer(ScorerLoader load_member, const nlohmann::json& stored,
                                              const data::TensorsIn& tensors,
