@@ -45,6 +45,7 @@ int CertifySamples(int argc, char** argv) {
   } else if (words.contains("npv") || words.contains("recall")) {
     target.reject = {low, target.value};
   }
+  target.independent = words.contains("independent");
   metrics::CertifyOptions options{.each = words.contains("each"),
                                   .calibrate = words.contains("calibrate")};
   if (words.contains("by")) options.by = "key";
@@ -57,15 +58,15 @@ int CertifySamples(int argc, char** argv) {
                    .scores = std::vector<double>(count),
                    .score_columns = 1};
   std::vector<int32_t> keys(count);
-  std::vector<std::string_view> groups;
-  for (size_t row = 0; options.group && row < count; ++row) {
-    groups.emplace_back(reinterpret_cast<const char*>(&keys[row]), sizeof(int32_t));
-  }
   ThreadPool pool(1);
   while (Read(rows.scores) && Read(rows.labels) && Read(keys)) {
     if (options.by) rows.slices = keys;
     metrics::Certifier certifier({}, target, options);
-    certifier.Add(rows.Batch(), pool, groups);
+    if (options.group) {
+      rows.kept = {TextColumn("key")};
+      for (const int32_t key : keys) rows.kept.front().Add(std::to_string(key));
+    }
+    certifier.Add(rows.Batch(), pool);
     const policy::Policy policy = *certifier.Certify(pool).policy;
     for (const policy::Rule& rule : policy.rules) {
       fmt::print("{} {}\n", Uncalibrated(policy, rule.accept_from),

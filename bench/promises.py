@@ -81,7 +81,7 @@ def cases() -> list[Case]:
             for name, chances in (("flat", worst), ("smooth", SCORES))
         ),
         Case("--precision --by --each", "flat", flat, guaranteed=False),
-        Case("--precision", "flat, in groups", flat, COPIES, guaranteed=False),
+        Case("--precision --independent", "flat, in groups", flat, COPIES, guaranteed=False),
     ]
 
 

@@ -1,8 +1,9 @@
 #include "neural/metrics/evaluator.h"
 
-#include "certify/row_facts.h"
+#include "certify/row_keys.h"
 #include "rows.h"
 #include "support.h"
+#include "workflows/certifying/sample_input.h"
 
 namespace neural::python {
 namespace {
@@ -44,7 +45,7 @@ auto EvaluateTable(Rows& rows, const Given& given, size_t threads) {
   const bool may_hold = !evaluator.options().bounded;
   // Ids are too common to hold all rows for. Rows that come twice look copied anyway.
   const auto tells_more = [](std::string_view column) {
-    return metrics::TellsOfTheSample(column) && !metrics::NamesRows(column);
+    return workflows::IsKeptToCertify(column) && !metrics::NamesRows(column);
   };
   if (may_hold) rows.options.keep_if = tells_more;
   const auto held = std::make_shared<Predictions>();
@@ -59,11 +60,13 @@ auto EvaluateTable(Rows& rows, const Given& given, size_t threads) {
   if (holds) {
     held->skipped_rows = evaluation.skipped_rows;
     held->slices.clear();
-    metrics::RowKeys keys(std::nullopt, std::nullopt);
-    keys.Add(held->Batch());
-    evaluation.has_related_rows = !std::move(keys).Finish().keys.empty();
-    again = {.read = [held](const Rows&, ThreadPool&, const Progress&,
-                            const Rows::Consumer& consume) { consume(held->Batch()); }};
+    evaluation.has_related_rows = metrics::HasRelatedRows(held->Batch());
+    const auto replay = [held, skips = rows.options.skip_invalid](
+                            const Rows&, ThreadPool&, const Progress&, const Rows::Consumer& use) {
+      if (skips) workflows::RefuseLogWithSkippedRows(held->Batch());
+      use(held->Batch());
+    };
+    again = {.read = replay};
   }
   return std::tuple(std::move(evaluation), std::move(again), notes);
 }

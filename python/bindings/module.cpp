@@ -72,6 +72,7 @@ NB_MODULE(_core, module) {
   python::BindComparison(module);
   python::BindPolicy(module);
   python::BindCertifying(module);
+  python::BindHoldout(module);
   python::BindClassifier(module);
   python::BindTraining(module);
 }

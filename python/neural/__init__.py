@@ -41,7 +41,8 @@ _NAMES_IN_MODULES = {
     "_decisions": ["Decisions"],
     "_policy": ["Policy"],
     "_results": ["Curve", "Plot", "ThresholdFigures"],
-    "_selective": ["SelectiveClassifier", "scorer"],
+    "_scorer": ["scorer"],
+    "_selective": ["SelectiveClassifier"],
     "_text": ["TextClassifier"],
 }
 
@@ -61,8 +62,8 @@ if TYPE_CHECKING:
     from ._messages import Error
     from ._policy import Policy
     from ._results import Curve, Plot, ThresholdFigures
+    from ._scorer import scorer as scorer
     from ._selective import SelectiveClassifier as SelectiveClassifier
-    from ._selective import scorer as scorer
     from ._text import TextClassifier as TextClassifier
 else:
 

@@ -3,6 +3,8 @@
 import os
 from typing import Any
 
+import numpy as np
+
 from . import _core
 from ._arguments import PathLike
 from ._choice import ThresholdChoice
@@ -18,6 +20,7 @@ def certify(
     *,
     by: Any = None,
     group: Any = None,
+    unusual: Any = None,
     defer_to: Any = None,
     prediction: Any = None,
     weight: Any = None,
@@ -31,15 +34,24 @@ def certify(
     The rows are given as to `evaluate`, and `group` like `by`. Each other keyword is the flag of
     the same name. If the target is `met`, the result's `policy` decides new rows.
 
+    `unusual` marks the rows that the model's gate holds back. A table has a column of that name.
+
     `defer_to` has a dearer model's answers on the same rows: a path, a table, or a class for each
     row. `labels` may then be None, and the promise is agreement with that model.
     """
     if labels is None and defer_to is None:
         raise TypeError("labels must be an array or a column, not None.")
+    if isinstance(unusual, str):
+        raise TypeError("unusual= takes an array. In a table, name that column 'unusual'.")
+    others = {"group": group} | ({} if unusual is None else {"unusual": np.asarray(unusual)})
+    source = Source(labels, scores, prediction, weight, by, label, labels_file, id, others)
+    return certify_source(source, options, defer_to)
+
+
+def certify_source(
+    source: Source, options: dict[str, Any], defer_to: Any = None
+) -> ThresholdChoice:
     settings = Settings("threshold", options)
-    source = Source(
-        labels, scores, prediction, weight, by, label, labels_file, id, {"group": group}
-    )
     if not isinstance(slicing := source.name_of("by"), str | None):
         raise TypeError("A row can meet only one threshold, so by= takes one column.")
     dear = None
@@ -48,10 +60,11 @@ def certify(
     elif is_table(defer_to):
         dear = Source(defer_to).rows(settings, "the dear model's table")
     elif defer_to is not None:
-        dear = Source(None, None, defer_to, id=id if source.holds_values() else None).rows(
+        dear = Source(None, None, defer_to, id=source.id if source.holds_values() else None).rows(
             settings, "defer_to"
         )
-    given = settings.given(by=slicing, group=source.name_of("group"))
+    group = source.name_of("group") if "group" in source.others else None
+    given = settings.given(by=slicing, group=group)
     return ThresholdChoice(
         *_core.certify(source.rows(settings), dear, given, source.paths(), settings.threads)
     )

@@ -140,6 +140,29 @@ def certify(
 ) -> tuple[Choice, list[str]]: ...
 def certify_evaluation(evaluation: Evaluation, given: Given, /) -> Choice: ...
 
+# holdout.cpp
+
+GROUP_MARK: str
+TIME_MARK: str
+DUPLICATES_COLUMN: str
+
+def names_an_owner(name: str, /) -> bool: ...
+def are_in_time_order(times: Floats, /) -> bool: ...
+def hold_out_related_rows(
+    values: Array | None,
+    equal: Array,
+    candidates: Sequence[tuple[str, bool, Array]],
+    times: Floats | None,
+    count: int,
+    seed: int,
+) -> tuple[Array, Array, list[str]]:
+    """Whether each row is held out, the first of each row's copies, and the columns of groups.
+
+    The arrays are empty where no rows are related. Equal `values` are copies unless chance explains
+    them; without them, rows with an `equal` code are. A candidate has a name, whether it holds
+    groups for certain, and codes. With `times`, the latest rows are held out.
+    """
+
 # scores.cpp
 
 def mark_second_label(labels: Array, differs: NDArray[np.uint8]) -> int | None:

@@ -159,4 +159,11 @@ FoundKeys RowKeys::Finish() && {
   return found;
 }
 
+bool HasRelatedRows(const PredictionBatch& rows) {
+  RowKeys keys(std::nullopt, std::nullopt);
+  keys.Add(rows);
+  return !std::move(keys).Finish().keys.empty() ||
+         std::ranges::count(rows.kept, kSeenColumn, &TextColumn::name) > 0;
+}
+
 }  // namespace neural::metrics

@@ -82,4 +82,7 @@ class RowKeys {
   size_t rows_ = 0;
 };
 
+// Whether these rows have a key, or some of them have been seen in training.
+bool HasRelatedRows(const PredictionBatch& rows);
+
 }  // namespace neural::metrics

@@ -1,5 +1,7 @@
 """The pages of `neural audit --report` and `neural threshold --report`."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -72,6 +74,10 @@ def test_an_audit_of_no_labels_and_of_no_rows(neural, report, write_scores):
         assert page.locator("canvas").count() == min(rows, 1)
 
 
+def shares(page, selector):
+    return [float(text.rstrip("%")) / 100 for text in page.locator(selector).all_inner_texts()]
+
+
 def test_the_decision_page_has_the_figures_of_each_target(neural, report, write_scores):
     write_scores("held.csv", rows=6000, skill=9.0)
     command = ["threshold", "held.csv", "--per-class", "--precision"]
@@ -80,19 +86,25 @@ def test_the_decision_page_has_the_figures_of_each_target(neural, report, write_
     assert report.text("h1") == HOSTILE
     claim, assumption = report.text("#verdict p >> nth=2"), report.text("#assumption p >> nth=0")
     assert f"{claim} {assumption}" == chosen["explanation"]
-    accepted = round(10_000 * chosen["coverage"])
-    assert number(report.text(".way.accepted .share")) == accepted
-    assert number(report.text(".way.reviewed .share")) == 10_000 - accepted
+    assert shares(page, ".way .share") == pytest.approx(
+        [chosen["coverage"], 1 - chosen["coverage"]], abs=6e-4
+    )
+    seen, allowed = page.locator(".way.accepted p.faint").all_inner_texts()[:2]
+    assert f"or {round(chosen['fp'] / 0.6)} in every 10,000 rows" in seen
+    assert f"up to 3.0%, or {round(300 * chosen['coverage'])} in every" in allowed
+    assert re.search(r"6,000 rows · made on \d{4}-\d\d-\d\d", report.text("header"))
     assert [(row[0], float(row[4].lstrip("≈"))) for row in report.cells("#slices tbody tr")] == [
         (one["slice"], pytest.approx(one["threshold"], abs=1e-4)) for one in chosen["slices"]
     ]
     targets = report.cells("#targets tbody tr")
     for row, target in zip(targets, (0.9, 0.95, 0.97, 0.98, 0.99), strict=True):
-        assert row[0] == f"{target:.0%} precision in each class"
-        coverage = neural.json(*command, target)["coverage"]
-        assert number(row[1]) == 10_000 - round(10_000 * coverage)
-    assert number(targets[-1][2]) == number(targets[-1][1]) - number(targets[2][1]) > 0
+        assert row[0] == f"{target:.0%} of accepted rows right in each class"
+        other = neural.json(*command, target)
+        assert float(row[1].rstrip("%")) == pytest.approx(100 - 100 * other["coverage"], abs=0.06)
+        assert number(row[2]) == round(other["fp"] / 0.6)
     assert_fits_a_phone(page)
+    cost = page.locator("#targets tbody tr >> nth=0 >> td >> nth=1").bounding_box()
+    assert cost["x"] + cost["width"] <= page.viewport_size["width"]
 
 
 def test_a_triage_goes_three_ways(neural, report, write_scores):
@@ -100,11 +112,23 @@ def test_a_triage_goes_three_ways(neural, report, write_scores):
     flags = ["--positive", "fraud", "--precision", 0.95, "--npv", 0.97, "--report", "page.html"]
     chosen = neural.json("threshold", "held.csv", *flags)
     page = report.open(neural.folder / "page.html")
-    accepted, rejected = 2 * (chosen["tp"] + chosen["fp"]), 2 * chosen["rejected"]
-    shown = [number(text) for text in page.locator(".way .share").all_inner_texts()]
-    assert shown == [accepted, 10_000 - accepted - rejected, rejected]
+    accepted, rejected = chosen["coverage"], chosen["rejected"] / 5000
+    shown = shares(page, ".way .share")
+    assert shown == pytest.approx([accepted, 1 - accepted - rejected, rejected], abs=6e-4)
     widths = page.locator("#ways .ways i").evaluate_all("all => all.map(one => one.offsetWidth)")
-    assert np.divide(widths, sum(widths)) == pytest.approx(np.divide(shown, 10_000), abs=0.005)
+    assert np.divide(widths, sum(widths)) == pytest.approx(shown, abs=0.005)
+    assert "NPV" not in report.text("main")
+
+
+def test_the_page_of_two_models_says_what_is_saved(neural, report, write_scores):
+    write_scores("cheap.csv", rows=3000)
+    write_scores("dear.csv", rows=3000, skill=12.0, seed=2)
+    flags = ["--defer-to", "dear.csv", "--accuracy", 0.95, "--price", "1,10", "--report", "p.html"]
+    chosen = neural.json("threshold", "cheap.csv", *flags)
+    report.open(neural.folder / "p.html")
+    assert f"costs {chosen['deferral']['saved']:.1%} less" in report.text("#verdict")
+    assert "person" not in report.text("main")
+    assert "up to 5.0%, or 500 in every 10,000 rows" in report.text("#ways")
 
 
 @pytest.mark.parametrize(

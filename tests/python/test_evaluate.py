@@ -48,7 +48,7 @@ def test_it_gives_what_the_command_gives(predictions, command, tmp_path):
         ({"best_f1": True}, ["--best-f1"]),
         ({"cost": (5, 1)}, ["--cost", "5,1"]),
     ]:
-        chosen = command.json("threshold", "p.npz", *flags) | {"rows": None, "rows_used": None}
+        chosen = command.json("threshold", "p.npz", *flags)
         assert result.threshold(**goal).to_dict() == chosen
 
 

@@ -80,7 +80,7 @@ Json WaysJson(const Choice& choice) {
 
 Json TargetWaysJson(const ThresholdChoice& choice, const char* kind) {
   Json ways = WaysJson(choice);
-  ways.update({{"aim", Aim(choice)},
+  ways.update({{"aim", PlainAim(choice)},
                {"kind", kind},
                {"slices_met", std::ranges::count_if(choice.slices, &metrics::SliceChoice::met)}});
   if (choice.deferral) {

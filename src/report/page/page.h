@@ -11,7 +11,8 @@ namespace neural::report {
 extern const std::string_view kPageBeforeData;
 extern const std::string_view kPageAfterData;
 
-// The whole page, which draws `data`. Its key "page" says which kind of page: see page/main.js.
-std::string PageAround(const Json& data);
+// The whole page, which draws `data` and today's date. Its key "page" says which kind of page: see
+// page/main.js.
+std::string PageAround(Json data);
 
 }  // namespace neural::report

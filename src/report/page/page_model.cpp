@@ -8,6 +8,7 @@
 #include "report/curves/curve_sample.h"
 #include "report/page/score_axis.h"
 #include "report/page/stops.h"
+#include "report/slices/selection.h"
 #include "report/words/file_names.h"
 
 namespace neural::report {
@@ -84,6 +85,10 @@ Json PageModelJson(const metrics::Evaluation& evaluation, const metrics::Curve& 
                 {"weighted", evaluation.weighted_rows},
                 {"related", evaluation.has_related_rows},
                 {"bounded", evaluation.bounded}};
+  if (const std::optional<size_t> rarer = RarerOfTwoClasses(evaluation)) {
+    model["rarer_class"] = ClassJson(evaluation, *rarer);
+    AbridgeTexts(model["rarer_class"]);
+  }
   if (curve.size() == 0) {
     AddParts(evaluation, listed, nullptr, model);
     return model;

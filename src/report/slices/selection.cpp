@@ -31,6 +31,13 @@ std::vector<size_t> ClassesByConcern(const metrics::Evaluation& evaluation) {
                          [&](size_t i) { return evaluation.per_class[i].f1; });
 }
 
+std::optional<size_t> RarerOfTwoClasses(const metrics::Evaluation& evaluation) {
+  const std::vector<metrics::ClassFigures>& classes = evaluation.per_class;
+  if (evaluation.view != metrics::View::kTop1 || classes.size() != 2) return std::nullopt;
+  const size_t rarer = classes[0].support < classes[1].support ? 0 : 1;
+  return classes[rarer].support > 0 ? std::optional(rarer) : std::nullopt;
+}
+
 std::vector<size_t> SlicesByConcern(const metrics::Evaluation& evaluation) {
   const std::vector<metrics::Slice>& slices = evaluation.slices;
   const bool by_area = evaluation.view == metrics::View::kClass && !evaluation.bounded;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,10 @@ namespace neural::report {
 
 // By rising F1.
 std::vector<size_t> ClassesByConcern(const metrics::Evaluation& evaluation);
+
+// Of two classes in the top1 view, the rarer. That is the one to find, and most readers take a
+// recall or a ROC AUC to be about it.
+std::optional<size_t> RarerOfTwoClasses(const metrics::Evaluation& evaluation);
 
 // In turn the slice that falls most clearly short of the whole, and the largest.
 std::vector<size_t> SlicesByConcern(const metrics::Evaluation& evaluation);

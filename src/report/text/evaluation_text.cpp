@@ -74,8 +74,24 @@ std::string AreaText(double area, const metrics::Interval& bounds) {
                      std::ceil(bounds.upper * 1e5) / 1e5);
 }
 
+std::string RarerClassLines(const Evaluation& evaluation) {
+  const std::optional<size_t> rarer = RarerOfTwoClasses(evaluation);
+  if (!rarer) return "";
+  const metrics::ClassFigures& figures = evaluation.per_class[*rarer];
+  return fmt::format("It finds {} of the rows of {}.\n", Percent(figures.recall),
+                     Quoted(evaluation.classes[*rarer])) +
+         FigureLine({{"precision", Percent(figures.precision)},
+                     {"average precision",
+                      AreaText(figures.average_precision, figures.average_precision_bounds)},
+                     {"ROC AUC", AreaText(figures.roc_auc, figures.roc_auc_bounds)}});
+}
+
 std::string AreaLine(const Evaluation& evaluation) {
-  return FigureLine({{"average precision", AreaText(evaluation.areas.average_precision,
+  const char* meaning = RarerOfTwoClasses(evaluation) && evaluation.has_scores()
+                            ? "  Here a positive is a right answer, of either class:\n"
+                            : "";
+  return meaning +
+         FigureLine({{"average precision", AreaText(evaluation.areas.average_precision,
                                                     evaluation.average_precision_bounds)},
                      {"ROC AUC", AreaText(evaluation.areas.roc_auc, evaluation.roc_auc_bounds)},
                      {"AURC", Decimal(evaluation.aurc)},
@@ -241,7 +257,7 @@ std::string ThresholdTable(const Evaluation& evaluation) {
 }
 
 std::string ToText(const Evaluation& evaluation) {
-  std::string text = AccuracyLines(evaluation);
+  std::string text = AccuracyLines(evaluation) + RarerClassLines(evaluation);
   for (const std::string& warning : evaluation.warnings) text += "! " + warning + '\n';
   return text + '\n' + ThresholdTable(evaluation) + AreaLine(evaluation) +
          CalibrationLines(evaluation) + ClassTable(evaluation) + ConfusionLines(evaluation) +

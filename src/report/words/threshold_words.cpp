@@ -111,6 +111,25 @@ std::string Aim(const ThresholdChoice& choice) {
   return choice.slices.empty() ? aim : fmt::format("{} in each {}", aim, SliceNoun(choice));
 }
 
+std::string PlainAim(const ThresholdChoice& choice) {
+  const metrics::ThresholdTarget& target = choice.target;
+  if (!target.has_value()) return Aim(choice);
+  const auto aim_of = [&choice](Goal goal, double value) {
+    std::string words = "all answers right";
+    if (goal == Goal::kPrecision) words = "accepted rows right";
+    if (goal == Goal::kNpv) words = "rejected rows right";
+    if (goal == Goal::kCoverage) words = "rows accepted";
+    if (goal == Goal::kAgreement) words = "all answers in agreement";
+    if (goal == Goal::kRecall) {
+      words = PositiveRowsPhrase(choice) + (choice.positive ? " found" : " accepted");
+    }
+    return fmt::format("{} of {}", GivenPercent(value), words);
+  };
+  std::string aim = aim_of(target.goal, target.value);
+  if (target.reject) aim += " and " + aim_of(target.reject->goal, target.reject->value);
+  return choice.slices.empty() ? aim : fmt::format("{} in each {}", aim, SliceNoun(choice));
+}
+
 std::string Claim(const ThresholdChoice& choice) {
   const metrics::ThresholdTarget& target = choice.target;
   std::string claim = ClaimOf(choice, target.goal, target.value);

@@ -12,6 +12,9 @@ namespace neural::report {
 // "99% precision", "95% precision and 99% NPV in each class", "the best F1".
 std::string Aim(const metrics::ThresholdChoice& choice);
 
+// The same with no term of the trade: "99% of accepted rows right".
+std::string PlainAim(const metrics::ThresholdChoice& choice);
+
 // What the thresholds promise and on what assumption, or that they promise nothing; where the
 // target was not met, why.
 std::string Explanation(const metrics::ThresholdChoice& choice);

@@ -13,6 +13,7 @@
 #include "neural/core/error.h"
 #include "predictions/labels/class_matcher.h"
 #include "read/files/row_order.h"
+#include "read/table/column_names.h"
 
 namespace neural::workflows {
 namespace {
@@ -30,12 +31,13 @@ io::InputOptions InputOfDearModel(const io::InputOptions& input, const Predictio
   dear.revise = nullptr;
   dear.revise = [dear, names_classes = cheap.schema.layout != Layout::kCorrectness](
                     std::span<const std::string> columns) mutable {
-    std::vector<std::string> others(columns.begin(), columns.end());
-    std::erase_if(others,
-                  [&](const auto& name) { return name == dear.id || metrics::NamesRows(name); });
-    // A model that labelled the rows has its answers under "label".
-    if (names_classes && others.size() == 1 && Lowercase(others.front()) == "label") {
-      dear.prediction = others.front();
+    std::vector<std::string> with_role(columns.begin(), columns.end());
+    std::erase_if(with_role, [&](const std::string& name) {
+      return name == dear.id || !io::NameHints::Of(name).names_role();
+    });
+    // A model that labelled the rows has its answers where the truth would be.
+    if (names_classes && with_role.size() == 1 && io::NameHints::Of(with_role.front()).truth) {
+      dear.prediction = with_role.front();
       dear.truth = io::Truth::kUnused;
     }
     return dear;
@@ -128,6 +130,19 @@ std::vector<size_t> DearRowsOf(const Predictions& cheap, const Predictions& dear
   return rows;
 }
 
+// With no labels, the classes of a lone score such as "p_spam" have no names but the dear model's.
+void NameTwoClasses(PredictionSchema& cheap, const std::vector<std::string>& answers) {
+  if (cheap.layout != Layout::kOneScore || answers.size() != 2) return;
+  const std::string column = cheap.score_columns.empty() ? "" : Lowercase(cheap.score_columns[0]);
+  const auto is_scored = [&](const std::string& name) {
+    return name == cheap.classes[cheap.scored_class] || column.ends_with('_' + Lowercase(name));
+  };
+  if (is_scored(answers[0]) == is_scored(answers[1])) return;
+  const size_t scored = is_scored(answers[0]) ? 0 : 1;
+  cheap.classes[cheap.scored_class] = answers[scored];
+  cheap.classes[1 - cheap.scored_class] = answers[1 - scored];
+}
+
 // For each class of `dear`, its place among those of `cheap`, which gains any that it lacks.
 std::vector<int32_t> PlacesOfClasses(PredictionSchema& cheap, const Predictions& dear) {
   const io::ClassMatcher matcher(io::KnownClasses(cheap.classes));
@@ -137,15 +152,13 @@ std::vector<int32_t> PlacesOfClasses(PredictionSchema& cheap, const Predictions&
   if (!places.empty() && std::ranges::max(places) < 0) {
     throw Error(fmt::format("{} answers {}, but the cheap model has the classes {}.", dear.source,
                             ListOfNames(dear.schema.classes), ListOfNames(cheap.classes)),
-                "Give both models the same names for the classes, or map them with --rename.");
+                "Give both models the same names for the classes. Name the class of a lone score "
+                "with --positive.");
   }
-  // With one score, the other class has no name of its own until a label gives it one.
-  const bool names_other = std::ranges::count(places, 1 - cheap.scored_class) == 0 &&
-                           std::ranges::count_if(places, [](int32_t at) { return at < 0; }) == 1;
   for (size_t i = 0; i < places.size(); ++i) {
     if (places[i] >= 0) continue;
     if (cheap.layout == Layout::kOneScore) {
-      places[i] = names_other || cheap.pools_other_classes ? 1 - cheap.scored_class : kNoAnswer;
+      places[i] = cheap.pools_other_classes ? 1 - cheap.scored_class : kNoAnswer;
     } else {
       places[i] = static_cast<int32_t>(cheap.classes.size());
       cheap.classes.push_back(dear.schema.classes[i]);
@@ -196,9 +209,11 @@ RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
     return both;
   }
 
+  const bool has_labels = std::ranges::max(cheap.labels) >= 0;
+  if (!has_labels) NameTwoClasses(cheap.schema, dear.schema.classes);
   const std::vector<int32_t> places = PlacesOfClasses(cheap.schema, dear);
   const auto as_ours = [&places](int32_t index) { return index < 0 ? kNoAnswer : places[index]; };
-  if (std::ranges::max(cheap.labels) < 0) {
+  if (!has_labels) {
     for (size_t row = 0; row < partner.size(); ++row) {
       cheap.labels[row] = as_ours(dear.labels[partner[row]]);
     }

@@ -87,6 +87,14 @@ void RefuseFilesGivenTwice(const std::vector<std::string>& paths) {
   }
 }
 
+void RefuseLogWithSkippedRows(const PredictionBatch& rows) {
+  if (rows.skipped_rows == 0 || KeptNamed(rows, "decision") == nullptr) return;
+  throw Error(fmt::format("{} is a log of decisions, and {} of its rows were skipped. So it is no "
+                          "plain sample.",
+                          rows.source, WithCommas(rows.skipped_rows)),
+              kPlainSampleRemedy);
+}
+
 void LogCheck::Add(const PredictionBatch& batch) {
   const TextColumn* decisions = KeptNamed(batch, "decision");
   if (!guarantees_ || decisions == nullptr) return;

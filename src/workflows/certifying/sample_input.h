@@ -17,6 +17,10 @@ io::InputOptions InputToCertify(const ThresholdJob& job);
 // have the same content.
 void RefuseFilesGivenTwice(const std::vector<std::string>& paths);
 
+// For rows that were read with skip_invalid, and not by InputToCertify: their unlabelled rows are
+// gone, so a LogCheck cannot find them.
+void RefuseLogWithSkippedRows(const PredictionBatch& rows);
+
 // In a log of decisions, the rows that get a label are those sent to review and a few of the
 // others. They are not like the rows to come.
 class LogCheck {

@@ -183,7 +183,7 @@ def test_coverage_warns_without_labels(neural, certify, write, audit, sure, warn
 
 
 def test_blank_labels_are_unchecked_and_reviewed_rows_do_not_count(certify, write, audit):
-    threshold = certify()["threshold"]
+    threshold = certify()["limit"]
     rows = animals(3000, 1)
     rows.loc[rows.index % 3 > 0, "label"] = None
     accepted = rows.filter(like="p_").max(axis=1) >= threshold

@@ -18,6 +18,13 @@ def example(tmp_path):
     return "in.csv"
 
 
+def test_two_classes_open_on_the_rarer_one(neural):
+    rows = "label,p_no,p_yes\nno,0.9,0.1\nno,0.8,0.2\nno,0.6,0.4\nyes,0.7,0.3\nyes,0.1,0.9\n"
+    opening = neural("eval", "-", input=rows).stdout.split("\n\n")[0]
+    assert 'It finds 50.00% of the rows of "yes".' in opening
+    assert "ROC AUC 0.8333" in opening
+
+
 def test_the_acceptance_cases_pass(neural, shared):
     cases = sorted((shared / "cases").rglob("*.json"))
     done = subprocess.run([shared / "check", neural.path, *cases], capture_output=True, text=True)

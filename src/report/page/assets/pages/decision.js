@@ -7,13 +7,18 @@ const WAY_LOOKS = {accepted: 'first', reviewed: 'guide', rejected: 'second'};
 const inAllRows = (share) => (share > 0 && share * ALL_ROWS < 0.5 ?
     'under 1' : count(Math.round(share * ALL_ROWS)));
 
-const wrongShare = (ways) => ways.wrongly_accepted + ways.wrongly_rejected;
+const wrongShare = (ways) => ways.wrong_in_all ?? ways.wrongly_accepted + ways.wrongly_rejected;
+
+const shareOfAll = (rows) => percent(rows / ALL_ROWS, 1);
+
+const defers = ({accuracy_target: target}) => target !== null;
+const wrongWord = ({goal}) => (goal === 'agreement' ? 'differ' : 'wrong');
 
 function waysBar(ways) {
   const parts = Object.entries(WAY_LOOKS).filter(([way]) => ways[way] > 0);
   return withAttributes(
       el('span.ways', parts.map(([way, look]) => withShare(el(`i.${look}`), ways[way] / ALL_ROWS))),
-      {role: 'img', 'aria-label': parts.map(([way]) => `${count(ways[way])} ${way}`).join(', ')});
+      {role: 'img', 'aria-label': parts.map(([way]) => `${shareOfAll(ways[way])} ${way}`).join(', ')});
 }
 
 // Four telling digits, however near to 1 it lies. All of them show under the pointer.
@@ -24,34 +29,55 @@ function roughThreshold(digits) {
   return withAttributes(el('span', `≈\u2009${rough}`), {title: digits});
 }
 
-function decisionVerdict({guaranteed, promise, advice}, {met, aim, reviewed}) {
+function decisionVerdict(page, {met, aim, reviewed, saved}) {
+  const {guaranteed, standing, promise, advice} = page;
   if (!met) return verdictCard('second', `The target, ${aim}, cannot be met`, promise, advice);
-  const decided = reviewed === 0 ? 'every row' : `${count(ALL_ROWS - reviewed)} of 10,000 rows`;
+  const unit = page.of_tags ? 'pairs of a row and a tag' : 'rows';
+  const decided = el('strong', `${shareOfAll(ALL_ROWS - reviewed)} of the ${unit}`);
   return verdictCard(guaranteed ? 'first' : 'guide',
-      `${guaranteed ? 'Guaranteed' : 'No guarantee'}: ${aim}`,
-      ['A rule on the model’s scores decides ', el('strong', decided), ' without a person.'],
+      `${guaranteed ? capitalised(standing) : 'No guarantee'}: ${aim}`,
+      defers(page) ?
+          ['The cheap model answers ', decided, ', and the dear one the rest.', known(saved) &&
+              ` That costs ${percent(Math.abs(saved), 1)} ${saved < 0 ? 'more' : 'less'} than the dear model alone.`] :
+          ['A rule on the model’s scores decides ', decided, ' without a person.'],
       promise);
 }
 
-function waysSection({positive, reject_word: rejectWord}, ways) {
+// What was seen, and beside it what is promised, so that the first is not taken for the second.
+function wrongLines(page, rows, wrong, target) {
+  const of = (share) => `${percent(share * ALL_ROWS / rows, 1)}, or ${inAllRows(share)} in every 10,000 rows`;
+  return [
+    `Seen to ${wrongWord(page) === 'wrong' ? 'be wrong' : 'differ'}: ${of(wrong)}.`,
+    page.guaranteed && target !== null &&
+        el('strong', `The promise allows up to ${of((1 - target) * rows / ALL_ROWS)}.`),
+  ];
+}
+
+function waysSection(page, ways) {
+  const {positive, reject_word: rejectWord} = page;
   const card = (way, title, ...details) => el(`div.card.way.${way}`,
-      el('h3', legendEntry(`${WAY_LOOKS[way]}.block`, title)), el('p.share', count(ways[way])),
+      el('h3', legendEntry(`${WAY_LOOKS[way]}.block`, title)), el('p.share', shareOfAll(ways[way])),
       details.filter(Boolean).map((detail) => el('p.faint', detail)));
-  const wrong = (share) => `Wrong among them: ${inAllRows(share)}.`;
   const score = positive === null ? 'Confidence' : 'Score';
-  return section('ways', 'Where 10,000 rows go',
-      intro(`As the ${count(ways.rows)} labelled rows fell. New rows will differ a little.`),
+  const accepted = defers(page) ? 'The cheap model answers' : 'The model’s answer stands';
+  return section('ways', 'Where the rows go',
+      intro(`As the ${count(page.rows)} rows of the sample fell. New rows will differ a little.`),
       waysBar(ways),
       el('div.way-cards',
          ways.accepted > 0 && card('accepted',
-             positive === null ? 'The model’s answer stands' : ['Accepted as ', userText(positive)],
-             wrong(ways.wrongly_accepted),
+             positive === null ? accepted : ['Accepted as ', userText(positive)],
+             ...wrongLines(page, ways.accepted, ways.wrongly_accepted, page.precision_target),
              ways.threshold && [`${score} from `, roughThreshold(ways.threshold), '.']),
-         ways.reviewed > 0 && card('reviewed', 'Go to a person', 'The model is not sure enough.'),
+         ways.reviewed > 0 && card('reviewed',
+             defers(page) ? 'The dear model answers' : 'Go to a person',
+             `The ${defers(page) ? 'cheap ' : ''}model is not sure enough.`),
          ways.rejected > 0 && card('rejected', ['Rejected unseen, as not ', userText(positive)],
-             wrong(ways.wrongly_rejected),
+             ...wrongLines(page, ways.rejected, ways.wrongly_rejected, page.npv_target),
              ways.reject_threshold &&
-                 [`${score} ${rejectWord} `, roughThreshold(ways.reject_threshold), '.'])));
+                 [`${score} ${rejectWord} `, roughThreshold(ways.reject_threshold), '.']),
+         defers(page) && el('div.card.way', el('h3', 'All answers together'),
+             wrongLines(page, ALL_ROWS, ways.wrong_in_all, page.accuracy_target)
+                 .filter(Boolean).map((detail) => el('p.faint', detail)))));
 }
 
 const figureColumn = (label, key, format) => ({label, value: (row) => row[key], format});
@@ -70,14 +96,13 @@ const waysColumn = {label: 'Where they go', words: true, cell: (row) =>
 
 function decisionSlicesSection(page, chosen) {
   const {slices, slice_noun: noun} = page;
-  const share = (rows) => percent(rows / ALL_ROWS, 1);
   const columns = [
     nameColumn(capitalised(noun)),
     figureColumn('Rows', 'rows', count),
-    chosen.accepted > 0 && [figureColumn('Accepted', 'accepted', share),
+    chosen.accepted > 0 && [figureColumn('Accepted', 'accepted', shareOfAll),
                             figureColumn('Right', 'precision', percent),
                             thresholdColumn('Accept from', 'threshold')],
-    chosen.rejected > 0 && [figureColumn('Rejected', 'rejected', share),
+    chosen.rejected > 0 && [figureColumn('Rejected', 'rejected', shareOfAll),
                             figureColumn('Rightly', 'npv', percent),
                             thresholdColumn(`Reject ${page.reject_word}`, 'reject_threshold')],
     waysColumn,
@@ -108,24 +133,28 @@ function answeredClassesSection({classes, class_count: all, precision_target: ta
 
 function otherTargetsSection(page, chosen) {
   const ifMet = (text) => (row) => (row.met ? text(row) : '–');
-  const change = (row) =>
-      (row === chosen ? el('strong', 'chosen') : signed(row.reviewed - chosen.reviewed, count));
+  const change = (row) => (row === chosen ? el('strong', 'chosen') :
+      signed((row.reviewed - chosen.reviewed) / ALL_ROWS, percentagePoints));
+  // What a target gains and what it costs come first, so that a phone shows both.
   const columns = [
     {label: 'Target',
      cell: (row) => el(row === chosen ? 'strong' : 'span', userText(capitalised(row.aim)))},
-    {label: 'To a person', cell: (row) => (row.met ? count(row.reviewed) : 'not met')},
-    chosen.met && {label: 'Change', cell: ifMet(change)},
+    {label: defers(page) ? 'To the dear model' : 'To a person',
+     cell: (row) => (row.met ? shareOfAll(row.reviewed) : 'not met')},
+    {label: `${capitalised(wrongWord(page))} in 10,000`,
+     cell: ifMet((row) => inAllRows(wrongShare(row)))},
+    known(chosen.saved) && {label: 'Saved', cell: ifMet((row) => signed(row.saved, percent))},
+    chosen.met && {label: 'Change in work', cell: ifMet(change)},
     page.targets.some((row) => row.rejected > 0) &&
-        [{label: 'Accepted', cell: ifMet((row) => count(row.accepted))},
-         {label: 'Rejected', cell: ifMet((row) => count(row.rejected))}],
-    {label: 'Decided wrongly', cell: ifMet((row) => inAllRows(wrongShare(row)))},
+        [{label: 'Accepted', cell: ifMet((row) => shareOfAll(row.accepted))},
+         {label: 'Rejected', cell: ifMet((row) => shareOfAll(row.rejected))}],
     page.slice_count > 0 && {label: `${capitalised(page.slice_plural)} with a threshold`,
                              cell: (row) => count(row.slices_met)},
     waysColumn,
   ];
   return section('targets', 'What a stricter or looser target would cost',
-      intro('In rows of 10,000. A target that is picked from this table is best confirmed on ',
-            'fresh rows, since the guarantee is for one that was fixed beforehand.'),
+      intro('As seen on these rows. A target that is picked from this table has no guarantee until ',
+            'a fresh sample certifies it.'),
       new DataTable('Targets', columns.flat().filter(Boolean), page.targets).element);
 }
 
@@ -143,7 +172,7 @@ function assumptionSection({assumption, notes}) {
 function drawDecision(main, page) {
   const chosen = page.targets.find(({kind}) => kind === 'chosen');
   fill(main,
-      titledHeader('Decision report', page.title, countOf(chosen.rows, 'labelled row')),
+      titledHeader('Decision report', page.title, countOf(page.rows, 'row')),
       decisionVerdict(page, chosen),
       page.decides && waysSection(page, chosen),
       page.targets.length > 1 && otherTargetsSection(page, chosen),

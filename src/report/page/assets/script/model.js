@@ -29,11 +29,11 @@ function readStops({threshold, tp, fp, tn, fn}) {
 // may be a fraud would be read as letting it pass.
 const VIEW_WORDS = {
   top1: {positiveWord: 'right', negativeWord: 'wrong', acceptedWord: 'accepted',
-         heldWord: 'held back', unit: 'rows', coverageWord: 'Coverage'},
+         heldWord: 'held back', unit: 'rows', coverageWord: 'Coverage', recallWord: 'Right kept'},
   class: {positiveWord: 'positive', negativeWord: 'negative', acceptedWord: 'flagged',
-          heldWord: 'not flagged', unit: 'rows', coverageWord: 'Flagged'},
+          heldWord: 'not flagged', unit: 'rows', coverageWord: 'Flagged', recallWord: 'Recall'},
   tags: {positiveWord: 'true', negativeWord: 'false', acceptedWord: 'given',
-         heldWord: 'not given', unit: 'tags', coverageWord: 'Given'},
+         heldWord: 'not given', unit: 'tags', coverageWord: 'Given', recallWord: 'Recall'},
 };
 
 // The index of the item at the least distance, or -1 where none has a distance.

@@ -55,7 +55,7 @@ function liveFigure(model, key, format) {
 }
 
 function controlRow(model) {
-  const rates = [['Precision', 'precision'], ['Recall', 'recall'], [model.coverageWord, 'coverage']]
+  const rates = [['Precision', 'precision'], [model.recallWord, 'recall'], [model.coverageWord, 'coverage']]
       .map(([label, key]) => [label, liveFigure(model, key, percent)]);
   return el(`div.control.${model.look}`,
       thresholdField(model), thresholdSlider(model), figureList('dl.rates', rates));

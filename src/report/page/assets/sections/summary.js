@@ -35,8 +35,10 @@ function otherFigures({evaluation, class_count: classes, view}) {
     if (key.startsWith('top_k.')) return classes > Number(key.split('.')[1]);
     return view === 'tags' || !['macro.average_precision', 'macro.roc_auc'].includes(key);
   };
+  const named = (key, label) => (view === 'top1' && ['average_precision', 'roc_auc'].includes(key) ?
+      `${label}, right answers against wrong` : label);
   const figures = [...FIGURES].filter(([key]) => key !== 'accuracy' && tells(key))
-      .map(([key, [label]]) => [label, figureText(evaluation, key)])
+      .map(([key, [label]]) => [named(key, label), figureText(evaluation, key)])
       .filter(([, text]) => text !== 'n/a');
   return figures.length > 0 && figureList('dl.figures', figures);
 }
@@ -109,6 +111,12 @@ function accuracySentence(models) {
   ];
 }
 
+function rarerClassSentence({class: name, recall, precision, roc_auc: area}) {
+  return ['It finds ', boldShare(recall), ' of the rows of ', el('strong', userText(name)),
+          known(precision) && [', and is right in ', boldShare(precision), ' of the cases where it names that class'],
+          '.', known(area) && [' Its ROC AUC is ', el('strong', decimal(area)), '.']];
+}
+
 function accuracyCard({differences}, models) {
   if (!models.every(({evaluation}) => known(evaluation.accuracy))) {
     return note('No accuracy: a raw score ranks the rows, but names no class as its answer.');
@@ -116,9 +124,10 @@ function accuracyCard({differences}, models) {
   if (differences?.every(({metric}) => metric !== 'accuracy')) {
     return note('No accuracy to compare: the two models choose among different classes.');
   }
-  const baseline = models[0].evaluation.baseline_accuracy;
+  const [{evaluation: {baseline_accuracy: baseline}, rarer_class: rarer}] = models;
   return el('div.card.headline',
       el('div', el('p.lead', accuracySentence(models)),
+         models.length === 1 && rarer && el('p.lead', rarerClassSentence(rarer)),
          !known(baseline) && note('No baseline: these predictions do not name the classes.')),
       el('div.bars',
          models.map((model) =>

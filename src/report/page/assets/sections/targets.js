@@ -5,7 +5,7 @@ function shortfallText(model, target, kind) {
     return `No threshold here reaches ${plainPercent(target.precision ?? target.recall)}.`;
   }
   if (model.weighted) return 'A guarantee needs rows without weights.';
-  if (model.related) return 'These rows share owners, so only neural threshold can certify them.';
+  if (model.related) return 'These rows are related, to each other or to those of training. Ask neural threshold.';
   if (target.minimum_rows) {
     return `It takes at least ${count(target.minimum_rows)} ${target.recall ? 'positive ' : ''}rows.`;
   }

@@ -1,0 +1,86 @@
+// Training's rules for related rows, for the rows of someone else's estimator.
+#include <algorithm>
+#include <functional>
+
+#include "core/hash.h"
+#include "core/owners.h"
+#include "data/related/copies.h"
+#include "data/split.h"
+#include "support.h"
+#include "workflows/training/rows/relations.h"
+
+namespace neural::python {
+namespace {
+
+using Codes = Column<int32_t>;  // Equal for equal cells, and negative for a missing one.
+using NamedCodes = std::tuple<std::string, bool, Codes>;
+
+data::Groups GroupsOfCodes(const Codes& codes) {
+  std::vector<uint64_t> keys;
+  keys.reserve(codes.size());
+  for (const int32_t code : SpanOf(codes)) {
+    keys.push_back(code < 0 ? data::Groups::kNoKey : HashPair(code, 1));
+  }
+  return data::Groups::OfEqualKeys(keys);
+}
+
+// The named column, and the owners from the most values to the fewest.
+std::vector<workflows::GroupColumn> GroupColumnsAmong(const std::vector<NamedCodes>& candidates) {
+  std::vector<workflows::GroupColumn> columns;
+  for (const auto& [name, is_named, codes] : candidates) {
+    data::Groups groups = GroupsOfCodes(codes);
+    const size_t blank =
+        std::ranges::count_if(SpanOf(codes), [](int32_t code) { return code < 0; });
+    if (is_named || HoldsOwners(groups.rows() - blank, groups.count() - blank)) {
+      columns.push_back({name, std::move(groups), is_named});
+    }
+  }
+  std::ranges::stable_sort(columns, std::greater(), [](const workflows::GroupColumn& column) {
+    return std::pair(column.is_named, column.groups.count());
+  });
+  return columns;
+}
+
+auto HoldOutRelatedRows(const std::optional<FloatRows>& values, const Codes& equal,
+                        const std::vector<NamedCodes>& candidates,
+                        const std::optional<Column<double>>& times, size_t count, uint64_t seed) {
+  const size_t rows = equal.size();
+  workflows::Relations relations{GroupColumnsAmong(candidates), GroupsOfCodes(equal)};
+  if (values) {
+    ThreadPool pool = PoolFor(values->size());
+    relations.duplicates = data::FindCopies(ViewOfRows(*values), pool);
+  }
+  if (times) relations.times = {.decide_split = true};
+  const data::Groups together = workflows::GroupsToKeepTogether(relations, {});
+
+  std::vector<uint8_t> held;
+  if (times || together.any_related()) {
+    data::RowSplitter splitter = times ? data::RowSplitter(together, SpanOf(*times), seed)
+                                       : data::RowSplitter(together, seed);
+    splitter.HoldOut(count);
+    for (size_t row = 0; row < rows; ++row) held.push_back(splitter.IsHeldOut(row) ? 1 : 0);
+  }
+  std::vector<int32_t> firsts;
+  for (size_t row = 0; row < rows && relations.duplicates.any_related(); ++row) {
+    firsts.push_back(static_cast<int32_t>(relations.duplicates.FirstOf(row)));
+  }
+  Words names;
+  for (const workflows::GroupColumn& column : relations.columns) names.push_back(column.name);
+  return std::tuple(ToArray(std::move(held)), ToArray(std::move(firsts)), names);
+}
+
+}  // namespace
+
+void BindHoldout(nb::module_& module) {
+  module.def("names_an_owner", [](const std::string& name) { return NamesAnOwner(name); });
+  module.def("are_in_time_order",
+             [](const Column<double>& times) { return data::AreInTimeOrder(SpanOf(times)); });
+  module.def("hold_out_related_rows", HoldOutRelatedRows, nb::arg("values").none(),
+             nb::arg("equal"), nb::arg("candidates"), nb::arg("times").none(), nb::arg("count"),
+             nb::arg("seed"));
+  module.attr("GROUP_MARK") = std::string(kGroupMark);
+  module.attr("TIME_MARK") = std::string(kTimeMark);
+  module.attr("DUPLICATES_COLUMN") = std::string(kDuplicatesColumn);
+}
+
+}  // namespace neural::python
