@@ -4,6 +4,8 @@ import csv
 import json
 import pickle
 import shutil
+import signal
+import subprocess
 
 import neural as package
 import numpy as np
@@ -132,6 +134,29 @@ def test_nothing_is_downloaded_unless_an_encoder_is_named(neural, tickets, hub, 
     assert neural.json("train", "train.csv")["options"]["encoder"] is None
     assert not hub.front.seen
     assert not embeddings.exists()
+
+
+def test_advice_comes_before_the_wait(neural, tickets, photos, bert, dino):
+    assert "try --encoder dinov2" in neural("train", "photos", "--size", 8, "--epochs", 1).stderr
+    notes = neural("train", "photos", "--encoder", dino).stderr
+    assert "The holdout has 30 rows, too few" in notes and "try --encoder" not in notes
+    assert "100 rows, probably too few" in neural("train", "train.csv", "--encoder", bert).stderr
+
+
+def test_a_run_that_was_interrupted_resumes_to_the_same_model(neural, tickets, make_bert, tmp_path):
+    train = ["train", "train.csv", "--encoder", make_bert(), "--epochs", "150"]
+    neural(*train, "--out", "whole")
+    command = [neural.path, *train]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        process.communicate()
+    (tmp_path / "bert").rename(tmp_path / "first")
+    make_bert(seed=2)
+    assert "the encoder data differ" in neural.error(*train, "--resume")
+    shutil.copytree(tmp_path / "first", tmp_path / "bert", dirs_exist_ok=True)
+    assert "Resuming" in neural(*train, "--resume").stderr
+    assert (tmp_path / MODEL).read_bytes() == (tmp_path / "whole/model.safetensors").read_bytes()
 
 
 def test_an_encoder_must_suit_the_rows(neural, tickets, photos, bert, dino):

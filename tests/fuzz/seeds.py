@@ -85,6 +85,7 @@ def fixtures(pattern: str) -> list[bytes]:
 
 def pictures() -> list[bytes]:
     from PIL import Image
+from tokenizers import BertWordPieceTokenizer
 
     files = []
     for kind, modes, options in (
@@ -112,6 +113,13 @@ def pictures() -> list[bytes]:
     return files
 
 
+def tokenizer() -> bytes:
+    """A WordPiece tokenizer, and on a second line a text for it."""
+    pieces = ["[UNK]", "[CLS]", "[SEP]", "late", "##r", "!", "e"]
+    saved = BertWordPieceTokenizer({piece: i for i, piece in enumerate(pieces)}).to_str()
+    return f"{saved}\nLater! \u00c9 \u6211".encode()
+
+
 def seeds() -> dict[str, list[bytes]]:
     """By the name of the harness, and after a hyphen that of a second corpus for it."""
     return {
@@ -127,5 +135,6 @@ def seeds() -> dict[str, list[bytes]]:
         "evaluator": [saved[EVALUATOR_HEADER_BYTES:] for saved in fixtures("evaluator*.bin")],
         "policy": fixtures("policy*.json"),
         "picture": pictures(),
+        "tokenizer": [tokenizer()],
         "gate": [gate.encode() for gate in GATES],
     }

@@ -60,6 +60,14 @@ std::shared_ptr<const encoders::Pretrained> OpenEncoderOfRun(data::RawTable& tab
                         : "Try --encoder dinov2.");
 }
 
+void SuggestEncoder(const data::RawTable& table, const TrainingOptions& options, const Progress& progress) {
+  constexpr size_t kFewPicturesOfClass = 400;
+  const size_t each = table.rows.rows() / table.classes.size();
+  if (options.encoder || table.rows.files.empty() || each >= kFewPicturesOfClass) return;
+  progress.Note(fmt::format("With about {} pictures a class, a network that starts from nothing learns little.\n"
+      "For photos, try --encoder dinov2, which downloads a pretrained one (88 MB).", each));
+}
+
 void FillPictureHeadDefaults(TrainingOptions& options, size_t rows) {
   const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
   fill(options.hidden, std::vector<size_t>());

@@ -18,7 +18,10 @@ std::shared_ptr<const encoders::Pretrained> OpenEncoderOfRun(data::RawTable& tab
                                                              TrainingOptions& options,
                                                              const Progress& progress);
 
-// For that perceptron, on `rows` rows that do not count the holdout.
+// Says what an encoder would do for a few picture files that have none.
+void SuggestEncoder(const data::RawTable& table, const TrainingOptions& options, const Progress& progress);
+
+// For the perceptron on pictures' embeddings, on `rows` rows that do not count the holdout.
 void FillPictureHeadDefaults(TrainingOptions& options, size_t rows);
 
 // For the encoder's part of a message, as in "the embeddings of all-MiniLM-L6-v2".

@@ -101,6 +101,7 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
   if (options.other) rows.other = TakeOutOtherLabel(table, *options.other);
   CheckTrainable(table, options);
   CheckEnsemble(table, options);
+  SuggestEncoder(table, options, progress);
   rows.relations.duplicates = options.independent ? data::Groups(table.rows.rows())
                                                   : FindDuplicates(table, table.rows, pool);
   if (!settled.holdout) settled.holdout = DefaultHoldout(table.rows.rows(), options);

@@ -110,17 +110,18 @@ data::RowSplit SplitPlanner::Finish(const TrainingOptions& options) && {
 }
 
 void NoteSmallHoldout(std::span<const size_t> holdout, const Relations& relations,
-                      const TrainingOptions& /*options*/, const Progress& progress) {
+                      const TrainingOptions& options, const Progress& progress) {
   if (holdout.empty()) return;
   size_t draws = relations.duplicates.Among(holdout).count();
   for (const GroupColumn& column : relations.columns) {
     draws = std::min(draws, column.groups.Among(holdout).count());
   }
-  if (draws >= kFewestRowsToCertify) return;
+  // Before the long wait for embeddings, a poor chance deserves a word too.
+  if (draws >= (options.encoder ? kRowsToCertifyWell / 2 : kFewestRowsToCertify)) return;
   progress.Note(fmt::format(
-      "The holdout has {} {}, too few to certify 95% precision: that takes {} without a mistake, "
+      "The holdout has {} {}, {}too few to certify 95% precision: that takes {} without a mistake, "
       "and often {}.\nLabel more rows, or raise --holdout.",
-      draws, draws == holdout.size() ? "rows" : "groups of related rows", kFewestRowsToCertify,
+      draws, draws == holdout.size() ? "rows" : "groups of related rows", draws < kFewestRowsToCertify ? "" : "probably ", kFewestRowsToCertify,
       kRowsToCertifyWell));
 }
 
