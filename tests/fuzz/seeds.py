@@ -85,7 +85,6 @@ def fixtures(pattern: str) -> list[bytes]:
 
 def pictures() -> list[bytes]:
     from PIL import Image
-from tokenizers import BertWordPieceTokenizer
 
     files = []
     for kind, modes, options in (
@@ -115,6 +114,8 @@ from tokenizers import BertWordPieceTokenizer
 
 def tokenizer() -> bytes:
     """A WordPiece tokenizer, and on a second line a text for it."""
+    from tokenizers import BertWordPieceTokenizer
+
     pieces = ["[UNK]", "[CLS]", "[SEP]", "late", "##r", "!", "e"]
     saved = BertWordPieceTokenizer({piece: i for i, piece in enumerate(pieces)}).to_str()
     return f"{saved}\nLater! \u00c9 \u6211".encode()

@@ -60,22 +60,27 @@ std::shared_ptr<const encoders::Pretrained> OpenEncoderOfRun(data::RawTable& tab
                         : "Try --encoder dinov2.");
 }
 
-void SuggestEncoder(const data::RawTable& table, const TrainingOptions& options, const Progress& progress) {
+void SuggestEncoder(const data::RawTable& table, const TrainingOptions& options,
+                    const Progress& progress) {
   constexpr size_t kFewPicturesOfClass = 400;
   const size_t each = table.rows.rows() / table.classes.size();
   if (options.encoder || table.rows.files.empty() || each >= kFewPicturesOfClass) return;
-  progress.Note(fmt::format("With about {} pictures a class, a network that starts from nothing learns little.\n"
-      "For photos, try --encoder dinov2, which downloads a pretrained one (88 MB).", each));
+  progress.Note(fmt::format(
+      "With about {} pictures a class, a network that starts from nothing learns little.\n"
+      "For photos, try --encoder dinov2, which downloads a pretrained one (88 MB).",
+      each));
 }
 
 void FillPictureHeadDefaults(TrainingOptions& options, size_t rows) {
   const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
   fill(options.hidden, std::vector<size_t>());
   fill(options.batch_size, std::clamp<size_t>(rows / 8, 16, 128));
-  fill(options.epochs, size_t{30});
+  fill(options.epochs, size_t{100});
   if (options.optimizer != train::Optimizer::kAdamW) return;
-  fill(options.learning_rate, 0.002);
-  fill(options.weight_decay, std::min(1.0, 0.01 / *options.learning_rate));
+  fill(options.learning_rate, 0.001);
+  // A few rows fix few of the weights, and the decay must wipe out the others' random start.
+  const double decay = std::clamp(3000 / static_cast<double>(rows), 0.5, 10.0);
+  fill(options.weight_decay, std::min(decay, 0.01 / *options.learning_rate));
 }
 
 std::string DescribeEmbeddings(const data::Encoder& encoder) {

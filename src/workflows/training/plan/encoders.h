@@ -19,7 +19,8 @@ std::shared_ptr<const encoders::Pretrained> OpenEncoderOfRun(data::RawTable& tab
                                                              const Progress& progress);
 
 // Says what an encoder would do for a few picture files that have none.
-void SuggestEncoder(const data::RawTable& table, const TrainingOptions& options, const Progress& progress);
+void SuggestEncoder(const data::RawTable& table, const TrainingOptions& options,
+                    const Progress& progress);
 
 // For the perceptron on pictures' embeddings, on `rows` rows that do not count the holdout.
 void FillPictureHeadDefaults(TrainingOptions& options, size_t rows);

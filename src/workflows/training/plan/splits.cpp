@@ -121,8 +121,8 @@ void NoteSmallHoldout(std::span<const size_t> holdout, const Relations& relation
   progress.Note(fmt::format(
       "The holdout has {} {}, {}too few to certify 95% precision: that takes {} without a mistake, "
       "and often {}.\nLabel more rows, or raise --holdout.",
-      draws, draws == holdout.size() ? "rows" : "groups of related rows", draws < kFewestRowsToCertify ? "" : "probably ", kFewestRowsToCertify,
-      kRowsToCertifyWell));
+      draws, draws == holdout.size() ? "rows" : "groups of related rows",
+      draws < kFewestRowsToCertify ? "" : "probably ", kFewestRowsToCertify, kRowsToCertifyWell));
 }
 
 }  // namespace neural::workflows
