@@ -1,7 +1,7 @@
 """Checks of plain arguments, so that an error names the argument and not the extension."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -28,6 +28,11 @@ def several(name: str, values: Any) -> list[Any]:
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a list, not {values!r}.")
     return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def one_of(name: str, value: Any, choices: Sequence[str | None]) -> None:
+    if not (isinstance(value, str | None) and value in choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
 def file_path(path: PathLike) -> str:
