@@ -34,6 +34,7 @@ def tickets(tmp_path):
         for label in labels
     ]
     frame = pd.DataFrame({"text": texts, "age": random.normal(size=240), "label": labels})
+    frame["plan"] = random.choice(["free", "gold"], 240)  # Two such columns get a member.
     frame[:200].to_csv(tmp_path / "train.csv", index=False)
     frame[200:].to_csv(tmp_path / "test.csv", index=False)
     return frame

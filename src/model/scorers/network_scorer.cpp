@@ -26,13 +26,15 @@ void ReadBlocks(const Json& stored, size_t file_bytes, NetworkSpec& spec) {
   }
 }
 
-size_t InputsOfNetwork(const data::Encoder& encoder) {
+size_t InputsOfNetwork(const data::Encoder& encoder, bool skips_embedding) {
+  if (skips_embedding) return encoder.features();
   return encoder.features() + (encoder.embedding() != nullptr ? encoder.embedding()->width() : 0);
 }
 
 }  // namespace
 
-NetworkScorer::NetworkScorer(Network network) : network_(std::move(network)), predictor_(network_) {
+NetworkScorer::NetworkScorer(Network network, bool skips_embedding)
+    : network_(std::move(network)), predictor_(network_), skips_embedding_(skips_embedding) {
   if (!network_.spec()) {
     throw Error("A classifier cannot hold a network that was built from a list of layers.",
                 "Build it from a NetworkSpec, or predict with Network::Logits.");
@@ -40,10 +42,11 @@ NetworkScorer::NetworkScorer(Network network) : network_(std::move(network)), pr
 }
 
 void NetworkScorer::CheckFits(const data::Encoder& encoder, size_t classes) const {
-  if (InputsOfNetwork(encoder) == network_.inputs() && classes == network_.outputs()) return;
+  const size_t inputs = InputsOfNetwork(encoder, skips_embedding_);
+  if (inputs == network_.inputs() && classes == network_.outputs()) return;
   throw Error(
       fmt::format("A network of {} inputs and {} outputs does not fit {} features and {} classes.",
-                  network_.inputs(), network_.outputs(), InputsOfNetwork(encoder), classes));
+                  network_.inputs(), network_.outputs(), inputs, classes));
 }
 
 size_t NetworkScorer::RowsAtOnce(size_t rows, const ThreadPool* pool) const {
@@ -51,7 +54,9 @@ size_t NetworkScorer::RowsAtOnce(size_t rows, const ThreadPool* pool) const {
 }
 
 Tensor NetworkScorer::Logits(const data::Features& features) const {
-  if (features.embedding.columns() == 0) return predictor_.Logits(features.dense, nullptr);
+  if (skips_embedding_ || features.embedding.columns() == 0) {
+    return predictor_.Logits(features.dense, nullptr);
+  }
   return predictor_.Logits(data::BesideEmbedding(features.embedding, features.dense), nullptr);
 }
 
@@ -61,6 +66,7 @@ Json NetworkScorer::Store(const data::TensorsOut& tensors) const {
   }
   const NetworkSpec& spec = *network_.spec();
   Json stored = {{"hidden", spec.hidden}, {"activation", Name(spec.activation)}};
+  if (skips_embedding_) stored["skips_embedding"] = true;
   if (!spec.blocks.empty()) {
     stored["blocks"] = ToText(spec.blocks);
     stored["image"] = data::ImageShapeJson(spec.image);
@@ -93,8 +99,9 @@ Network ReadNetwork(const Json& stored, const data::TensorsIn& tensors, size_t i
 
 std::shared_ptr<const Scorer> LoadNetworkScorer(const Json& stored, const data::TensorsIn& tensors,
                                                 const data::Encoder& encoder, size_t classes) {
+  const bool skips = stored.value("skips_embedding", false);
   return std::make_shared<NetworkScorer>(
-      ReadNetwork(stored, tensors, InputsOfNetwork(encoder), classes));
+      ReadNetwork(stored, tensors, InputsOfNetwork(encoder, skips), classes), skips);
 }
 
 }  // namespace neural::nn

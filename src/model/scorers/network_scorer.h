@@ -13,8 +13,8 @@ namespace neural::nn {
 class NetworkScorer final : public Scorer {
  public:
   // Throws Error unless it was built from a NetworkSpec, which is all that a model file can
-  // describe.
-  explicit NetworkScorer(Network network);
+  // describe. With `skips_embedding` it reads only the dense features.
+  explicit NetworkScorer(Network network, bool skips_embedding = false);
   NetworkScorer(const NetworkScorer&) = delete;
   NetworkScorer& operator=(const NetworkScorer&) = delete;
 
@@ -28,6 +28,7 @@ class NetworkScorer final : public Scorer {
  private:
   Network network_;
   Predictor predictor_;  // Of that network.
+  bool skips_embedding_;
 };
 
 // Reads what NetworkScorer::Store wrote.

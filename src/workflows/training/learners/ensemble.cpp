@@ -102,7 +102,8 @@ class Ensemble final : public Learner {
   Tensor Logits(const HeldOutRows& rows) override { return Joined().Logits(rows.encoded, pool_); }
 
   std::shared_ptr<const nn::Scorer> Finish(const Progress& /*progress*/) && override {
-    return std::make_shared<nn::NetworkScorer>(std::move(Joined()));
+    return std::make_shared<nn::NetworkScorer>(std::move(Joined()),
+                                               setup_.encoder.embedding() != nullptr);
   }
 
   void Keep() override {

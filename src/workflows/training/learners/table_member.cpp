@@ -76,7 +76,12 @@ class TableMember final : public Learner {
     return Logits({text_.validation, text_.table.rows, text_.split.validation});
   }
 
-  Tensor Logits(const HeldOutRows& rows) override { return Trained().Logits(rows); }
+  Tensor Logits(const HeldOutRows& rows) override {
+    // Encoded anew, since rows.encoded may hold an embedding too.
+    const data::Dataset all =
+        data::EncodeRows(rows.raw, setup_.encoder, text_.table.classes.size());
+    return Trained().Logits({all.Subset(rows.chosen), rows.raw, rows.chosen});
+  }
 
   std::shared_ptr<const nn::Scorer> Finish(const Progress& progress) && override {
     return std::move(Trained()).Finish(progress);
