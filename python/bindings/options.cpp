@@ -4,6 +4,7 @@
 #include "neural/workflows/choose_threshold.h"
 #include "neural/workflows/compare.h"
 #include "neural/workflows/evaluate.h"
+#include "neural/workflows/predict.h"
 #include "neural/workflows/train.h"
 #include "support.h"
 #include "workflows/input_options.h"
@@ -62,6 +63,7 @@ void BindOptions(nb::module_& module) {
       {"target", DeclarationsOf<metrics::ThresholdTarget>()},
       {"threshold", DeclarationsOf<workflows::ThresholdJob>()},
       {"apply", DeclarationsOf<workflows::ApplyJob>()},
+      {"predict", DeclarationsOf<workflows::DataFiles>()},
       {"audit", DeclarationsOf<workflows::AuditJob>()},
       {"train", DeclarationsOf<workflows::TrainingFiles, workflows::TrainingOptions>()}};
   const nb::class_<io::InputOptions> input(module, "InputOptions");

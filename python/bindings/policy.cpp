@@ -1,10 +1,13 @@
 // Applying a policy, and auditing it.
+#include "core/text.h"
 #include "neural/policy/decide.h"
 #include "neural/report/audit.h"
 #include "neural/workflows/apply.h"
 #include "neural/workflows/audit.h"
 #include "rows.h"
+#include "tables.h"
 #include "workflows/deciding/decision_table.h"
+#include "workflows/deciding/predict_table.h"
 #include "workflows/input_options.h"
 
 namespace neural::python {
@@ -64,6 +67,21 @@ auto ApplyPolicy(const Policy& policy, Rows& rows, const Given& given, size_t th
   return std::tuple(std::move(columns).ToPython(), WarningsOf(counts));
 }
 
+auto PredictTable(const nn::Classifier& classifier, nb::handle table, const Given& given, size_t threads) {
+  const auto files = options::With<workflows::DataFiles>(given);
+  const auto name = nb::cast<std::string>(table.attr("name"));
+  std::unique_ptr<io::TableSource> rows = TableOf(table);
+  GatheredColumns columns;
+  Words notes;
+  const workflows::PredictionCounts counts = RunWithoutGil([&] {
+    ThreadPool pool(threads);
+    const auto gather = [&columns](workflows::DecisionTable more) { columns.Add(std::move(more)); };
+    return workflows::PredictTable(classifier, std::move(rows), Printable(name), files, gather, pool,
+                                   InterruptibleProgress(notes));
+  });
+  return std::tuple(std::move(columns).ToPython(), WarningsOf(counts.decided));
+}
+
 metrics::Audit AuditRows(const Policy& policy, Rows* rows,
                          const std::vector<std::filesystem::path>& paths, const Given& given,
                          size_t threads) {
@@ -99,6 +117,7 @@ void BindPolicy(nb::module_& module) {
       .def("apply", ApplyPolicy)
       .def("audit", AuditRows, nb::arg("rows").none(), nb::arg("paths"), nb::arg("given"),
            nb::arg("threads"), WithoutGil());
+  module.def("predict_table", PredictTable);
   nb::enum_<DecisionColumn::Kind>(module, "DecisionColumnKind")
       .value("COPIED", DecisionColumn::Kind::kCopied)
       .value("CLASS", DecisionColumn::Kind::kClass)

@@ -138,6 +138,9 @@ class Choice:
 def certify(
     rows: Rows, dear: Rows | None, given: Given, paths: Sequence[str], threads: int
 ) -> tuple[Choice, list[str]]: ...
+def predict_table(
+    classifier: Classifier, table: Table, given: Given, threads: int, /
+) -> tuple[list[tuple[str, DecisionColumnKind, list[str], Codes, Floats]], list[str]]: ...
 def certify_evaluation(evaluation: Evaluation, given: Given, /) -> Choice: ...
 
 # holdout.cpp

@@ -12,6 +12,19 @@ def command(neural):
     return neural
 
 
+@pytest.fixture(scope="module")
+def client():
+    """Of a Dask cluster of two worker processes."""
+    from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
 @pytest.fixture
 def predictions():
     """Labels, and the float32 probabilities of a fair model of three classes."""

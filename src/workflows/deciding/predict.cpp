@@ -12,6 +12,7 @@
 #include "read/table/column_names.h"
 #include "workflows/deciding/decision_csv.h"
 #include "workflows/deciding/log_format.h"
+#include "workflows/deciding/predict_table.h"
 #include "workflows/model_input.h"
 
 namespace neural::workflows {
@@ -49,11 +50,11 @@ std::vector<DecisionColumn> ModelColumns(const DecidedBatch& decided) {
 class PredictionRun {
  public:
   PredictionRun(const nn::Classifier& classifier, const DataFiles& files,
-                const std::function<void(std::string_view)>& write, ThreadPool& pool)
+                TableConsumer consume, ThreadPool& pool)
       : classifier_(classifier),
         files_(files),
         pool_(pool),
-        csv_(write),
+        consume_(std::move(consume)),
         deciding_(nn::PolicyOf(classifier), files.review,
                   [this](const DecidedBatch& decided) { Write(decided); }),
         kept_(files.keep) {
@@ -132,7 +133,7 @@ class PredictionRun {
       own.push_back({kept.back().name(), DecisionColumn::Kind::kCopied, &kept.back()});
       kept = kept.first(kept.size() - 1);
     }
-    csv_.Write(TableOf(decided, kept, std::move(own)), pool_);
+    consume_(TableOf(decided, kept, std::move(own)));
   }
 
   void CountRight(const DecidedBatch& decided, const TextColumn& labels) {
@@ -150,7 +151,7 @@ class PredictionRun {
   const nn::Classifier& classifier_;
   const DataFiles& files_;
   ThreadPool& pool_;
-  DecisionCsv csv_;
+  TableConsumer consume_;
   Deciding deciding_;
   std::vector<std::string> kept_;
   io::Dictionary slices_;
@@ -158,18 +159,24 @@ class PredictionRun {
   PredictionCounts counts_;
 };
 
-}  // namespace
-
-PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& files,
-                             const std::function<void(std::string_view)>& write, ThreadPool& pool,
-                             const Progress& progress) {
+io::DataLocation LocationToPredict(const DataFiles& files) {
   io::DataLocation location = {.paths = files.data,
                                .label = files.label,
                                .labels_file = files.labels_file,
                                .reading = files.reading};
   location.reading.ignore_labels.clear();  // Such rows are decided too, and only not counted.
   location.keeps_invalid = true;
-  PredictionRun run(classifier, files, write, pool);
+  return location;
+}
+
+}  // namespace
+
+PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& files,
+                             const std::function<void(std::string_view)>& write, ThreadPool& pool,
+                             const Progress& progress) {
+  const io::DataLocation location = LocationToPredict(files);
+  DecisionCsv csv(write);
+  PredictionRun run(classifier, files, [&](const DecisionTable& table) { csv.Write(table, pool); }, pool);
   const auto use = [&run](const io::ModelRows& rows) { run.Add(rows); };
   if (io::ArePictures(location.paths)) {
     io::RefuseColumnFlags(location, !run.TextColumns().empty());
@@ -178,6 +185,16 @@ PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& 
     io::DataInput input(location, io::DataPart::kTest, progress);
     io::ReadModelRows(input, InputOfModel(classifier), run.TextColumns(), false, pool, use);
   }
+  return run.Finish();
+}
+
+PredictionCounts PredictTable(const nn::Classifier& classifier, std::unique_ptr<io::TableSource> rows,
+                              const std::string& name, const DataFiles& files,
+                              const TableConsumer& consume, ThreadPool& pool, const Progress& progress) {
+  PredictionRun run(classifier, files, consume, pool);
+  io::DataInput input(std::move(rows), name, LocationToPredict(files), progress);
+  io::ReadModelRows(input, InputOfModel(classifier), run.TextColumns(), false, pool,
+                    [&run](const io::ModelRows& more) { run.Add(more); });
   return run.Finish();
 }
 

@@ -1,17 +1,14 @@
 """Evaluation of more rows than one machine holds, on Dask."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from ._categories import name_of
-from ._evaluation import Evaluation
-from ._evaluator import Evaluator
-from ._messages import Error, optional_import
-from ._options import takes_options
-from ._sources import Source, paths_of
-from ._tables import Table
-
-__all__ = ["evaluate"]
+from .._evaluation import Evaluation
+from .._evaluator import Evaluator
+from .._messages import Error, optional_import
+from .._options import takes_options
+from .._sources import Source, paths_of
+from ._parquet import ParquetFile, parquet_files
 
 # How many summaries one task merges, and so holds at once. Each takes some tens of megabytes.
 _FAN_IN = 4
@@ -61,43 +58,13 @@ def _parts(source: Source) -> Iterator[tuple[Any, ...]]:
     if source.holds_values():
         return zip(*_aligned([source.labels, *others]), strict=True)
     if (paths := paths_of(source.labels)) is not None:
-        return ((file, *others) for file in _parquet_files(paths))
+        return ((file, *others) for file in parquet_files(paths))
     if hasattr(source.labels, "npartitions") and hasattr(source.labels, "columns"):
         return ((partition, *others) for partition in source.labels.to_delayed())
     raise TypeError(
         "Give Dask arrays of labels and scores, a Dask frame, or the path of Parquet files; "
         f"not a {type(source.labels).__name__} alone."
     )
-
-
-class _ParquetFile:
-    """One file of a data set. It pickles, and opens the file only when it is read."""
-
-    def __init__(self, fragment: Any, schema: Any) -> None:
-        self._fragment = fragment
-        self._schema = schema
-
-    def __len__(self) -> int:
-        return int(self._fragment.count_rows())
-
-    def table(self) -> Table:
-        batches = self._fragment.to_batches(self._schema, batch_readahead=1)
-        return Table(name_of(self._fragment.path), (b.__arrow_c_stream__() for b in batches))
-
-
-def _parquet_files(paths: Iterable[str]) -> Iterator[_ParquetFile]:
-    """Through pyarrow's data sets, since the paths may be those of a remote store."""
-    with optional_import("Reading Parquet", "parquet"):
-        import pyarrow.dataset
-
-    for path in paths:
-        data_set = pyarrow.dataset.dataset(path, format="parquet", partitioning="hive")
-        for fragment in data_set.get_fragments():
-            # By the file's own types: those of the first file could round its scores.
-            own = fragment.physical_schema
-            keys = pyarrow.dataset.get_partition_keys(fragment.partition_expression)
-            added = [data_set.schema.field(key) for key in keys if key not in own.names]
-            yield _ParquetFile(fragment, pyarrow.schema([*own, *added]))
 
 
 def _aligned(columns: list[Any]) -> list[list[Any]]:
@@ -139,7 +106,7 @@ def _summarize(empty: Evaluator, name: str, label: str | None, *part: Any) -> Ev
     # The readers refuse a table with no rows, but an empty partition is ordinary.
     if len(rows) == 0 and not (hasattr(scores, "shape") and len(scores)):
         return summary
-    rows = rows.table() if isinstance(rows, _ParquetFile) else rows
+    rows = rows.table() if isinstance(rows, ParquetFile) else rows
     source = Source(rows, scores, prediction, weight, by, label, id=ids)
     try:
         summary._add(source, name)
