@@ -3,6 +3,7 @@
 import sys
 import time
 
+import dask
 import dask.dataframe as dd
 import harness
 import neural
@@ -33,7 +34,9 @@ def main() -> None:
 
     sample = generate(arguments.parts)[:50_000].drop(columns="id")
     is_yes = np.random.default_rng(arguments.parts + 1).random(len(sample)) < sample.p_yes
-    policy = neural.certify(sample.assign(label=np.where(is_yes, "yes", "no")), precision=0.9).policy
+    policy = neural.certify(
+        sample.assign(label=np.where(is_yes, "yes", "no")), precision=0.9
+    ).policy
     assert policy is not None
     rows = dd.from_map(generate, range(arguments.parts), meta=generate(0)[:0])
     cluster = LocalCluster(
@@ -42,15 +45,16 @@ def main() -> None:
     with cluster, Client(cluster) as client:
         start = time.perf_counter()
         decisions = neural.dask.apply(policy, rows, id="id", audit=0.01)
-        counts = decisions.decision.value_counts().compute()
+        is_accepted = decisions.decision == "accept"
+        decided, accepted = dask.compute(is_accepted.count(), is_accepted.sum())
         seconds = time.perf_counter() - start
         peak = max(client.run(peak_bytes).values())
 
     # The confidence is even between 0.5 and 1.
     count = arguments.parts * ROWS_IN_A_PART
     limit = policy.to_dict()["rules"][0]["accept_from"]
-    harness.require_agreement("rows", counts.sum(), count, 0)
-    harness.require_agreement("coverage", counts["accept"] / count, 2 * (1 - limit), 3 / count**0.5)
+    harness.require_agreement("rows", decided, count, 0)
+    harness.require_agreement("coverage", accepted / count, 2 * (1 - limit), 3 / count**0.5)
     cells = [f"{count:,}", harness.format_seconds(seconds), f"{peak / 1e6:.0f} MB"]
     print(harness.markdown_table(["Rows", "Time", "Peak memory a worker"], [cells]))
     if peak >= MOST_BYTES:

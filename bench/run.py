@@ -37,6 +37,7 @@ SCRIPTS = (
     "apply_command",
     "audit_command",
     "billion",
+    "dask_decisions",
 )
 
 

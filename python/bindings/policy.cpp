@@ -67,7 +67,8 @@ auto ApplyPolicy(const Policy& policy, Rows& rows, const Given& given, size_t th
   return std::tuple(std::move(columns).ToPython(), WarningsOf(counts));
 }
 
-auto PredictTable(const nn::Classifier& classifier, nb::handle table, const Given& given, size_t threads) {
+auto PredictTable(const nn::Classifier& classifier, nb::handle table, const Given& given,
+                  size_t threads) {
   const auto files = options::With<workflows::DataFiles>(given);
   const auto name = nb::cast<std::string>(table.attr("name"));
   std::unique_ptr<io::TableSource> rows = TableOf(table);
@@ -76,8 +77,8 @@ auto PredictTable(const nn::Classifier& classifier, nb::handle table, const Give
   const workflows::PredictionCounts counts = RunWithoutGil([&] {
     ThreadPool pool(threads);
     const auto gather = [&columns](workflows::DecisionTable more) { columns.Add(std::move(more)); };
-    return workflows::PredictTable(classifier, std::move(rows), Printable(name), files, gather, pool,
-                                   InterruptibleProgress(notes));
+    return workflows::PredictTable(classifier, std::move(rows), Printable(name), files, gather,
+                                   pool, InterruptibleProgress(notes));
   });
   return std::tuple(std::move(columns).ToPython(), WarningsOf(counts.decided));
 }

@@ -88,7 +88,9 @@ def _converted(name: str, values: Any) -> Array:
     if is_sparse(values):
         raise TypeError(f"{name} is sparse, and must be dense. Pass {name}.toarray().")
     if type(values).__module__.startswith("dask."):
-        raise TypeError(f"{name} is a Dask collection. Use neural.dask.evaluate or apply, or compute it.")
+        raise TypeError(
+            f"{name} is a Dask collection. Use neural.dask.evaluate or apply, or compute it."
+        )
     if isinstance(values, np.ma.MaskedArray) and np.ma.getmaskarray(values).any():
         raise ValueError(f"{name} has masked values. Leave out their rows, or fill them.")
     try:

@@ -87,7 +87,8 @@ TEST(ColumnKind, StringsComeFromAFileWhoseBadRowsAreSkipped) {
   io::DataInput input(io::OpenTable(io::ByteSource::OfBytes(csv)), "input",
                       {.reading = {.skip_invalid = true}}, {});
   ThreadPool pool(1);
-  const RawRows rows = io::ReadTestRows(input, {classifier.encoder(), classifier.classes()}, pool);
+  const RawRows rows =
+      io::ReadTestRows(input, {classifier.encoder(), classifier.classes()}, {}, pool);
   ExpectAnswersOfFourRows(classifier, rows.view());
 }
 

@@ -114,6 +114,11 @@ TEST(Gate, IsStoredAndAnOldModelHasNone) {
   EXPECT_TRUE(answers[0].accepted && !answers[0].unusual);
   EXPECT_TRUE(!answers[1].accepted && answers[1].unusual);
 
+  const nn::Classifier stored = formats::LoadModel("tests/fixtures/model-ensemble-v3.safetensors");
+  const auto of_stored = stored.Predict(stored.encoder().Read(
+      {{"1970-05-01", "3", "home"}, {"1970-05-01", "-1e9", "home"}, {"1970-05-01", "3", "help"}}));
+  EXPECT_TRUE(!of_stored[0].unusual && of_stored[1].unusual && of_stored[2].unusual);
+
   const nn::Classifier old = formats::LoadModel("tests/fixtures/model-v1.safetensors");
   EXPECT_FALSE(old.has_gate());
   EXPECT_FALSE(old.Predict(Tensor({1, 2}, {1e6F, NAN})).front().unusual);

@@ -52,9 +52,9 @@ def predict(model: Any, rows: Any, *, id: str | None = None, **options: Any) -> 
     `model` is the path of a model file, or one of this package's fitted classifiers. Each row gives
     one row, and a frame keeps its partitions and its index. Each task uses one thread by default.
     """
-    if paths_of(model) is not None:
-        classifier = _core.load_model(file_path(model))
-    elif not isinstance(classifier := getattr(model, "_model", None), _core.Classifier):
+    is_path = paths_of(model) is not None
+    classifier = _core.load_model(file_path(model)) if is_path else getattr(model, "_model", None)
+    if not isinstance(classifier, _core.Classifier):
         raise TypeError("Give the path of a model file, or one of neural's fitted classifiers.")
     return _Job.of(_Predictor(classifier.to_bytes()), options | {"id": id}).frame(rows)
 
@@ -63,7 +63,8 @@ def _apply(
     policy: Policy, columns: tuple[Any, ...], rows: Any, name: str, options: dict[str, Any]
 ) -> tuple[list[Column], list[str]]:
     settings = Settings("apply", options)
-    source = Source(rows, *columns[:2], by=columns[2], id=options["id"])
+    scores, prediction, by = columns
+    source = Source(rows, scores, prediction, by=by, id=options["id"])
     return policy._policy.apply(source.rows(settings, name), settings.given(), settings.threads)
 
 
@@ -138,24 +139,23 @@ class _Job:
         columns, cautions = self.decide(rows, name, options)
         for caution in cautions:
             _warn(f"In {name}: {from_engine(caution)}")
-        frame = decisions_of(columns, rows, {}).to_frame().astype(_types_of(columns))
-        if "decided_at" in frame:
-            frame.loc[:, "decided_at"] = self.decided_at
-        return frame
+        return self._frame_of(columns, rows)
 
+    def _frame_of(self, columns: list[Column], rows: Any) -> Any:
+        """Classes and words get types that hold a gap, so that all parts have the same types."""
+        import pandas as pd
 
-def _types_of(columns: list[Column]) -> dict[str, Any]:
-    """Types that hold a gap, so that a part with one has the types of a part with none."""
-    import pandas as pd
-
-    kind = _core.DecisionColumnKind
-    types: dict[str, Any] = {}
-    for name, of_kind, words, _, _ in columns:
-        if of_kind == kind.CLASS:
-            types[name] = pd.array(values_of_classes(words)).dtype
-        elif of_kind == kind.WORD:
-            types[name] = "string"
-    return types
+        kinds = _core.DecisionColumnKind
+        coded = {}
+        for name, kind, words, codes, _ in columns:
+            if kind == kinds.CLASS:
+                coded[name] = pd.array(values_of_classes(words)).take(codes, allow_fill=True)
+            elif kind == kinds.WORD:
+                texts = pd.array([self.decided_at] if name == "decided_at" else words, "string")
+                coded[name] = texts.take(codes, allow_fill=True)
+        others = decisions_of([each for each in columns if each[0] not in coded], rows, {})
+        cells = {name: coded[name] if name in coded else others[name].array for name, *_ in columns}
+        return pd.DataFrame(cells, rows.index, copy=False)
 
 
 def _warn(text: str) -> None:

@@ -49,11 +49,12 @@ std::vector<DecisionColumn> ModelColumns(const DecidedBatch& decided) {
 // decides them as `apply` would.
 class PredictionRun {
  public:
-  PredictionRun(const nn::Classifier& classifier, const DataFiles& files,
-                TableConsumer consume, ThreadPool& pool)
+  PredictionRun(const nn::Classifier& classifier, const DataFiles& files, TableConsumer consume,
+                ThreadPool& pool, const Progress& progress)
       : classifier_(classifier),
         files_(files),
         pool_(pool),
+        progress_(progress),
         consume_(std::move(consume)),
         deciding_(nn::PolicyOf(classifier), files.review,
                   [this](const DecidedBatch& decided) { Write(decided); }),
@@ -79,7 +80,9 @@ class PredictionRun {
     has_labels_ = input.has_labels;
     constexpr size_t kMostValues = size_t{1} << 20U;
     const size_t row_values = classifier_.encoder().inputs() + classifier_.classes().size();
-    const size_t step = std::clamp<size_t>(kMostValues / row_values, 1, 4096);
+    // A pretrained encoder needs enough pictures at a time to keep all threads busy.
+    const size_t fewest = classifier_.encoder().embedding() != nullptr ? 256 : 1;
+    const size_t step = std::clamp<size_t>(kMostValues / row_values, fewest, 4096);
     for (size_t first = 0; first < input.values.size(); first += step) {
       const size_t end = std::min(first + step, input.values.size());
       deciding_.Add(Scored(input, first, end).Batch(), pool_);
@@ -98,7 +101,7 @@ class PredictionRun {
   // Any labels are the last of the kept columns, as they are spelled.
   Predictions Scored(const io::ModelRows& input, size_t first, size_t end) {
     const std::vector<std::string>& classes = classifier_.classes();
-    nn::Scores scores = classifier_.Score(input.values.Slice(first, end), pool_);
+    nn::Scores scores = classifier_.Score(input.values.Slice(first, end), pool_, progress_);
     Predictions rows{.schema = {.classes = classes},
                      .labels = std::vector<int32_t>(end - first, -1),
                      .scores = std::move(scores.probabilities),
@@ -151,6 +154,7 @@ class PredictionRun {
   const nn::Classifier& classifier_;
   const DataFiles& files_;
   ThreadPool& pool_;
+  const Progress& progress_;
   TableConsumer consume_;
   Deciding deciding_;
   std::vector<std::string> kept_;
@@ -176,7 +180,9 @@ PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& 
                              const Progress& progress) {
   const io::DataLocation location = LocationToPredict(files);
   DecisionCsv csv(write);
-  PredictionRun run(classifier, files, [&](const DecisionTable& table) { csv.Write(table, pool); }, pool);
+  PredictionRun run(
+      classifier, files, [&](const DecisionTable& table) { csv.Write(table, pool); }, pool,
+      progress);
   const auto use = [&run](const io::ModelRows& rows) { run.Add(rows); };
   if (io::ArePictures(location.paths)) {
     io::RefuseColumnFlags(location, !run.TextColumns().empty());
@@ -188,10 +194,11 @@ PredictionCounts PredictFile(const nn::Classifier& classifier, const DataFiles& 
   return run.Finish();
 }
 
-PredictionCounts PredictTable(const nn::Classifier& classifier, std::unique_ptr<io::TableSource> rows,
-                              const std::string& name, const DataFiles& files,
-                              const TableConsumer& consume, ThreadPool& pool, const Progress& progress) {
-  PredictionRun run(classifier, files, consume, pool);
+PredictionCounts PredictTable(const nn::Classifier& classifier,
+                              std::unique_ptr<io::TableSource> rows, const std::string& name,
+                              const DataFiles& files, const TableConsumer& consume,
+                              ThreadPool& pool, const Progress& progress) {
+  PredictionRun run(classifier, files, consume, pool, progress);
   io::DataInput input(std::move(rows), name, LocationToPredict(files), progress);
   io::ReadModelRows(input, InputOfModel(classifier), run.TextColumns(), false, pool,
                     [&run](const io::ModelRows& more) { run.Add(more); });

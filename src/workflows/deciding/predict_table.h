@@ -14,8 +14,9 @@ using TableConsumer = std::function<void(DecisionTable)>;
 
 // As PredictFile, for rows such as a data frame's in place of `files.data`, and with typed columns
 // in place of CSV text. `name` is safe to print.
-PredictionCounts PredictTable(const nn::Classifier& classifier, std::unique_ptr<io::TableSource> rows,
-                              const std::string& name, const DataFiles& files,
-                              const TableConsumer& consume, ThreadPool& pool, const Progress& progress);
+PredictionCounts PredictTable(const nn::Classifier& classifier,
+                              std::unique_ptr<io::TableSource> rows, const std::string& name,
+                              const DataFiles& files, const TableConsumer& consume,
+                              ThreadPool& pool, const Progress& progress);
 
 }  // namespace neural::workflows

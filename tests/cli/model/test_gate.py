@@ -7,7 +7,6 @@ import onnx
 import onnxruntime
 import pandas as pd
 import pytest
-
 from neural import CNNClassifier, EnsembleClassifier, MLPClassifier
 
 MODEL = "run/model.safetensors"

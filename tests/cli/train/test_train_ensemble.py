@@ -101,11 +101,12 @@ def test_bad_flags_are_refused(neural, pets, stripes, flags, words):
     assert words in neural.error("train", *flags.split())
 
 
-def test_a_stored_ensemble_computes_what_the_manual_says(neural, visits, read):
+@pytest.mark.parametrize("version", ["2", "3"])
+def test_a_stored_ensemble_computes_what_the_manual_says(neural, visits, read, version):
     """The file is from `neural train visits.csv --model ensemble --members 2 --hidden 4,3`."""
-    path = FIXTURES / "model-ensemble-v2.safetensors"
+    path = FIXTURES / f"model-ensemble-v{version}.safetensors"
     with safe_open(path, "np") as file:
-        assert file.metadata()["format_version"] == "2"
+        assert file.metadata()["format_version"] == version
         facts = json.loads(file.metadata()["description"])
         tensors = {name: file.get_tensor(name) for name in list(file.keys())}
     at, spent, page = facts["input"]["columns"]
@@ -139,6 +140,7 @@ def test_a_stored_ensemble_computes_what_the_manual_says(neural, visits, read):
     [
         ("checkpoint-dates-v1", "--hidden 4"),
         ("checkpoint-ensemble-v2", "--model ensemble --members 2 --hidden 4,3 --patience 0"),
+        ("checkpoint-ensemble-v3", "--model ensemble --members 2 --hidden 4,3 --patience 0"),
     ],
 )
 def test_stored_checkpoints_resume(neural, tmp_path, name, flags):
