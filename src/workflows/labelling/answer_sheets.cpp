@@ -1,0 +1,92 @@
+#include "workflows/labelling/answer_sheets.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/csv_cell.h"
+#include "core/os/input_file.h"
+#include "core/text.h"
+#include "neural/core/error.h"
+#include "workflows/labelling/label_pool.h"
+#include "workflows/labelling/label_studio.h"
+
+namespace neural::workflows {
+namespace {
+
+std::string ObjectionToSheet(const std::string& path) {
+  const std::string start = ReadFileStart(path, 65536);
+  const bool is_tasks = start.starts_with("[\n {\n  \"data\": {\n   \"neural_id\"") || start == "[]\n";
+  const std::string_view header = std::string_view(start).substr(0, start.find_first_of("\r\n"));
+  const bool is_sheet = header.ends_with("label") || header.ends_with("label\"");
+  return is_tasks || is_sheet ? "" : "is not a sheet of neural label";
+}
+
+}  // namespace
+
+const OutputKind kSheetOutput = {"CSV or JSON", ".csv .json", ObjectionToSheet};
+
+std::string SheetText(const Labelling& labelling, std::span<const ShownRow> rows) {
+  std::string text = CsvCell(labelling.id_column()) + ',';
+  for (const std::string& name : labelling.shown_columns()) text += CsvCell(name) + ',';
+  text += labelling.is_review() ? "shortlist,label\n" : "label\n";
+  for (const ShownRow& row : rows) {
+    text += CsvCell(row.id) + ',';
+    for (const ShownRow::Cell& cell : row.cells) text += CsvCell(cell.text) + ',';
+    if (labelling.is_review()) {
+      std::string labels;
+      for (const auto& [label, confidence] : row.shortlist) {
+        labels += (labels.empty() ? "" : ", ") + label;
+      }
+      text += CsvCell(labels) + ',';
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::vector<LabelAnswer> AnswersInTable(TableOfTexts& table, const std::string& id_column,
+                                        const std::string& labeller) {
+  const TextColumn& ids =
+      table.Find(kTaskIdKey) != nullptr
+          ? *table.Find(kTaskIdKey)
+          : table.Require(id_column, "Answers are matched to the pool by that column.");
+  // Of two columns, the one that is not the id can only be the label.
+  const bool is_pair = table.names.size() == 2 && table.Find("label") == nullptr;
+  const TextColumn& labels =
+      is_pair ? table.columns[&ids == table.columns.data() ? 1 : 0]
+              : table.Require("label", "Give the column of the answers that name.");
+  const TextColumn* labellers = table.Find(kLabellerColumn);
+  const TextColumn* times = table.Find(kAnsweredAtColumn);
+  const TextColumn* saw_model = table.Find(kSawModelColumn);
+  // Whoever filled in a sheet saw all of its columns.
+  const bool shows_model = table.Find("shortlist") != nullptr ||
+                           std::ranges::any_of(table.names, NamesAColumnOfTheLog);
+  std::vector<LabelAnswer> answers;
+  for (size_t row = 0; row < ids.rows(); ++row) {
+    const auto cell = [row](const TextColumn* column) {
+      return column == nullptr ? "" : std::string(Trimmed((*column)[row]));
+    };
+    if (cell(&labels).empty()) continue;
+    const std::string saw = Lowercase(cell(saw_model));
+    answers.push_back({.id = cell(&ids),
+                       .label = cell(&labels),
+                       .labeller = cell(labellers).empty() ? labeller : cell(labellers),
+                       .time = cell(times),
+                       .saw_model = shows_model || saw == "yes" || saw == "true" || saw == "1",
+                       .place = table.Place(row)});
+  }
+  return answers;
+}
+
+std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const std::string& id_column,
+                                          const io::ReadingOptions& reading, ThreadPool& pool,
+                                          const Progress& progress) {
+  if (auto answers = ReadLabelStudioExport(path)) return std::move(*answers);
+  TableOfTexts table =
+      ReadTableOfTexts(path, reading, [](std::string_view) { return true; }, pool, progress);
+  return AnswersInTable(table, id_column, std::filesystem::path(path).filename().string());
+}
+
+}  // namespace neural::workflows

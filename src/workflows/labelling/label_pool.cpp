@@ -1,0 +1,310 @@
+#include "workflows/labelling/label_pool.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <unordered_set>
+
+#include "core/hash.h"
+#include "core/owners.h"
+#include "core/text.h"
+#include "measure/rows/batch_checks.h"
+#include "measure/rows/output_watch.h"
+#include "measure/tally/name_index.h"
+#include "neural/core/error.h"
+#include "neural/workflows/apply.h"
+#include "policy/row_scorer.h"
+#include "read/files/table_files.h"
+#include "workflows/audit/log_columns.h"
+#include "workflows/deciding/log_format.h"
+
+namespace neural::workflows {
+namespace {
+
+bool NamesAGroup(std::string_view name) {
+  return NamesAnOwner(name) || name.starts_with(kGroupMark);
+}
+
+void RefuseWhatCannotBeLabelled(const PredictionBatch& batch, const LabellingJob& job) {
+  const PredictionSchema& schema = *batch.schema;
+  if (schema.multilabel) {
+    throw Error("These rows have tags, and labelling asks for one class a row.",
+                "Label a sample of them in another way, and give that to neural threshold.");
+  }
+  if (schema.layout == Layout::kCorrectness || schema.layout == Layout::kNoScores) {
+    throw Error("Labelling needs each row's predicted class and its score.",
+                "Name their columns with --prediction and --scores.");
+  }
+  if (!batch.weights.empty()) throw Error("The guarantee counts rows, and takes no weights.");
+  if (!job.precision && KeptColumn(batch, job.marked ? kSampleColumn : kDecisionColumn) == nullptr) {
+    throw Error(fmt::format("There is no column {}, so these rows are no log of that kind.",
+                            Quoted(job.marked ? kSampleColumn : kDecisionColumn)),
+                job.marked ? "Give what neural apply --audit wrote." : "Give what neural apply wrote.");
+  }
+}
+
+class PoolReader {
+ public:
+  PoolReader(const LabellingJob& job, std::optional<policy::Policy> writer)
+      : job_(job), writer_(std::move(writer)), group_(job.group) {
+    if (writer_ && !group_ && !job.independent) group_ = writer_->promise.group;
+  }
+
+  io::InputOptions Input() const {
+    io::InputOptions input = job_.input;
+    input.truth = io::Truth::kOptional;
+    input.open_set = true;
+    input.keep.clear();
+    if (group_) input.keep.push_back(*group_);
+    if (!job_.data) input.keep.insert(input.keep.end(), job_.show.begin(), job_.show.end());
+    input.keep_if = [this](std::string_view name) {
+      if (name == kDecisionColumn || name == kSampleColumn || name == kTimeColumn) return true;
+      if (job_.review) return NamesAColumnOfTheLog(name);
+      return job_.precision && !group_ && !job_.independent && NamesAGroup(name);
+    };
+    // A log has the answer and the confidence that met the threshold, whatever else it kept.
+    input.revise = [this, input](std::span<const std::string> columns) mutable {
+      const auto has = [&](const char* name) { return std::ranges::count(columns, name) > 0; };
+      is_log_ = has(kDecisionColumn) && has(kConfidenceColumn) && has(kPredictionColumn);
+      if (!is_log_) return input;
+      input.scores = {kConfidenceColumn};
+      input.prediction = kPredictionColumn;
+      input.classes.clear();
+      input.positive.reset();
+      input.skip_invalid = input.keeps_invalid = true;
+      if (writer_ && writer_->scores.score_kind == ScoreKind::kRaw) input.score_kind = ScoreKind::kRaw;
+      return input;
+    };
+    return input;
+  }
+
+  void Add(const PredictionBatch& batch, ThreadPool& pool) {
+    if (batch.rows() == 0) return;
+    if (!form_) Start(batch);
+    output_.Add(batch, pool);
+    const size_t first = rows_.rows();
+    Score(batch, pool);
+    const std::vector<int32_t> numbers = classes_.Number(batch.schema->classes);
+    for (size_t row = 0; row < batch.rows(); ++row) {
+      int32_t& answer = rows_.answers[first + row];
+      answer = batch.must_review(row) || answer < 0 ? -1 : numbers[answer];
+      rows_.labels.push_back(batch.labels[row] < 0 ? -1 : numbers[batch.labels[row]]);
+      if (batch.ids == nullptr) ids_.Add(std::to_string(first + row + 1));
+    }
+    if (batch.ids != nullptr) ids_.Append(*batch.ids);
+    if (is_log_) AddLogColumns(batch);
+    for (const TextColumn& column : batch.kept) {
+      const auto kept = std::ranges::find(rows_.kept, column.name(), &TextColumn::name);
+      if (kept != rows_.kept.end()) kept->Append(column);
+    }
+  }
+
+  LabelPool Finish() {
+    const std::string source = job_.paths.empty() ? "the pool" : io::NameOfInput(job_.paths);
+    if (!form_) throw Error(fmt::format("{} has no rows.", source));
+    rows_.index = IdIndex(std::move(ids_), job_.seed, source);
+    rows_.policy.scores = output_.Describe(*form_);
+    if (writer_) TakeModelOfWriter();
+    classes_.Number(job_.input.classes);
+    rows_.classes = classes_.names();
+    FindGroups();
+    return std::move(rows_);
+  }
+
+ private:
+  void Start(const PredictionBatch& batch) {
+    RefuseWhatCannotBeLabelled(batch, job_);
+    if (is_log_ && job_.input.positive && !(writer_ && writer_->positive == job_.input.positive)) {
+      throw Error("A log holds only the confidence that its policy looked at.",
+                  "Leave out --positive, and name that policy with --policy.");
+    }
+    if (writer_ && !is_log_) {
+      throw Error("--policy names the policy that wrote a log, and these rows are no log.",
+                  "Leave it out.");
+    }
+    form_.emplace(metrics::Form::Of(batch),
+                  metrics::EvaluationOptions{
+                      .view = job_.per_class ? std::optional(metrics::View::kTop1) : std::nullopt,
+                      .positive = is_log_ ? std::nullopt : job_.input.positive,
+                      .thresholds = {}});
+    policy::Policy& policy = rows_.policy;
+    policy.scores = output_.Describe(*form_);
+    policy.scores.saved_prediction = !form_->scored_classes.empty() && !batch.predictions.empty();
+    if (form_->view == metrics::View::kClass) {
+      policy.positive = form_->scored_classes[form_->positive_class];
+    }
+    policy.gated = !batch.unusual.empty();
+    rows_.compared_type = ComparedType(policy, batch.scores.type);
+    ids_ = TextColumn(batch.ids != nullptr ? batch.ids->name() : "row");
+    for (const TextColumn& column : batch.kept) {
+      if (rows_.Kept(column.name()) == nullptr) rows_.kept.emplace_back(column.name());
+    }
+  }
+
+  void Score(const PredictionBatch& batch, ThreadPool& pool) {
+    constexpr size_t kStep = 1024;
+    const size_t first = rows_.rows();
+    const size_t columns = batch.scores.columns;
+    if (first + batch.rows() > UINT32_MAX) throw Error("A pool holds at most 4 billion rows.");
+    metrics::CheckUnlabelledBatch(batch, pool);
+    rows_.scores.resize(first + batch.rows());
+    rows_.answers.resize(rows_.rows());
+    pool.ParallelFor((batch.rows() + kStep - 1) / kStep, [&](size_t task) {
+      const size_t begin = task * kStep;
+      const size_t end = std::min(batch.rows(), begin + kStep);
+      std::vector<double> scores((end - begin) * columns);
+      batch.scores.CopyRows(begin, end, scores);
+      policy::RowScorer scorer(rows_.policy, batch.scores.type);
+      for (size_t row = begin; row < end; ++row) {
+        const policy::Candidate answer =
+            scorer.Answer(std::span(scores).subspan((row - begin) * columns, columns),
+                          batch.predictions.empty() ? -1 : batch.predictions[row]);
+        rows_.scores[first + row] = answer.confidence;
+        rows_.answers[first + row] = answer.prediction;
+      }
+    });
+  }
+
+  void AddLogColumns(const PredictionBatch& batch) {
+    const TextColumn& decisions = *KeptColumn(batch, kDecisionColumn);
+    const TextColumn* marks = KeptColumn(batch, kSampleColumn);
+    const TextColumn* times = KeptColumn(batch, kTimeColumn);
+    for (size_t row = 0; row < batch.rows(); ++row) {
+      const policy::Action action = ActionAt(decisions, batch, row);
+      rows_.decisions.push_back(action);
+      rows_.marked.push_back(static_cast<uint8_t>(marks != nullptr && FlagAt(*marks, batch, row)));
+      rows_.runs.push_back(HashBytes(times != nullptr ? (*times)[row] : batch.source,
+                                     static_cast<uint64_t>(action)));
+    }
+  }
+
+  // The new policy is for the model's own output, as the one that wrote the log was.
+  void TakeModelOfWriter() {
+    policy::Policy& policy = rows_.policy;
+    policy.scores = writer_->scores;
+    policy.calibration = writer_->calibration;
+    policy.positive = writer_->positive;
+    policy.gated = writer_->gated;
+    policy.provenance.model = writer_->provenance.model;
+    classes_.Number(policy.scores.classes);
+    if (!policy.positive) return;
+    const int32_t positive = classes_.Number(std::vector{*policy.positive}).front();
+    for (int32_t& answer : rows_.answers) answer = answer < 0 ? -1 : positive;
+  }
+
+  void FindGroups() {
+    if (group_) {
+      const TextColumn& names = rows_.kept.front();
+      rows_.policy.promise.group = names.name();
+      for (size_t row = 0; row < names.rows(); ++row) {
+        const std::string_view name = Trimmed(names[row]);
+        rows_.groups.push_back(name.empty() ? HashPair(row, 0) : HashBytes(name));
+      }
+    }
+    if (group_ || job_.independent || !job_.precision) return;
+    for (const TextColumn& column : rows_.kept) {
+      if (NamesAGroup(column.name())) RefuseRepeats(column);
+    }
+  }
+
+  // Only the user knows whether rows or whole groups were drawn, and each needs other labels.
+  static void RefuseRepeats(const TextColumn& column) {
+    std::unordered_set<std::string_view> distinct;
+    size_t filled = 0;
+    for (size_t row = 0; row < column.rows(); ++row) {
+      if (Trimmed(column[row]).empty()) continue;
+      ++filled;
+      distinct.insert(Trimmed(column[row]));
+    }
+    if (!HoldsOwners(filled, distinct.size())) return;
+    throw Error(fmt::format("The column {} has {} values in {} rows, which may not be independent.",
+                            Quoted(column.name()), WithCommas(distinct.size()), WithCommas(filled)),
+                fmt::format("Give --group {} to count each value once, or --independent if the "
+                            "rows were drawn one by one.",
+                            Quoted(column.name())));
+  }
+
+  const LabellingJob& job_;
+  std::optional<policy::Policy> writer_;
+  std::optional<std::string> group_;
+  mutable bool is_log_ = false;
+  std::optional<metrics::ViewedForm> form_;
+  metrics::OutputWatch output_;
+  metrics::NameIndex classes_;
+  TextColumn ids_;
+  LabelPool rows_;
+};
+
+// The marked rows of one run and side are a random sample of it. So the order stays random if they
+// take the first places that this run has, and then their labels count from the start.
+void PutMarkedRowsFirst(const LabelPool& pool, std::vector<uint32_t>& order) {
+  std::map<uint64_t, std::vector<uint32_t>> places_of_run;
+  for (uint32_t place = 0; place < order.size(); ++place) {
+    places_of_run[pool.runs[order[place]]].push_back(place);
+  }
+  std::vector<uint32_t> rows;
+  for (const auto& [run, places] : places_of_run) {
+    rows.clear();
+    for (const uint32_t place : places) rows.push_back(order[place]);
+    std::ranges::stable_partition(rows, [&](uint32_t row) { return pool.marked[row] != 0; });
+    for (size_t i = 0; i < rows.size(); ++i) order[places[i]] = rows[i];
+  }
+}
+
+}  // namespace
+
+const TextColumn* LabelPool::Kept(std::string_view name) const {
+  const auto found = std::ranges::find(kept, name, &TextColumn::name);
+  return found == kept.end() ? nullptr : &*found;
+}
+
+uint64_t LabelPool::Fingerprint() const {
+  std::vector<uint64_t> of_class;
+  of_class.reserve(classes.size());
+  for (const std::string& name : classes) of_class.push_back(HashBytes(name));
+  uint64_t sum = 0;
+  for (size_t row = 0; row < rows(); ++row) {
+    // In float32, so that the last digits, which differ between formats, do not count.
+    const auto score = std::bit_cast<uint32_t>(static_cast<float>(scores[row]));
+    const uint64_t answer = answers[row] < 0 ? 0 : of_class[answers[row]];
+    sum += HashBytes(Trimmed(index.ids()[row]), answer + score);
+  }
+  return sum;
+}
+
+LabelPool ReadLabelPool(const LabellingJob& job, ThreadPool& pool, const Progress& progress) {
+  PoolReader reader(job, job.policy ? std::optional(LoadPolicyOrModel(*job.policy)) : std::nullopt);
+  const RowReader read = job.read ? job.read : FileReader(job.paths, pool, progress);
+  read(reader.Input(), [&](const PredictionBatch& batch) { reader.Add(batch, pool); });
+  return reader.Finish();
+}
+
+bool NamesAColumnOfTheLog(std::string_view name) {
+  const std::string lower = Lowercase(name);
+  return lower.starts_with(kPredictionColumn) || lower.starts_with(kConfidenceColumn) ||
+         lower == kDecisionColumn || lower == kAcceptedColumn;
+}
+
+std::vector<uint32_t> RowsInRandomOrder(const LabelPool& pool) {
+  std::vector<uint32_t> order;
+  order.reserve(pool.rows());
+  if (pool.groups.empty()) {
+    for (const auto& [hash, row] : pool.index.order()) order.push_back(row);
+    if (!pool.marked.empty()) PutMarkedRowsFirst(pool, order);
+  } else {
+    // A large group's first row comes early, so the groups get an order of their own.
+    std::unordered_set<uint64_t> seen;
+    std::vector<std::pair<uint64_t, uint32_t>> firsts;
+    for (const auto& [hash, row] : pool.index.order()) {
+      if (seen.insert(pool.groups[row]).second) firsts.emplace_back(HashPair(hash, 1), row);
+    }
+    std::ranges::sort(firsts);
+    for (const auto& [hash, row] : firsts) order.push_back(row);
+  }
+  std::erase_if(order, [&](uint32_t row) { return pool.answers[row] < 0; });
+  return order;
+}
+
+}  // namespace neural::workflows

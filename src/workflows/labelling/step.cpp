@@ -1,0 +1,101 @@
+// What `neural label` does by files.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/os/atomic_file.h"
+#include "core/text.h"
+#include "neural/core/error.h"
+#include "neural/workflows/labelling.h"
+#include "workflows/deciding/save_to_model.h"
+#include "workflows/labelling/answer_sheets.h"
+#include "workflows/labelling/label_studio.h"
+#include "workflows/output/output_guard.h"
+
+namespace neural::workflows {
+namespace {
+
+// A sheet that somebody has filled in must stay until its labels are among the answers.
+void KeepUnaddedLabels(const Labelling& labelling, const std::string& path, bool overwrite,
+                       ThreadPool& pool) {
+  if (overwrite || !HoldsContent(path)) return;
+  std::set<std::string> answered;
+  for (const LabelAnswer& answer : labelling.answers()) answered.insert(answer.id);
+  std::string objection;
+  try {
+    for (const LabelAnswer& answer : ReadLabelAnswers(path, labelling.id_column(), {}, pool)) {
+      if (!answered.contains(labelling.Show(answer.id).id)) {
+        objection = "holds labels that were not taken with --add";
+      }
+    }
+  } catch (const Error&) {
+    objection = "is not a sheet of this pool";
+  }
+  if (!objection.empty()) OutputGuard({}, false).Object(path, objection);
+}
+
+void WriteNextRows(Labelling& labelling, const LabellingStep& step, ThreadPool& pool,
+                   const Progress& progress) {
+  KeepUnaddedLabels(labelling, *step.out, step.overwrite, pool);
+  std::vector<ShownRow> rows;
+  for (const std::string& id : labelling.Next(*step.next)) rows.push_back(labelling.Show(id));
+  const bool is_tasks = Lowercase(*step.out).ends_with(".json");
+  WriteFileAtomically(*step.out, is_tasks ? LabelStudioTasks(rows) : SheetText(labelling, rows));
+  progress.Note(fmt::format("Wrote {} {} to {}.", WithCommas(rows.size()),
+                            rows.size() == 1 ? "row" : "rows", Printable(*step.out)));
+}
+
+void SaveLabelledPolicy(const LabellingStatus& status, const LabellingStep& step,
+                        const Progress& progress) {
+  for (const auto& path : {step.save_to, step.save}) {
+    if (!path) continue;
+    if (!status.met()) {
+      progress.Note(fmt::format("Nothing was saved: {} is as it was.", Printable(*path)));
+      continue;
+    }
+    path == step.save ? policy::SavePolicy(*status.policy, *path)
+                      : PutPolicyInModel(*path, *status.policy);
+    progress.Note(fmt::format("Saved the policy in {}.", Printable(*path)));
+  }
+}
+
+}  // namespace
+
+void CheckOutputs(const LabellingJob& job, const LabellingStep& step) {
+  if (!job.precision && (step.save || step.save_to)) {
+    throw Error("Only labels for a --precision give a policy to save.");
+  }
+  if (step.next.has_value() != step.out.has_value()) {
+    throw Error("--next and --out go together: how many rows to write, and where.");
+  }
+  std::vector<std::string> inputs = job.paths;
+  for (const auto& path : {job.data, job.answers, job.input.labels_file, step.save_to}) {
+    if (path) inputs.push_back(*path);
+  }
+  // One sheet may serve round after round, and the new policy may take the old one's place.
+  for (const std::string& path : step.add) {
+    if (path != step.out) inputs.push_back(path);
+  }
+  OutputGuard guard(inputs, step.overwrite);
+  guard.Check(step.out, kSheetOutput);
+  guard.Check(step.save, kPolicyOutput);
+}
+
+LabellingStatus TakeStep(Labelling& labelling, const LabellingJob& job, const LabellingStep& step,
+                         ThreadPool& pool, const Progress& progress) {
+  CheckOutputs(job, step);
+  std::vector<LabelAnswer> answers;
+  for (const std::string& path : step.add) {
+    std::ranges::move(ReadLabelAnswers(path, labelling.id_column(), job.input, pool, progress),
+                      std::back_inserter(answers));
+  }
+  // Handing out rows starts the answers file too, which fixes the pool, the seed and the target.
+  if (!step.add.empty() || step.next) labelling.Add(answers);
+  if (step.next) WriteNextRows(labelling, step, pool, progress);
+  LabellingStatus status = labelling.Status();
+  SaveLabelledPolicy(status, step, progress);
+  return status;
+}
+
+}  // namespace neural::workflows
