@@ -16,6 +16,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/EmbedAssets.cmake)
 include(cmake/Parts.cmake)
 
 # Includes point one way: a part may use only the parts that it names here.
@@ -47,7 +48,6 @@ neural_add_part(report PARTS compare audit LIBRARIES fmt::fmt HEADERS neural_use
 neural_embed_page(neural_report)
 neural_add_part(workflows PARTS train text model report
   LIBRARIES fmt::fmt HEADERS neural_uses::json)
-neural_add_part(options PARTS workflows LIBRARIES fmt::fmt)
 
 # Highway compiles a kernel file once a SIMD target, by having the file include itself.
 set_target_properties(neural_kernels PROPERTIES UNITY_BUILD OFF)
@@ -60,7 +60,13 @@ add_library(neural_neural INTERFACE)
 add_library(neural::neural ALIAS neural_neural)
 target_link_libraries(neural_neural INTERFACE neural_workflows)
 
+# What only the command and Python need is not installed.
+get_directory_property(neural_libraries BUILDSYSTEM_TARGETS)
 if(NEURAL_BUILD_TOOLS)
+  neural_add_part(options PARTS workflows LIBRARIES fmt::fmt)
+  neural_add_part(serve PARTS workflows
+    LIBRARIES fmt::fmt neural_uses::httplib Threads::Threads HEADERS neural_uses::json)
+  neural_embed_assets(neural_serve)
   add_subdirectory(tools)
 endif()
 if(NEURAL_BUILD_PYTHON)

@@ -2,11 +2,9 @@
 include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/neural)
-get_directory_property(libraries BUILDSYSTEM_TARGETS)
-list(FILTER libraries INCLUDE REGEX "^neural_")
 set_target_properties(neural_neural PROPERTIES EXPORT_NAME neural)
 set_target_properties(neural_metrics PROPERTIES EXPORT_NAME metrics)
-install(TARGETS ${libraries} EXPORT neural)
+install(TARGETS ${neural_libraries} EXPORT neural)
 install(EXPORT neural NAMESPACE neural:: FILE neural-targets.cmake DESTINATION ${config_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/neural TYPE INCLUDE)
 

@@ -9,6 +9,7 @@ cd "$1"
 packages=(
   boost_math=boost1.83/trixie cli11=cli11/bookworm exif=libexif/bookworm
   fast_float=fast-float/bookworm fmt=fmtlib/bookworm gtest=googletest/bookworm hwy=highway/bookworm
+  httplib=cpp-httplib/trixie
   json=nlohmann-json3/bookworm png=libpng1.6/trixie protozero=protozero/trixie
   simdjson=simdjson/bookworm jpeg=libjpeg-turbo/bookworm utf8proc=utf8proc/bookworm
   zip=libzip/bookworm zlib=zlib/trixie zstd=libzstd/trixie tiff=tiff/trixie webp=libwebp/trixie

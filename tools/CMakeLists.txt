@@ -8,7 +8,7 @@ target_compile_definitions(neural_cli PRIVATE NEURAL_VERSION="${PROJECT_VERSION}
 target_compile_options(neural_cli PRIVATE -O1)
 # src/ is for the few private headers that docs/architecture.md lists.
 target_include_directories(neural_cli PRIVATE ${PROJECT_SOURCE_DIR}/src INTERFACE neural)
-target_link_libraries(neural_cli PRIVATE neural_options neural_uses::cli11 fmt::fmt)
+target_link_libraries(neural_cli PRIVATE neural_options neural_serve neural_uses::cli11 fmt::fmt)
 
 add_executable(neural_command neural/native_main.cpp)
 neural_set_build_options(neural_command)

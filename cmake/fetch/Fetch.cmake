@@ -5,7 +5,7 @@ include(ProcessorCount)
 
 set(NEURAL_FETCHED ${PROJECT_BINARY_DIR}/fetched)
 
-# A library is HEADERS alone, one SCRIPT, or a CMake project: in a FOLDER of its source, or made by
+# A library is HEADERS alone, one HEADER or SCRIPT, or a CMake project: in a FOLDER of its source, or made by
 # our own RECIPE. WITHOUT lists its options to turn off, and WITH those to turn on.
 macro(neural_pin name)
   set(neural_pin_${name} ${ARGN})
@@ -49,7 +49,7 @@ function(neural_build_fetched name source)
 endfunction()
 
 function(neural_fetch name)
-  cmake_parse_arguments(pin HEADERS "URL;SHA256;SCRIPT;FOLDER;RECIPE" "WITH;WITHOUT"
+  cmake_parse_arguments(pin HEADERS "URL;SHA256;HEADER;SCRIPT;FOLDER;RECIPE" "WITH;WITHOUT"
     ${neural_pin_${name}})
   set(stamp ${NEURAL_FETCHED}/share/doc/${name}/${pin_SHA256})
   if(EXISTS ${stamp})
@@ -62,6 +62,8 @@ function(neural_fetch name)
   set(source ${${name}_SOURCE_DIR})
   if(pin_HEADERS)
     file(COPY ${source}/include DESTINATION ${NEURAL_FETCHED})
+  elseif(pin_HEADER)
+    file(COPY ${source}/${pin_HEADER} DESTINATION ${NEURAL_FETCHED}/include)
   elseif(pin_SCRIPT)
     file(COPY ${source}/${pin_SCRIPT} DESTINATION ${NEURAL_FETCHED}/share)
   else()

@@ -8,6 +8,8 @@ neural_pin(cli11 HEADERS URL ${github}/CLIUtils/CLI11/archive/v2.1.2.tar.gz
   SHA256 26291377e892ba0e5b4972cdfd4a2ab3bf53af8dac1f4ea8fe0d1376b625c8cb)
 neural_pin(fast_float HEADERS URL ${github}/fastfloat/fast_float/archive/v3.9.0.tar.gz
   SHA256 a10443e13748291709b422b2da49fc6753a1a43bf24205d4600595dfe3d811bb)
+neural_pin(httplib HEADER httplib.h URL ${github}/yhirose/cpp-httplib/archive/refs/tags/v0.43.2.tar.gz
+  SHA256 c2aba52598df7b2169a0510497fdd95c843421040b0997db82fefa22f9d50a5b)
 neural_pin(json HEADERS URL ${github}/nlohmann/json/archive/v3.11.2.tar.gz
   SHA256 d69f9deb6a75e2580465c6c4c5111b89c4dc2fa94e3a85fcd2ffcd9a143d9273)
 neural_pin(protozero HEADERS URL ${github}/mapbox/protozero/archive/v1.8.1.tar.gz

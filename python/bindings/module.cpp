@@ -73,6 +73,7 @@ NB_MODULE(_core, module) {
   python::BindPolicy(module);
   python::BindCertifying(module);
   python::BindHoldout(module);
+  python::BindLabelling(module);
   python::BindClassifier(module);
   python::BindTraining(module);
 }

@@ -5,6 +5,7 @@
 #include "neural/workflows/compare.h"
 #include "neural/workflows/evaluate.h"
 #include "neural/workflows/predict.h"
+#include "neural/workflows/labelling.h"
 #include "neural/workflows/train.h"
 #include "support.h"
 #include "workflows/input_options.h"
@@ -62,6 +63,7 @@ void BindOptions(nb::module_& module) {
       {"compare", DeclarationsOf<workflows::ComparisonJob>()},
       {"target", DeclarationsOf<metrics::ThresholdTarget>()},
       {"threshold", DeclarationsOf<workflows::ThresholdJob>()},
+      {"label", DeclarationsOf<workflows::LabellingJob>()},
       {"apply", DeclarationsOf<workflows::ApplyJob>()},
       {"predict", DeclarationsOf<workflows::DataFiles>()},
       {"audit", DeclarationsOf<workflows::AuditJob>()},

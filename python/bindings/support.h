@@ -95,6 +95,7 @@ void BindEmbedder(nb::module_& module);
 void BindEvaluation(nb::module_& module);
 void BindEvaluator(nb::module_& module);
 void BindHoldout(nb::module_& module);
+void BindLabelling(nb::module_& module);
 void BindOptions(nb::module_& module);
 void BindPolicy(nb::module_& module);
 void BindRows(nb::module_& module);

@@ -17,6 +17,7 @@ __all__ = [
     "Evaluation",
     "Evaluator",
     "Plot",
+    "Labelling",
     "Policy",
     "ThresholdChoice",
     "ThresholdFigures",
@@ -37,6 +38,7 @@ _NAMES_IN_MODULES = {
     "_embedder": ["Embedder"],
     "_evaluation": ["Evaluation"],
     "_evaluator": ["Evaluator", "evaluate"],
+    "_labelling": ["Labelling"],
     "_messages": ["Error"],
     "_decisions": ["Decisions"],
     "_policy": ["Policy"],
@@ -59,6 +61,7 @@ if TYPE_CHECKING:
     from ._embedder import Embedder
     from ._evaluation import Evaluation
     from ._evaluator import Evaluator, evaluate
+    from ._labelling import Labelling
     from ._messages import Error
     from ._policy import Policy
     from ._results import Curve, Plot, ThresholdFigures

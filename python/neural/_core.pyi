@@ -255,6 +255,19 @@ def fit_frame(
     threads: int,
 ) -> tuple[Classifier, list[float], list[str]]: ...
 
+# labelling.cpp
+
+class Labelling:
+    def __init__(self, rows: Rows, given: Given, paths: Sequence[str], threads: int, /) -> None: ...
+    def next(self, count: int, /) -> list[str]: ...
+    def add(self, ids: Sequence[str], labels: Sequence[str], labeller: str, /) -> None: ...
+    def status(self) -> tuple[str, str, Policy | None]:
+        """As JSON and as text, and the policy if one is certified."""
+    def save(self, path: str, overwrite: bool, /) -> None: ...
+    def load(self, path: str, /) -> None: ...
+
+SKIPPED_LABEL: str
+
 # comparison.cpp
 
 class Comparison:

@@ -20,6 +20,8 @@ struct ComparisonJob;
 struct DataFiles;
 struct EvaluationJob;
 struct ExportJob;
+struct LabellingJob;
+struct LabellingStep;
 struct ThresholdJob;
 struct TrainingFiles;
 struct TrainingOptions;
@@ -49,6 +51,10 @@ void Declare(OptionList& list, workflows::ApplyJob& job);
 void Declare(OptionList& list, workflows::DataFiles& files);
 void Declare(OptionList& list, workflows::AuditJob& job);
 void Declare(OptionList& list, workflows::ExportJob& job);
+
+// labelling.cpp
+void Declare(OptionList& list, workflows::LabellingJob& job);
+void Declare(OptionList& list, workflows::LabellingStep& step);
 
 // training.cpp
 void Declare(OptionList& list, workflows::TrainingFiles& files);

@@ -22,6 +22,7 @@ using Runner = std::function<ExitStatus(Context&)>;
 Runner DefineTrain(CLI::App& app);
 Runner DefineEval(CLI::App& app);
 Runner DefineThreshold(CLI::App& app);
+Runner DefineLabel(CLI::App& app);
 Runner DefineApply(CLI::App& app);
 Runner DefineAudit(CLI::App& app);
 Runner DefineCompare(CLI::App& app);

@@ -22,7 +22,7 @@ struct Command {
 
 constexpr std::initializer_list<Command> kCommands = {
     {"train", DefineTrain},     {"eval", DefineEval},     {"threshold", DefineThreshold},
-    {"apply", DefineApply},     {"audit", DefineAudit},   {"compare", DefineCompare},
+    {"label", DefineLabel}, {"apply", DefineApply},     {"audit", DefineAudit},   {"compare", DefineCompare},
     {"predict", DefinePredict}, {"export", DefineExport},
 };
 

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "core/csv_cell.h"
 #include "core/os/input_file.h"
 #include "core/text.h"
 #include "neural/core/error.h"
-#include "workflows/labelling/label_pool.h"
+#include "workflows/deciding/log_format.h"
 #include "workflows/labelling/label_studio.h"
 
 namespace neural::workflows {
@@ -62,7 +61,7 @@ std::vector<LabelAnswer> AnswersInTable(TableOfTexts& table, const std::string& 
   const TextColumn* saw_model = table.Find(kSawModelColumn);
   // Whoever filled in a sheet saw all of its columns.
   const bool shows_model = table.Find("shortlist") != nullptr ||
-                           std::ranges::any_of(table.names, NamesAColumnOfTheLog);
+                           table.Find(kPredictionColumn) != nullptr;
   std::vector<LabelAnswer> answers;
   for (size_t row = 0; row < ids.rows(); ++row) {
     const auto cell = [row](const TextColumn* column) {

@@ -9,8 +9,8 @@
 
 #include "core/hash.h"
 #include "core/owners.h"
+#include "core/score_checks.h"
 #include "core/text.h"
-#include "measure/rows/batch_checks.h"
 #include "measure/rows/output_watch.h"
 #include "measure/tally/name_index.h"
 #include "neural/core/error.h"
@@ -148,7 +148,6 @@ class PoolReader {
     const size_t first = rows_.rows();
     const size_t columns = batch.scores.columns;
     if (first + batch.rows() > UINT32_MAX) throw Error("A pool holds at most 4 billion rows.");
-    metrics::CheckUnlabelledBatch(batch, pool);
     rows_.scores.resize(first + batch.rows());
     rows_.answers.resize(rows_.rows());
     pool.ParallelFor((batch.rows() + kStep - 1) / kStep, [&](size_t task) {
@@ -156,6 +155,7 @@ class PoolReader {
       const size_t end = std::min(batch.rows(), begin + kStep);
       std::vector<double> scores((end - begin) * columns);
       batch.scores.CopyRows(begin, end, scores);
+      CheckScoreRows(*batch.schema, scores, columns, first + begin);
       policy::RowScorer scorer(rows_.policy, batch.scores.type);
       for (size_t row = begin; row < end; ++row) {
         const policy::Candidate answer =

@@ -101,7 +101,7 @@ struct Labelling::State {
     answer.id = pool.index.ids()[RowOf(answer.id, answer.place)];
     answer.label = book.Spelled(answer);
     answer.saw_model |= is_review;
-    if (answer.time.empty()) answer.time = IsoNow();
+    if (answer.time.empty()) answer.time = IsoTimeNow();
     return answer;
   }
 
@@ -254,7 +254,7 @@ LabellingStatus Labelling::Status(std::optional<size_t> first_answers) {
   if (count < state.answers.size()) State::Tell(ladders, book);
   ladders.Describe(status);
   if (!status.met()) return status;
-  status.policy->provenance.made_at = IsoNow();
+  status.policy->provenance.made_at = IsoTimeNow();
   // Further labels add less than the later half did. The factor is fitted to simulations.
   const double at_half = CoverageAfter(std::vector{count / 2}).front();
   if (at_half > 0 && count > 0) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/hash.h"
 #include "core/score_type.h"
 #include "core/text.h"
 #include "neural/core/error.h"
@@ -85,11 +86,12 @@ std::vector<uint32_t> PoolLadders::Next(size_t count, std::span<const uint32_t> 
   std::vector<uint32_t> rows;
   count = std::min(count, pool_->rows());
   while (rows.size() < count && !turns.empty()) {
-    // Each row goes to the class that has had the fewest.
-    const auto had = [](const Turn& turn) {
-      return turn.part->answered + turn.pending.size() + turn.share;
-    };
-    for (size_t i = rows.size(); i < count; ++i) ++std::ranges::min_element(turns, {}, had)->share;
+    // The turns are drawn, since a labeller would soon see through a fixed order of classes.
+    size_t turn_number = 0;
+    for (const Turn& turn : turns) turn_number += turn.part->answered + turn.pending.size();
+    for (size_t i = rows.size(); i < count; ++i) {
+      ++turns[HashPair(turn_number++, turns.size()) % turns.size()].share;
+    }
     for (Turn& turn : turns) {
       if (turn.share == 0) continue;
       for (const size_t place : turn.part->ladder->Next(turn.share, turn.pending)) {

@@ -17,7 +17,7 @@ bool NamesPictureFiles(const TextColumn& column) {
   size_t pictures = 0;
   for (size_t row = 0; row < std::min<size_t>(column.rows(), 1000); ++row) {
     if (column[row].empty()) continue;
-    if (!io::HasPictureName(column[row])) return false;
+    if (!io::IsPictureName(std::string(column[row]))) return false;
     ++pictures;
   }
   return pictures > 0;
@@ -110,7 +110,7 @@ ShownRow ShownColumns::Show(uint32_t row) const {
   ShownRow shown{std::string(pool_.index.ids()[row])};
   for (const auto& [texts, holds_pictures] : shown_) {
     ShownRow::Cell cell{texts->name(), std::string((*texts)[RowOfCells(row)])};
-    if (holds_pictures && io::HasPictureName(cell.text)) {
+    if (holds_pictures && io::IsPictureName(cell.text)) {
       std::error_code ignored;
       const std::filesystem::path beside = folder_ / cell.text;
       cell.picture = std::filesystem::exists(beside, ignored) ? beside.string() : cell.text;

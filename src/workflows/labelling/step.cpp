@@ -46,17 +46,18 @@ void WriteNextRows(Labelling& labelling, const LabellingStep& step, ThreadPool& 
                             rows.size() == 1 ? "row" : "rows", Printable(*step.out)));
 }
 
-void SaveLabelledPolicy(const LabellingStatus& status, const LabellingStep& step,
+void SaveLabelledPolicy(LabellingStatus& status, const LabellingStep& step,
                         const Progress& progress) {
+  if (step.save_to && status.met()) {
+    ModelToUpdate model(*step.save_to);
+    model.Take(*status.policy, {.schema = status.policy->scores});
+    model.Save();
+  }
+  if (step.save && status.met()) policy::SavePolicy(*status.policy, *step.save);
   for (const auto& path : {step.save_to, step.save}) {
     if (!path) continue;
-    if (!status.met()) {
-      progress.Note(fmt::format("Nothing was saved: {} is as it was.", Printable(*path)));
-      continue;
-    }
-    path == step.save ? policy::SavePolicy(*status.policy, *path)
-                      : PutPolicyInModel(*path, *status.policy);
-    progress.Note(fmt::format("Saved the policy in {}.", Printable(*path)));
+    progress.Note(status.met() ? fmt::format("Saved the policy in {}.", Printable(*path))
+                               : fmt::format("Nothing was saved: {} is as it was.", Printable(*path)));
   }
 }
 
@@ -89,6 +90,12 @@ LabellingStatus TakeStep(Labelling& labelling, const LabellingJob& job, const La
   for (const std::string& path : step.add) {
     std::ranges::move(ReadLabelAnswers(path, labelling.id_column(), job.input, pool, progress),
                       std::back_inserter(answers));
+  }
+  if (const auto seen = std::ranges::count(answers, true, &LabelAnswer::saw_model);
+      seen > 0 && !job.review) {
+    progress.Note(fmt::format(
+        "Answers that were given beside the model's own: {}. Those that agree with it stay open.",
+        WithCommas(seen)));
   }
   // Handing out rows starts the answers file too, which fixes the pool, the seed and the target.
   if (!step.add.empty() || step.next) labelling.Add(answers);

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "read/files/chunk_maker.h"
+#include "read/table/unreadable.h"
 
 namespace neural::workflows {
 
@@ -33,7 +34,7 @@ TableOfTexts ReadTableOfTexts(const std::string& path, const io::ReadingOptions&
                               const std::function<bool(std::string_view name)>& is_wanted,
                               ThreadPool& pool, const Progress& progress) {
   io::SourceOptions options = io::SourceOptionsOf(reading, progress);
-  options.header = true;
+  options.has_header = true;
   io::TableFiles files({path}, options, io::Memory::kGrows);
   const auto choice = [&](std::string_view name, size_t /*position*/) {
     return is_wanted(name) ? io::ColumnUse::kText : io::ColumnUse::kNone;
