@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -67,3 +69,37 @@ def installed(tmp_path_factory):
     build = Program(prefix).path.parent
     subprocess.run(["cmake", "--install", build, "--prefix", prefix], check=True)
     return prefix
+
+
+@pytest.fixture
+def tickets(tmp_path):
+    """Writes pool.csv, 4,000 predictions with no labels, and gives each ticket's true team."""
+    random = np.random.default_rng(3)
+    teams = np.array(["billing", "returns", "sales"])
+    truth = random.integers(3, size=4000)
+    odds = np.exp(3 * (random.normal(size=(4000, 3)) + 2.8 * np.eye(3)[truth]))
+    pool = pd.DataFrame(odds / odds.sum(axis=1, keepdims=True), columns=teams)
+    pool.insert(0, "ticket", [f"T{number}" for number in range(4000)])
+    pool["text"] = [f"Please help with order {number}" for number in range(4000)]
+    pool.to_csv(tmp_path / "pool.csv", index=False)
+    return pd.Series(teams[truth], index=pool["ticket"], name="label")
+
+
+@pytest.fixture
+def serve(neural):
+    """Starts `neural label`. Its process has the labellers' `url`, and the `owners_url`."""
+    servers = []
+
+    def start(*args):
+        command = [neural.path, "label", *map(str, args)]
+        server = subprocess.Popen(command, cwd=neural.folder, stdout=subprocess.PIPE, text=True)
+        servers.append(server)
+        server.url = server.stdout.readline().split()[-1]
+        if "--precision" in args:
+            server.owners_url = server.stdout.readline().split()[-1]
+        return server
+
+    yield start
+    for server in servers:
+        server.kill()
+        server.communicate()
