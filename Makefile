@@ -43,8 +43,9 @@ test: everything
 	$(WITH_PACKAGE) -m pytest -q
 
 lint: everything
-	@$(INSTALL) clang-format-19 clang-tidy-19
+	@$(INSTALL) clang-format-19 clang-tidy-19 eslint node-typescript
 	@clang-format-19 --dry-run --Werror $(CPP_FILES)
+	scripts/lint-javascript.sh
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy python/neural python/add_licences.py bench
