@@ -75,7 +75,7 @@ Desk::Json Desk::Screen(const std::string& labeller) {
   for (const LabelAnswer& answer : labelling_.answers()) {
     if (answer.labeller != labeller) continue;
     ++count;
-    last = &answer;
+    if (labelling_.Holds(answer.id)) last = &answer;
   }
   reply["count"] = count;
   if (last != nullptr) reply["last"] = {{"id", last->id}, {"label", last->label}};
@@ -110,7 +110,7 @@ Desk::Json Desk::AnswersOf(const std::string& labeller) const {
   Json list = Json::array();
   const std::vector<LabelAnswer>& answers = labelling_.answers();
   for (size_t i = answers.size(); i-- > 0 && list.size() < kMostListedAnswers;) {
-    if (answers[i].labeller != labeller) continue;
+    if (answers[i].labeller != labeller || !labelling_.Holds(answers[i].id)) continue;
     list.push_back({{"row", RowAsJson(labelling_.Show(answers[i].id))}, {"label", answers[i].label}});
   }
   return list;

@@ -100,6 +100,8 @@ class Labelling {
   const std::vector<std::string>& classes() const;
   std::vector<std::string> shown_columns() const;
   bool is_review() const;
+  // The answers of a log may also be about rows of other days.
+  bool Holds(const std::string& id) const;
 
   // The ids of up to `count` rows to label next, but for those that are `pending` with someone.
   std::vector<std::string> Next(size_t count, std::span<const std::string> pending = {});

@@ -183,6 +183,10 @@ std::vector<std::string> Labelling::shown_columns() const { return state_->shown
 bool Labelling::is_review() const { return state_->is_review; }
 const std::vector<LabelAnswer>& Labelling::answers() const { return state_->answers; }
 
+bool Labelling::Holds(const std::string& id) const {
+  return state_->pool.index.Find(id).has_value();
+}
+
 ShownRow Labelling::Show(const std::string& id) const {
   return state_->shown.Show(state_->RowOf(id));
 }

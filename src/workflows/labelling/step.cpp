@@ -8,7 +8,7 @@
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "neural/workflows/labelling.h"
-#include "workflows/deciding/save_to_model.h"
+#include "workflows/certifying/save_to_model.h"
 #include "workflows/labelling/answer_sheets.h"
 #include "workflows/labelling/label_studio.h"
 #include "workflows/output/output_guard.h"
