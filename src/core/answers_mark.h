@@ -9,7 +9,7 @@ inline constexpr std::string_view kAnswersMark = "neural answers ";
 
 // Whether that column says that the rows were chosen by their scores, and so are no plain sample.
 inline bool MarksChosenRows(std::string_view column) {
-  return column.starts_with(kAnswersMark) && column.find(" | for=precision") != column.npos;
+  return column.starts_with(kAnswersMark) && column.find(" & for=precision") != column.npos;
 }
 
 }  // namespace neural

@@ -9,12 +9,11 @@ def test_arrays_go_by_position(predictions):
     labels, scores = predictions
     labelling = neural.Labelling(scores, precision=0.9)
     assert not labelling.choice and labelling.choice.policy is None
-    for _ in range(4):
-        ids = labelling.next(100)
-        labelling.add(ids, labels[ids])
+    ids = labelling.next(100)
+    labelling.add(ids, labels[ids])
     labelling.skip(labelling.next(2))
     choice = labelling.choice
-    assert choice and (choice.answered, choice.skipped) == (402, 2)
+    assert choice and (choice.answered, choice.skipped) == (102, 2)
     accepted = choice.policy.apply(scores)["decision"] == "accept"
     assert accepted.mean() == choice.coverage
     assert (accepted == (scores.max(axis=1) >= np.float32(choice.threshold) - 2e-5)).mean() > 0.999

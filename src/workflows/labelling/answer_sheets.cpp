@@ -28,11 +28,15 @@ const OutputKind kSheetOutput = {"CSV or JSON", ".csv .json", ObjectionToSheet};
 
 std::string SheetText(const Labelling& labelling, std::span<const ShownRow> rows) {
   std::string text = CsvCell(labelling.id_column()) + ',';
-  for (const std::string& name : labelling.shown_columns()) text += CsvCell(name) + ',';
+  for (const std::string& name : labelling.shown_columns()) {
+    if (name != labelling.id_column()) text += CsvCell(name) + ',';
+  }
   text += labelling.is_review() ? "shortlist,label\n" : "label\n";
   for (const ShownRow& row : rows) {
     text += CsvCell(row.id) + ',';
-    for (const ShownRow::Cell& cell : row.cells) text += CsvCell(cell.text) + ',';
+    for (const ShownRow::Cell& cell : row.cells) {
+      if (cell.column != labelling.id_column()) text += CsvCell(cell.text) + ',';
+    }
     if (labelling.is_review()) {
       std::string labels;
       for (const auto& [label, confidence] : row.shortlist) {

@@ -18,21 +18,21 @@ constexpr int kAnswersVersion = 1;
 
 // A class or a column may hold any character, so the ones that part the terms are replaced.
 std::string AsTerm(std::string value) {
-  std::ranges::replace_if(value, [](char c) { return c == '|' || c == '\n' || c == '\r'; }, '_');
+  std::ranges::replace_if(value, [](char c) { return c == '&' || c == '\n' || c == '\r'; }, '_');
   return value;
 }
 
 // The value of a term in the mark, or "none".
 std::string TermIn(std::string_view mark, const std::string& name) {
-  const std::string start = fmt::format(" | {}=", name);
+  const std::string start = fmt::format(" & {}=", name);
   const size_t begin = mark.find(start);
   if (begin == std::string_view::npos) return "none";
   mark.remove_prefix(begin + start.size());
-  return std::string(mark.substr(0, mark.find(" | ")));
+  return std::string(mark.substr(0, mark.find(" & ")));
 }
 
 void RequireTerms(const std::string& source, std::string_view mark, const AnswerTerms& terms) {
-  const std::string_view version = mark.substr(0, mark.find(" | ")).substr(kAnswersMark.size());
+  const std::string_view version = mark.substr(0, mark.find(" & ")).substr(kAnswersMark.size());
   if (version != std::to_string(kAnswersVersion)) {
     throw Error(fmt::format("{} is an answers file of version {}, and this release reads up to {}.",
                             source, Printable(version), kAnswersVersion),
@@ -63,7 +63,7 @@ const OutputKind kAnswersOutput = {"CSV", ".csv", ObjectionToAnswers};
 std::string AnswersFileText(const std::string& id_column, const AnswerTerms& terms,
                             std::span<const LabelAnswer> answers) {
   std::string mark = fmt::format("{}{}", kAnswersMark, kAnswersVersion);
-  for (const auto& [name, value] : terms) mark += fmt::format(" | {}={}", name, AsTerm(value));
+  for (const auto& [name, value] : terms) mark += fmt::format(" & {}={}", name, AsTerm(value));
   std::string text = fmt::format("{},label,{},{},{},{}\n", CsvCell(id_column), kLabellerColumn,
                                  kAnsweredAtColumn, kSawModelColumn, CsvCell(mark));
   for (const LabelAnswer& answer : answers) {

@@ -7,8 +7,8 @@
 #include <map>
 #include <unordered_set>
 
+#include "certify/row_keys.h"
 #include "core/hash.h"
-#include "core/owners.h"
 #include "core/score_checks.h"
 #include "core/text.h"
 #include "measure/rows/output_watch.h"
@@ -22,10 +22,6 @@
 
 namespace neural::workflows {
 namespace {
-
-bool NamesAGroup(std::string_view name) {
-  return NamesAnOwner(name) || name.starts_with(kGroupMark);
-}
 
 void RefuseWhatCannotBeLabelled(const PredictionBatch& batch, const LabellingJob& job) {
   const PredictionSchema& schema = *batch.schema;
@@ -50,6 +46,7 @@ class PoolReader {
   PoolReader(const LabellingJob& job, std::optional<policy::Policy> writer)
       : job_(job), writer_(std::move(writer)), group_(job.group) {
     if (writer_ && !group_ && !job.independent) group_ = writer_->promise.group;
+    keys_.emplace(group_, std::nullopt);
   }
 
   io::InputOptions Input() const {
@@ -57,18 +54,23 @@ class PoolReader {
     input.truth = io::Truth::kOptional;
     input.open_set = true;
     input.keep.clear();
-    if (group_) input.keep.push_back(*group_);
-    if (!job_.data) input.keep.insert(input.keep.end(), job_.show.begin(), job_.show.end());
     input.keep_if = [this](std::string_view name) {
       if (name == kDecisionColumn || name == kSampleColumn || name == kTimeColumn) return true;
-      if (job_.review) return NamesAColumnOfTheLog(name);
-      return job_.precision && !group_ && !job_.independent && NamesAGroup(name);
+      const auto is_it = [name](const std::string& one) { return Lowercase(one) == Lowercase(name); };
+      if (!job_.data && std::ranges::any_of(job_.show, is_it)) return true;
+      if (!job_.precision) return job_.review && NamesAColumnOfTheLog(name);
+      if (group_) return metrics::IsColumnOfGroup(name, *group_);
+      return !job_.independent && metrics::MayHoldGroups(name);
     };
     // A log has the answer and the confidence that met the threshold, whatever else it kept.
     input.revise = [this, input](std::span<const std::string> columns) mutable {
       const auto has = [&](const char* name) { return std::ranges::count(columns, name) > 0; };
       is_log_ = has(kDecisionColumn) && has(kConfidenceColumn) && has(kPredictionColumn);
-      if (!is_log_) return input;
+      if (!is_log_) {
+        // A guess could take the model's own answers for labels, and certify anything.
+        if (!input.label && !input.labels_file) input.truth = io::Truth::kUnused;
+        return input;
+      }
       input.scores = {kConfidenceColumn};
       input.prediction = kPredictionColumn;
       input.classes.clear();
@@ -94,6 +96,11 @@ class PoolReader {
       if (batch.ids == nullptr) ids_.Add(std::to_string(first + row + 1));
     }
     if (batch.ids != nullptr) ids_.Append(*batch.ids);
+    if (job_.precision && !job_.independent) {
+      PredictionBatch without_ids = batch;  // IdIndex refuses one that repeats.
+      without_ids.ids = nullptr;
+      keys_->Add(without_ids);
+    }
     if (is_log_) AddLogColumns(batch);
     for (const TextColumn& column : batch.kept) {
       const auto kept = std::ranges::find(rows_.kept, column.name(), &TextColumn::name);
@@ -195,40 +202,26 @@ class PoolReader {
   }
 
   void FindGroups() {
-    if (group_) {
-      const TextColumn& names = rows_.kept.front();
-      rows_.policy.promise.group = names.name();
-      for (size_t row = 0; row < names.rows(); ++row) {
-        const std::string_view name = Trimmed(names[row]);
-        rows_.groups.push_back(name.empty() ? HashPair(row, 0) : HashBytes(name));
-      }
+    metrics::FoundKeys found = std::move(*keys_).Finish();
+    if (found.keys.empty()) return;
+    const metrics::RowKey& key = found.keys.front();
+    // Only the user knows whether rows or whole groups were drawn, and each needs other labels.
+    if (!group_) {
+      throw Error(fmt::format("The column {} has {} values in {} rows, which may be related.",
+                              Quoted(key.column), WithCommas(key.groups), WithCommas(rows_.rows())),
+                  fmt::format("Give --group {} to count each value once, or --independent if the "
+                              "rows were drawn one by one.",
+                              Quoted(key.column)));
     }
-    if (group_ || job_.independent || !job_.precision) return;
-    for (const TextColumn& column : rows_.kept) {
-      if (NamesAGroup(column.name())) RefuseRepeats(column);
-    }
-  }
-
-  // Only the user knows whether rows or whole groups were drawn, and each needs other labels.
-  static void RefuseRepeats(const TextColumn& column) {
-    std::unordered_set<std::string_view> distinct;
-    size_t filled = 0;
-    for (size_t row = 0; row < column.rows(); ++row) {
-      if (Trimmed(column[row]).empty()) continue;
-      ++filled;
-      distinct.insert(Trimmed(column[row]));
-    }
-    if (!HoldsOwners(filled, distinct.size())) return;
-    throw Error(fmt::format("The column {} has {} values in {} rows, which may not be independent.",
-                            Quoted(column.name()), WithCommas(distinct.size()), WithCommas(filled)),
-                fmt::format("Give --group {} to count each value once, or --independent if the "
-                            "rows were drawn one by one.",
-                            Quoted(column.name())));
+    rows_.policy.promise.group = key.column;
+    rows_.policy.promise.group_size = key.group_size;
+    rows_.groups = std::move(found.groups.front());
   }
 
   const LabellingJob& job_;
   std::optional<policy::Policy> writer_;
   std::optional<std::string> group_;
+  std::optional<metrics::RowKeys> keys_;
   mutable bool is_log_ = false;
   std::optional<metrics::ViewedForm> form_;
   metrics::OutputWatch output_;
@@ -298,7 +291,7 @@ std::vector<uint32_t> RowsInRandomOrder(const LabelPool& pool) {
     std::unordered_set<uint64_t> seen;
     std::vector<std::pair<uint64_t, uint32_t>> firsts;
     for (const auto& [hash, row] : pool.index.order()) {
-      if (seen.insert(pool.groups[row]).second) firsts.emplace_back(HashPair(hash, 1), row);
+      if (seen.insert(metrics::UnitOf(pool.groups[row], row)).second) firsts.emplace_back(HashPair(hash, 1), row);
     }
     std::ranges::sort(firsts);
     for (const auto& [hash, row] : firsts) order.push_back(row);

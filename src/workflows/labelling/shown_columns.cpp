@@ -39,14 +39,21 @@ ShownColumns::ShownColumns(const LabelPool& pool, const LabellingJob& job, Threa
     }
   }
   for (const std::string& name : names) {
+    const TextColumn& ids = pool.index.ids();
+    if (!job.data && name == ids.name()) {
+      shown_.push_back({&ids, NamesPictureFiles(ids)});
+      continue;
+    }
     const auto column = std::ranges::find(
         columns, Lowercase(name), [](const TextColumn& each) { return Lowercase(each.name()); });
-    if (column == columns.end()) {
-      throw Error(fmt::format("--show names {}, which is no column to show.", Quoted(name)));
-    }
-    if (!is_review_ && (TellsTheAnswer(column->name()) || RepeatsTheAnswers(*column))) {
+    const bool is_there = column != columns.end();
+    if (!is_review_ && (TellsTheAnswer(name) || (is_there && RepeatsTheAnswers(*column)))) {
       throw Error(fmt::format("The column {} tells what the model answered.", Quoted(name)),
                   "Leave it out of --show: a labeller who sees the answer lets errors stand.");
+    }
+    if (!is_there) {
+      throw Error(fmt::format("The pool has no column {} to show.", Quoted(name)),
+                  "Give --show its name, or give the file that has it with --data.");
     }
     shown_.push_back({&*column, NamesPictureFiles(*column)});
   }
@@ -87,8 +94,9 @@ void ShownColumns::ReadData(const LabellingJob& job, ThreadPool& threads,
 
 bool ShownColumns::TellsTheAnswer(std::string_view name) const {
   const policy::Scores& scores = pool_.policy.scores;
-  return NamesAColumnOfTheLog(name) || scores.prediction_column == name ||
-         std::ranges::count(scores.score_columns, name) > 0;
+  const auto is_it = [name](const std::string& one) { return Lowercase(one) == Lowercase(name); };
+  return NamesAColumnOfTheLog(name) || is_it(scores.prediction_column.value_or("")) ||
+         std::ranges::any_of(scores.score_columns, is_it);
 }
 
 bool ShownColumns::RepeatsTheAnswers(const TextColumn& column) const {
