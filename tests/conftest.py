@@ -72,6 +72,12 @@ def installed(tmp_path_factory):
 
 
 @pytest.fixture
+def read(tmp_path):
+    """Reads a CSV file of the test's folder, with exact numbers."""
+    return lambda name: pd.read_csv(tmp_path / name)
+
+
+@pytest.fixture
 def tickets(tmp_path):
     """Writes pool.csv, 4,000 predictions with no labels, and gives each ticket's true team."""
     random = np.random.default_rng(3)

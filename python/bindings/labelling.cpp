@@ -20,7 +20,8 @@ void StartLabelling(Labelling* self, Rows& rows, const Given& given, const Words
   new (self) Labelling(job, pool, progress);
 }
 
-void AddLabels(Labelling& self, const Words& ids, const Words& labels, const std::string& labeller) {
+void AddLabels(Labelling& self, const Words& ids, const Words& labels,
+               const std::string& labeller) {
   std::vector<workflows::LabelAnswer> answers;
   answers.reserve(ids.size());
   for (size_t i = 0; i < ids.size(); ++i) answers.push_back({ids[i], labels.at(i), labeller});

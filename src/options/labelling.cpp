@@ -20,9 +20,9 @@ void Declare(OptionList& list, workflows::LabellingJob& job) {
   list.Add("level", "L", job.level, "The confidence of the guarantee; default 0.95");
   list.Add("seed", "N", job.seed, "Decides the order of the rows; default 0");
   list.Add("group", "COLUMN", job.group, "Rows that share this value count as one");
-  list.Switch("independent", job.independent, "The rows were drawn one by one")
-      .Excludes({"group"});
-  list.Add("policy", "POLICY", job.policy, "That wrote the log, so that the new one can replace it");
+  list.Switch("independent", job.independent, "The rows were drawn one by one").Excludes({"group"});
+  list.Add("policy", "POLICY", job.policy,
+           "That wrote the log, so that the new one can replace it");
   list.Group("Input");
   list.Add("label", "COLUMN", job.input.label, "The labels that the pool has already");
   list.Add("labels", "FILE", job.input.labels_file, "Those labels, in another file")
@@ -33,7 +33,8 @@ void Declare(OptionList& list, workflows::LabellingJob& job) {
 
 void Declare(OptionList& list, workflows::LabellingStep& step) {
   list.Group("By files, with no page");
-  list.Add("add", "FILE", step.add, "Take answers: a sheet, Label Studio's export, or ids and labels")
+  list.Add("add", "FILE", step.add,
+           "Take answers: a sheet, Label Studio's export, or ids and labels")
       .Repeated();
   list.Add("next", "N", step.next, "Write the next N rows to label");
   list.Add("out", "FILE", step.out, "Where: a sheet (.csv), or Label Studio's tasks (.json)");

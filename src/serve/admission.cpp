@@ -24,8 +24,8 @@ bool IsOwnHost(std::string_view header, std::string_view own_name) {
   const bool has_port = !header.ends_with(']');
   const std::string name = Lowercase(has_port ? header.substr(0, header.rfind(':')) : header);
   if (name == "localhost" || name == Lowercase(own_name)) return true;
-  const bool listens_here_alone = own_name.starts_with("127.") || own_name == "localhost" ||
-                                  own_name == "[::1]";
+  const bool listens_here_alone =
+      own_name.starts_with("127.") || own_name == "localhost" || own_name == "[::1]";
   if (listens_here_alone) return name == "127.0.0.1" || name == "[::1]";
   return !name.empty() &&
          (name.starts_with('[') || name.find_first_not_of("0123456789.") == std::string::npos);

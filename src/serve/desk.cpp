@@ -1,7 +1,6 @@
 #include "serve/desk.h"
 
 #include <algorithm>
-
 #include <vector>
 
 #include "core/text.h"
@@ -111,7 +110,8 @@ Desk::Json Desk::AnswersOf(const std::string& labeller) const {
   const std::vector<LabelAnswer>& answers = labelling_.answers();
   for (size_t i = answers.size(); i-- > 0 && list.size() < kMostListedAnswers;) {
     if (answers[i].labeller != labeller || !labelling_.Holds(answers[i].id)) continue;
-    list.push_back({{"row", RowAsJson(labelling_.Show(answers[i].id))}, {"label", answers[i].label}});
+    list.push_back(
+        {{"row", RowAsJson(labelling_.Show(answers[i].id))}, {"label", answers[i].label}});
   }
   return list;
 }

@@ -10,8 +10,8 @@
 
 namespace neural::serve {
 
-// What the pages ask for, apart from how it reaches them. It gives each labeller a row of their own.
-// One thread at a time may use it.
+// What the pages ask for, apart from how it reaches them. It gives each labeller a row of their
+// own. One thread at a time may use it.
 class Desk {
  public:
   using Json = nlohmann::json;

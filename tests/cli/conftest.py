@@ -60,12 +60,6 @@ def stripes(tmp_path):
 
 
 @pytest.fixture
-def read(tmp_path):
-    """Reads a CSV file of the test's folder, with exact numbers."""
-    return lambda name: pd.read_csv(tmp_path / name)
-
-
-@pytest.fixture
 def contents(tmp_path):
     """The bytes of each file in a folder, hidden ones too."""
     return lambda folder: {path.name: path.read_bytes() for path in (tmp_path / folder).iterdir()}

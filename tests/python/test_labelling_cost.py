@@ -1,11 +1,10 @@
 """How many labels it takes, with real predictions as populations. `-s` prints the figures."""
 
+import neural
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import softmax
-
-import neural
 
 POOL, RUNS, BATCH = 100_000, 60, 100
 

@@ -54,7 +54,8 @@ Runner DefineLabel(CLI::App& app) {
   app.add_option("--port", arguments->address.port, "Of the page; by default any that is free")
       ->type_name("N")
       ->check(CLI::Range(0, 65535).description(""));
-  app.add_option("--host", arguments->address.host, "Where to listen; by default this machine alone")
+  app.add_option("--host", arguments->address.host,
+                 "Where to listen; by default this machine alone")
       ->type_name("ADDRESS");
   app.add_flag("--json", arguments->json, "Print one JSON document, and serve no page");
   AddFlags(app, arguments->job, arguments->step);

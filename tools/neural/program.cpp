@@ -21,9 +21,9 @@ struct Command {
 };
 
 constexpr std::initializer_list<Command> kCommands = {
-    {"train", DefineTrain},     {"eval", DefineEval},     {"threshold", DefineThreshold},
-    {"label", DefineLabel}, {"apply", DefineApply},     {"audit", DefineAudit},   {"compare", DefineCompare},
-    {"predict", DefinePredict}, {"export", DefineExport},
+    {"train", DefineTrain},     {"eval", DefineEval},       {"threshold", DefineThreshold},
+    {"label", DefineLabel},     {"apply", DefineApply},     {"audit", DefineAudit},
+    {"compare", DefineCompare}, {"predict", DefinePredict}, {"export", DefineExport},
 };
 
 // Prints the footer as it stands. Newer versions of CLI11 would break an example's lines.

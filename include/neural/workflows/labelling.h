@@ -73,7 +73,7 @@ struct LabellingStatus {
   int64_t rows = 0;      // Of the pool, or that wait for a label when nothing is certified.
   int64_t answered = 0;  // Rows, the skipped ones too.
   int64_t skipped = 0;
-  int64_t disputed = 0;  // Open, since their answers disagree.
+  int64_t disputed = 0;       // Open, since their answers disagree.
   bool is_exhausted = false;  // No row is left that is worth a label.
 
   std::optional<double> precision;  // That was asked for. Without it, the rest is unset.

@@ -4,8 +4,8 @@
 
 namespace neural {
 
-// Waits until no other process holds the file, and holds it. The lock is advisory. It is on a hidden
-// file beside the path, since a file that is replaced whole cannot carry one.
+// Waits until no other process holds the file, and holds it. The lock is advisory. It is on a
+// hidden file beside the path, since a file that is replaced whole cannot carry one.
 class FileLock {
  public:
   explicit FileLock(const std::string& path);

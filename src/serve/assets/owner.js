@@ -8,7 +8,7 @@ function shape(tag, attributes, text = '') {
   return withAttributes(element, attributes);
 }
 
-// The least of 1, 2 or 4 times a power of ten that reaches the value.
+// The least of 1, 2, 4 or 8 times a power of ten that reaches the value.
 function roundedUp(value) {
   const power = 10 ** Math.floor(Math.log10(value));
   return power * [1, 2, 4, 8, 10].find((factor) => factor * power >= value);
@@ -18,7 +18,7 @@ function roundedUp(value) {
 function coveragePlot({answers, coverage}, width) {
   const [height, left, right, top, bottom] = [280, 48, 24, 12, 28];
   const mostAnswers = roundedUp(Math.max(200, ...answers));
-  const mostCoverage = Math.min(1, roundedUp(Math.max(0.002, ...coverage)));
+  const mostCoverage = Math.min(1, roundedUp(Math.max(...coverage) || 1));
   const x = (labels) => left + (width - left - right) * labels / mostAnswers;
   const y = (share) => top + (height - top - bottom) * (1 - share / mostCoverage);
   const plot = shape('svg', {
@@ -48,7 +48,7 @@ function drawProgress(main, progress) {
       figureList('dl.card.counts', [
         ['Answers so far', count(progress.all_answers)],
         ['Counted here', count(history.answers[history.answers.length - 1])],
-        ['Skipped, and so wrong', count(progress.skipped)],
+        ['Skipped', count(progress.skipped)],
         ['In dispute', count(progress.disputed)],
       ]),
       progress.outlook && el('p.outlook', progress.outlook),

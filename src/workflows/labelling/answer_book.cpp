@@ -73,7 +73,9 @@ AnswerBook::Outcome AnswerBook::OutcomeOf(uint32_t row) const {
   const std::vector<Vote>& votes = found->second;
   const auto voters = std::ranges::count(votes, true, &Vote::counts);
   for (const Vote& vote : votes) {
-    const auto is_alike = [&](const Vote& other) { return other.counts && other.label == vote.label; };
+    const auto is_alike = [&](const Vote& other) {
+      return other.counts && other.label == vote.label;
+    };
     if (2 * std::ranges::count_if(votes, is_alike) <= voters) continue;
     return Agrees(row, vote.label) ? Outcome::kRight : Outcome::kWrong;
   }

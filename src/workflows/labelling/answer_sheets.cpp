@@ -16,7 +16,8 @@ namespace {
 
 std::string ObjectionToSheet(const std::string& path) {
   const std::string start = ReadFileStart(path, 65536);
-  const bool is_tasks = start.starts_with("[\n {\n  \"data\": {\n   \"neural_id\"") || start == "[]\n";
+  const bool is_tasks =
+      start.starts_with("[\n {\n  \"data\": {\n   \"neural_id\"") || start == "[]\n";
   const std::string_view header = std::string_view(start).substr(0, start.find_first_of("\r\n"));
   const bool is_sheet = header.ends_with("label") || header.ends_with("label\"");
   return is_tasks || is_sheet ? "" : "is not a sheet of neural label";
@@ -64,8 +65,8 @@ std::vector<LabelAnswer> AnswersInTable(TableOfTexts& table, const std::string& 
   const TextColumn* times = table.Find(kAnsweredAtColumn);
   const TextColumn* saw_model = table.Find(kSawModelColumn);
   // Whoever filled in a sheet saw all of its columns.
-  const bool shows_model = table.Find("shortlist") != nullptr ||
-                           table.Find(kPredictionColumn) != nullptr;
+  const bool shows_model =
+      table.Find("shortlist") != nullptr || table.Find(kPredictionColumn) != nullptr;
   std::vector<LabelAnswer> answers;
   for (size_t row = 0; row < ids.rows(); ++row) {
     const auto cell = [row](const TextColumn* column) {

@@ -34,10 +34,12 @@ void RefuseWhatCannotBeLabelled(const PredictionBatch& batch, const LabellingJob
                 "Name their columns with --prediction and --scores.");
   }
   if (!batch.weights.empty()) throw Error("The guarantee counts rows, and takes no weights.");
-  if (!job.precision && KeptColumn(batch, job.marked ? kSampleColumn : kDecisionColumn) == nullptr) {
-    throw Error(fmt::format("There is no column {}, so these rows are no log of that kind.",
-                            Quoted(job.marked ? kSampleColumn : kDecisionColumn)),
-                job.marked ? "Give what neural apply --audit wrote." : "Give what neural apply wrote.");
+  if (!job.precision &&
+      KeptColumn(batch, job.marked ? kSampleColumn : kDecisionColumn) == nullptr) {
+    throw Error(
+        fmt::format("There is no column {}, so these rows are no log of that kind.",
+                    Quoted(job.marked ? kSampleColumn : kDecisionColumn)),
+        job.marked ? "Give what neural apply --audit wrote." : "Give what neural apply wrote.");
   }
 }
 
@@ -56,7 +58,9 @@ class PoolReader {
     input.keep.clear();
     input.keep_if = [this](std::string_view name) {
       if (name == kDecisionColumn || name == kSampleColumn || name == kTimeColumn) return true;
-      const auto is_it = [name](const std::string& one) { return Lowercase(one) == Lowercase(name); };
+      const auto is_it = [name](const std::string& one) {
+        return Lowercase(one) == Lowercase(name);
+      };
       if (!job_.data && std::ranges::any_of(job_.show, is_it)) return true;
       if (!job_.precision) return job_.review && NamesAColumnOfTheLog(name);
       if (group_) return metrics::IsColumnOfGroup(name, *group_);
@@ -76,7 +80,8 @@ class PoolReader {
       input.classes.clear();
       input.positive.reset();
       input.skip_invalid = input.keeps_invalid = true;
-      if (writer_ && writer_->scores.score_kind == ScoreKind::kRaw) input.score_kind = ScoreKind::kRaw;
+      if (writer_ && writer_->scores.score_kind == ScoreKind::kRaw)
+        input.score_kind = ScoreKind::kRaw;
       return input;
     };
     return input;
@@ -291,7 +296,8 @@ std::vector<uint32_t> RowsInRandomOrder(const LabelPool& pool) {
     std::unordered_set<uint64_t> seen;
     std::vector<std::pair<uint64_t, uint32_t>> firsts;
     for (const auto& [hash, row] : pool.index.order()) {
-      if (seen.insert(metrics::UnitOf(pool.groups[row], row)).second) firsts.emplace_back(HashPair(hash, 1), row);
+      if (seen.insert(metrics::UnitOf(pool.groups[row], row)).second)
+        firsts.emplace_back(HashPair(hash, 1), row);
     }
     std::ranges::sort(firsts);
     for (const auto& [hash, row] : firsts) order.push_back(row);

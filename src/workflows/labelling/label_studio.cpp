@@ -108,9 +108,9 @@ std::optional<std::vector<LabelAnswer>> ReadLabelStudioExport(const std::string&
       }
     }
   } catch (const Task::exception& failure) {
-    throw Error(fmt::format("{} is not as Label Studio exports it: {}", place,
-                            Printable(failure.what())),
-                "Export the project again, as JSON or JSON-MIN.");
+    throw Error(
+        fmt::format("{} is not as Label Studio exports it: {}", place, Printable(failure.what())),
+        "Export the project again, as JSON or JSON-MIN.");
   }
   return answers;
 }

@@ -23,7 +23,8 @@ namespace {
 
 const LabellingJob& CheckedJob(const LabellingJob& job) {
   if (static_cast<int>(job.precision.has_value()) + static_cast<int>(job.marked) +
-          static_cast<int>(job.review) != 1) {
+          static_cast<int>(job.review) !=
+      1) {
     throw Error("Say what the labels are for.",
                 "Give exactly one of --precision, --marked and --review.");
   }
@@ -245,8 +246,9 @@ LabellingStatus Labelling::Status(std::optional<size_t> first_answers) {
   state.Refresh();
   const size_t count = std::min(first_answers.value_or(SIZE_MAX), state.answers.size());
   const AnswerBook book = state.BookOf(count);
-  LabellingStatus status{.rows = static_cast<int64_t>(state.ladders ? state.pool.rows() : state.queue.size()),
-                         .is_exhausted = Next(1).empty()};
+  LabellingStatus status{
+      .rows = static_cast<int64_t>(state.ladders ? state.pool.rows() : state.queue.size()),
+      .is_exhausted = Next(1).empty()};
   for (const uint32_t row : state.ladders ? book.rows() : state.queue) {
     const Outcome outcome = book.OutcomeOf(row);
     status.answered += static_cast<int>(outcome != Outcome::kOpen && outcome != Outcome::kDisputed);

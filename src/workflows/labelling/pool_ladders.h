@@ -29,7 +29,7 @@ class PoolLadders {
 
  private:
   struct Part {
-    std::vector<uint32_t> rows;  // In the ladder's order.
+    std::vector<uint32_t> rows;             // In the ladder's order.
     std::optional<metrics::Ladder> ladder;  // Unless it has too few rows.
     int64_t answered = 0;
   };

@@ -29,7 +29,8 @@ std::string PromiseOfLabels(const LabellingStatus& status) {
   const policy::Policy& policy = *status.policy;
   const auto& group = policy.promise.group;
   return fmt::format(
-      "With {} confidence, at least {} of the accepted rows{} agree with the labeller{}. That holds "
+      "With {} confidence, at least {} of the accepted rows{} agree with the labeller{}. That "
+      "holds "
       "whenever you stop, for rows like those of the pool.",
       report::GivenPercent(status.level), report::GivenPercent(*status.precision),
       policy.split == policy::Split::kClass ? " of each class" : "",

@@ -56,8 +56,9 @@ void SaveLabelledPolicy(LabellingStatus& status, const LabellingStep& step,
   if (step.save && status.met()) policy::SavePolicy(*status.policy, *step.save);
   for (const auto& path : {step.save_to, step.save}) {
     if (!path) continue;
-    progress.Note(status.met() ? fmt::format("Saved the policy in {}.", Printable(*path))
-                               : fmt::format("Nothing was saved: {} is as it was.", Printable(*path)));
+    progress.Note(status.met()
+                      ? fmt::format("Saved the policy in {}.", Printable(*path))
+                      : fmt::format("Nothing was saved: {} is as it was.", Printable(*path)));
   }
 }
 

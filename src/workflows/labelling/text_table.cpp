@@ -22,8 +22,9 @@ TextColumn* TableOfTexts::Find(std::string_view name) {
 
 TextColumn& TableOfTexts::Require(std::string_view name, const std::string& remedy) {
   if (TextColumn* column = Find(name)) return *column;
-  throw Error(fmt::format("{} has no column {}, only {}.", source, Quoted(name), ListOfNames(names)),
-              remedy);
+  throw Error(
+      fmt::format("{} has no column {}, only {}.", source, Quoted(name), ListOfNames(names)),
+      remedy);
 }
 
 std::string TableOfTexts::Place(size_t row) const {

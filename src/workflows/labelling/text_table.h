@@ -15,7 +15,7 @@ namespace neural::workflows {
 // A whole table of any format, with each cell as it is spelled.
 struct TableOfTexts {
   std::string source;
-  std::vector<std::string> names;    // Of all columns.
+  std::vector<std::string> names;   // Of all columns.
   std::vector<TextColumn> columns;  // Those that were wanted.
   std::vector<int64_t> lines;
   std::string_view unit;
