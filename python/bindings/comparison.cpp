@@ -2,7 +2,7 @@
 #include "neural/report/comparison.h"
 
 #include "neural/report/html.h"
-#include "predictions/bind/paired_predictions.h"
+#include "predictions/paired_predictions.h"
 #include "rows.h"
 #include "workflows/compare_rows.h"
 

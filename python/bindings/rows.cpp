@@ -6,8 +6,8 @@
 
 #include "core/text.h"
 #include "neural/metrics/evaluation.h"
-#include "predictions/bind/array_predictions.h"
-#include "predictions/bind/prediction_stream.h"
+#include "predictions/arrays/array_predictions.h"
+#include "predictions/prediction_stream.h"
 #include "tables.h"
 
 namespace neural::python {

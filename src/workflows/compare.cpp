@@ -4,7 +4,7 @@
 #include "core/os/atomic_file.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"
-#include "predictions/bind/paired_predictions.h"
+#include "predictions/paired_predictions.h"
 #include "workflows/compare_rows.h"
 #include "workflows/input_options.h"
 #include "workflows/output/output_guard.h"

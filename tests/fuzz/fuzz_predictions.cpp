@@ -1,7 +1,7 @@
 // Predictions as eval reads them: CSV, JSON and NPZ, through the layout rules and into the engine.
 
 #include "entry.h"
-#include "predictions/bind/prediction_stream.h"
+#include "predictions/prediction_stream.h"
 #include "neural/metrics/evaluator.h"
 #include "neural/report/evaluation.h"
 

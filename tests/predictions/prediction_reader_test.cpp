@@ -6,7 +6,7 @@
 
 #include "neural/core/error.h"
 #include "neural/core/random.h"
-#include "predictions/bind/prediction_stream.h"
+#include "predictions/prediction_stream.h"
 
 namespace neural::io {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "predictions/labels/class_matcher.h"
-#include "predictions/guess/roles.h"
-#include "predictions/guess/scores/score_cut.h"
+#include "predictions/bind/roles.h"
+#include "predictions/guess/score_cut.h"
 #include "predictions/bind/chunk_scores.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"

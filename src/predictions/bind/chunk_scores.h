@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "read/files/chunk.h"
-#include "predictions/guess/roles.h"
+#include "predictions/bind/roles.h"
 
 namespace neural::io {
 

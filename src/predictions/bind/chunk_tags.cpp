@@ -8,12 +8,12 @@
 
 #include "core/text.h"
 #include "predictions/labels/label_cache.h"
-#include "predictions/guess/tags/tag_list.h"
+#include "predictions/labels/tag_list.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
 
-ChunkTags::ChunkTags(const Chunk& chunk, const TagTruth& truth, const ClassTable& tags,
+ChunkTags::ChunkTags(const Chunk& chunk, const TagCells& truth, const ClassTable& tags,
                      std::span<const std::string> ignored_labels)
     : table_(truth.columns.front().TableIn(chunk)),
       truth_(truth),
@@ -26,8 +26,8 @@ ChunkTags::ChunkTags(const Chunk& chunk, const TagTruth& truth, const ClassTable
 }
 
 void ChunkTags::Gather(std::span<uint8_t> out) {
-  if (truth_.form == TagTruth::Form::kFlags) return GatherFlags(out);
-  if (truth_.form == TagTruth::Form::kNames) return GatherNames(out);
+  if (truth_.form == TagCells::Form::kFlags) return GatherFlags(out);
+  if (truth_.form == TagCells::Form::kNames) return GatherNames(out);
   for (size_t tag = 0; tag < columns_.size(); ++tag) GatherColumn(tag, out);
 }
 
@@ -111,7 +111,7 @@ std::vector<int32_t> ChunkTags::IndicesInCell(size_t row) const {
     if (index < 0 && AreAllWords(tags_.names())) index = LabelAsIndex(label, tags_.size());
     if (index >= 0) {
       indices.push_back(index);
-    } else if (!truth_.passes_over_other_tags) {
+    } else if (!truth_.skips_other_tags) {
       throw Error(
           fmt::format("{}: the tag {} has no score. Those that have are {}.",
                       table_.Place(column(0), row), Quoted(tag), ListOfNames(tags_.names())),

@@ -7,7 +7,7 @@
 
 #include "predictions/labels/class_table.h"
 #include "predictions/bind/chunk_scores.h"
-#include "predictions/guess/tags/tag_truth.h"
+#include "predictions/labels/tag_cells.h"
 
 namespace neural::io {
 
@@ -15,7 +15,7 @@ namespace neural::io {
 class ChunkTags {
  public:
   // All must outlive this.
-  ChunkTags(const Chunk& chunk, const TagTruth& truth, const ClassTable& tags,
+  ChunkTags(const Chunk& chunk, const TagCells& truth, const ClassTable& tags,
             std::span<const std::string> ignored_labels);
 
   // Fills `out`, and notes the rows whose truth is missing or to be ignored. Throws Error for any
@@ -40,7 +40,7 @@ class ChunkTags {
   void SetState(size_t row, int32_t state);
 
   const Table& table_;
-  const TagTruth& truth_;
+  const TagCells& truth_;
   const ClassTable& tags_;
   std::span<const std::string> ignored_labels_;
   std::vector<const Column*> columns_;  // Null for blank_.

@@ -6,7 +6,7 @@
 
 #include "core/owners.h"
 #include "core/text.h"
-#include "predictions/guess/tags/tag_list.h"
+#include "predictions/labels/tag_list.h"
 #include "read/table/undecided.h"
 
 namespace neural::io {

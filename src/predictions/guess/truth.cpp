@@ -6,8 +6,8 @@
 #include <functional>
 
 #include "core/text.h"
-#include "predictions/guess/scores/name_patterns.h"
-#include "predictions/guess/scores/score_cut.h"
+#include "predictions/guess/name_patterns.h"
+#include "predictions/guess/score_cut.h"
 #include "read/table/undecided.h"
 
 namespace neural::io {

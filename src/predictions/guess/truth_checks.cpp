@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 #include "predictions/guess/prediction_column.h"
-#include "predictions/guess/scores/score_cut.h"
+#include "predictions/guess/score_cut.h"
 
 namespace neural::io {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/text.h"
 #include "read/bytes/input_limits.h"
 #include "predictions/guess/scores/named_scores.h"
-#include "predictions/guess/scores/score_order.h"
+#include "predictions/guess/score_order.h"
 
 namespace neural::io {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "predictions/guess/roles.h"
+#include "predictions/bind/roles.h"
 #include "predictions/guess/truth.h"
 
 namespace neural::io {

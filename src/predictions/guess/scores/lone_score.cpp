@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "predictions/labels/usual_positive.h"
-#include "predictions/guess/scores/score_cut.h"
+#include "predictions/guess/score_cut.h"
 
 namespace neural::io {
 namespace {

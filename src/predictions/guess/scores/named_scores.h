@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "predictions/guess/scores/name_patterns.h"
+#include "predictions/guess/name_patterns.h"
 #include "predictions/guess/truth.h"
 
 namespace neural::io {

@@ -40,7 +40,7 @@ void RefuseRowsWithTags(const Clues& clues, std::span<const Chunk> chunks) {
   std::vector<uint8_t> truth;
   try {
     roles = FindTagRoles(clues, chunks);
-    roles->tags->passes_over_other_tags = true;
+    roles->tags->skips_other_tags = true;
     truth.resize(chunk.rows() * roles->score_count);
     const ClassTable tags(roles->labels.classes);
     ChunkTags(chunk, *roles->tags, tags, clues.options.ignore_labels).Gather(truth);

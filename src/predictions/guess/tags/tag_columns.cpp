@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "read/bytes/input_limits.h"
-#include "predictions/guess/tags/tag_list.h"
+#include "predictions/labels/tag_list.h"
 
 namespace neural::io {
 namespace {

@@ -10,13 +10,13 @@
 
 #include "core/text.h"
 #include "read/bytes/input_limits.h"
-#include "predictions/guess/scores/name_patterns.h"
+#include "predictions/guess/name_patterns.h"
 #include "predictions/guess/tags/tag_columns.h"
 
 namespace neural::io {
 namespace {
 
-using TruthForm = TagTruth::Form;
+using TruthForm = TagCells::Form;
 
 // The scores of a row: what they are called in the file, and whose they are.
 struct TagScores {
@@ -273,14 +273,14 @@ Roles FindTagRoles(const Clues& clues, std::span<const Chunk> chunks) {
               .score_form = scores.form,
               .score_count = scores.tags.size(),
               .score_type = ScoreType::kFloat16,
-              .tags = TagTruth{found->form}};
+              .tags = TagCells{found->form}};
   if (scores.form == ScoreForm::kMap) roles.score_keys = scores.names;
   for (const ColumnFacts* column : scores.columns) {
     roles.scores.push_back(column->ref);
     roles.score_type = std::max(roles.score_type, column->type);
   }
   for (const ColumnFacts* column : found->truth) roles.tags->columns.push_back(column->ref);
-  roles.tags->passes_over_other_tags =
+  roles.tags->skips_other_tags =
       !clues.options.scores.empty() && scores.form == ScoreForm::kColumns && !scores.go_by_position;
   if (!found->truth.empty()) {
     roles.clauses.push_back(

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "predictions/guess/clues.h"
-#include "predictions/guess/roles.h"
+#include "predictions/bind/roles.h"
 
 namespace neural::io {
 

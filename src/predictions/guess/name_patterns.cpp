@@ -1,4 +1,4 @@
-#include "predictions/guess/scores/name_patterns.h"
+#include "predictions/guess/name_patterns.h"
 
 #include <algorithm>
 #include <map>

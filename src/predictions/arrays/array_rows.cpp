@@ -1,4 +1,4 @@
-#include "predictions/bind/array_rows.h"
+#include "predictions/arrays/array_rows.h"
 
 #include <fmt/format.h>
 

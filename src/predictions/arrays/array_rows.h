@@ -6,7 +6,7 @@
 
 #include "neural/core/predictions.h"
 #include "neural/io/prediction_reader.h"
-#include "predictions/guess/scores/score_order.h"
+#include "predictions/guess/score_order.h"
 
 namespace neural::io {
 

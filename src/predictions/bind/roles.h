@@ -8,7 +8,7 @@
 
 #include "neural/io/prediction_reader.h"
 #include "predictions/guess/finding.h"
-#include "predictions/guess/tags/tag_truth.h"
+#include "predictions/labels/tag_cells.h"
 #include "predictions/labels/class_matcher.h"
 #include "predictions/labels/truth_columns.h"
 
@@ -47,7 +47,7 @@ struct Roles {
     bool among_words = false;  // See LabelAt.
   };
   std::vector<Slicing> by;
-  std::optional<TagTruth> tags;  // Of multilabel rows, in place of `truth`.
+  std::optional<TagCells> tags;  // Of multilabel rows, in place of `truth`.
   std::optional<ColumnRef> id;
   std::vector<ColumnRef> kept;
 

@@ -11,7 +11,7 @@
 
 #include "neural/core/predictions.h"
 #include "neural/io/prediction_reader.h"
-#include "predictions/guess/scores/score_order.h"
+#include "predictions/guess/score_order.h"
 
 namespace neural::io {
 

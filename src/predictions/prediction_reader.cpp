@@ -1,6 +1,6 @@
 #include "neural/io/prediction_reader.h"
 
-#include "predictions/bind/prediction_stream.h"
+#include "predictions/prediction_stream.h"
 #include "neural/core/error.h"
 
 namespace neural::io {

@@ -1,4 +1,4 @@
-#include "predictions/guess/scores/score_order.h"
+#include "predictions/guess/score_order.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "predictions/bind/array_predictions.h"
+#include "predictions/arrays/array_predictions.h"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 
 #include "core/text.h"
 #include "neural/core/error.h"
-#include "predictions/bind/array_classes.h"
-#include "predictions/bind/array_rows.h"
+#include "predictions/arrays/array_classes.h"
+#include "predictions/arrays/array_rows.h"
 #include "read/bytes/input_limits.h"
 
 namespace neural::io {

@@ -1,4 +1,4 @@
-#include "predictions/bind/array_classes.h"
+#include "predictions/arrays/array_classes.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "core/text.h"
 #include "predictions/labels/usual_positive.h"
-#include "predictions/guess/scores/score_order.h"
+#include "predictions/guess/score_order.h"
 #include "neural/core/error.h"
 
 namespace neural::io {

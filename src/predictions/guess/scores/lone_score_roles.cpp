@@ -1,4 +1,4 @@
-#include "predictions/guess/lone_score_roles.h"
+#include "predictions/guess/scores/lone_score_roles.h"
 
 #include <fmt/format.h>
 

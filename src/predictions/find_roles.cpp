@@ -1,4 +1,4 @@
-#include "predictions/guess/roles.h"
+#include "predictions/bind/roles.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 #include "predictions/guess/label_rules.h"
-#include "predictions/guess/lone_score_roles.h"
+#include "predictions/guess/scores/lone_score_roles.h"
 #include "predictions/guess/prediction_column.h"
 #include "predictions/guess/tags/tag_roles.h"
 #include "predictions/guess/truth_checks.h"

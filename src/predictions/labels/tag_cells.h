@@ -7,7 +7,7 @@
 namespace neural::io {
 
 // Where the true tags of multilabel rows stand.
-struct TagTruth {
+struct TagCells {
   enum class Form {
     kNone,
     kColumns,  // A column of 0 and 1 for each tag, in the order of the scores.
@@ -17,7 +17,7 @@ struct TagTruth {
 
   Form form = Form::kNone;
   std::vector<ColumnRef> columns;
-  bool passes_over_other_tags = false;  // The user chose some of the tags to measure.
+  bool skips_other_tags = false;  // The user chose some of the tags to measure.
 };
 
 }  // namespace neural::io

@@ -1,4 +1,4 @@
-#include "predictions/guess/scores/score_cut.h"
+#include "predictions/guess/score_cut.h"
 
 #include <map>
 #include <vector>

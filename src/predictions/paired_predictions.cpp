@@ -1,11 +1,11 @@
-#include "predictions/bind/paired_predictions.h"
+#include "predictions/paired_predictions.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/text.h"
-#include "predictions/bind/prediction_stream.h"
+#include "predictions/prediction_stream.h"
 #include "read/files/row_order.h"
 
 namespace neural::io {

@@ -1,4 +1,4 @@
-#include "predictions/guess/tags/tag_list.h"
+#include "predictions/labels/tag_list.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "predictions/bind/prediction_stream.h"
+#include "predictions/prediction_stream.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "core/text.h"
-#include "predictions/guess/scores/name_patterns.h"
+#include "predictions/guess/name_patterns.h"
 #include "read/files/row_order.h"
 #include "read/table/undecided.h"
 
