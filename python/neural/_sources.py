@@ -14,6 +14,9 @@ from ._messages import Error
 from ._options import Settings
 from ._tables import Table, columns_of, is_table, table_of
 
+# The engine knows this name, and does not store it in a policy.
+_UNNAMED_SCORES = "scores="
+
 
 def paths_of(value: Any) -> list[str] | None:
     """`value` as a list of paths, if it is one or several."""
@@ -124,7 +127,7 @@ class Source:
     def _as_table(self, multilabel: bool) -> "Source":
         """Named score columns, predicted classes and ids are read as they would be in a file."""
         scores = columns_of(self.scores) or (
-            [] if self.scores is None else [("score", self.scores)]
+            [] if self.scores is None else [(_UNNAMED_SCORES, self.scores)]
         )
         table = dict(scores)
         if len(table) < len(scores):

@@ -1,6 +1,9 @@
 // The options that say how to read rows.
 #include <cctype>
 #include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "core/text.h"
 #include "neural/core/error.h"
@@ -9,8 +12,19 @@
 #include "options/jobs.h"
 
 namespace neural::options {
-
 namespace {
+
+// A label may hold "=" itself, as "<=50K" does. One that follows <, > or ! parts nothing.
+std::pair<std::string, std::string> RenameFrom(const std::string& word) {
+  size_t sign = word.find('=', 1);
+  while (sign != std::string::npos && std::string_view("<>!").find(word[sign - 1]) < 3)
+    sign = word.find('=', sign + 1);
+  if (sign == std::string::npos || sign + 1 == word.size()) {
+    throw Error("--rename " + Quoted(word) + " lacks the old or the new name.",
+                "Write it as in --rename POSITIVE=1.");
+  }
+  return {word.substr(0, sign), word.substr(sign + 1)};
+}
 
 char SeparatorNamed(const std::string& name) {
   if (name == "tab" || name == "\\t") return '\t';
@@ -28,6 +42,12 @@ char SeparatorNamed(const std::string& name) {
 
 void DeclareReading(OptionList& list, io::ReadingOptions& reading) {
   list.Add("id", "COLUMN", reading.id, "Names each row, and matches the rows of two files");
+  list.Add("labels-id", "COLUMN", reading.labels_id,
+           "The id in the file of labels, where it has another name");
+  Words& renames = list.Gather<Words>([&reading](const Words& words) {
+    for (const std::string& word : words) reading.renames.push_back(RenameFrom(word));
+  });
+  list.Add("rename", "OLD=NEW", renames, "Read this label or prediction as that one").Repeated();
   list.Add("ignore-label", "VALUE", reading.ignore_labels,
            "Leave out the rows with this label, and count them")
       .Repeated();
@@ -60,6 +80,8 @@ void DeclareScores(OptionList& list, io::InputOptions& input) {
   list.Switch("logits", scores_are(ScoreKind::kLogit),
               "Scores are logits; thresholds stay probabilities");
   list.Switch("raw", scores_are(ScoreKind::kRaw), "Scores are any numbers that rank rows");
+  list.Switch("logprobs", input.logprobs, "Scores are logarithms of probabilities");
+  list.Add("answer", "KEY", input.answer, "The key of the class, where a language model answers JSON");
 }
 
 void DeclareTruth(OptionList& list, io::InputOptions& input) {
@@ -82,6 +104,7 @@ void DeclareInput(OptionList& list, io::InputOptions& input,
   list.Add("view", "VIEW", evaluation.view, view_named,
            "top1: is a confident answer right? class: one class against the rest")
       .OneOf({"top1", "class"});
+  list.Switch("no-scores", input.no_scores, "Measure the predictions alone");
   list.Switch("multilabel", input.multilabel, "A row may have any number of tags");
   DeclareReading(list, input);
 }

@@ -1,4 +1,4 @@
-#include "predictions/bind/roles.h"
+#include "predictions/find_roles.h"
 
 #include <fmt/format.h>
 
@@ -10,6 +10,7 @@
 #include "predictions/guess/prediction_column.h"
 #include "predictions/guess/tags/tag_roles.h"
 #include "predictions/guess/truth_checks.h"
+#include "predictions/stored_roles.h"
 
 namespace neural::io {
 namespace {
@@ -17,24 +18,21 @@ namespace {
 Finding<Roles> FindScorePerClassRoles(Clues clues, const FoundTruth& truth,
                                       const ClassScores& scores) {
   clues.Take(scores.columns);
+  if (JudgesThePrediction(clues, truth)) FailNoTrueClass(clues, *truth.columns.front());
   Roles roles{.layout = Layout::kScorePerClass,
               .truth = truth.Refs(),
               .labels = RulesForScoredClasses(clues, truth, scores.classes),
               .score_form = scores.form,
               .score_count = scores.classes.size(),
-              .score_type = ScoreType::kFloat16,
               .score_keys = scores.keys,
               .score_affixes = scores.affixes};
-  for (const ColumnFacts* column : scores.columns) {
-    roles.scores.push_back(column->ref);
-    roles.score_type = std::max(roles.score_type, column->type);
-  }
+  SetScoreColumns(scores.columns, roles);
   if (!truth.clause.empty()) roles.clauses.push_back(truth.clause);
   roles.clauses.push_back(fmt::format(
       "{} {} the classes {}{}", clues.Describe(scores.columns),
       scores.columns.size() == 1 ? "scores" : "score",
       ListOfNames(scores.classes, kMostNamesInNote),
-      scores.go_by_position && !(clues.options.like && clues.has_names) ? ", by position" : ""));
+      scores.go_by_position ? ", by position" : ""));
   const Finding<const ColumnFacts*> answer =
       FindSavedAnswer(clues, truth, scores.columns, roles.labels);
   if (answer.value != nullptr) {
@@ -55,35 +53,19 @@ void AddFlaggedRoles(const Clues& clues, Roles& roles) {
   for (const ColumnFacts* column : clues.kept) roles.kept.push_back(column->ref);
 }
 
-// Rows that are to be read as a prediction and its confidence may have class scores too.
-bool HasOneScoreAsBefore(const Clues& clues) {
-  const std::optional<PredictionSchema>& like = clues.options.like;
-  return like && (like->layout != Layout::kScorePerClass) && clues.options.scores.empty() &&
-         clues.scores.size() == 1 && !clues.scores.front()->is_list();
-}
-
-}  // namespace
-
-Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& options) {
-  const Sample sample(chunks);
-  Clues clues(sample, options);
-  if (options.multilabel) {
-    Roles roles = FindTagRoles(clues, chunks);
-    AddFlaggedRoles(clues, roles);
-    return {std::move(roles)};
-  }
-  RefuseRowsWithTags(clues, chunks);
+Finding<Roles> GuessRoles(Clues clues) {
+  const InputOptions& options = clues.options;
+  RefuseRowsWithTags(clues, clues.sample.chunks());
   bool is_settled = true;
   const FoundTruth truth = Adopt(FindTruth(clues), is_settled);
   clues.Take(truth.columns);
   if (options.truth == Truth::kRequired) CheckGuessedTruth(clues, truth);
 
   const ClassScores scores =
-      HasOneScoreAsBefore(clues) ? ClassScores{} : Adopt(FindClassScores(clues, truth), is_settled);
+      options.no_scores ? ClassScores{} : Adopt(FindClassScores(clues, truth), is_settled);
   Roles roles = Adopt(scores.has_one_for_each_class() ? FindScorePerClassRoles(clues, truth, scores)
                                                       : FindLoneScoreRoles(clues, truth, scores),
                       is_settled);
-  AddFlaggedRoles(clues, roles);
 
   const std::vector<std::string>& labels = truth.labels.classes.names();
   const bool has_open_classes = roles.labels.others == OtherLabels::kAdded;
@@ -96,6 +78,23 @@ Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& opti
   // make them two codes.
   is_settled &= !(has_open_classes && truth.labels.has_merged_spellings);
   return {std::move(roles), is_settled};
+}
+
+}  // namespace
+
+Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& options) {
+  const Sample sample(chunks, options);
+  const Clues clues(sample, options);
+  Finding<Roles> roles;
+  if (options.like) {
+    roles = BindStoredRoles(clues, *options.like);
+  } else if (options.multilabel) {
+    roles = {FindTagRoles(clues, chunks)};
+  } else {
+    roles = GuessRoles(clues);
+  }
+  AddFlaggedRoles(clues, roles.value);
+  return roles;
 }
 
 }  // namespace neural::io

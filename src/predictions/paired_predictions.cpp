@@ -43,7 +43,10 @@ void KeepRows(std::span<const size_t> chosen, Predictions& rows) {
   keep(rows.predictions);
   keep(rows.weights);
   keep(rows.slices, std::max<size_t>(1, rows.schema.slice_columns.size()));
-  keep(rows.tags, rows.score_columns);
+  keep(rows.tags, rows.schema.classes.size());
+  keep(rows.predicted_tags, rows.schema.classes.size());
+  keep(rows.unusual);
+  keep(rows.failures);
   keep(rows.lines);
   const auto keep_texts = [chosen](TextColumn& texts) {
     const TextColumn all = std::exchange(texts, TextColumn(texts.name()));

@@ -13,6 +13,8 @@
 #include "predictions/guess/name_patterns.h"
 #include "read/files/row_order.h"
 #include "read/table/undecided.h"
+#include "predictions/find_roles.h"
+#include "predictions/settled_options.h"
 
 namespace neural::io {
 namespace {
@@ -87,7 +89,7 @@ size_t LengthOfRun(std::span<const Chunk> chunks, size_t most_values) {
 
 PredictionStream::PredictionStream(InputOptions options, ThreadPool& pool, Progress progress,
                                    Consumer consume)
-    : options_(std::move(options)),
+    : options_(Settled(std::move(options))),
       pool_(pool),
       progress_(std::move(progress)),
       consume_(std::move(consume)),
@@ -145,7 +147,7 @@ void PredictionStream::Hold(std::span<Chunk> chunks) {
   if (const auto revise = std::exchange(options_.revise, nullptr)) {
     std::vector<std::string> names;
     for (const Column& column : chunks.front().table.columns) names.push_back(column.name);
-    options_ = revise(names);
+    options_ = Settled(revise(names));
   }
   for (Chunk& chunk : chunks) {
     held_rows_ += chunk.rows();
@@ -181,16 +183,7 @@ void PredictionStream::Begin(Roles roles) {
       used_columns_.Intern(NameKey(column->name));
     }
   }
-  for (const auto* refs : {&roles.truth.columns, &roles.scores}) {
-    for (const ColumnRef& ref : *refs) used_columns_.Intern(NameKey(ref.name()));
-  }
-  for (const auto* ref : {&roles.prediction, &roles.weight, &roles.unusual}) {
-    if (*ref) used_columns_.Intern(NameKey((*ref)->name()));
-  }
-  for (const Roles::Slicing& by : roles.by) used_columns_.Intern(NameKey(by.column.name()));
-  if (roles.tags) {
-    for (const ColumnRef& ref : roles.tags->columns) used_columns_.Intern(NameKey(ref.name()));
-  }
+  for (const ColumnRef& ref : roles.Columns()) used_columns_.Intern(NameKey(ref.name()));
   for (const Chunk& chunk : held_) {
     for (const Column& column : chunk.table.columns) seen_columns_.Intern(NameKey(column.name));
   }

@@ -10,6 +10,7 @@
 #include "predictions/bind/batch_builder.h"
 #include "read/table/decimal_marks.h"
 #include "neural/io/prediction_reader.h"
+#include "predictions/guess/finding.h"
 
 namespace neural::io {
 

@@ -36,6 +36,9 @@ struct InputOptions : ReadingOptions {
   bool open_set = false;    // A label with no score column is a wrong answer, not an error.
   bool bounded = false;     // Hold a fixed number of rows at a time, however large the input.
   bool multilabel = false;  // A row may have any number of labels.
+  bool no_scores = false;   // Measure the predictions alone.
+  bool logprobs = false;    // The scores are logarithms of probabilities.
+  std::optional<std::string> answer;  // The key of the class, where a language model answers JSON.
 
   // Columns for PredictionBatch::kept: these in order, and then any others that pass `keep_if`.
   std::vector<std::string> keep;
@@ -43,8 +46,8 @@ struct InputOptions : ReadingOptions {
   Truth truth = Truth::kRequired;
   // A row that cannot be scored stays in its batch, as a Failure::kInvalid.
   bool keeps_invalid = false;
-  // Reads the rows as earlier ones were read, whose schema this is: in the same layout, from the
-  // same columns where there are such, and with the same classes.
+  // Reads the rows as earlier ones were read, whose schema this is: in the same layout, with the
+  // same classes, and from the columns of the same names unless `scores` or `prediction` is set.
   std::optional<PredictionSchema> like;
   // Given the names of the columns, once, it returns the options to go on with. They may differ in
   // what the columns mean, but not in how files are opened, and may keep no more columns as text.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <utility>
 
 namespace neural::io {
 
@@ -16,6 +17,9 @@ struct ReadingOptions {
   std::optional<std::string> sheet;        // Of a workbook that has several.
   std::optional<char> separator;
   std::optional<bool> header;  // Whether the table begins with the names of its columns.
+  std::optional<std::string> labels_id;    // What the file of labels calls `id`, if not the same.
+  // --rename: a label or prediction that is spelled as the first is read as the second.
+  std::vector<std::pair<std::string, std::string>> renames;
 };
 
 }  // namespace neural::io

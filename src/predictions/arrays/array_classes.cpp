@@ -78,14 +78,12 @@ LabelRules RulesForArrays(std::vector<std::string> classes, size_t scores,
   if (ClassTable(classes).size() < classes.size()) {
     throw Error("Two of --classes are spellings of one name.");
   }
-  const bool adds = options.open_set && scores > 1;
-  LabelRules rules{.are_ordered = true,
-                   .scored_class = scores == 1 ? ScoredClassOfArrays(classes, options.positive) : 1,
-                   .others = adds ? OtherLabels::kAdded : OtherLabels::kRefused,
-                   .match_loosely = true,
-                   .may_be_indices = AreAllWords(classes),
-                   .words_are_classes = true};
-  rules.classes = std::move(classes);
+  const int32_t scored = scores == 1 ? ScoredClassOfArrays(classes, options.positive) : 1;
+  const bool may_be_indices = AreAllWords(classes);
+  LabelRules rules = KnownClasses(std::move(classes), may_be_indices);
+  rules.scored_class = scored;
+  rules.words_are_classes = true;
+  if (options.open_set && scores > 1) rules.others = OtherLabels::kAdded;
   return rules;
 }
 

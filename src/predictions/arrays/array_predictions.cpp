@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
+#include <cmath>
 
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "predictions/arrays/array_classes.h"
 #include "predictions/arrays/array_rows.h"
 #include "read/bytes/input_limits.h"
+#include "predictions/labels/renames.h"
+#include "predictions/settled_options.h"
+#include "core/score_checks.h"
 
 namespace neural::io {
 namespace {
@@ -41,9 +45,9 @@ class CodesOfNumbers {
 };
 
 // Empty for a missing one.
-std::string LabelOfNumber(const PredictionArrays& arrays, int64_t number) {
-  if (arrays.label_kind < LabelKind::kTexts) return std::to_string(number);
-  return number < 0 ? "" : arrays.label_names.at(number);
+std::string LabelOfNumber(const PredictionArrays& arrays, int64_t number, const Renames& renames) {
+  if (arrays.label_kind < LabelKind::kTexts) return std::string(Renamed(std::to_string(number), renames));
+  return number < 0 ? "" : std::string(Renamed(arrays.label_names.at(number), renames));
 }
 
 // Arrays name no columns, so theirs are taken to be in the order of the earlier rows.
@@ -52,13 +56,27 @@ std::vector<std::string> ClassesLike(const PredictionSchema& like, size_t scores
   return like.classes;
 }
 
+ScoreMatrix FromLogarithms(const ScoreMatrix& logarithms, std::vector<double>& probabilities) {
+  probabilities.resize(logarithms.rows * logarithms.columns);
+  logarithms.CopyRows(0, logarithms.rows, probabilities);
+  for (size_t i = 0; i < probabilities.size(); ++i) {
+    const double logarithm = probabilities[i];
+    probabilities[i] = std::exp(logarithm);
+    if (!(probabilities[i] > 1 + kProbabilitySlack)) continue;
+    throw Error(fmt::format("Row {} has a score of {}, which is no logarithm of a probability.",
+                            i / logarithms.columns + 1, logarithm),
+                "Leave out --logprobs for probabilities, and give --logits for logits.");
+  }
+  return ScoreMatrix::Of(std::span<const double>(probabilities), logarithms.columns);
+}
+
 // Without names where no row has a label.
 GuessedClasses GuessClasses(const PredictionArrays& arrays, const InputOptions& options) {
   ClassTable labels;
   CodesOfNumbers seen;
   const auto add = [&](int64_t number) {
     if (labels.size() > kMostClasses) FailTooManyClasses(kArraysName);
-    const std::string label = LabelOfNumber(arrays, number);
+    const std::string label = LabelOfNumber(arrays, number, options.renames);
     return label.empty() || IsIgnoredLabel(label, options.ignore_labels) ? -1 : labels.Add(label);
   };
   for (const int64_t number : arrays.labels) seen.Of(number, add);
@@ -99,7 +117,7 @@ class ArrayPredictions::Matcher {
         schema_{.layout = scores == 1 ? Layout::kOneScore : Layout::kScorePerClass,
                 .score_kind = options.score_kind,
                 .classes = std::move(classes),
-                .scored_class = matcher_.rules().scored_class} {}
+                .scored_class = matcher_.rules().scored_class, .logprobs = options.logprobs, .renames = options.renames} {}
 
   size_t scores() const { return scores_; }
   PredictionSchema& schema() { return schema_; }
@@ -119,7 +137,7 @@ class ArrayPredictions::Matcher {
   int32_t Resolve(const PredictionArrays& arrays, int64_t number, const InputOptions& options) {
     const bool is_column = arrays.label_kind == LabelKind::kColumns;
     const std::string label =
-        is_column ? schema_.classes.at(number) : LabelOfNumber(arrays, number);
+        is_column ? schema_.classes.at(number) : LabelOfNumber(arrays, number, options.renames);
     if (label.empty()) return ClassMatcher::kMissing;
     if (IsIgnoredLabel(label, options.ignore_labels)) return kIgnoredRow;
     int32_t index = is_column ? static_cast<int32_t>(number) : matcher_.Find(label);
@@ -145,8 +163,11 @@ class ArrayPredictions::Matcher {
 ArrayPredictions::ArrayPredictions(GuessedClasses guess) : guess_(std::move(guess)) {}
 ArrayPredictions::~ArrayPredictions() = default;
 
-void ArrayPredictions::Read(const PredictionArrays& arrays, const InputOptions& options,
+void ArrayPredictions::Read(const PredictionArrays& arrays, const InputOptions& given,
                             std::optional<int64_t> first_line, const Consumer& consume) {
+  const InputOptions options = Settled(given);
+  if (options.no_scores)
+    throw Error("--no-scores leaves nothing to measure.", "Give the predicted classes with --prediction.");
   const size_t scores = arrays.scores.columns;
   if (arrays.scores.rows == 0) return;
   std::unique_ptr<Matcher> matcher = std::move(matcher_);
@@ -166,9 +187,10 @@ void ArrayPredictions::Read(const PredictionArrays& arrays, const InputOptions& 
   }
   const std::vector<int32_t> labels = matcher->Match(arrays, options);
   matcher->schema().slice_names = arrays.slice_names;
+  std::vector<double> probabilities;
   const ValidRows rows({.schema = &matcher->schema(),
                         .labels = labels,
-                        .scores = arrays.scores,
+                        .scores = options.logprobs ? FromLogarithms(arrays.scores, probabilities) : arrays.scores,
                         .weights = arrays.weights,
                         .slices = arrays.slices,
                         .unusual = arrays.unusual},

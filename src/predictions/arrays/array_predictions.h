@@ -56,7 +56,7 @@ class ArrayPredictions {
   // Hands the rows to `consume` as one batch; the options must be the same in each call. Without
   // `first_line` these are all the rows, and a guess is checked against them. With it they are some
   // of many, and the caller checks at the end. After an Error this object is as it was.
-  void Read(const PredictionArrays& arrays, const InputOptions& options,
+  void Read(const PredictionArrays& arrays, const InputOptions& given,
             std::optional<int64_t> first_line, const Consumer& consume);
 
   // Throws Error if another order of the scores fits clearly better than the guess. The counts are

@@ -14,22 +14,6 @@
 namespace neural::io {
 namespace {
 
-PredictionSchema SchemaOf(const Roles& roles, const InputOptions& options) {
-  PredictionSchema schema{.layout = roles.layout,
-                          .score_kind = options.score_kind,
-                          .classes_are_ordered = roles.labels.are_ordered,
-                          .scored_class = roles.labels.scored_class,
-                          .pools_other_classes = roles.labels.others == OtherLabels::kFirstClass,
-                          .from_confidence = roles.turns_confidence,
-                          .multilabel = roles.tags.has_value()};
-  for (const Roles::Slicing& by : roles.by) {
-    if (roles.by.size() > 1) schema.slice_columns.push_back(by.column.name());
-  }
-  for (const ColumnRef& ref : roles.scores) schema.score_columns.push_back(ref.name());
-  if (roles.prediction) schema.prediction_column = roles.prediction->name();
-  return schema;
-}
-
 // Those of options.keep, and then those of this chunk that pass options.keep_if.
 std::vector<ColumnRef> KeptColumns(const Roles& roles, const InputOptions& options,
                                    const Chunk& chunk) {
@@ -95,10 +79,10 @@ void AddMarks(const ColumnRef& ref, const Chunk& chunk, std::span<const size_t> 
 BatchBuilder::BatchBuilder(Roles roles, const InputOptions& options)
     : roles_(std::move(roles)), options_(options), classes_(roles_.labels) {
   for (const std::string& key : roles_.score_keys) score_keys_.Intern(key);
-  batch_.schema = SchemaOf(roles_, options);
+  batch_.schema = roles_.Schema(options);
   if (roles_.tags) tag_names_ = ClassTable(roles_.labels.classes);
   batch_.score_columns = roles_.score_count;
-  batch_.score_type = roles_.score_type;
+  batch_.score_type = options.logprobs ? ScoreType::kFloat64 : roles_.score_type;
 }
 
 PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& pool) {
@@ -109,7 +93,7 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
   std::vector<size_t> starts = {0};
   scores.reserve(chunks.size());
   for (const Chunk& chunk : chunks) {
-    scores.emplace_back(chunk, roles_, score_keys_, options_.score_kind);
+    scores.emplace_back(chunk, roles_, score_keys_, options_);
     if (reads_tags) tags.emplace_back(chunk, *roles_.tags, tag_names_, options_.ignore_labels);
     starts.push_back(starts.back() + chunk.rows());
   }
@@ -178,6 +162,7 @@ void BatchBuilder::NoteRows(const Progress& progress) const {
   if (roles_.labels.others == OtherLabels::kAdded) {
     if (const auto warning = LookalikeWarning(classes_.classes())) progress.Note(*warning);
   }
+  if (const auto warning = LookalikeWarning(slices_.names(), "slices")) progress.Note(*warning);
   if (ignored_rows_ > 0)
     progress.Note(fmt::format("--ignore-label leaves out {}.", rows(ignored_rows_)));
   if (unanswered_rows_ > 0)

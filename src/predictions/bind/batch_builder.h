@@ -6,7 +6,7 @@
 
 #include "predictions/labels/class_matcher.h"
 #include "predictions/bind/roles.h"
-#include "predictions/guess/score_cut.h"
+#include "predictions/bind/score_cut.h"
 #include "predictions/bind/chunk_scores.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"

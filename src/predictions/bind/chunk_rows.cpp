@@ -36,7 +36,7 @@ BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
       truth_(roles_.truth.TableIn(chunk), roles_.truth.LabelsIn(chunk, made_labels_),
              roles_.labels.labels_among_words) {
   if (const auto& ref = roles_.prediction) {
-    prediction_.emplace(ref->TableIn(chunk), ref->In(chunk, blank_prediction_),
+    prediction_.emplace(ref->TableIn(chunk), Renamed(ref->In(chunk, made_predictions_), options_.renames, made_predictions_),
                         roles_.labels.predictions_among_words);
   }
   for (const auto& [ref, among_words] : roles_.by) {
@@ -182,6 +182,16 @@ int32_t BatchBuilder::ChunkRows::NewClass(std::string_view label, const ClassCel
   return index;
 }
 
+bool BatchBuilder::ChunkRows::MostAreKnown(const ClassCells& cells) const {
+  LabelCache cache(cells.column);
+  size_t known = 0;
+  for (size_t row = 0; row < chunk_.rows(); ++row) {
+    const auto find = [&] { return builder_.classes_.Find(cells.Label(row)); };
+    known += cache.At(row, find) == ClassMatcher::kUnknown ? 0 : 1;
+  }
+  return 2 * known >= chunk_.rows();
+}
+
 void BatchBuilder::ChunkRows::FailUnknownClass(std::string_view label, const ClassCells& cells,
                                                size_t row) const {
   const std::string start =
@@ -202,8 +212,11 @@ void BatchBuilder::ChunkRows::FailUnknownClass(std::string_view label, const Cla
                     or_else);
   }
   throw Error(fmt::format("{} is none of the classes {}.", start, classes),
-              "List the classes in the order of the scores with --classes, or count such rows as "
-              "wrong answers with --open-set." +
+              (MostAreKnown(cells)
+                   ? "List the classes in the order of the scores with --classes, or count such "
+                     "rows as wrong answers with --open-set."
+                   : "List the classes in the order of the scores with --classes, or give a class "
+                     "its other spelling with --rename OLD=NEW.") +
                   or_else);
 }
 
@@ -262,7 +275,7 @@ int32_t BatchBuilder::ChunkRows::SliceAt(ClassCells& by, size_t row) {
 int32_t BatchBuilder::ChunkRows::PredictionAt(size_t row, std::span<double> scores) {
   ClassMatcher& classes = builder_.classes_;
   if (!prediction_) {
-    const std::string& key = scores_.TopKey(row);
+    const std::string key(Renamed(scores_.TopKey(row), options_.renames));
     const std::string label =
         Normalised(roles_.labels.predictions_among_words ? key : CanonicalLabel(key));
     return NewClass(classes.AsLabel(label), truth_, row);

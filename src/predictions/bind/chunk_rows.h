@@ -49,6 +49,7 @@ class BatchBuilder::ChunkRows {
   int32_t& KnownPrediction(size_t row);
   int32_t NewClass(std::string_view label, const ClassCells& cells, size_t row);
   void CheckSpelling(const ClassCells& cells, size_t row);
+  bool MostAreKnown(const ClassCells& cells) const;
   [[noreturn]] void FailUnknownClass(std::string_view label, const ClassCells& cells,
                                      size_t row) const;
 
@@ -68,7 +69,7 @@ class BatchBuilder::ChunkRows {
   const ChunkTags* tags_;  // Null unless the true tags are read.
   // For columns that the chunk does not have as they are needed.
   Column made_labels_;
-  Column blank_prediction_;
+  Column made_predictions_;
   Column blank_slice_;
   Column blank_weight_;
   ClassCells truth_;

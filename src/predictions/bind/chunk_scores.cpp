@@ -9,7 +9,6 @@
 #include "core/score_checks.h"
 #include "core/score_type.h"
 #include "core/text.h"
-#include "predictions/guess/sample.h"
 #include "neural/core/error.h"
 
 namespace neural::io {
@@ -34,13 +33,18 @@ RowFault NoNumberFault(const Table& table, const Column& column, size_t row,
 }
 
 ChunkScores::ChunkScores(const Chunk& chunk, const Roles& roles, const Dictionary& keys,
-                         ScoreKind kind)
+                         const InputOptions& options)
     : table_(roles.scores.empty() ? chunk.table : roles.scores[0].TableIn(chunk)),
       roles_(roles),
-      kind_(kind),
-      lowest_(kind == ScoreKind::kProbability ? -kProbabilitySlack : -kEndless),
-      highest_(kind == ScoreKind::kProbability ? 1 + kProbabilitySlack : kEndless) {
-  if (kind == ScoreKind::kLogit) highest_ = std::numeric_limits<double>::max();
+      kind_(options.score_kind),
+      logprobs_(options.logprobs),
+      lowest_(-kEndless),
+      highest_(kEndless) {
+  if (kind_ == ScoreKind::kLogit) highest_ = std::numeric_limits<double>::max();
+  if (kind_ == ScoreKind::kProbability) {
+    if (!logprobs_) lowest_ = -kProbabilitySlack;
+    highest_ = logprobs_ ? std::log1p(kProbabilitySlack) : 1 + kProbabilitySlack;
+  }
   for (const ColumnRef& ref : roles.scores) {
     const Column* found = &ref.In(chunk, blank_);
     if (found != &blank_ && found->type > roles.score_type) {
@@ -69,10 +73,18 @@ void ChunkScores::Gather(std::span<double> out) {
   } else {
     for (size_t row = 0; row < rows; ++row) GatherRow(row, out.subspan(row * width, width));
   }
+  FindFaults(out);
+  if (!logprobs_) return;
+  for (double& score : out) score = std::exp(score);
+}
+
+void ChunkScores::FindFaults(std::span<const double> all) {
+  const size_t rows = table_.rows();
+  const size_t width = roles_.score_count;
   const bool softmax = kind_ == ScoreKind::kLogit && width > 1;
-  if (!softmax && AllWithin(out, lowest_, highest_)) return;
+  if (!softmax && AllWithin(all, lowest_, highest_)) return;
   for (size_t row = 0; row < rows; ++row) {
-    const std::span<const double> scores = out.subspan(row * width, width);
+    const std::span<const double> scores = all.subspan(row * width, width);
     const auto is_valid = [this](double score) { return IsValid(score); };
     if (std::ranges::all_of(scores, is_valid) &&
         !(softmax && scores[BestItem(scores)] == -kEndless)) {
@@ -149,12 +161,30 @@ RowFault ChunkScores::ListFault(size_t row) const {
       "Give every row a score for each class. If rows list only their best, leave out --bounded."};
 }
 
+bool ChunkScores::AreNeverAboveZero() const {
+  const auto is_above = [](double score) { return score > kProbabilitySlack; };
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    if (std::ranges::any_of(column(i).numbers(), is_above)) return false;
+    for (size_t row = 0; row < table_.rows(); ++row) {
+      if (std::ranges::any_of(column(i).Items(row), is_above)) return false;
+    }
+  }
+  return true;
+}
+
 RowFault ChunkScores::RangeFault(const Column& column, size_t row, double score) const {
   const std::string place = table_.Place(column, row);
+  if (logprobs_) {
+    return {fmt::format("{}: {} is above 0, so it is no logarithm of a probability.", place,
+                        FewestDigits(column.type, score)),
+            "Leave out --logprobs for probabilities, and give --logits for logits."};
+  }
   if (kind_ == ScoreKind::kProbability) {
     return {fmt::format("{}: {} is outside 0..1, so it is no probability.", place,
                         FewestDigits(column.type, score)),
-            "Say what the scores are: --logits, or --raw for any numbers that rank the rows."};
+            fmt::format("Say what the scores are: {}, or --raw for any numbers that rank the rows.{}",
+                        AreNeverAboveZero() ? "--logprobs" : "--logits",
+                        roles_.prediction ? " Or measure the predictions alone with --no-scores." : "")};
   }
   return {fmt::format("{}: {} no probability.", place,
                       score > 0 ? "a logit of +inf gives" : "logits that are all -inf give"),

@@ -28,7 +28,7 @@ RowFault NoNumberFault(const Table& table, const Column& column, size_t row, std
 class ChunkScores {
  public:
   // `keys` holds roles.score_keys. All must outlive this.
-  ChunkScores(const Chunk& chunk, const Roles& roles, const Dictionary& keys, ScoreKind kind);
+  ChunkScores(const Chunk& chunk, const Roles& roles, const Dictionary& keys, const InputOptions& options);
 
   // Fills `out` with score_count scores a row, and notes the rows that are at fault.
   void Gather(std::span<double> out);
@@ -42,13 +42,16 @@ class ChunkScores {
  private:
   const Column& column(size_t index) const { return columns_[index] ? *columns_[index] : blank_; }
   void GatherRow(size_t row, std::span<double> out) const;
+  void FindFaults(std::span<const double> all);
   bool IsValid(double score) const { return score >= lowest_ && score <= highest_; }
   RowFault ListFault(size_t row) const;
+  bool AreNeverAboveZero() const;
   RowFault RangeFault(const Column& column, size_t row, double score) const;
 
   const Table& table_;
   const Roles& roles_;
   ScoreKind kind_;
+  bool logprobs_;
   double lowest_;
   double highest_;
   std::vector<const Column*> columns_;  // Null for blank_.

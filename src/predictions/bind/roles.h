@@ -5,14 +5,17 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include <string_view>
 
 #include "neural/io/prediction_reader.h"
-#include "predictions/guess/finding.h"
 #include "predictions/labels/tag_cells.h"
 #include "predictions/labels/class_matcher.h"
 #include "predictions/labels/truth_columns.h"
 
 namespace neural::io {
+
+// What Python calls an array of scores that it puts in a table. A policy does not store it.
+inline constexpr std::string_view kUnnamedScores = "scores=";
 
 // Where a row's scores stand.
 enum class ScoreForm {
@@ -22,7 +25,7 @@ enum class ScoreForm {
   kTopEntry,  // The same, but only of the likeliest classes: the best is the prediction.
 };
 
-// Which column of some predictions means what.
+// A schema, bound to the columns of one input.
 struct Roles {
   Layout layout = Layout::kNoScores;
   TruthColumns truth;
@@ -48,14 +51,16 @@ struct Roles {
   };
   std::vector<Slicing> by;
   std::optional<TagCells> tags;  // Of multilabel rows, in place of `truth`.
+  std::optional<TagCells> predicted_tags;
   std::optional<ColumnRef> id;
   std::vector<ColumnRef> kept;
 
   std::vector<std::string> clauses;  // Of the note that says all this.
-};
 
-// Applies the rules of docs/input.md to the chunks, which hold at least one row. Throws Undecided
-// where they do not settle it.
-Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& options);
+  // Without the classes and slices, which rows may add to.
+  PredictionSchema Schema(const InputOptions& options) const;
+  // The columns that are read as values.
+  std::vector<ColumnRef> Columns() const;
+};
 
 }  // namespace neural::io

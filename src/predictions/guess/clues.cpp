@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <unordered_set>
+#include <utility>
 
 #include "core/owners.h"
 #include "core/text.h"
@@ -57,8 +58,11 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
   // pandas numbers the columns of a frame that was given no names.
   has_names = has_names && !all_numbered;
 
-  if (options.truth != Truth::kUnused && options.label) FindFlaggedLabels();
-  prediction = Flagged(options.prediction, "--prediction");
+  if (options.truth != Truth::kUnused && options.label)
+    listed_labels = FlaggedList(*options.label, "--label", options.labels_file.has_value());
+  if (options.prediction) listed_predictions = FlaggedList(*options.prediction, "--prediction", false);
+  if (listed_labels.size() == 1) label = std::exchange(listed_labels, {}).front();
+  if (listed_predictions.size() == 1) prediction = std::exchange(listed_predictions, {}).front();
   weight = Flagged(options.weight, "--weight");
   for (const std::string& name : options.by) {
     const ColumnFacts* column = Flagged(name, "--by");
@@ -72,11 +76,12 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
       throw Error(fmt::format("--scores names the column {} twice.", Quoted(name)));
     }
   }
-  if (options.like) FollowEarlierRows(*options.like);
   if (unusual == label || unusual == prediction || std::ranges::count(scores, unusual) > 0)
     unusual = nullptr;
   Take(scores);
-  Take({prediction, weight, id, options.id ? FindColumn(*options.id, true) : nullptr});
+  Take(listed_predictions);
+  const std::optional<std::string>& id_of_labels = options.labels_id ? options.labels_id : options.id;
+  Take({prediction, weight, id, id_of_labels ? FindColumn(*id_of_labels, true) : nullptr});
   // Rows may well be sliced by their label or their prediction, and any column may be kept.
   Columns beside = kept;
   std::erase_if(beside, [](const ColumnFacts* column) { return column->hints.names_role(); });
@@ -87,29 +92,23 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
   Take(beside);
 }
 
-void Clues::FindFlaggedLabels() {
-  const bool apart = options.labels_file.has_value();
-  const std::string& names = *options.label;
-  if (!options.multilabel || names.find(',') == std::string::npos || FindColumn(names, apart)) {
-    label = Flagged(names, "--label", apart);
-    return;
+Columns Clues::FlaggedList(const std::string& names, std::string_view flag,
+                           bool label_file_first) const {
+  if (!options.multilabel || names.find(',') == std::string::npos ||
+      FindColumn(names, label_file_first)) {
+    return {Flagged(names, flag, label_file_first)};
   }
+  Columns columns;
   for (const std::string& name : SplitTags(names, ','))
-    listed_labels.push_back(Flagged(name, "--label", apart));
+    columns.push_back(Flagged(name, flag, label_file_first));
+  return columns;
 }
 
-void Clues::FollowEarlierRows(const PredictionSchema& like) {
-  const bool has_class_scores =
-      like.layout == Layout::kScorePerClass || like.layout == Layout::kOneScore;
-  if (options.classes.empty() && has_class_scores && !like.pools_other_classes &&
-      (given_classes.empty() || like.layout == Layout::kOneScore)) {
-    given_classes = like.classes;
-  }
-  if (prediction == nullptr && like.prediction_column)
-    prediction = FindColumn(*like.prediction_column, false);
-  if (!scores.empty() || !sample.first().table.has_names) return;
-  for (const std::string& name : like.score_columns) scores.push_back(FindColumn(name, false));
-  if (std::ranges::count(scores, nullptr) > 0) scores.clear();
+const ColumnFacts* Clues::Named(std::string_view name) const {
+  const ColumnFacts* column = FindColumn(name, false);
+  const bool fits =
+      column != nullptr && !column->ref.in_label_file() && NameKey(column->name()) == NameKey(name);
+  return fits ? column : nullptr;
 }
 
 const ColumnFacts* Clues::FindColumn(std::string_view name, bool label_file_first) const {
@@ -161,7 +160,9 @@ bool Clues::CouldBeScore(const ColumnFacts& column) const {
 }
 
 Columns Clues::PreferScoreKind(Columns columns) const {
-  if (are_probabilities()) {
+  if (options.logprobs) {
+    Prefer(columns, [](const ColumnFacts& column) { return column.highest <= kProbabilitySlack; });
+  } else if (are_probabilities()) {
     Prefer(columns, [](const ColumnFacts& column) { return !column.hints.logit; });
     Prefer(columns, [](const ColumnFacts& column) { return column.in_unit_range(); });
   } else {
@@ -189,6 +190,14 @@ void PreferSameModel(Columns& columns, const ColumnFacts& other) {
   Prefer(columns, [&words](const ColumnFacts& column) {
     return std::ranges::find_first_of(words, OwnWordsOf(column.name())) != words.end();
   });
+}
+
+void SetScoreColumns(const Columns& columns, Roles& roles) {
+  roles.score_type = ScoreType::kFloat16;
+  for (const ColumnFacts* column : columns) {
+    roles.scores.push_back(column->ref);
+    roles.score_type = std::max(roles.score_type, column->type);
+  }
 }
 
 }  // namespace neural::io

@@ -5,9 +5,11 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <numbers>
 
 #include "neural/io/prediction_reader.h"
 #include "predictions/guess/sample.h"
+#include "predictions/bind/roles.h"
 
 namespace neural::io {
 
@@ -23,7 +25,7 @@ class Clues {
 
   const Sample& sample;
   const InputOptions& options;
-  std::vector<std::string> given_classes;  // By --classes, by the file, or by options.like.
+  std::vector<std::string> given_classes;  // By --classes, or by the file.
   bool has_names;                          // The columns have names that may mean something.
 
   // What the flags name. Null or empty where they do not.
@@ -31,6 +33,7 @@ class Clues {
   Columns listed_labels;  // With --multilabel, --label may name a column for each tag.
   Columns scores;
   const ColumnFacts* prediction = nullptr;
+  Columns listed_predictions;  // As listed_labels.
   const ColumnFacts* weight = nullptr;
   Columns by;
   const ColumnFacts* id = nullptr;
@@ -38,7 +41,16 @@ class Clues {
   const ColumnFacts* unusual = nullptr;  // As `train` and `predict` write it.
 
   const std::string& source() const { return sample.first().table.source; }
-  bool are_probabilities() const { return options.score_kind == ScoreKind::kProbability; }
+  bool are_probabilities() const {
+    return options.score_kind == ScoreKind::kProbability && !options.logprobs;
+  }
+  // The score that stands for even odds.
+  double even_score() const {
+    return options.logprobs ? -std::numbers::ln2 : (are_probabilities() ? 0.5 : 0);
+  }
+
+  // The column of this very name, in any letter case, beside the scores. Null if there is none.
+  const ColumnFacts* Named(std::string_view name) const;
 
   // The columns that have no role yet and pass `test`: those beside the scores, or those of the
   // file of labels.
@@ -68,8 +80,8 @@ class Clues {
   const ColumnFacts* FindColumn(std::string_view name, bool label_file_first) const;
   const ColumnFacts* Flagged(const std::optional<std::string>& name, std::string_view flag,
                              bool label_file_first = false) const;
-  void FindFlaggedLabels();
-  void FollowEarlierRows(const PredictionSchema& like);
+  // With --multilabel, a flag may list a column for each tag.
+  Columns FlaggedList(const std::string& names, std::string_view flag, bool label_file_first) const;
 
   Columns free_;
 };
@@ -84,5 +96,8 @@ void Prefer(Columns& columns, const Test& test) {
 // Leaves the columns that share a word of their own with `other`, if any does: lr_proba for
 // lr_pred.
 void PreferSameModel(Columns& columns, const ColumnFacts& other);
+
+// Gives `roles` these columns as its scores.
+void SetScoreColumns(const Columns& columns, Roles& roles);
 
 }  // namespace neural::io

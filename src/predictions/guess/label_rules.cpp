@@ -12,8 +12,7 @@ namespace {
 
 LabelRules WithSpellingOfLabels(const Clues& clues, const FoundTruth& truth, LabelRules rules) {
   const std::vector<std::string>& labels = truth.labels.classes.names();
-  const std::vector<std::string>& known =
-      clues.options.like ? clues.options.like->classes : clues.given_classes;
+  const std::vector<std::string>& known = clues.given_classes;
   const bool knows_words = std::ranges::any_of(known, IsWord);
   rules.labels_among_words = truth.labels.has_words || (knows_words && !AreAllWords(known)) ||
                              (labels.empty() && rules.predictions_among_words);
@@ -41,10 +40,9 @@ LabelRules RulesForScoredClasses(const Clues& clues, const FoundTruth& truth,
 }
 
 LabelRules RulesForTwoClasses(const Clues& clues, const FoundTruth& truth, const ClassTable& seen,
-                              const std::string& scored, LabelRules spelling) {
+                              const std::string& scored, LabelRules spelling, bool pools) {
   LabelRules rules = WithSpellingOfLabels(clues, truth, std::move(spelling));
   const std::vector<std::string>& given = clues.given_classes;
-  const bool pools = clues.options.like && clues.options.like->pools_other_classes;
   ClassTable classes = given.empty() ? seen : ClassTable(given);
   if ((classes.size() < 2 || pools) && classes.FindLoosely(scored) < 0)
     classes.Add(AsClassNames({&scored, 1}).front());
@@ -81,9 +79,6 @@ LabelRules RulesForOpenClasses(const Clues& clues, const FoundTruth& truth, cons
     if (!clues.options.open_set) rules.others = OtherLabels::kRefused;
   } else if (rules.match_loosely) {
     rules.classes = seen.names();
-  } else if (clues.options.like) {
-    rules.classes = clues.options.like->classes;
-    rules.match_loosely = true;
   }
   return rules;
 }

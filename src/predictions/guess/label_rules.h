@@ -15,9 +15,9 @@ namespace neural::io {
 LabelRules RulesForScoredClasses(const Clues& clues, const FoundTruth& truth,
                                  std::vector<std::string> classes);
 
-// One score, of the class `scored`. Among more than two classes, all others become "not X".
+// One score, of the class `scored`. Among more than two classes, or with `pools`, all others become "not X".
 LabelRules RulesForTwoClasses(const Clues& clues, const FoundTruth& truth, const ClassTable& seen,
-                              const std::string& scored, LabelRules spelling);
+                              const std::string& scored, LabelRules spelling, bool pools = false);
 
 // No score that belongs to a class: rows may add classes, unless they are all given.
 LabelRules RulesForOpenClasses(const Clues& clues, const FoundTruth& truth, const ClassTable& seen,

@@ -124,8 +124,8 @@ std::optional<std::string_view> Between(std::string_view name, std::string_view 
   return name.substr(begin, end - begin);
 }
 
-std::vector<std::string> WithoutCommonAffixes(std::vector<std::string> names) {
-  const std::string first = names.front();
+std::pair<std::string, std::string> CommonAffixes(std::span<const std::string> names) {
+  const std::string& first = names.front();
   std::string prefix;
   std::string suffix;
   const auto all_have = [&names](std::string_view start, std::string_view end) {
@@ -141,6 +141,11 @@ std::vector<std::string> WithoutCommonAffixes(std::vector<std::string> names) {
     const std::string end = Lowercase(first.substr(cut));
     if (all_have(prefix, end)) suffix = end;
   }
+  return {prefix, suffix};
+}
+
+std::vector<std::string> WithoutCommonAffixes(std::vector<std::string> names) {
+  const auto [prefix, suffix] = CommonAffixes(names);
   for (std::string& name : names)
     name = CanonicalLabel(Between(name, prefix, suffix).value_or(name));
   return names;

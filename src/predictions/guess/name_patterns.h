@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <utility>
 
 #include "predictions/labels/class_table.h"
 #include "read/table/column_names.h"
@@ -39,6 +40,9 @@ std::vector<NamePattern> FindNamePatterns(std::span<const std::string> names,
 // What stands between the prefix and suffix, which are in lower case, if `name` has them.
 std::optional<std::string_view> Between(std::string_view name, std::string_view prefix,
                                         std::string_view suffix);
+
+// The words that all names begin and end with, in lower case.
+std::pair<std::string, std::string> CommonAffixes(std::span<const std::string> names);
 
 // The names less the words that all begin and end with.
 std::vector<std::string> WithoutCommonAffixes(std::vector<std::string> names);

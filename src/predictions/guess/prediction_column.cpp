@@ -11,12 +11,24 @@
 namespace neural::io {
 namespace {
 
+// Where the labels are codes such as 3.1 and 4a, a model may predict only those that look like
+// fractions.
+bool HoldsCodesOf(const Clues& clues, const ColumnFacts& column, const LabelColumn& labels) {
+  if (!column.holds_fractions() || !labels.has_words ||
+      !clues.sample.HasFewLabels(column, labels.classes.size()))
+    return false;
+  return std::ranges::all_of(
+      clues.sample.Labels(column).classes.names(),
+      [&](const std::string& code) { return labels.classes.Find(code) >= 0; });
+}
+
 bool CouldBePrediction(const Clues& clues, const FoundTruth& truth, const ColumnFacts& column,
                        bool has_other_score) {
   const bool is_the_score = !clues.are_probabilities() && !has_other_score && column.is_numeric();
   // Among words, a column of nothing but None is a model that always says so.
   const bool has_values = !column.is_blank() || truth.labels.has_words;
-  return column.holds_classes() && has_values && !is_the_score;
+  return (column.holds_classes() && has_values && !is_the_score) ||
+         HoldsCodesOf(clues, column, truth.labels);
 }
 
 bool HasScoreWithFractions(const Clues& clues) {
@@ -95,7 +107,12 @@ bool HoldsClassesOf(const Clues& clues, const ColumnFacts& column, const LabelCo
 Finding<Columns> FindPredictions(const Clues& clues, const FoundTruth& truth) {
   if (clues.prediction != nullptr) return {{clues.prediction}};
   Columns found = NamedPredictions(clues, truth);
+  if (truth.columns.size() == 1) PreferSameModel(found, *truth.columns.front());
   if (clues.scores.size() == 1) PreferSameModel(found, *clues.scores.front());
+  if (SayTheSame(clues.sample, found)) {
+    Prefer(found, [&](const ColumnFacts& column) { return HoldsClassesOf(clues, column, truth.labels); });
+    return {{found.front()}, false};  // Later rows may tell them apart.
+  }
   // Sorted by score, a file may begin with thousands of zeros.
   const auto could_be_score = [&](const ColumnFacts* column) {
     return clues.CouldBeScore(*column);
@@ -105,8 +122,7 @@ Finding<Columns> FindPredictions(const Clues& clues, const FoundTruth& truth) {
   // Beside a truth that a flag names, a `label` with other values is the model's answer.
   const bool has_score = HasScoreWithFractions(clues);
   const bool truth_is_elsewhere =
-      !clues.options.like &&
-      (clues.options.label || clues.options.labels_file || truth.columns.empty());
+      clues.options.label || clues.options.labels_file || truth.columns.empty();
   const Columns possible = clues.Free([&](const ColumnFacts& column) {
     const std::string name = NameKey(column.name());
     return (!clues.has_names || (truth_is_elsewhere && (name == "label" || name == "class"))) &&
@@ -125,9 +141,16 @@ Finding<Columns> FindPredictions(const Clues& clues, const FoundTruth& truth) {
 const ColumnFacts* TheOnePrediction(const Clues& clues, const Columns& found) {
   if (found.size() > 1) {
     clues.Stop(fmt::format("{} could each be the prediction", clues.Describe(found)),
-               "Name one with --prediction.");
+               fmt::format("Name one, as in --prediction {}.", Quoted(found.front()->name())));
   }
   return found.empty() ? nullptr : found.front();
+}
+
+LabelColumn KeysAsPredictions(const Clues& clues, std::span<const std::string> keys) {
+  LabelColumn predicted;
+  for (const std::string& key : keys) predicted.classes.Add(Renamed(key, clues.options.renames));
+  predicted.has_words = std::ranges::any_of(predicted.classes.names(), IsWord);
+  return predicted;
 }
 
 Finding<Answers> JoinAnswers(const Clues& clues, const FoundTruth& truth,
@@ -174,7 +197,10 @@ Finding<Answers> JoinAnswers(const Clues& clues, const FoundTruth& truth,
 
   const bool is_in_doubt =
       given.empty() && !rules.match_loosely && clues.options.truth == Truth::kRequired;
-  if (is_in_doubt && disjoint && answers.classes.size() > 2) {
+  // With --classes alone such a prediction is an error, but an open set would count all as wrong.
+  const bool opens_all = clues.options.open_set && clues.options.truth == Truth::kRequired &&
+                         !given.empty() && NoneIsAClass(names, KnownClasses(given, true));
+  if (disjoint && (opens_all || (is_in_doubt && answers.classes.size() > 2))) {
     answers.misfit = "no prediction is among the labels";
   } else if (is_in_doubt && AreNumberedOneOff(truth.labels, predicted)) {
     answers.misfit = "the predictions seem to number the classes otherwise than the labels do";
@@ -190,8 +216,7 @@ Finding<Answers> JoinAnswers(const Clues& clues, const FoundTruth& truth,
 Finding<const ColumnFacts*> FindSavedAnswer(const Clues& clues, const FoundTruth& truth,
                                             const Columns& scores, const LabelRules& rules) {
   if (clues.prediction != nullptr) return {clues.prediction};
-  const std::optional<PredictionSchema>& like = clues.options.like;
-  if (like ? !like->prediction_column : !clues.options.scores.empty()) return {nullptr};
+  if (!clues.options.scores.empty()) return {nullptr};
   const ClassMatcher classes(rules);
   Columns fitting;
   Columns strange;
@@ -231,7 +256,7 @@ Finding<const ColumnFacts*> FindSavedAnswer(const Clues& clues, const FoundTruth
                     ListOfNames(clues.sample.Labels(*strange.front()).classes.names()),
                     ListOfNames(rules.classes)),
         std::string(
-            "Spell them alike, or where they are positions, list the classes with --classes.") +
+            "Spell them alike with --rename OLD=NEW, or where they are positions, list the classes with --classes.") +
             kOrScoresAlone);
   }
   return {fitting.empty() ? nullptr : fitting.front()};

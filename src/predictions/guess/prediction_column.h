@@ -31,6 +31,9 @@ struct Answers {
   std::string misfit;
 };
 
+// The keys of lists of the best entries, as the classes that a model predicts.
+LabelColumn KeysAsPredictions(const Clues& clues, std::span<const std::string> keys);
+
 // Joins the classes of the two, minding that they may be spelled or numbered in another way.
 Finding<Answers> JoinAnswers(const Clues& clues, const FoundTruth& truth,
                              const LabelColumn& predicted);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "predictions/labels/class_matcher.h"
 #include "predictions/labels/label_cache.h"
@@ -51,7 +50,8 @@ std::vector<std::string> NamesOf(const Columns& columns) {
   return names;
 }
 
-Sample::Sample(std::span<const Chunk> chunks) : chunks_(chunks) {
+Sample::Sample(std::span<const Chunk> chunks, const InputOptions& options)
+    : chunks_(chunks), renames_(options.renames), logprobs_(options.logprobs) {
   Dictionary seen;
   for (const Chunk& chunk : chunks) {
     rows_ += chunk.rows();
@@ -121,6 +121,8 @@ LabelColumn Sample::Labels(const ColumnFacts& column, const std::vector<bool>& l
       labels.rows.resize(labels.rows.size() + chunk.rows(), -1);
       continue;
     }
+    Column scratch;
+    cells = &Renamed(*cells, renames_, scratch);
     LabelCache cache(*cells);
     for (size_t row = 0; row < chunk.rows(); ++row) {
       const bool is_left_out = !left_out.empty() && left_out[labels.rows.size()];
@@ -225,7 +227,8 @@ bool Sample::SumsToOne(const Columns& scores) const {
   ForEachRow(scores, rows_ / 2000 + 1, [&](std::span<const double> row) {
     // Allows for probabilities rounded to two digits.
     const double slack = std::min(0.011 + 0.005 * static_cast<double>(row.size()), 0.1);
-    const double sum = std::accumulate(row.begin(), row.end(), 0.0);
+    double sum = 0;
+    for (const double score : row) sum += logprobs_ ? std::exp(score) : score;
     if (!row.empty() && !std::isnan(sum)) ++(std::abs(sum - 1) <= slack ? near : far);
   });
   return near > 0 && far <= near / 20;

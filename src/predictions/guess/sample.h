@@ -11,6 +11,8 @@
 #include "read/files/chunk.h"
 #include "predictions/labels/class_table.h"
 #include "read/table/column_names.h"
+#include "neural/io/prediction_reader.h"
+#include "predictions/labels/renames.h"
 
 namespace neural::io {
 
@@ -38,7 +40,12 @@ struct ColumnFacts {
   bool is_blank() const { return numbers + texts + lists == 0; }
   bool is_list() const { return lists > 0 && lists >= texts && lists >= numbers; }
   // A stray word does not make text of a column: it gets an error with its line.
-  bool is_numeric() const { return !is_list() && numbers >= texts; }
+  bool is_numeric() const { return !is_list() && numbers >= texts && !holds_codes(); }
+  // As 3.1, 3.10 and 4a are, under a name that asks for classes.
+  bool holds_codes() const {
+    return texts > 0 && has_fractions && !in_unit_range() && !hints.score &&
+           (hints.truth || hints.maybe_truth || hints.prediction);
+  }
   bool holds_fractions() const { return is_numeric() && has_fractions; }
   bool holds_classes() const { return !is_list() && !holds_fractions(); }
   bool in_unit_range() const {
@@ -67,11 +74,15 @@ struct LabelColumn {
 class Sample {
  public:
   // There must be a row. The chunks must outlive the sample.
-  explicit Sample(std::span<const Chunk> chunks);
+  explicit Sample(std::span<const Chunk> chunks, const InputOptions& options = {});
 
   size_t rows() const { return rows_; }
+  std::span<const Chunk> chunks() const { return chunks_; }
   const Chunk& first() const { return chunks_.front(); }
   const std::vector<ColumnFacts>& columns() const { return columns_; }
+
+  // For a name whose words mean something else in this table, as "weight" does in a tag.
+  void SetHints(const ColumnFacts& column, NameHints hints) { columns_[&column - columns_.data()].hints = hints; }
 
   // As in "val.csv, line 12", in the file of that column.
   std::string Place(const ColumnFacts& column, size_t row) const;
@@ -101,6 +112,8 @@ class Sample {
   void ForEachRow(const Columns& scores, size_t stride, const Visit& visit) const;
 
   std::span<const Chunk> chunks_;
+  Renames renames_;
+  bool logprobs_;
   size_t rows_ = 0;
   std::vector<ColumnFacts> columns_;
 };

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <utility>
+#include <numeric>
 
 #include "core/text.h"
 #include "predictions/labels/class_table.h"
@@ -61,14 +62,25 @@ std::vector<Order> RivalOrders(std::span<const std::string> order, const OrderEv
     rivals.push_back(rivals[i]);
     std::ranges::sort(rivals.back());
   }
+  // Or the labels count folders that were sorted so, and the scores go by the folders' names.
+  Order by_letters = NumbersFrom(0, evidence.scores);
+  if (std::ranges::equal(order, by_letters)) {
+    std::ranges::sort(by_letters);
+    Order& counted = rivals.emplace_back(evidence.scores);
+    for (size_t i = 0; i < by_letters.size(); ++i)
+      counted[LabelAsIndex(by_letters[i], evidence.scores)] = std::to_string(i);
+  }
   std::erase_if(rivals, [order](const Order& rival) { return std::ranges::equal(rival, order); });
   return rivals;
 }
 
 [[noreturn]] void FailBetterOrder(std::span<const std::string> order, const Order& better,
                                   const OrderEvidence& evidence) {
+  const auto is_awkward = [](const std::string& name) {
+    return Printable(name) != name || name.find_first_of(" ,;|&<>()$*?'\"") != std::string::npos;
+  };
   std::string remedy =
-      better.size() <= 30 && std::ranges::none_of(better, IsWord)
+      better.size() <= 30 && std::ranges::none_of(better, is_awkward)
           ? fmt::format("List the classes in the order of the scores: --classes {}.",
                         fmt::join(better, ","))
           : "List the classes in the order of the scores with --classes; scikit-learn has them in "
@@ -84,6 +96,29 @@ std::vector<Order> RivalOrders(std::span<const std::string> order, const OrderEv
                   evidence.source, ListOfNames(order, 5), WithCommas(RightAnswers(order, evidence)),
                   ListOfNames(better, 5), WithCommas(RightAnswers(better, evidence))),
       remedy);
+}
+
+// Gives each column the label that it wins most often, the largest counts first. Classes of `order`
+// that no row has fill the other columns. Empty where the labels outnumber the columns.
+Order OrderOfWinners(std::span<const std::string> order, const OrderEvidence& evidence) {
+  if (evidence.labels.size() > evidence.scores) return {};
+  std::vector<LabelAndWinner> winners = evidence.winners;
+  std::ranges::stable_sort(winners, std::greater(), &LabelAndWinner::rows);
+  Order best(evidence.scores);
+  Order left = evidence.labels;
+  for (const auto [label, column, rows] : winners) {
+    if (std::cmp_less(column, best.size()) && best[column].empty()) std::swap(best[column], left[label]);
+  }
+  std::erase(left, "");
+  const ClassTable labels(evidence.labels);
+  for (const std::string& name : order) {
+    if (labels.FindLoosely(name) < 0) left.push_back(name);
+  }
+  auto next = left.begin();
+  for (std::string& name : best) {
+    if (name.empty() && next != left.end()) name = *next++;
+  }
+  return best;
 }
 
 // Whether exchanging the classes of two columns would make clearly more answers right.
@@ -146,6 +181,21 @@ int64_t RightAnswers(std::span<const std::string> order, const OrderEvidence& ev
   return right;
 }
 
+void RefuseFarWorseOrder(std::span<const std::string> order, const OrderEvidence& evidence) {
+  const Order best = OrderOfWinners(order, evidence);
+  if (best.empty() || evidence.labels.size() < 2) return;
+  std::vector<int64_t> of_label(evidence.labels.size());
+  for (const auto [label, winner, rows] : evidence.winners) of_label[label] += rows;
+  const auto rows = static_cast<double>(std::reduce(of_label.begin(), of_label.end()));
+  const auto right = static_cast<double>(RightAnswers(best, evidence));
+  // The best of all orders flatters even scores that know nothing, most of all in a small file.
+  const auto chance = static_cast<double>(std::ranges::max(of_label));
+  const bool is_telling = rows >= 4 * static_cast<double>(evidence.labels.size()) &&
+                          right > chance + 3 * std::sqrt(rows) / 2 && 2 * right > rows;
+  if (is_telling && right > 2 * static_cast<double>(RightAnswers(order, evidence)))
+    FailBetterOrder(order, best, evidence);
+}
+
 bool CheckOrderOfScores(std::span<const std::string> order, const OrderEvidence& evidence) {
   const std::vector<int32_t> ours = ColumnsOfLabels(order, evidence);
   std::vector<Order> rivals = RivalOrders(order, evidence);
@@ -166,6 +216,8 @@ bool CheckOrderOfScores(std::span<const std::string> order, const OrderEvidence&
     if (IsClearLead(only_theirs, only_ours, all)) FailBetterOrder(order, rival, evidence);
     beats_all = beats_all && IsClearLead(only_ours, only_theirs, all);
   }
+  // Two scores in the other order are measured as they are, with a warning that they are reversed.
+  if (evidence.scores > 2) RefuseFarWorseOrder(order, evidence);
   return beats_all;
 }
 
@@ -195,7 +247,7 @@ Finding<std::vector<std::string>> OrderOfScores(const OrderEvidence& evidence) {
     throw Undecided(
         fmt::format("{}: the {} scores in a row name no class, and the labels are {}.",
                     evidence.source, count, ListOfNames(order)),
-        kListTheClasses + std::string(" For labels with no score there is --open-set."));
+        kListTheClasses + std::string(labels.size() > count ? " For labels with no score there is --open-set." : ""));
   }
   const bool beats_rivals = CheckOrderOfScores(order, evidence);
   if (are_positions && !evidence.may_be_shuffled)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "core/text.h"
 #include "predictions/guess/name_patterns.h"
@@ -92,7 +93,8 @@ Finding<Columns> TruthByValues(const Clues& clues, Columns columns) {
     const bool is_named =
         NamesTruth(*column, &NameHints::truth) || NamesTruth(*column, &NameHints::maybe_truth);
     if (!column->holds_fractions() || (!is_named && columns.size() > 1)) continue;
-    throw Error(
+    // A later word would make codes of them.
+    throw Undecided(
         clues.sample.DescribeFraction(*column) + " is no class, so no column holds the truth.",
         "Round soft labels to classes. If the truth is another column, name it with --label.");
   }
@@ -105,6 +107,33 @@ Finding<Columns> TruthByValues(const Clues& clues, Columns columns) {
   throw Error(cause, remedy);
 }
 
+// Of columns that say the same: the one in words if the model's output has these words too, as
+// predictions or in the names of its scores, and else one in numbers.
+const ColumnFacts* BestSpelled(const Clues& clues, Columns same) {
+  const Sample& sample = clues.sample;
+  Columns all = clues.Free([&](const ColumnFacts& column) {
+    return std::ranges::count(same, &column) == 0;
+  });
+  all.insert(all.end(), clues.scores.begin(), clues.scores.end());
+  if (clues.prediction != nullptr) all.push_back(clues.prediction);
+  std::vector<std::string> words = NamesOf(all);
+  words.insert(words.end(), clues.given_classes.begin(), clues.given_classes.end());
+  const size_t classes = sample.Labels(*same.front()).classes.size();
+  for (const ColumnFacts* column : all) {
+    std::vector<std::string> more;
+    if (column->keyed) more = sample.Keys(*column);
+    if (column->texts > 0 && sample.HasFewLabels(*column, 2 * classes + 2))
+      more = sample.Labels(*column).classes.names();
+    words.insert(words.end(), more.begin(), more.end());
+  }
+  for (const ColumnFacts* column : same) {
+    if (column->texts > 0 && !FindNamePatterns(words, sample.Labels(*column).classes).empty())
+      return column;
+  }
+  Prefer(same, [](const ColumnFacts& column) { return column.texts == 0; });
+  return same.front();
+}
+
 Finding<Columns> GuessTruth(const Clues& clues) {
   const bool apart = clues.options.labels_file.has_value();
   const bool is_required = clues.options.truth == Truth::kRequired;
@@ -113,6 +142,10 @@ Finding<Columns> GuessTruth(const Clues& clues) {
   if (truth.value.empty() && (apart || (!clues.has_names && is_required)))
     truth = TruthByValues(clues, columns);
   if (truth.value.size() > 1 && !IsOneHot(clues, truth.value)) {
+    if (clues.prediction != nullptr) PreferSameModel(truth.value, *clues.prediction);
+    if (truth.value.size() == 1) return truth;
+    // Later rows may tell them apart.
+    if (SayTheSame(clues.sample, truth.value)) return {{BestSpelled(clues, truth.value)}, false};
     clues.Stop(fmt::format("{} could each be the truth", clues.Describe(truth.value)),
                fmt::format("Say which, as in --label {}.", Quoted(truth.value.front()->name())));
   }
@@ -165,15 +198,48 @@ bool LabelsNameColumns(const Clues& clues, const ColumnFacts& column) {
   return !patterns.empty() && patterns.front().labels == labels.size();
 }
 
+bool NamesAnswerKey(const ColumnFacts& column) {
+  return std::ranges::any_of(OwnWordsOf(column.name()), [](const std::string& word) {
+    return word == "answer" || word == "solution" || word == "annotation";
+  });
+}
+
+bool SaysRightOrWrong(const Clues& clues, const ColumnFacts& column) {
+  const NameHints& hints = column.hints;
+  return hints.correct && !hints.truth && !hints.maybe_truth && column.holds_classes() &&
+         std::ranges::all_of(
+             clues.sample.Labels(column).classes.names(),
+             [](const std::string& label) { return ParseBoolean(label).has_value(); });
+}
+
+bool SayTheSame(const Sample& sample, const Columns& columns) {
+  const auto has_few = [&](const ColumnFacts* column) {
+    return column->holds_classes() && sample.HasFewLabels(*column, sample.rows() - 1);
+  };
+  if (columns.size() < 2 || !std::ranges::all_of(columns, has_few)) return false;
+  const LabelColumn first = sample.Labels(*columns.front());
+  return std::ranges::all_of(std::span(columns).subspan(1), [&](const ColumnFacts* column) {
+    const LabelColumn other = sample.Labels(*column);
+    // Classes are numbered in order of first sight, so those that map one to one get one number.
+    if (first.rows != other.rows) return false;
+    // Columns of 0 and 1 that are each other's opposite map one to one too, as do 0, 1 and 1, 2.
+    for (size_t i = 0; i < other.classes.size(); ++i) {
+      const int32_t namesake = first.classes.FindLoosely(other.classes.names()[i]);
+      if (namesake >= 0 && std::cmp_not_equal(namesake, i)) return false;
+    }
+    return first.classes.size() > 1;
+  });
+}
+
 TruthColumns FoundTruth::Refs() const {
-  TruthColumns refs{.one_hot_classes = one_hot_classes};
+  TruthColumns refs{.one_hot_classes = one_hot_classes, .renames = renames};
   for (const ColumnFacts* column : columns) refs.columns.push_back(column->ref);
   return refs;
 }
 
 Finding<FoundTruth> FindTruth(const Clues& clues) {
   bool is_settled = true;
-  FoundTruth truth;
+  FoundTruth truth{.renames = clues.options.renames};
   if (clues.label != nullptr) {
     truth.columns = {clues.label};
   } else if (clues.options.truth != Truth::kUnused) {

@@ -61,12 +61,6 @@ bool LooksLikeAnAnswer(const Clues& clues, const FoundTruth& truth) {
          FollowsFromScores(clues.sample, scores, truth.labels);
 }
 
-bool NamesAnswerKey(const ColumnFacts& column) {
-  return std::ranges::any_of(OwnWordsOf(column.name()), [](const std::string& word) {
-    return word == "answer" || word == "solution" || word == "annotation";
-  });
-}
-
 // Such as "category", where the predictions are "A" to "D".
 void CheckAgainstPrediction(const Clues& clues, const FoundTruth& truth,
                             const ColumnFacts& prediction) {
@@ -91,17 +85,34 @@ void CheckAgainstPrediction(const Clues& clues, const FoundTruth& truth,
                  "{} was taken for the truth, but no prediction is among the labels: {} against {}",
                  clues.Describe(truth.columns), ListOfNames(names),
                  ListOfNames(truth.labels.classes.names())),
-             better.empty() ? "Name the truth with --label, or spell the classes alike."
+             better.empty() ? "Name the truth with --label, or spell the classes alike with --rename OLD=NEW."
                             : fmt::format("Name the truth, as in --label {}.",
                                           Quoted(better.front()->name())));
 }
 
 }  // namespace
 
+bool JudgesThePrediction(const Clues& clues, const FoundTruth& truth) {
+  if (truth.columns.size() != 1) return false;
+  const ColumnFacts& column = *truth.columns.front();
+  const bool is_answer_key = NamesAnswerKey(column) && NameKey(column.name()).starts_with("correct");
+  if (is_answer_key || !SaysRightOrWrong(clues, column)) return false;
+  const Columns predictions = FindPredictions(clues, truth).value;
+  return !predictions.empty() &&
+         (clues.label == nullptr || !HoldsClassesOf(clues, *predictions.front(), truth.labels));
+}
+
+void FailNoTrueClass(const Clues& clues, const ColumnFacts& correct) {
+  clues.Stop(fmt::format("{} says whether the prediction was right, but the scores are of classes",
+                         clues.Describe({&correct})),
+             "Name the true class with --label, or measure the predictions alone with --no-scores.");
+}
+
 void CheckGuessedTruth(const Clues& clues, const FoundTruth& truth) {
   if (clues.label != nullptr || truth.columns.size() != 1 || !truth.one_hot_classes.empty() ||
       !clues.has_names)
     return;
+  if (JudgesThePrediction(clues, truth)) return;
   const Columns predictions =
       clues.prediction != nullptr ? Columns{clues.prediction} : NamedPredictions(clues, truth);
   if (predictions.size() == 1) CheckAgainstPrediction(clues, truth, *predictions.front());

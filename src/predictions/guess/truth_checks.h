@@ -9,4 +9,9 @@ namespace neural::io {
 // The truth's own columns must be taken already.
 void CheckGuessedTruth(const Clues& clues, const FoundTruth& truth);
 
+// Whether what was taken for the truth is a column such as `correct`. Beside a prediction, that
+// says whether it was right. --label makes a class of it where the predictions are 0 and 1 too.
+bool JudgesThePrediction(const Clues& clues, const FoundTruth& truth);
+[[noreturn]] void FailNoTrueClass(const Clues& clues, const ColumnFacts& correct);
+
 }  // namespace neural::io

@@ -53,4 +53,10 @@ int32_t ClassMatcher::FindOrAdd(std::string_view label) {
   return index == kUnknown && rules_.others == OtherLabels::kAdded ? classes_.Add(label) : index;
 }
 
+bool NoneIsAClass(std::span<const std::string> labels, LabelRules rules) {
+  const ClassMatcher classes(std::move(rules));
+  return std::ranges::all_of(labels,
+                             [&](const std::string& label) { return classes.Find(label) < 0; });
+}
+
 }  // namespace neural::io

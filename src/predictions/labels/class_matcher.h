@@ -74,4 +74,6 @@ class ClassMatcher {
   ClassTable classes_;
 };
 
+bool NoneIsAClass(std::span<const std::string> labels, LabelRules rules);
+
 }  // namespace neural::io

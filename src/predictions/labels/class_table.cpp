@@ -88,6 +88,11 @@ bool AreAllWords(std::span<const std::string> names) {
   });
 }
 
+bool AreAllDigits(std::span<const std::string> names) {
+  return std::ranges::all_of(
+      names, [](const std::string& name) { return std::ranges::all_of(name, IsDigit); });
+}
+
 std::string OppositeOf(std::string_view boolean) {
   static constexpr std::array<std::string_view, 14> kPairs = {
       "0",    "1",  "false", "true",  "no",   "yes", "False",

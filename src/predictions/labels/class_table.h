@@ -54,6 +54,8 @@ bool IsIgnoredLabel(std::string_view label, std::span<const std::string> ignored
 // Whether there are names and none is a number, so that a number can only be an index among them.
 bool AreAllWords(std::span<const std::string> names);
 
+bool AreAllDigits(std::span<const std::string> names);
+
 // "False" for "True", "yes" for "no" and "0" for "1".
 std::string OppositeOf(std::string_view boolean);
 

@@ -39,12 +39,12 @@ std::string Silhouette(std::string_view name) {
 
 }  // namespace
 
-std::optional<std::string> LookalikeWarning(std::span<const std::string> classes) {
+std::optional<std::string> LookalikeWarning(std::span<const std::string> names, std::string_view what) {
   std::unordered_map<std::string, std::string_view> seen;
-  for (const std::string& name : classes) {
+  for (const std::string& name : names) {
     const auto [first, is_new] = seen.try_emplace(Silhouette(name), name);
     if (is_new) continue;
-    return "The classes " + Quoted(first->second) + " and " + Quoted(name) +
+    return "The " + std::string(what) + " " + Quoted(first->second) + " and " + Quoted(name) +
            " look alike, and are counted apart. If they are one, spell them the same.";
   }
   return std::nullopt;

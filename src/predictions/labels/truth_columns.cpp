@@ -16,7 +16,7 @@ const Column& TruthColumns::LabelsIn(const Chunk& chunk, Column& scratch) const 
     scratch.Resize(chunk.rows());
     return scratch;
   }
-  if (one_hot_classes.empty()) return columns.front().In(chunk, scratch);
+  if (one_hot_classes.empty()) return Renamed(columns.front().In(chunk, scratch), renames, scratch);
   Column blank;
   std::vector<const Column*> cells;
   cells.reserve(columns.size());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "read/files/chunk.h"
+#include "predictions/labels/renames.h"
 
 namespace neural::io {
 
@@ -12,6 +13,7 @@ namespace neural::io {
 struct TruthColumns {
   std::vector<ColumnRef> columns;            // Empty where the rows have no labels.
   std::vector<std::string> one_hot_classes;  // Empty for a column of labels.
+  Renames renames;
 
   const Table& TableIn(const Chunk& chunk) const {
     return columns.empty() ? chunk.table : columns.front().TableIn(chunk);

@@ -6,6 +6,7 @@
 #include "read/files/nested_columns.h"
 #include "read/table/column_names.h"
 #include "read/table/decimal_marks.h"
+#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -42,14 +43,26 @@ SourceOptions SourceOptionsOf(const ReadingOptions& reading, const Progress& pro
 
 void ChunkMaker::AddLabels(std::unique_ptr<TableSource> labels, std::string name,
                            const ReadingOptions& reading, bool rows_may_lack_labels) {
-  labels = std::make_unique<TablesWithPaths>(std::move(labels), named_->all);
+  NamedColumns named = *named_;
+  if (reading.labels_id && !reading.id) {
+    throw Error("--labels-id names the id of the labels, and nothing names that of the rows.",
+                "Give --id too.");
+  }
+  for (const auto& id : {reading.id, reading.labels_id}) {
+    if (id) named.texts.push_back(*id);
+  }
+  if (reading.labels_id) named.all.push_back(*reading.labels_id);
+  labels = std::make_unique<TablesWithPaths>(std::move(labels), named.all);
+  ColumnChoice choice = ChunkMaker(std::move(named)).Choice();
   if (!reading.id) {
-    labels_ = LabelsInOrder(std::move(labels), std::move(name), Choice());
+    labels_ = LabelsInOrder(std::move(labels), std::move(name), std::move(choice));
     return;
   }
-  labels_ = LabelsById(std::move(labels), std::move(name), Choice(),
-                       {*reading.id, rows_may_lack_labels || reading.skip_invalid,
-                        reading.skip_invalid, rows_may_lack_labels && reading.skip_invalid});
+  labels_ = LabelsById(std::move(labels), std::move(name), std::move(choice),
+                       {.id = *reading.id,
+                        .labels_id = reading.labels_id.value_or(""),
+                        .rows_may_lack_labels = rows_may_lack_labels || reading.skip_invalid,
+                        .labels_may_lack_rows = reading.skip_invalid, .rows_may_repeat = rows_may_lack_labels && reading.skip_invalid});
 }
 
 ColumnChoice ChunkMaker::Choice(std::function<bool(std::string_view name)> is_wanted) const {

@@ -26,7 +26,8 @@ std::unique_ptr<LabelFile> LabelsInOrder(std::unique_ptr<TableSource> labels, st
                                          ColumnChoice choice);
 
 struct IdMatching {
-  std::string id;  // The column that both have.
+  std::string id;         // The column of the rows,
+  std::string labels_id;  // and that of the labels, if it is called otherwise.
   bool rows_may_lack_labels = false;
   bool labels_may_lack_rows = false;
   bool rows_may_repeat = false;  // Each then gets the label of its id.

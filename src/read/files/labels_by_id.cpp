@@ -63,6 +63,18 @@ class MatchedLabels final : public LabelFile {
     return table.columns[RequireName(table.Names(), matching_.id, table.source, "--id")];
   }
 
+  const Column& IdsOfLabels(const Table& table) const {
+    const std::vector<std::string> names = table.Names();
+    if (!matching_.labels_id.empty())
+      return table.columns[RequireName(names, matching_.labels_id, table.source, "--labels-id")];
+    if (const auto same = FindName(names, matching_.id, table.source)) return table.columns[*same];
+    // A batch job calls the caller's own id so.
+    const auto plain = matching_.id == "custom_id" ? FindName(names, "id", table.source) : std::nullopt;
+    if (plain) return table.columns[*plain];
+    throw Error(fmt::format("{} has no column {}, which --id names.", table.source, Quoted(matching_.id)),
+                fmt::format("Name its id with --labels-id. Its columns are {}.", ListOfNames(names, 30)));
+  }
+
   void ReadAll(ThreadPool& pool) {
     if (!source_) return;
     all_.source = name_;
@@ -77,7 +89,7 @@ class MatchedLabels final : public LabelFile {
     chosen_.resize(table.rows());
     std::iota(chosen_.begin(), chosen_.end(), 0);
     all_.AddRowsOf(table, chosen_);
-    const Column* ids = table.rows() == 0 ? nullptr : &IdsOf(table);
+    const Column* ids = table.rows() == 0 ? nullptr : &IdsOfLabels(table);
     for (size_t row = 0; row < table.rows(); ++row) {
       const std::string id = ids->Text(row);
       if (id.empty())

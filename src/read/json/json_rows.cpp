@@ -29,6 +29,27 @@ std::optional<double> JsonScore(dom::element value) {
   return IsMissing(text) ? kNoNumber : ParseNumber(text);
 }
 
+// Such as a row's tags.
+bool ListsNames(dom::element value) {
+  dom::array list;
+  if (value.get(list) != simdjson::SUCCESS) return false;
+  size_t others = 0;
+  for (const dom::element item : list) others += item.is_string() ? 0 : 1;
+  return others == 0;
+}
+
+// As in {"prediction": 2, "confidence": 0.93}.
+bool NameAnswerAndScore(std::span<const std::string> keys) {
+  bool has_answer = false;
+  bool has_score = false;
+  for (const std::string& key : keys) {
+    const NameHints hints = NameHints::Of(key);
+    has_answer = has_answer || (!hints.score && (hints.prediction || hints.truth || hints.maybe_truth));
+    has_score = has_score || hints.score;
+  }
+  return has_answer && has_score;
+}
+
 }  // namespace
 
 JsonRows::JsonRows(Table& table, const ColumnChoice& choice) : table_(table), choice_(choice) {
@@ -70,14 +91,15 @@ void JsonRows::AddField(std::string_view name, dom::element value) {
   const bool is_one_cell = holds_scores || value.is_array();
   const bool as_text = choice_(name, next_column_) == ColumnUse::kText;
   if (Column* column = is_one_cell || as_text ? NextCellOf(name) : nullptr) {
-    const std::string text = as_text ? simdjson::minify(value) : "";
+    const bool keeps_text = as_text || (!holds_scores && ListsNames(value));
+    const std::string text = keeps_text ? simdjson::minify(value) : "";
     key_codes_.clear();
     for (const std::string& key : keys_) {
       if (holds_scores) key_codes_.push_back(column->Intern(key));
     }
     // Some other list is shown as [...] if it turns up where scores should be.
     holds_scores ? column->AddList(items_, key_codes_, text)
-                 : column->AddWord(as_text ? text : "[...]");
+                 : column->AddWord(keeps_text ? text : "[...]");
   }
   if (is_one_cell) return;
   for (const auto [inner, member] : dom::object(value)) {
@@ -92,6 +114,7 @@ bool JsonRows::HoldsOtherThings(std::string_view name, dom::element value) {
   auto& [judged_keys, verdict] = judged_objects_[std::string(name)];
   if (judged_keys == keys_) return verdict;
   judged_keys = keys_;
+  if (NameAnswerAndScore(keys_)) return verdict = true;
   const NameHints hints = NameHints::Of(name);
   return verdict = !hints.score && !hints.prediction &&
                    std::ranges::any_of(keys_, [](const std::string& key) {

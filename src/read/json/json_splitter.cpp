@@ -53,7 +53,7 @@ std::span<const JsonRecord> JsonSplitter::Next() {
 
 void JsonSplitter::ReadMore() {
   const size_t held = size_ - position_;
-  const bool whole_object = count_ == 0 && !is_array_ && text_.memory() == Memory::kGrows;
+  const bool whole_object = count_ == 0 && !is_array_;
   const size_t limit = whole_object ? kLargestJsonObject : kLongestRow;
   if (held >= limit) {
     Fail(

@@ -29,13 +29,13 @@ constexpr std::array<HintWords, 10> kHintWords = {{
      "outputs argmax "},
     {&NameHints::score, " score scores likelihood "},
     {&NameHints::probability,
-     " p prob probs proba probas probability probabilities softmax posterior pyx "},
+     " p prob probs proba probas probability probabilities softmax posterior pyx logp "},
     {&NameHints::confidence, " conf confidence confidences certainty "},
     {&NameHints::logit, " logit logits margin "},
     {&NameHints::other,
      " id idx index unnamed rownames weight weights loss entropy threshold fold time latency "},
     // These only help to take apart a name that is written as one word.
-    {nullptr, " ground is test val value name max top "},
+    {nullptr, " ground is test val value name max top log "},
 }};
 
 const HintWords* FindHintWord(std::string_view word) {

@@ -9,45 +9,17 @@
 #include "read/bytes/input_limits.h"
 #include "predictions/guess/scores/named_scores.h"
 #include "predictions/guess/score_order.h"
+#include "predictions/guess/scores/class_checks.h"
 
 namespace neural::io {
 namespace {
 
-bool AreAllDigits(std::span<const std::string> names) {
-  return std::ranges::all_of(
-      names, [](const std::string& name) { return std::ranges::all_of(name, IsDigit); });
-}
-
-OrderEvidence EvidenceOf(const Clues& clues, const FoundTruth& truth, const Columns& scores,
-                         size_t count) {
-  return {clues.source(),
-          count,
-          truth.labels.classes.names(),
-          CountWinners(truth.labels.rows, clues.sample.Winners(scores)),
-          clues.options.open_set,
-          clues.has_names && scores.size() > 1};
-}
-
 void RequireClassForEachScore(const Clues& clues, size_t count) {
   if (clues.given_classes.size() == count) return;
-  if (clues.options.like && clues.options.classes.empty()) {
-    clues.Stop(fmt::format("there are {} scores in a row, where the classes {} are expected", count,
-                           ListOfNames(clues.given_classes)),
-               "Give the predictions of the same model.");
-  }
   clues.Stop(
       fmt::format("there are {} scores in a row, but {} classes are listed", count,
                   clues.given_classes.size()),
       "--classes needs a class for each score. For labels with no score there is --open-set.");
-}
-
-[[noreturn]] void FailOtherClasses(const Clues& clues, const Columns& scores,
-                                   std::span<const std::string> named) {
-  clues.Stop(
-      fmt::format("the classes of {} seem to be {}, where {} are expected", clues.Describe(scores),
-                  ListOfNames(named), ListOfNames(clues.given_classes)),
-      "Give the predictions of the same model. If these are its scores, name them with --scores, "
-      "in the order of its classes.");
 }
 
 // Where classes are given too, scores that name the same ones go by name, and others by position.
@@ -60,13 +32,10 @@ void MatchToGivenClasses(const Clues& clues, const FoundTruth& truth, ClassScore
   }
   bool by_name = given.size() == count && std::ranges::count(named_as, count) == 0;
   const bool are_numbers = AreAllDigits(scores.classes);
-  if (!by_name && !are_numbers && clues.options.like && clues.options.scores.empty() &&
-      clues.options.classes.empty()) {
-    FailOtherClasses(clues, scores.columns, scores.classes);
-  }
   RequireClassForEachScore(clues, count);
+  if (!by_name) CheckGivenOrder(clues, truth, scores, scores.classes);
   // The number in p_10 may be a class or a position, and only the labels can tell.
-  if (by_name && are_numbers && scores.form == ScoreForm::kColumns && !clues.options.like &&
+  if (by_name && are_numbers && scores.form == ScoreForm::kColumns &&
       scores.classes != clues.given_classes) {
     const OrderEvidence evidence = EvidenceOf(clues, truth, scores.columns, count);
     by_name = RightAnswers(scores.classes, evidence) > RightAnswers(clues.given_classes, evidence);
@@ -110,11 +79,8 @@ Finding<ClassScores> WithClassesByPosition(const Clues& clues, const FoundTruth&
   ClassScores scores{.columns = std::move(columns), .form = form, .go_by_position = true};
   const bool has_names = clues.has_names && form == ScoreForm::kColumns;
   if (!clues.given_classes.empty()) {
-    if (clues.options.like && clues.scores.empty() && has_names) {
-      const std::vector<std::string> named = WithoutCommonAffixes(NamesOf(scores.columns));
-      if (!AreAllDigits(named)) FailOtherClasses(clues, scores.columns, named);
-    }
     RequireClassForEachScore(clues, count);
+    if (has_names) CheckGivenOrder(clues, truth, scores, WithoutCommonAffixes(NamesOf(scores.columns)));
     scores.classes = clues.given_classes;
   } else if (truth.columns.empty() && has_names) {
     scores.classes = WithoutCommonAffixes(NamesOf(scores.columns));
@@ -164,9 +130,7 @@ const ColumnFacts* FindScoreList(const Clues& clues) {
 Finding<ClassScores> ReadScoreMap(const Clues& clues, const FoundTruth& truth,
                                   const ColumnFacts& map) {
   std::vector<std::string> keys = clues.sample.Keys(map);
-  const bool had_top_entries =
-      clues.options.like && clues.options.like->layout != Layout::kScorePerClass;
-  if (had_top_entries || map.longest_list == 1 || clues.sample.UsualListLength(map) < keys.size()) {
+  if (map.longest_list == 1 || clues.sample.UsualListLength(map) < keys.size()) {
     return {{{&map}, ScoreForm::kTopEntry, AsClassNames(keys)}};
   }
   // Rows may list their entries in any order, such as the best first.
@@ -175,8 +139,6 @@ Finding<ClassScores> ReadScoreMap(const Clues& clues, const FoundTruth& truth,
   const bool has_pattern = !patterns.empty() && patterns.front().members.size() == keys.size();
   std::vector<std::string> classes =
       has_pattern ? patterns.front().ClassNames() : AsClassNames(keys);
-  if (!has_pattern && clues.options.like && AreAllDigits(WithoutCommonAffixes(keys)))
-    classes = WithoutCommonAffixes(keys);
   Finding<ClassScores> scores =
       WithNamedClasses(clues, truth, {{&map}, ScoreForm::kMap, std::move(classes), keys});
   // Later rows may show that these list only their best entries.
@@ -219,13 +181,13 @@ Finding<Columns> FindUnnamedScores(const Clues& clues) {
 
 Finding<ClassScores> FindClassScores(const Clues& clues, const FoundTruth& truth) {
   bool is_settled = true;
-  const auto found = [&is_settled](Finding<ClassScores> scores) {
+  const auto found = [&](Finding<ClassScores> scores) {
+    if (scores.value.has_one_for_each_class()) CheckAgainstLabels(clues, truth, scores.value);
     scores.is_settled &= is_settled;
     return scores;
   };
   // With both --scores and --classes, nothing needs to be read from the names.
-  const bool all_given = clues.scores.size() > 1 && !clues.given_classes.empty() &&
-                         (!clues.options.like || clues.options.scores.empty());
+  const bool all_given = clues.scores.size() > 1 && !clues.given_classes.empty();
   std::optional<NamedScores> named;
   if (clues.has_names && !all_given) named = Adopt(FindNamedScores(clues, truth), is_settled);
   ClassScores scores;
@@ -234,6 +196,7 @@ Finding<ClassScores> FindClassScores(const Clues& clues, const FoundTruth& truth
     if (scores.classes.size() > kMostClasses) FailTooManyClasses(clues.source());
   }
   if (scores.has_one_for_each_class()) {
+    RefuseSeveralModels(clues, truth, scores.columns);
     if (clues.scores.empty()) scores.affixes = {named->pattern.prefix, named->pattern.suffix};
     return found(WithNamedClasses(clues, truth, std::move(scores)));
   }
@@ -244,6 +207,7 @@ Finding<ClassScores> FindClassScores(const Clues& clues, const FoundTruth& truth
   }
   const Columns columns = Adopt(FindUnnamedScores(clues), is_settled);
   if (columns.empty()) return {std::move(scores), is_settled};
+  RefuseSeveralModels(clues, truth, columns);
   return found(WithClassesByPosition(clues, truth, columns, ScoreForm::kColumns, columns.size()));
 }
 

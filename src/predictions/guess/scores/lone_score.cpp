@@ -43,6 +43,28 @@ bool IsScoreOfSameModel(const ColumnFacts& column, const ColumnFacts& prediction
           std::ranges::find_first_of(ours, theirs) != ours.end());
 }
 
+// Such as a shopper's review_score, from 1 to 5, beside the prediction of something else.
+bool IsAnInput(const Clues& clues, const ColumnFacts& column, const ColumnFacts& prediction) {
+  const std::vector<std::string> ours = OwnWordsOf(column.name());
+  return clues.are_probabilities() && !column.in_unit_range() && !ours.empty() &&
+         !column.hints.prediction &&
+         std::ranges::find_first_of(ours, OwnWordsOf(prediction.name())) == ours.end();
+}
+
+// Such as urgency_confidence, where topic_pred is measured and urgency_pred stands beside it.
+bool IsScoreOfOtherPrediction(const Clues& clues, const ColumnFacts& column,
+                              const ColumnFacts& prediction) {
+  const std::vector<std::string> ours = OwnWordsOf(column.name());
+  const auto shares_name = [&](const ColumnFacts& other) {
+    return std::ranges::find_first_of(ours, OwnWordsOf(other.name())) != ours.end();
+  };
+  const auto is_its_prediction = [&](const ColumnFacts& other) {
+    return other.hints.prediction && !other.hints.score && other.holds_classes() && shares_name(other);
+  };
+  return !OwnWordsOf(prediction.name()).empty() && !shares_name(prediction) &&
+         !clues.Free(is_its_prediction).empty();
+}
+
 // A confidence in one of two classes is at least a half. So a score that is mostly under a half
 // where `owner` is not predicted, and higher where it is, is that class's own.
 bool RisesWithPrediction(std::span<const double> scores, std::span<const int32_t> predicted,
@@ -65,12 +87,15 @@ bool RisesWithPrediction(std::span<const double> scores, std::span<const int32_t
 Finding<const ColumnFacts*> FindLoneScore(const Clues& clues, const FoundTruth& truth,
                                           const ColumnFacts* prediction) {
   if (!clues.scores.empty()) return {clues.scores.front()};
+  if (clues.options.no_scores) return {nullptr};
   bool is_settled = true;
   Columns found = clues.Free([&](const ColumnFacts& column) {
     if (column.hints.other) return false;
     if (column.hints.score) {
       return !column.is_list() && (column.numbers > 0 || column.texts == 0) &&
-             (prediction == nullptr || !SaysWhoWasRight(clues, truth, column, *prediction));
+             (prediction == nullptr || !(IsAnInput(clues, column, *prediction) ||
+                                         IsScoreOfOtherPrediction(clues, column, *prediction) ||
+                                         SaysWhoWasRight(clues, truth, column, *prediction)));
     }
     return column.hints.prediction && column.numbers > 0 && clues.CouldBeScore(column) &&
            (prediction == nullptr || IsScoreOfSameModel(column, *prediction));
@@ -85,12 +110,16 @@ Finding<const ColumnFacts*> FindLoneScore(const Clues& clues, const FoundTruth& 
   }
   found = clues.PreferScoreKind(found);
   if (prediction != nullptr) PreferSameModel(found, *prediction);
+  if (truth.columns.size() == 1) PreferSameModel(found, *truth.columns.front());
   if (found.size() > 1) {
     clues.Stop(fmt::format("{} could each be the score", clues.Describe(found)),
                "Name one with --scores. If they are a score a class, name them all, and the "
                "classes with --classes.");
   }
-  return {found.empty() ? nullptr : found.front(), is_settled};
+  if (found.empty()) return {nullptr, is_settled};
+  // Sorted by an input, a file may begin with thousands of rows in which that is 0 or 1.
+  const ColumnFacts* score = found.front();
+  return {score, is_settled && (score->has_fractions || OwnWordsOf(score->name()).empty())};
 }
 
 std::optional<std::string> ExpectedPositive(const Clues& clues, const FoundTruth& truth,
@@ -109,7 +138,7 @@ Finding<ScoreOwner> FindScoreOwner(const Clues& clues, const FoundTruth& truth,
   const std::optional<std::string> positive = ExpectedPositive(clues, truth, classes);
   if (positive && classes.size() < 2 && classes.FindLoosely(*positive) < 0) classes.Add(*positive);
   const int32_t expected = positive ? classes.FindLoosely(*positive) : -1;
-  const bool could_be_confidence = clues.are_probabilities() && score.lowest >= 0.5;
+  const bool could_be_confidence = clues.options.score_kind == ScoreKind::kProbability && score.lowest >= clues.even_score();
   const std::vector<double> scores = clues.sample.Numbers(score);
   const std::array<int32_t, 3> owners = {expected, expected == 0 ? 1 : 0, 1};
   const auto is_class = [&classes](int32_t owner) {
@@ -131,7 +160,7 @@ Finding<ScoreOwner> FindScoreOwner(const Clues& clues, const FoundTruth& truth,
   // with one class.
   for (const int32_t owner : owners) {
     if (!is_class(owner) || clues.options.score_kind == ScoreKind::kRaw) continue;
-    if (RisesWithPrediction(scores, answers.rows, owner, clues.are_probabilities() ? 0.5 : 0))
+    if (RisesWithPrediction(scores, answers.rows, owner, clues.even_score()))
       return {{classes.names()[owner]}, false};
   }
   return {{},

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "predictions/guess/label_rules.h"
 #include "predictions/guess/scores/lone_score.h"
+#include "predictions/guess/truth_checks.h"
 
 namespace neural::io {
 namespace {
@@ -36,9 +37,8 @@ struct LoneScore {
       roles.clauses.push_back(clues.Describe({prediction}) + " is the prediction");
     }
     if (score != nullptr) {
-      roles.scores = {score->ref};
+      SetScoreColumns({score}, roles);
       roles.score_count = 1;
-      roles.score_type = score->type;
     }
     return roles;
   }
@@ -48,22 +48,24 @@ Finding<Roles> AsPredictionsAlone(const LoneScore& lone) {
   Roles roles = lone.RolesOf(
       Layout::kNoScores,
       RulesForOpenClasses(lone.clues, lone.truth, lone.answers.classes, lone.answers.rules));
-  roles.clauses.emplace_back("there are no scores");
-  return {std::move(roles), false};
+  const Clues& clues = lone.clues;
+  const Columns inputs = clues.Free([&](const ColumnFacts& column) {
+    return column.hints.score && !column.in_unit_range() && !clues.options.no_scores;
+  });
+  roles.clauses.push_back(
+      inputs.empty() ? "there are no scores"
+                     : fmt::format("there are no scores, since {} leaves 0..1 and no flag says "
+                                   "what it is", clues.Describe({inputs.front()})));
+  return {std::move(roles), clues.options.no_scores};
 }
 
 // With two classes and a positive one, a confidence is turned into the score of that class.
 Finding<Roles> AsConfidence(const LoneScore& lone) {
   const Clues& clues = lone.clues;
-  const std::optional<PredictionSchema>& like = clues.options.like;
-  std::optional<std::string> positive =
+  const std::optional<std::string> positive =
       lone.class_count() == 2 && clues.options.score_kind != ScoreKind::kRaw
           ? clues.options.positive
           : std::nullopt;
-  if (like)
-    positive = like->layout == Layout::kOneScore
-                   ? std::optional(like->classes.at(like->scored_class))
-                   : std::nullopt;
   const Answers& answers = lone.answers;
   Roles roles =
       positive
@@ -87,7 +89,7 @@ Finding<Roles> AsClassScore(const LoneScore& lone, const std::string& owner) {
   const Clues& clues = lone.clues;
   const std::optional<std::string>& positive = clues.options.positive;
   const bool against_all = lone.class_count() > 2;
-  if (against_all && !clues.options.like &&
+  if (against_all &&
       !(positive && ClassTable({&owner, 1}).FindLoosely(*positive) == 0)) {
     clues.Stop(fmt::format("{} scores only {}, but the labels are {}", clues.Describe({lone.score}),
                            Quoted(owner), ListOfNames(lone.answers.classes.names())),
@@ -100,14 +102,6 @@ Finding<Roles> AsClassScore(const LoneScore& lone, const std::string& owner) {
                                       Quoted(roles.labels.classes[roles.labels.scored_class]),
                                       against_all ? ", against all others" : ""));
   return {std::move(roles), lone.has_seen_enough_classes() || !clues.given_classes.empty()};
-}
-
-bool SaysRightOrWrong(const Clues& clues, const ColumnFacts& column) {
-  const NameHints& hints = column.hints;
-  return hints.correct && !hints.truth && !hints.maybe_truth && column.holds_classes() &&
-         std::ranges::all_of(
-             clues.sample.Labels(column).classes.names(),
-             [](const std::string& label) { return ParseBoolean(label).has_value(); });
 }
 
 // Finds a column such as `correct`, which says whether each answer was right. It is used where
@@ -169,6 +163,15 @@ LoneScore WithoutPrediction(const LoneScore& lone) {
   return {lone.clues, lone.truth, lone.score, nullptr, {.classes = lone.truth.labels.classes}};
 }
 
+// The sigmoid of a logarithm is no probability that the model gave.
+void RefuseLogarithmsAsLogits(const Clues& clues, const ColumnFacts& score) {
+  if (clues.options.score_kind != ScoreKind::kLogit || score.highest > kProbabilitySlack ||
+      !score.hints.probability || NameKey(score.name()).find("log") == std::string::npos || score.hints.logit)
+    return;
+  clues.Stop(fmt::format("{} holds logarithms of probabilities, which are no logits", clues.Describe({&score})),
+             "Give --logprobs in place of --logits.");
+}
+
 // `named` is the class in the score's name, if any.
 Finding<Roles> ReadScoreAlone(const LoneScore& lone, const std::optional<std::string>& named) {
   if (lone.score == nullptr)
@@ -193,7 +196,7 @@ Finding<Roles> ReadBesidePrediction(const LoneScore& lone,
     clues.Stop(
         fmt::format("in {}, {}", clues.Describe({lone.prediction}), lone.answers.misfit),
         fmt::format(
-            "Spell them alike. Where one side numbers the classes, list them with --classes.{}{}",
+            "Spell them alike with --rename OLD=NEW. Where one side numbers the classes, list them with --classes.{}{}",
             could_be_confidence
                 ? ""
                 : " To measure the score alone, name it with --scores and leave out --prediction.",
@@ -212,32 +215,24 @@ Finding<Roles> ReadBesidePrediction(const LoneScore& lone,
       !owner.name ? AsConfidence(lone)
                   : AsClassScore(drops_prediction ? WithoutPrediction(lone) : lone, *owner.name);
   roles.value.rests_on_cut = owner.by_cut && !drops_prediction &&
-                             lone.score->lowest >= (clues.are_probabilities() ? 0.5 : 0);
+                             lone.score->lowest >= clues.even_score();
   roles.is_settled &= is_settled;
   return roles;
 }
 
-// Nothing is guessed of rows that are to be read as earlier ones were.
-Finding<Roles> ReadAsBefore(const LoneScore& lone, const PredictionSchema& like,
-                            const std::optional<std::string>& named) {
-  if (like.layout == Layout::kNoScores && lone.prediction != nullptr)
-    return AsPredictionsAlone(lone);
-  if (lone.score == nullptr)
-    lone.clues.Stop("no column holds the scores", "Name them with --scores.");
-  if (like.layout == Layout::kCorrectness)
-    return {AsCorrectness(WithoutPrediction(lone), FindCorrectness(lone, false).value)};
-  if (like.layout == Layout::kOneScore && !like.from_confidence) {
-    return AsClassScore(like.prediction_column ? lone : WithoutPrediction(lone),
-                        named.value_or(like.classes.at(like.scored_class)));
+// Beside a prediction, a column such as `correct` says whether that was right, so the score must be
+// the confidence in it.
+Roles AsJudgedPrediction(const LoneScore& lone, bool score_names_class) {
+  const Clues& clues = lone.clues;
+  const ColumnFacts& correct = *lone.truth.columns.front();
+  if (lone.score != nullptr && !lone.score->hints.confidence) {
+    const FoundTruth none{.labels = {.rows = std::vector<int32_t>(clues.sample.rows(), -1)}};
+    const Answers answers = JoinAnswers(clues, none, clues.sample.Labels(*lone.prediction)).value;
+    if (score_names_class || (lone.score->lowest < clues.even_score() &&
+                              FindScoreOwner(clues, none, *lone.score, answers).value.name))
+      FailNoTrueClass(clues, correct);
   }
-  if (like.layout == Layout::kScorePerClass) {
-    lone.clues.Stop(fmt::format("{} is the only score, where one is expected for each of {}",
-                                lone.clues.Describe({lone.score}), ListOfNames(like.classes)),
-                    "Give the predictions of the same model, or name its scores with --scores.");
-  }
-  if (lone.prediction == nullptr && lone.form != ScoreForm::kTopEntry)
-    lone.clues.Stop("no column holds the prediction", "Name it with --prediction.");
-  return AsConfidence(lone);
+  return AsCorrectness(WithoutPrediction(lone), &correct);
 }
 
 }  // namespace
@@ -254,12 +249,10 @@ Finding<Roles> FindLoneScoreRoles(Clues clues, const FoundTruth& truth, const Cl
                  .form = found.form};
   if (!found.columns.empty()) lone.score = found.columns.front();
   if (found.form == ScoreForm::kTopEntry) {
-    const LabelColumn keys{.classes = ClassTable(found.classes),
-                           .has_words = std::ranges::any_of(found.classes, IsWord)};
-    lone.answers = Adopt(JoinAnswers(clues, truth, keys), is_settled);
+    lone.answers = Adopt(JoinAnswers(clues, truth, KeysAsPredictions(clues, found.classes)), is_settled);
     if (!lone.answers.misfit.empty())
       clues.Stop(lone.answers.misfit,
-                 "Spell them alike. Where one side numbers the classes, list them with --classes.");
+                 "Spell them alike with --rename OLD=NEW. Where one side numbers the classes, list them with --classes.");
     return settle(AsConfidence(lone));
   }
   const std::optional<std::string> named =
@@ -274,12 +267,14 @@ Finding<Roles> FindLoneScoreRoles(Clues clues, const FoundTruth& truth, const Cl
   if (lone.score == nullptr)
     lone.score = Adopt(FindLoneScore(clues, truth, lone.prediction), is_settled);
   clues.Take({lone.score});
+  if (lone.score != nullptr) RefuseLogarithmsAsLogits(clues, *lone.score);
   if (lone.prediction != nullptr) {
     lone.answers =
         Adopt(JoinAnswers(clues, truth, clues.sample.Labels(*lone.prediction, truth.ignored)),
               is_settled);
   }
-  if (clues.options.like) return {ReadAsBefore(lone, *clues.options.like, named).value};
+  if (lone.prediction != nullptr && JudgesThePrediction(clues, truth))
+    return {AsJudgedPrediction(lone, named.has_value()), false};
   if (lone.prediction != nullptr) return settle(ReadBesidePrediction(lone, named));
   if (const ColumnFacts* correct = Adopt(FindCorrectness(lone, named.has_value()), is_settled))
     return settle({AsCorrectness(lone, correct)});

@@ -109,14 +109,11 @@ TagScores ByGivenClasses(const Clues& clues, TagScores scores) {
     return Members(scores, pattern->members);
   }
   scores = ByOwnNames(clues, std::move(scores));
-  const bool names_other_tags =
-      clues.options.like && clues.scores.empty() && AreAllWords(scores.tags);
-  if (scores.tags.size() == given.size() && !names_other_tags)
+  if (scores.tags.size() == given.size())
     return ByPosition(std::move(scores), given.names());
   clues.Stop(fmt::format("the scores are of the tags {}, where {} are expected",
                          ListOfNames(scores.tags), ListOfNames(given.names())),
-             clues.options.like ? "Give the predictions of the same model."
-                                : "--classes needs a tag for each score.");
+             "--classes needs a tag for each score.");
 }
 
 // Nothing where the column's tags have nothing to do with the scores.

@@ -1,0 +1,37 @@
+#include "predictions/settled_options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "neural/core/error.h"
+
+namespace neural::io {
+
+InputOptions Settled(InputOptions options) {
+  if (options.logprobs && options.score_kind != ScoreKind::kProbability) {
+    throw Error("Scores are of one kind: give --logprobs, --logits or --raw, but only one.");
+  }
+  if (options.no_scores && !options.scores.empty()) {
+    throw Error("--no-scores leaves out the scores that --scores names.", "Give only one of them.");
+  }
+  auto& renames = options.renames;
+  for (const auto& rename : renames) {
+    const auto contradicts = [&](const auto& other) {
+      return other.first == rename.first && other.second != rename.second;
+    };
+    if (std::ranges::any_of(renames, contradicts))
+      throw Error(fmt::format("--rename gives {} two new names.", Quoted(rename.first)), "Give it one.");
+  }
+  if (const std::optional<PredictionSchema>& like = options.like) {
+    options.logprobs = options.logprobs || like->logprobs;
+    for (const auto& rename : like->renames) {
+      const auto is_same = [&](const auto& other) { return other.first == rename.first; };
+      if (std::ranges::none_of(renames, is_same)) renames.push_back(rename);
+    }
+  }
+  return options;
+}
+
+}  // namespace neural::io
