@@ -15,6 +15,7 @@
 #include "read/table/undecided.h"
 #include "predictions/find_roles.h"
 #include "predictions/settled_options.h"
+#include "core/owners.h"
 
 namespace neural::io {
 namespace {
@@ -149,6 +150,9 @@ void PredictionStream::Hold(std::span<Chunk> chunks) {
     for (const Column& column : chunks.front().table.columns) names.push_back(column.name);
     options_ = Settled(revise(names));
   }
+  // `train --other` writes rows whose label has no score, and this column.
+  if (std::ranges::count(chunks.front().table.columns, kOtherColumn, &Column::name) > 0)
+    options_.open_set = true;
   for (Chunk& chunk : chunks) {
     held_rows_ += chunk.rows();
     held_values_ += ValuesIn(chunk);

@@ -36,6 +36,15 @@ bool MarksUnusualRows(const Sample& sample, const ColumnFacts& column) {
          });
 }
 
+// `train` writes label,p_cat,p_dog,unusual and then columns of the user's, whatever they are called.
+bool WasWrittenByTrain(const Sample& sample, const ColumnFacts& unusual) {
+  const std::span<const ColumnFacts> before(sample.columns().data(), &unusual);
+  return before.size() > 2 && before.front().name() == "label" &&
+         std::ranges::all_of(before.subspan(1), [](const ColumnFacts& column) {
+           return column.name().starts_with("p_");
+         });
+}
+
 }  // namespace
 
 Clues::Clues(const Sample& rows, const InputOptions& flags)
@@ -44,14 +53,18 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
       given_classes(GivenClasses(rows, flags)),
       has_names(rows.first().table.has_names) {
   bool all_numbered = true;
+  bool are_carried_along = false;
   for (const ColumnFacts& column : sample.columns()) {
     // A column with no name is an index.
     if (column.name().empty()) continue;
     if (column.name().starts_with(kGroupMark) || column.name().starts_with(kTimeMark)) continue;
+    if (column.name() == kOtherColumn || column.name() == kSeenColumn) continue;
     if (MarksUnusualRows(sample, column)) {
       unusual = &column;
+      are_carried_along = WasWrittenByTrain(sample, column);
       continue;
     }
+    if (are_carried_along && !column.ref.in_label_file()) continue;
     free_.push_back(&column);
     if (!column.ref.in_label_file()) all_numbered &= std::ranges::all_of(column.name(), IsDigit);
   }
