@@ -35,6 +35,7 @@ SCRIPTS = (
     "eval_command",
     "comparing",
     "apply_command",
+    "replies",
     "audit_command",
     "billion",
     "dask_decisions",

@@ -51,6 +51,7 @@ class Evaluation(Document):
     micro = Key[dict[str, Any] | None]()
     subset_accuracy = Key[float | None]()
     hamming_loss = Key[float | None]()
+    replies = Key[dict[str, Any] | None]()
     mistakes = Key[list[dict[str, Any]] | None]()
     warnings = Key[list[str]]()
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._tables import Table, columns_of, is_table, table_of
 
 # The engine knows this name, and does not store it in a policy.
 _UNNAMED_SCORES = "scores="
+_RECORDS = "output"
 
 
 def paths_of(value: Any) -> list[str] | None:
@@ -41,6 +43,8 @@ class Source:
     others: dict[str, Any] = field(default_factory=dict)  # Further columns, by their keywords.
 
     def __post_init__(self) -> None:
+        if _holds_records(self.labels) and not self.holds_values():
+            self.labels = {_RECORDS: _as_objects(self.labels)}
         if self.holds_values():
             if self.label is not None or self.labels_file is not None:
                 raise TypeError("label= and labels_file= go with a table or a path, not arrays.")
@@ -87,6 +91,7 @@ class Source:
         if (
             any(column is not None for column in beside)
             or is_table(self.scores)
+            or _holds_records(self.scores)
             or settings.is_on("multilabel")
         ):
             return self._as_table(settings.is_on("multilabel"))._rows_by_name(settings, name)
@@ -130,6 +135,9 @@ class Source:
             [] if self.scores is None else [(_UNNAMED_SCORES, self.scores)]
         )
         table = dict(scores)
+        if _holds_records(self.scores) and not multilabel:
+            # The engine tells replies from scores by class.
+            scores, table = [], {_RECORDS: _as_objects(self.scores)}
         if len(table) < len(scores):
             raise Error("Two columns of scores have the same name.")
         names: dict[str, Any] = {}
@@ -139,6 +147,12 @@ class Source:
             del roles["label"]
         elif multilabel and self.labels is not None:
             roles["label"] = _tag_cells(self.labels)
+        if multilabel and (tags := columns_of(self.prediction)):
+            table |= {f"predicted_{tag}": column for tag, column in tags}
+            names["prediction"] = ",".join(f"predicted_{tag}" for tag, _ in tags)
+            del roles["prediction"]
+        elif multilabel and self.prediction is not None:
+            roles["prediction"] = _tag_cells(self.prediction)
         for keyword, column in roles.items():
             if column is not None:
                 names[keyword] = keyword if keyword not in table else f"{keyword} argument"
@@ -148,6 +162,20 @@ class Source:
                 table[name] = column
         by, ids = self.name_of("by"), self.name_of("id")
         return Source(table, [name for name, _ in scores] or None, by=by, id=ids, **names)
+
+
+def _holds_records(column: Any) -> bool:
+    """Whether it has dicts or a client's objects, as replies are. Failures may be anything."""
+    if isinstance(column, list | tuple):
+        if not column or isinstance(column[0], int | float | list | tuple | np.ndarray):
+            return False
+    elif getattr(column, "ndim", 0) != 1 or str(getattr(column, "dtype", "")) != "object":
+        return False
+    return any(isinstance(cell, dict) or hasattr(cell, "model_dump") for cell in islice(column, 100))
+
+
+def _as_objects(column: Any) -> Any:
+    return np.fromiter(column, object, len(column))
 
 
 def _tag_cells(labels: Any) -> Any:

@@ -143,7 +143,14 @@ def _categorize_cells(name: str, array: Array) -> Categories:
     return categorize(name, np.fromiter(map(_plain_cell, array), object, len(array)))
 
 
+def _plain_part(part: Any) -> object:
+    """What JSON can hold of an array, or of a client's object for a language model's reply."""
+    if hasattr(part, "model_dump"):
+        return part.model_dump(mode="json")
+    return getattr(part, "tolist", part.__str__)()
+
+
 def _plain_cell(cell: object) -> object:
-    if isinstance(cell, dict | list | tuple | np.ndarray):
-        return json.dumps(cell, default=lambda part: getattr(part, "tolist", part.__str__)())
+    if isinstance(cell, dict | list | tuple | np.ndarray) or hasattr(cell, "model_dump"):
+        return json.dumps(cell, default=_plain_part)
     return None if is_missing(cell) else name_of(cell)

@@ -8,9 +8,9 @@
 #include "compare/compared_parts.h"
 #include "core/row_unit.h"
 #include "core/text.h"
-#include "measure/tags/one_tag.h"
 #include "measure/tags/tag_judge.h"
 #include "neural/core/error.h"
+#include "core/softmax.h"
 
 namespace neural::metrics {
 namespace {
@@ -39,22 +39,42 @@ std::vector<size_t> MatchTags(const PredictionBatch& a, const PredictionBatch& b
   return places;
 }
 
+// One tag of all rows. In place of a score, each has the model's answer, 0 or 1.
+RowVerdicts JudgeOneTag(const PredictionBatch& batch, size_t tag) {
+  const size_t tags = batch.schema->classes.size();
+  const bool has_logits = batch.schema->score_kind == ScoreKind::kLogit;
+  RowVerdicts verdicts{.ranks = std::vector<double>(batch.rows())};
+  if (batch.scores.columns > 0) batch.scores.Column(tag).CopyRows(0, batch.rows(), verdicts.ranks);
+  for (size_t row = 0; row < batch.rows(); ++row) {
+    const double score = has_logits ? Sigmoid(verdicts.ranks[row]) : verdicts.ranks[row];
+    const bool answer = batch.predicted_tags.empty() ? score >= kTagCut : batch.predicted_tags[row * tags + tag] != 0;
+    verdicts.scores.push_back(answer ? 1 : 0);
+    verdicts.positive.push_back(batch.tags[row * tags + tag]);
+  }
+  return verdicts;
+}
+
 // What the tests of the whole need of each tag.
 class TagSums {
  public:
   explicit TagSums(size_t rows)
-      : areas_(rows), wrong_{std::vector<int32_t>(rows), std::vector<int32_t>(rows)} {}
+      : areas_(rows), known_(rows), wrong_{std::vector<int32_t>(rows), std::vector<int32_t>(rows)} {}
 
   // `share` is the tag's part in the mean of the areas; 0 where it has none.
-  void Add(const PairedRows& tag, double share) {
+  // `tag` has just the rows `known`.
+  void Add(const PairedRows& tag, std::span<const size_t> known, double share) {
+    std::vector<Influence> areas(known.size());
     for (size_t model = 0; model < 2; ++model) {
       const RowVerdicts& own = tag.models[model];
-      for (size_t row = 0; row < own.scores.size(); ++row) {
-        wrong_[model][row] += static_cast<int>(own.scores[row] >= kTagCut) ^ own.positive[row];
-      }
-      if (share > 0)
-        AddInfluences(RankRows(own.ranks, own.positive), model == 0 ? share : -share, areas_);
+      for (size_t i = 0; i < known.size(); ++i)
+        wrong_[model][known[i]] += static_cast<int>(own.scores[i] >= kTagCut) ^ own.positive[i];
+      if (share > 0) AddInfluences(RankRows(own.ranks, own.positive), model == 0 ? share : -share, areas);
     }
+    for (size_t i = 0; i < known.size(); ++i) {
+      ++known_[known[i]];
+      for (size_t area = 0; area < 2; ++area) areas_[known[i]][area] += areas[i][area];
+    }
+    pairs_ += static_cast<double>(known.size());
   }
 
   void TestWhole(const std::vector<Groups>& keys, Comparison& comparison) const {
@@ -64,13 +84,11 @@ class TagSums {
                                    a.macro.roc_auc - b.macro.roc_auc,
                                    a.multilabel->hamming_loss - b.multilabel->hamming_loss};
     // The third place, which no tag's area needs, holds the Hamming loss. The influence of a row on
-    // a mean is its distance from that mean, over the count of rows.
+    // it is how far its own pairs lie from that mean, over the count of all pairs.
     std::vector<Influence> rows = areas_;
     for (size_t row = 0; row < rows.size(); ++row) {
-      rows[row][2] =
-          (Ratio<double>(wrong_[0][row] - wrong_[1][row], a.classes.size()) - differences[2]) /
-          static_cast<double>(rows.size());
-    }
+      rows[row][2] = (wrong_[0][row] - wrong_[1][row] - known_[row] * differences[2]) / pairs_;
+}
     std::vector<Difference>& whole = comparison.differences;
     const AreaTests tests = TestByInfluence(differences, rows);
     RecordTest("macro.average_precision", PairedTest::kInfluence, tests.average_precision, whole);
@@ -97,6 +115,8 @@ class TagSums {
 
  private:
   std::vector<Influence> areas_;
+  std::vector<int32_t> known_;  // A row's tags whose truth is known.
+  double pairs_ = 0;
   std::array<std::vector<int32_t>, 2> wrong_;  // For each model, a row's wrong tags.
 };
 
@@ -144,14 +164,17 @@ void CompareTags(const PredictionBatch& a, const PredictionBatch& b,
   const double share = Ratio<double>(1, std::ranges::count_if(of_a.per_class, has_areas));
   TagSums sums(a.rows());
   for (size_t tag = 0; tag < places.size(); ++tag) {
-    const PairedRows rows = {
-        {JudgeRows(OneTag(a, tag).batch(), {}), JudgeRows(OneTag(b, places[tag]).batch(), {})},
-        {of_a.score_type, of_b.score_type},
-        true,
-        groups};
+    PairedRows rows = {{JudgeOneTag(a, tag), JudgeOneTag(b, places[tag])},
+                       {ScoreType::kFloat64, ScoreType::kFloat64}, true, groups};
+    std::vector<size_t> known;
+    for (size_t row = 0; row < a.rows(); ++row) {
+      if (rows.models[0].positive[row] != kUnknownTag) known.push_back(row);
+    }
+    if (known.empty()) continue;
+    if (known.size() < a.rows()) rows = rows.Subset(known);
     TestTag(rows, comparison.per_class[tag], pool);
-    sums.Add(rows, has_areas(of_a.per_class[tag]) ? share : 0);
-  }
+    sums.Add(rows, known, has_areas(of_a.per_class[tag]) ? share : 0);
+}
   sums.TestWhole(groups, comparison);
   PairedRows rows = sums.WholeRows();
   rows.groups = groups;

@@ -11,6 +11,8 @@
 #include "predictions/guess/tags/tag_roles.h"
 #include "predictions/guess/truth_checks.h"
 #include "predictions/stored_roles.h"
+#include "predictions/guess/tags/tag_columns.h"
+#include "predictions/reply_roles.h"
 
 namespace neural::io {
 namespace {
@@ -55,7 +57,7 @@ void AddFlaggedRoles(const Clues& clues, Roles& roles) {
 
 Finding<Roles> GuessRoles(Clues clues) {
   const InputOptions& options = clues.options;
-  RefuseRowsWithTags(clues, clues.sample.chunks());
+  RefuseRowsWithTags(clues);
   bool is_settled = true;
   const FoundTruth truth = Adopt(FindTruth(clues), is_settled);
   clues.Take(truth.columns);
@@ -83,13 +85,16 @@ Finding<Roles> GuessRoles(Clues clues) {
 }  // namespace
 
 Finding<Roles> FindRoles(std::span<const Chunk> chunks, const InputOptions& options) {
-  const Sample sample(chunks, options);
+  Sample sample(chunks, options);
+  if (options.multilabel) HintByWordsAroundTags(sample);
   const Clues clues(sample, options);
   Finding<Roles> roles;
-  if (options.like) {
+  if (AreReplies(clues)) {
+    roles = FindReplyRoles(clues);
+  } else if (options.like) {
     roles = BindStoredRoles(clues, *options.like);
   } else if (options.multilabel) {
-    roles = {FindTagRoles(clues, chunks)};
+    roles = FindTagRoles(clues);
   } else {
     roles = GuessRoles(clues);
   }

@@ -104,7 +104,12 @@ std::pair<Predictions, Predictions> ReadPairedPredictions(const std::string& pat
 }
 
 void PairPredictions(Predictions& a, Predictions& b, const InputOptions& options) {
-  if (options.id) return MatchById(a, b, options.skip_invalid);
+  // The replies of a batch job have ids of their own.
+  if (options.id || (a.ids && b.ids)) {
+    if (!options.id) a.kept.resize(options.keep.size());
+    if (!options.id) b.kept.resize(options.keep.size());
+    return MatchById(a, b, options.skip_invalid);
+  }
   const auto keys_of = [&options](const Predictions& rows) {
     return std::span(rows.kept).subspan(options.keep.size());
   };

@@ -37,6 +37,8 @@ NamedColumns ColumnsNamedBy(const InputOptions& options) {
   NamedColumns named{.all = options.scores, .texts = options.keep, .is_text = options.keep_if};
   if (options.id) named.texts.push_back(*options.id);
   named.all.insert(named.all.end(), named.texts.begin(), named.texts.end());
+  // Where Arrow holds a reply as a struct, only its text has all of it.
+  if (ReplyOptionsOf(options)) named.texts.insert(named.texts.end(), {"reply", "response", "completion"});
   for (const auto& name : {options.label, options.prediction, options.weight}) {
     if (name) named.all.push_back(*name);
   }
@@ -99,15 +101,37 @@ PredictionStream::PredictionStream(InputOptions options, ThreadPool& pool, Progr
       marks_(options_.decimal),
       next_try_(kValuesForFirstTry) {
   if (options_.truth == Truth::kUnused) options_.labels_file.reset();
+  if (const std::optional<ReplyOptions> replies = ReplyOptionsOf(options_)) {
+    std::optional<std::string> named = options_.prediction;
+    if (!named && options_.like) named = options_.like->prediction_column;
+    replies_.emplace(*replies, options_.answer ? named : std::nullopt);
+  }
   if (!options_.labels_file) return;
-  const bool is_optional = options_.truth == Truth::kOptional;
-  const std::vector<std::string> paths = {*options_.labels_file};
-  chunks_.AddLabels(std::make_unique<TableFiles>(paths, source_options(), memory(), is_optional),
-                    NameOfInput(paths), options_, is_optional);
+  labels_ = std::make_unique<TableFiles>(std::vector{*options_.labels_file}, SourceOptionsOf(options_, progress_),
+                                         memory(), options_.truth == Truth::kOptional);
+}
+
+void PredictionStream::AttachLabels() {
+  if (!labels_) return;
+  chunks_.AddLabels(std::move(labels_), NameOfInput({*options_.labels_file}), options_,
+                    options_.truth == Truth::kOptional);
 }
 
 SourceOptions PredictionStream::source_options() const {
-  return SourceOptionsOf(options_, progress_);
+  SourceOptions options = SourceOptionsOf(options_, progress_);
+  options.replies = ReplyOptionsOf(options_);
+  return options;
+}
+
+void PredictionStream::LayOutReplies(std::span<Table> tables) {
+  if (!builder_) replies_->Search(tables);
+  replies_->LayOut(tables, pool_);
+  if (builder_ || !held_.empty() || options_.id) return;
+  // A batch job answers in any order.
+  has_batch_ids_ = std::ranges::any_of(tables, [](const Table& table) {
+    return !ReplyColumnsOf(table).empty() && std::ranges::count(table.columns, kBatchIdColumn, &Column::name) > 0;
+  });
+  if (has_batch_ids_) options_.id = kBatchIdColumn;
 }
 
 // A column that is new may be the score of a class that earlier rows lacked.
@@ -136,6 +160,8 @@ void PredictionStream::Read(TableSource& source, std::string_view name) try {
 }
 
 void PredictionStream::Add(std::span<Table> tables) {
+  if (replies_) LayOutReplies(tables);
+  AttachLabels();
   chunks_.Add(tables, pool_, [this](std::span<Chunk> chunks) {
     if (chunks.front().rows() == 0) return;
     if (!builder_) return Hold(chunks);
@@ -149,6 +175,7 @@ void PredictionStream::Hold(std::span<Chunk> chunks) {
     std::vector<std::string> names;
     for (const Column& column : chunks.front().table.columns) names.push_back(column.name);
     options_ = Settled(revise(names));
+    if (has_batch_ids_) options_.id = kBatchIdColumn;
   }
   // `train --other` writes rows whose label has no score, and this column.
   if (std::ranges::count(chunks.front().table.columns, kOtherColumn, &Column::name) > 0)
@@ -233,6 +260,7 @@ void PredictionStream::Finish(std::string_view name) {
   const bool has_rows = builder_ || !held_.empty();
   if (!has_rows && options_.truth == Truth::kRequired)
     throw Error(fmt::format("{} has no rows.", name));
+  AttachLabels();
   const int64_t left_out = chunks_.Finish(pool_);
   if (!has_rows) return;
   if (!builder_) Begin(FindRolesOfHeldRows().value);

@@ -5,12 +5,14 @@
 #include <span>
 #include <string_view>
 #include <vector>
+#include <memory>
 
 #include "read/files/chunk_maker.h"
 #include "predictions/bind/batch_builder.h"
 #include "read/table/decimal_marks.h"
 #include "neural/io/prediction_reader.h"
 #include "predictions/guess/finding.h"
+#include "read/json/replies_in_cells.h"
 
 namespace neural::io {
 
@@ -45,6 +47,8 @@ class PredictionStream {
 
  private:
   bool IsWanted(std::string_view name) const;
+  void LayOutReplies(std::span<Table> tables);
+  void AttachLabels();
   void Hold(std::span<Chunk> chunks);
   Finding<Roles> FindRolesOfHeldRows() const;
   void Begin(Roles roles);
@@ -59,6 +63,9 @@ class PredictionStream {
   ColumnChoice choice_;
   DecimalMarks marks_;
   bool keeps_key_columns_ = false;
+  std::optional<RepliesInCells> replies_;
+  bool has_batch_ids_ = false;
+  std::unique_ptr<TableSource> labels_;  // Until the first rows tell how they are matched.
 
   std::vector<Chunk> held_;
   size_t held_rows_ = 0;

@@ -26,12 +26,26 @@ InputOptions Settled(InputOptions options) {
   }
   if (const std::optional<PredictionSchema>& like = options.like) {
     options.logprobs = options.logprobs || like->logprobs;
+    if (const std::optional<ReplyRule>& rule = like->replies) {
+      if ((options.answer && options.answer != rule->answer_key) || !options.scores.empty()) {
+        throw Error("The policy holds only for replies that are read as its own were.", "Leave out --answer and --scores.");
+      }
+      options.answer = rule->answer_key;
+    }
     for (const auto& rename : like->renames) {
       const auto is_same = [&](const auto& other) { return other.first == rename.first; };
       if (std::ranges::none_of(renames, is_same)) renames.push_back(rename);
     }
   }
   return options;
+}
+
+std::optional<ReplyOptions> ReplyOptionsOf(const InputOptions& options) {
+  const std::string path = options.prediction.value_or("");
+  const bool names_a_part = path.ends_with(".content") || path.ends_with(".text");
+  const bool reads_replies =
+      options.like ? options.like->replies.has_value() : options.scores.empty() && !names_a_part;
+  return reads_replies ? std::optional(ReplyOptions{options.answer}) : std::nullopt;
 }
 
 }  // namespace neural::io

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import struct
 import zipfile
 from pathlib import Path
@@ -20,6 +21,8 @@ TABLES = [
     "correct,confidence\nyes,0.9\nno,NA\n",
     "label,prediction\n'=a,b\nb,b\n",
     "1,0.8\n0,0.3",
+    "true_tags,predicted_tags\n\"['a', 'b']\",a|c\n[],b\n",
+    "y_a,y_b,pred_a,pred_b,p_a,p_b\n1,,1,0,0.3,0.6\n0,1,0,1,0.2,0.7\n",
     "y_cat,y_dog,p_cat,p_dog\n1,1,0.9,0.6\n0,1,0.25,0.75\n",
     'tags,p_cat,p_dog\n"cat, dog",0.9,0.6\n[],0.25,0.1\n',
     "at;day;price;y\n2024-05-03T10:15Z;13/5/24;$1,200.5;a\n3 May 2024 9:05 pm;1/6/24;(3);b\n",
@@ -37,6 +40,29 @@ def as_people_save(texts: list[str]) -> list[bytes]:
     plain = [text.encode() for text in texts]
     encoded = [texts[2].encode(name) for name in ("utf-8-sig", "utf-16", "latin-1")]
     return [*plain, *encoded, gzip.compress(plain[0], mtime=0)]
+
+
+def replies() -> list[bytes]:
+    """Each with a length that makes the harness give --answer, and with one that does not."""
+    records = []
+    for text in ("card", '<think>so</think>{"kind": "card_lost", "confidence": 0.9, "or": [1]}'):
+        parts = (text[:2], text[2:], "<|end|>")
+        tokens = [{"token": part, "logprob": -0.1, "bytes": list(part.encode())} for part in parts]
+        message = {"content": text}
+        chat = {"model": "m", "choices": [{"message": message, "logprobs": {"content": tokens}}]}
+        plain = {"tokens": parts, "token_logprobs": [-0.1] * 3}
+        part = {"type": "output_text", "text": text, "logprobs": tokens}
+        records += [
+            chat,
+            {"reply": json.dumps(chat)},
+            {"custom_id": "1", "response": {"status_code": 200, "body": chat}, "error": None},
+            {"choices": [{"text": text, "finish_reason": "length", "logprobs": plain}]},
+            {"status": "completed", "output": [{"type": "message", "content": [part]}]},
+            {"content": text, "stop_type": "eos", "completion_probabilities": tokens},
+            {"model": "m", "done": True, "message": message, "logprobs": tokens},
+        ]
+    lines = [json.dumps(record | {"label": "card"}) + '\n{"label": "card_lost"}' for record in records]
+    return [(line + end).encode() for line in lines for end in ("", "\n")]
 
 
 def arrays() -> list[bytes]:
@@ -129,6 +155,7 @@ def seeds() -> dict[str, list[bytes]]:
         "arrays": arrays(),
         "predictions": as_people_save(TABLES) + arrays()[-3:-1],
         "predictions-json": as_people_save(JSON),
+        "replies": replies(),
         "training_rows": as_people_save(TABLES) + arrays()[-3:-1],
         "idx": idx_pairs(),
         "model": fixtures("*model*.safetensors"),

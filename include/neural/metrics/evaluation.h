@@ -85,11 +85,20 @@ struct Mistake {
   std::string unit;  // What `line` counts: "line", "row" or "record".
 };
 
-// What only rows with any number of tags have. A tag is predicted from a probability of 0.5.
+// What only rows with any number of tags have. A tag is predicted from a probability of 0.5, unless the rows have predicted tags.
 struct MultilabelFigures {
   ClassFigures micro;                   // Of all pairs of a row and a tag together.
   double subset_accuracy = kUndefined;  // The share of rows with every tag right.
   double hamming_loss = kUndefined;     // The share of those pairs that are wrong.
+  bool has_predicted_tags = false;
+};
+
+// The replies of a language model that gave no usable answer. Each counts as a wrong answer.
+struct FailureCounts {
+  int64_t failed = 0;
+  int64_t refused = 0;
+  int64_t cut_off = 0;
+  int64_t off_list = 0;
 };
 
 class CurveTally;
@@ -98,6 +107,7 @@ class CurveTally;
 struct Evaluation {
   int64_t rows = 0;
   int64_t skipped_rows = 0;
+  FailureCounts failures;
   std::vector<std::string> classes;
   ScoreKind score_kind = ScoreKind::kProbability;
   ScoreType score_type = ScoreType::kFloat64;

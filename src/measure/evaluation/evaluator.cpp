@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 #include <variant>
+#include <array>
 
 #include "measure/rows/batch_checks.h"
 #include "measure/rows/output_watch.h"
@@ -58,11 +59,13 @@ void TransferForm(Archive& archive, Form& form) {
   archive(form.scored_classes, form.scored_class, form.classes_are_ordered, form.has_scores,
           form.has_answers, form.has_weights, form.has_slices);
   if (archive.version() >= 2) archive(form.multilabel, form.slice_columns);
-  Archive::Require(!form.multilabel ||
-                   (form.layout == Layout::kScorePerClass && !form.scored_classes.empty()));
+  if (archive.version() >= 3) archive(form.has_predicted_tags);
+  const bool knows_tags = form.has_scores ? form.layout == Layout::kScorePerClass
+                                          : form.layout == Layout::kNoScores && form.has_predicted_tags;
+  Archive::Require(!form.multilabel || (knows_tags && !form.scored_classes.empty()));
   Archive::Require(form.scored_class == 0 || form.scored_class == 1);
   Archive::Require(form.layout != Layout::kOneScore || form.scored_classes.size() == 2);
-  Archive::Require(form.has_scores || form.scored_classes.empty());
+  Archive::Require(form.has_scores || form.multilabel || form.scored_classes.empty());
 }
 
 }  // namespace
@@ -70,6 +73,7 @@ void TransferForm(Archive& archive, Form& form) {
 struct Evaluator::State {
   EvaluationOptions options;
   int64_t skipped_rows = 0;
+  std::array<int64_t, static_cast<size_t>(Failure::kOffList) + 1> failures{};
   std::optional<std::variant<Tallies, TagTallies>> tallies;  // From the first row on.
   OutputWatch output;
 
@@ -92,7 +96,9 @@ struct Evaluator::State {
     TransferForm(archive, stored);
     if (archive.reading()) Begin(stored);
     std::visit([&](auto& own) { own.Transfer(archive); }, *tallies);
-    if (archive.version() >= 3) output.Transfer(archive);
+    if (archive.version() < 3) return;
+    output.Transfer(archive);
+    archive.Bytes(std::span<int64_t>(failures));
   }
 };
 
@@ -127,6 +133,7 @@ void Evaluator::Add(const PredictionBatch& batch, ThreadPool& pool) {
     state_->form().RequireSame(form);
     std::visit([&](auto& own) { own.Add(batch, pool); }, *state_->tallies);
     state_->output.Add(batch, pool);
+    for (const Failure failure : batch.failures) ++state_->failures.at(static_cast<size_t>(failure));
   }
   state_->skipped_rows += batch.skipped_rows;
 }
@@ -147,6 +154,7 @@ void Evaluator::Merge(const Evaluator& other) {
   }
   state_->output.Merge(more.output);
   state_->skipped_rows += more.skipped_rows;
+  for (size_t i = 0; i < more.failures.size(); ++i) state_->failures[i] += more.failures[i];
 }
 
 Evaluation Evaluator::Compute(ThreadPool& pool) const& { return Evaluator(*this).Compute(pool); }
@@ -158,6 +166,8 @@ Evaluation Evaluator::Compute(ThreadPool& pool) && {
   }
   Evaluation evaluation;
   evaluation.skipped_rows = state_->skipped_rows;
+  const auto count = [this](Failure failure) { return state_->failures[static_cast<size_t>(failure)]; };
+  evaluation.failures = {count(Failure::kFailed), count(Failure::kRefused), count(Failure::kCutOff), count(Failure::kOffList)};
   evaluation.bounded = options().bounded;
   evaluation.output = state_->output.Describe(state_->form());
   std::visit([&](auto& own) { std::move(own).Describe(pool, evaluation); }, *state_->tallies);

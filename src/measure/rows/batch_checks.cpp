@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <numeric>
 #include <vector>
 
 #include "core/score_checks.h"
@@ -16,12 +14,17 @@ namespace {
 
 void CheckTags(const PredictionBatch& batch) {
   const size_t tags = batch.schema->classes.size();
-  const bool has_all_scores =
-      batch.schema->layout == Layout::kScorePerClass && batch.scores.columns == tags;
-  if (!has_all_scores || batch.tags.size() != batch.rows() * tags ||
-      std::reduce(batch.tags.begin(), batch.tags.end(), uint8_t{0}, std::bit_or()) > 1) {
+  const auto holds_each_tag = [&](std::span<const uint8_t> cells, uint8_t highest) {
+    uint8_t most = 0;
+    for (const uint8_t cell : cells) most = std::max(most, cell);
+    return cells.size() == batch.rows() * tags && most <= highest;
+  };
+  const Layout layout = batch.schema->layout;
+  const bool has_all_scores = layout == Layout::kScorePerClass && batch.scores.columns == tags;
+  if (!(has_all_scores || layout == Layout::kNoScores) || !holds_each_tag(batch.tags, kUnknownTag))
     throw Error("Multilabel rows need a score, and a truth of 0 or 1, for each tag.");
-  }
+  if ((!has_all_scores || !batch.predicted_tags.empty()) && !holds_each_tag(batch.predicted_tags, 1))
+    throw Error("Predicted tags need a 0 or 1 for each tag of each row.");
 }
 
 void CheckIndices(std::string_view what, std::span<const int32_t> indices, size_t rows,
@@ -61,7 +64,7 @@ void CheckBatch(const PredictionBatch& batch, ThreadPool& pool) {
   if (batch.scores.columns > 0) CheckLength("rows of scores", batch.scores.rows, rows);
   const size_t classes = schema.layout == Layout::kCorrectness ? 2 : schema.classes.size();
   CheckIndices("label", batch.labels, rows, classes);
-  if (schema.layout == Layout::kConfidence || schema.layout == Layout::kNoScores ||
+  if (schema.layout == Layout::kConfidence || (schema.layout == Layout::kNoScores && !schema.multilabel) ||
       !batch.predictions.empty()) {
     CheckIndices("prediction", batch.predictions, rows, classes);
   }

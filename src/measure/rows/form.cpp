@@ -72,7 +72,11 @@ Form Form::Of(const PredictionBatch& batch) {
   form.has_weights = !batch.weights.empty();
   form.has_slices = !batch.slices.empty();
   form.multilabel = schema.multilabel;
-  if (schema.multilabel) form.has_answers = schema.score_kind != ScoreKind::kRaw;
+  if (schema.multilabel) {
+    form.scored_classes = schema.classes;
+    form.has_predicted_tags = !batch.predicted_tags.empty();
+    form.has_answers = form.has_predicted_tags || schema.score_kind != ScoreKind::kRaw;
+  }
   form.slice_columns = schema.slice_columns;
   return form;
 }
@@ -94,6 +98,7 @@ void Form::RequireSame(const Form& other) const {
   require(has_weights == other.has_weights, "having weights");
   require(has_slices == other.has_slices && slice_columns == other.slice_columns, "their slices");
   require(multilabel == other.multilabel, "having several labels a row");
+  require(has_predicted_tags == other.has_predicted_tags, "having predicted tags");
 }
 
 void CheckThreshold(double threshold, ScoreKind kind) {

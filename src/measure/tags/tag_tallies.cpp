@@ -7,6 +7,7 @@
 #include "measure/tally/class_averages.h"
 #include "measure/tally/warnings.h"
 #include "measure/tags/tag_judge.h"
+#include "measure/rows/known_cells.h"
 
 namespace neural::metrics {
 namespace {
@@ -30,6 +31,7 @@ TagTallies::TagTallies(const Form& form, const EvaluationOptions& options)
     : form_(form, options),
       thresholds_(options.thresholds),
       counters_(tags(), ThresholdCounter(WithTagCut(options.thresholds), form.compared_type())),
+      answers_(form.has_predicted_tags ? tags() : 0, ThresholdCounter(WithTagCut({}), ScoreType::kFloat64)),
       codes_(2 * tags()),
       mistakes_(options.mistakes),
       slices_(form, options),
@@ -46,7 +48,7 @@ void TagTallies::Add(const PredictionBatch& batch, ThreadPool& pool) {
     JudgeTags(batch, begin, std::min(begin + step, batch.rows()), form_, pool, judged);
     const size_t count = judged.count;
     // As in Tallies, each tally is one task. Those of all tags are the longest, so they go first.
-    const size_t of_all_tags = 1 + rankings_.size() - tags();
+    const size_t of_all_tags = 1 + (form_.has_scores ? rankings_.size() - tags() : 0);
     pool.ParallelFor(of_all_tags + tags(), [&](size_t task) {
       if (task == 0) {
         for (size_t row = 0; row < count; ++row) weight_ += judged.WeightOf(row);
@@ -59,18 +61,27 @@ void TagTallies::Add(const PredictionBatch& batch, ThreadPool& pool) {
       } else if (task < of_all_tags) {
         rankings_.AddTo(tags() + task - 1, judged);
       } else {
-        const size_t tag = task - of_all_tags;
-        const auto own = [&](const auto& values) {
-          return std::span(values).subspan(tag * count, count);
-        };
-        const auto weights = judged.weights.first(form_.has_weights ? count : 0);
-        counters_[tag].Add(own(judged.scores), own(judged.positive), weights);
-        rankings_.AddToClass(
-            tag, {ScoreMatrix::Of(own(judged.ranks), 1), own(judged.positive), weights});
-      }
+        AddToTag(task - of_all_tags, judged);
+}
     });
   }
   rows_ += static_cast<int64_t>(batch.rows());
+}
+
+void TagTallies::AddToTag(size_t tag, const JudgedTags& judged) {
+  const auto own = [&](const auto& values) {
+    return std::span(values).subspan(tag * judged.count, judged.count);
+  };
+  const auto weights = judged.weights.first(form_.has_weights ? judged.count : 0);
+  if (form_.has_predicted_tags) {
+    const KnownCells answered(own(judged.answers), own(judged.positive), weights);
+    answers_[tag].Add(answered.scores(), answered.positive(), answered.weights());
+  }
+  if (!form_.has_scores) return;
+  const KnownCells scored(own(judged.scores), own(judged.positive), weights);
+  counters_[tag].Add(scored.scores(), scored.positive(), scored.weights());
+  const KnownCells ranked(own(judged.ranks), own(judged.positive), weights);
+  rankings_.AddToClass(tag, {ScoreMatrix::Of(ranked.scores(), 1), ranked.positive(), ranked.weights()});
 }
 
 void TagTallies::Merge(const TagTallies& other) {
@@ -78,6 +89,7 @@ void TagTallies::Merge(const TagTallies& other) {
   weight_ += other.weight_;
   all_right_ += other.all_right_;
   for (size_t tag = 0; tag < tags(); ++tag) counters_[tag].Merge(other.counters_[tag]);
+  for (size_t tag = 0; tag < answers_.size(); ++tag) answers_[tag].Merge(other.answers_[tag]);
   mistakes_.Merge(other.mistakes_, codes_);
   slices_.Merge(other.slices_);
   rankings_.Merge(other.rankings_);
@@ -86,6 +98,7 @@ void TagTallies::Merge(const TagTallies& other) {
 void TagTallies::Transfer(Archive& archive) {
   archive(rows_, weight_, all_right_);
   for (ThresholdCounter& counter : counters_) counter.Transfer(archive);
+  for (ThresholdCounter& counter : answers_) counter.Transfer(archive);
   mistakes_.Transfer(archive, 2 * tags());
   slices_.Transfer(archive);
   rankings_.Transfer(archive);
@@ -93,19 +106,23 @@ void TagTallies::Transfer(Archive& archive) {
 
 void TagTallies::DescribeTags(Evaluation& out) const {
   ThresholdCounter pooled(WithTagCut(thresholds_), form_.compared_type());
+  const std::vector<double> thresholds = form_.has_scores ? thresholds_ : std::vector<double>();
+  const std::vector<ThresholdCounter>& answers = form_.has_predicted_tags ? answers_ : counters_;
+  ThresholdCounter all_answers = answers.front();
   for (size_t tag = 0; tag < tags(); ++tag) {
     pooled.Merge(counters_[tag]);
+    if (tag > 0) all_answers.Merge(answers[tag]);
     ClassFigures& figures = out.per_class[tag];
-    SetRates(counters_[tag].At(kTagCut), form_.has_answers, figures);
+    SetRates(answers[tag].At(kTagCut), form_.has_answers, figures);
     Slice& view = out.by_class.emplace_back(Slice{out.classes[tag], rows_});
     view.thresholds = counters_[tag].Describe(form_.has_weights);
-    view.thresholds.resize(thresholds_.size());
-    if (out.bounded) continue;
+    view.thresholds.resize(thresholds.size());
+    if (out.bounded || !form_.has_scores) continue;
     view.areas = {figures.average_precision, figures.roc_auc};
     view.ranking = {out.rankings, &out.rankings->of_class(tag)};
   }
   // The tags of a row are not independent, so counts that pool them have no intervals.
-  for (const double threshold : thresholds_)
+  for (const double threshold : thresholds)
     out.thresholds.push_back({threshold, pooled.At(threshold)});
   for (Slice& slice : out.slices) {
     for (ThresholdFigures& at : slice.thresholds) at = {at.threshold, at.outcomes};
@@ -115,7 +132,8 @@ void TagTallies::DescribeTags(Evaluation& out) const {
                    .roc_auc = out.areas.roc_auc,
                    .average_precision_bounds = out.average_precision_bounds,
                    .roc_auc_bounds = out.roc_auc_bounds};
-  const WeightedOutcomes pairs = pooled.At(kTagCut);
+  const WeightedOutcomes pairs = all_answers.At(kTagCut);
+  figures.has_predicted_tags = form_.has_predicted_tags;
   SetRates(pairs, form_.has_answers, figures.micro);
   if (!form_.has_answers) return;
   figures.subset_accuracy = all_right_ / weight_;

@@ -7,6 +7,7 @@
 
 #include "core/score_type.h"
 #include "core/softmax.h"
+#include "measure/rows/known_cells.h"
 
 namespace neural::metrics {
 namespace {
@@ -63,7 +64,8 @@ ScoreScale CurveTally::ScaleOfClass(size_t index) const {
 void CurveTally::AddTo(size_t index, const JudgedRows& rows) {
   if (index >= classes()) {
     const std::vector<double>& scores = index == view_by_rank_ ? rows.ranks : rows.scores;
-    all_[index]->Add({ScoreMatrix::Of(scores, 1), rows.positive, rows.weights});
+    const KnownCells known(scores, rows.positive, rows.weights);
+    all_[index]->Add({ScoreMatrix::Of(known.scores(), 1), known.positive(), known.weights()});
     return;
   }
   std::vector<uint8_t> is_label(rows.count);
@@ -116,7 +118,7 @@ Curve CurveTally::ViewCurve() const {
 
 Curve CurveTally::ClassCurve(size_t index) const {
   Curve curve;
-  if (index >= classes()) return curve;
+  if (index >= classes() || all_.empty()) return curve;
   all_[index]->AppendTo(curve);
   const ScoreScale scale = ScaleOfClass(index);
   for (double& threshold : curve.thresholds) {
@@ -129,7 +131,7 @@ Curve CurveTally::ClassCurve(size_t index) const {
 }
 
 std::optional<WeightedOutcomes> CurveTally::CountClassAt(size_t index, double threshold) const {
-  if (index >= classes()) return std::nullopt;
+  if (index >= classes() || all_.empty()) return std::nullopt;
   const Curve curve = ClassCurve(index);
   const double rounded = RoundTo(form_.compared_type(), threshold);
   const auto end = std::ranges::upper_bound(curve.thresholds, rounded, std::greater());

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "measure/tally/curve_tally.h"
+#include "measure/rows/known_cells.h"
 
 namespace neural::metrics {
 namespace {
@@ -59,10 +60,13 @@ void Slices::Add(const JudgedRows& rows, std::span<const int32_t> slices,
     }
     const auto positive = Pick(rows.positive, rows.count, own);
     const auto weights = Pick(rows.weights, rows.count, own);
-    tally.counter.Add(Pick(rows.scores, rows.count, own), positive, weights);
+    const auto scores = Pick(rows.scores, rows.count, own);
+    const KnownCells scored(scores, positive, weights);
+    tally.counter.Add(scored.scores(), scored.positive(), scored.weights());
     if (tally.ranking) {
       const auto ranks = Pick(rows.ranks, rows.count, own);
-      tally.ranking->Add({ScoreMatrix::Of(ranks, 1), positive, weights});
+      const KnownCells ranked(ranks, positive, weights);
+      tally.ranking->Add({ScoreMatrix::Of(ranked.scores(), 1), ranked.positive(), ranked.weights()});
     }
     tally.waiting.clear();
   }

@@ -80,28 +80,44 @@ BatchBuilder::BatchBuilder(Roles roles, const InputOptions& options)
     : roles_(std::move(roles)), options_(options), classes_(roles_.labels) {
   for (const std::string& key : roles_.score_keys) score_keys_.Intern(key);
   batch_.schema = roles_.Schema(options);
+  if (roles_.replies) replies_.emplace(roles_, options);
   if (roles_.tags) tag_names_ = ClassTable(roles_.labels.classes);
   batch_.score_columns = roles_.score_count;
   batch_.score_type = options.logprobs ? ScoreType::kFloat64 : roles_.score_type;
 }
 
+std::vector<ChunkTags> BatchBuilder::TagsOf(std::span<const Chunk> chunks, const std::optional<TagCells>& cells,
+                                            TagSide side, std::vector<uint8_t>& out) const {
+  std::vector<ChunkTags> tags;
+  size_t rows = 0;
+  for (size_t i = 0; i < chunks.size() && cells && !cells->columns.empty(); ++i) {
+    tags.emplace_back(chunks[i], *cells, side, tag_names_, options_);
+    rows += chunks[i].rows();
+  }
+  out.resize(rows * tag_names_.size());
+  return tags;
+}
+
 PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& pool) {
   const size_t width = roles_.score_count;
   std::vector<ChunkScores> scores;
-  std::vector<ChunkTags> tags;
-  const bool reads_tags = roles_.tags && !roles_.tags->columns.empty();
+  const size_t tag_count = tag_names_.size();
+  std::vector<ChunkTags> truth = TagsOf(chunks, roles_.tags, TagSide::kTruth, batch_.tags);
+  std::vector<ChunkTags> predicted =
+      TagsOf(chunks, roles_.predicted_tags, TagSide::kPrediction, batch_.predicted_tags);
   std::vector<size_t> starts = {0};
   scores.reserve(chunks.size());
   for (const Chunk& chunk : chunks) {
     scores.emplace_back(chunk, roles_, score_keys_, options_);
-    if (reads_tags) tags.emplace_back(chunk, *roles_.tags, tag_names_, options_.ignore_labels);
     starts.push_back(starts.back() + chunk.rows());
   }
   batch_.scores.resize(starts.back() * width);
-  batch_.tags.resize(reads_tags ? batch_.scores.size() : 0);
   pool.ParallelFor(chunks.size(), [&](size_t i) {
-    if (reads_tags)
-      tags[i].Gather(std::span(batch_.tags).subspan(starts[i] * width, chunks[i].rows() * width));
+    const auto own = [&](std::vector<uint8_t>& cells) {
+      return std::span(cells).subspan(starts[i] * tag_count, chunks[i].rows() * tag_count);
+    };
+    if (!truth.empty()) truth[i].Gather(own(batch_.tags));
+    if (!predicted.empty()) predicted[i].Gather(own(batch_.predicted_tags));
     scores[i].Gather(std::span(batch_.scores).subspan(starts[i] * width, chunks[i].rows() * width));
   });
 
@@ -117,10 +133,12 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
   std::vector<std::vector<size_t>> skipped(chunks.size());
   for (size_t i = 0; i < chunks.size(); ++i)
     skipped[i] =
-        ChunkRows(*this, chunks[i], scores[i], reads_tags ? &tags[i] : nullptr).AddAll(starts[i]);
+        ChunkRows(*this, chunks[i], scores[i], truth.empty() ? nullptr : &truth[i], predicted.empty() ? nullptr : &predicted[i]).AddAll(starts[i]);
   batch_.skipped_rows = static_cast<int64_t>(starts.back() - batch_.labels.size());
   batch_.scores.resize(batch_.labels.size() * width);
-  if (reads_tags) batch_.tags.resize(batch_.scores.size());
+  if (!truth.empty()) batch_.tags.resize(batch_.labels.size() * tag_count);
+  if (!predicted.empty()) batch_.predicted_tags.resize(batch_.labels.size() * tag_count);
+  unknown_tags_ += std::ranges::count(batch_.tags, kUnknownTag);
   if (!batch_.failures.empty()) batch_.failures.resize(batch_.labels.size());
   for (size_t i = 0; i < chunks.size() && roles_.unusual; ++i)
     AddMarks(*roles_.unusual, chunks[i], skipped[i], batch_.unusual);
@@ -163,8 +181,11 @@ void BatchBuilder::NoteRows(const Progress& progress) const {
     if (const auto warning = LookalikeWarning(classes_.classes())) progress.Note(*warning);
   }
   if (const auto warning = LookalikeWarning(slices_.names(), "slices")) progress.Note(*warning);
+  if (const auto note = replies_ ? replies_->Note() : std::nullopt) progress.Note(*note);
   if (ignored_rows_ > 0)
     progress.Note(fmt::format("--ignore-label leaves out {}.", rows(ignored_rows_)));
+  if (unknown_tags_ > 0)
+    progress.Note(fmt::format("Pairs of a row and a tag that are left out, since their truth is not known: {}.", WithCommas(unknown_tags_)));
   if (unanswered_rows_ > 0)
     progress.Note(fmt::format("The prediction is missing in {}, which counts as a wrong answer.",
                               rows(unanswered_rows_)));

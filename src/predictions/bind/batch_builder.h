@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include <optional>
 
 #include "predictions/labels/class_matcher.h"
 #include "predictions/bind/roles.h"
@@ -10,6 +11,8 @@
 #include "predictions/bind/chunk_scores.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
+#include "predictions/bind/chunk_tags.h"
+#include "predictions/bind/reply_judge.h"
 
 namespace neural::io {
 
@@ -18,6 +21,8 @@ class BatchBuilder {
  public:
   // `options` must outlive this.
   BatchBuilder(Roles roles, const InputOptions& options);
+  BatchBuilder(const BatchBuilder&) = delete;
+  BatchBuilder& operator=(const BatchBuilder&) = delete;
 
   const Roles& roles() const { return roles_; }
 
@@ -30,6 +35,9 @@ class BatchBuilder {
  private:
   class ChunkRows;
 
+  // Empty unless `cells` has columns. Sizes `out` for all rows.
+  std::vector<ChunkTags> TagsOf(std::span<const Chunk> chunks, const std::optional<TagCells>& cells,
+ TagSide side, std::vector<uint8_t>& out) const;
   void AddTexts(std::span<const Chunk> chunks, std::span<const std::vector<size_t>> skipped,
                 ThreadPool& pool);
 
@@ -40,10 +48,12 @@ class BatchBuilder {
   ClassTable tag_names_;
   ClassTable slices_;
   ScoreCut cut_;
+  std::optional<ReplyJudge> replies_;
   Dictionary ids_;
   Predictions batch_;
 
   int64_t ignored_rows_ = 0;
+  int64_t unknown_tags_ = 0;
   int64_t unanswered_rows_ = 0;
   int64_t overruled_rows_ = 0;   // Whose prediction is not the class of the highest score.
   std::string merged_spelling_;  // The first label such as 1.0 that was taken for 1.

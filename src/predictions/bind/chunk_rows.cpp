@@ -19,13 +19,13 @@ namespace {
 // The code of a label that --ignore-label names. ClassMatcher uses -1 and -2.
 constexpr int32_t kIgnoredLabel = -3;
 
-// The class of a missing prediction under --open-set.
+// The class of a missing prediction under --open-set, and of a reply that has failed.
 constexpr std::string_view kNoAnswer = "(no answer)";
 
 }  // namespace
 
 BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
-                                   const ChunkScores& scores, const ChunkTags* tags)
+                                   const ChunkScores& scores, const ChunkTags* tags, const ChunkTags* predicted_tags)
     : builder_(builder),
       roles_(builder.roles_),
       options_(builder.options_),
@@ -33,9 +33,13 @@ BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
       chunk_(chunk),
       scores_(scores),
       tags_(tags),
+      predicted_tags_(predicted_tags),
       truth_(roles_.truth.TableIn(chunk), roles_.truth.LabelsIn(chunk, made_labels_),
              roles_.labels.labels_among_words) {
-  if (const auto& ref = roles_.prediction) {
+  if (builder.replies_) {
+    failures_ = builder.replies_->Judge(chunk, made_predictions_);
+    prediction_.emplace(chunk.table, made_predictions_, true);
+  } else if (const auto& ref = roles_.prediction) {
     prediction_.emplace(ref->TableIn(chunk), Renamed(ref->In(chunk, made_predictions_), options_.renames, made_predictions_),
                         roles_.labels.predictions_among_words);
   }
@@ -90,8 +94,8 @@ auto BatchBuilder::ChunkRows::StateOf(size_t row) -> RowState {
     ++builder_.ignored_rows_;
     return RowState::kIgnored;
   }
-  const bool is_unanswered = prediction_ && KnownPrediction(row) == ClassMatcher::kMissing;
-  if (!scores_.IsSound(row)) {
+  const bool is_unanswered = prediction_ && !HasFailed(row) && KnownPrediction(row) == ClassMatcher::kMissing;
+  if (!scores_.IsSound(row) && !HasFailed(row)) {
     // Where there is no answer, there is no confidence in it either.
     const RowFault fault = scores_.FaultOf(row);
     const bool is_confidence = roles_.layout == Layout::kConfidence || roles_.turns_confidence;
@@ -105,7 +109,9 @@ auto BatchBuilder::ChunkRows::StateOf(size_t row) -> RowState {
         "Count such rows as wrong answers with --open-set, or leave them out with --skip-invalid.";
     return Refuse(fault);
   }
-  if (tags_ != nullptr && tags_->IsMissing(row)) return Refuse(tags_->MissingFault(row));
+  for (const ChunkTags* tags : {tags_, predicted_tags_}) {
+    if (tags != nullptr && tags->IsMissing(row)) return Refuse(tags->MissingFault(row));
+  }
   if (label == ClassMatcher::kMissing && options_.truth == Truth::kRequired)
     return Refuse(NoNumberFault(truth_.table, truth_.column, row, "label"));
   return RowState::kComplete;
@@ -232,14 +238,19 @@ void BatchBuilder::ChunkRows::Add(size_t row, size_t gathered) {
   if (prediction_ || roles_.score_form == ScoreForm::kTopEntry) AddPrediction(row, scores);
 }
 
+void BatchBuilder::ChunkRows::MarkLastRow(Failure failure) {
+  batch_.failures.resize(batch_.labels.size());
+  batch_.failures.back() = failure;
+}
+
 void BatchBuilder::ChunkRows::AddInvalid(size_t row) {
   const size_t width = roles_.score_count;
   const size_t place = batch_.labels.size();
   std::fill_n(batch_.scores.data() + place * width, width, 0.0);
-  if (tags_ != nullptr) std::fill_n(batch_.tags.data() + place * width, width, kUnknownTag);
+  const size_t tags = builder_.tag_names_.size();
+  if (tags_ != nullptr) std::fill_n(batch_.tags.data() + place * tags, tags, kUnknownTag);
   batch_.labels.push_back(roles_.tags ? 0 : ClassMatcher::kMissing);
-  batch_.failures.resize(place);
-  batch_.failures.push_back(Failure::kInvalid);
+  MarkLastRow(Failure::kInvalid);
   batch_.lines.push_back(chunk_.table.lines[row]);
   if (weight_ != nullptr) batch_.weights.push_back(0);
   for (ClassCells& by : by_) batch_.slices.push_back(SliceAt(by, row));
@@ -248,10 +259,10 @@ void BatchBuilder::ChunkRows::AddInvalid(size_t row) {
 
 void BatchBuilder::ChunkRows::AddLabel(size_t row, size_t gathered) {
   if (roles_.tags) {
-    const size_t width = roles_.score_count;
-    if (tags_ != nullptr && batch_.labels.size() != gathered) {
-      std::copy_n(&batch_.tags[gathered * width], width,
-                  &batch_.tags[batch_.labels.size() * width]);
+    const size_t width = builder_.tag_names_.size();
+    for (std::vector<uint8_t>* cells : {&batch_.tags, &batch_.predicted_tags}) {
+      if (!cells->empty() && batch_.labels.size() != gathered)
+        std::copy_n(cells->data() + gathered * width, width, cells->data() + batch_.labels.size() * width);
     }
     batch_.labels.push_back(0);
     return;
@@ -285,15 +296,20 @@ int32_t BatchBuilder::ChunkRows::PredictionAt(size_t row, std::span<double> scor
     known = NewClass(classes.AsLabel(prediction_->Label(row)), *prediction_, row);
   if (known != ClassMatcher::kMissing) return known;
 
-  ++builder_.unanswered_rows_;
-  if (!scores.empty() && std::isnan(scores[0])) {
+  if (HasFailed(row)) {
+    MarkLastRow(failures_[row]);
+    builder_.replies_->Count(failures_[row], chunk_, row);
+  } else {
+    ++builder_.unanswered_rows_;
+  }
+  if (!scores.empty() && (std::isnan(scores[0]) || HasFailed(row))) {
     const bool is_probability = options_.score_kind == ScoreKind::kProbability;
     const double lowest = is_probability ? 0 : -std::numeric_limits<double>::infinity();
     scores[0] = roles_.turns_confidence ? (is_probability ? 0.5 : 0) : lowest;
   }
   // One score serves exactly two classes, so a missing answer is recorded as the wrong one of them.
   if (roles_.layout == Layout::kOneScore) return batch_.labels.back() == 0 ? 1 : 0;
-  return NewClass(kNoAnswer, *prediction_, row);
+  return classes.Add(kNoAnswer);
 }
 
 void BatchBuilder::ChunkRows::AddPrediction(size_t row, std::span<double> scores) {
@@ -312,7 +328,7 @@ void BatchBuilder::ChunkRows::AddPrediction(size_t row, std::span<double> scores
     score = kind == ScoreKind::kLogit ? -score : RoundTo(roles_.score_type, 1 - score);
   }
   const double even = kind == ScoreKind::kLogit ? 0 : 0.5;
-  if (prediction_ && kind != ScoreKind::kRaw && (is_scored_class ? score < even : score > even))
+  if (prediction_ && !roles_.replies && kind != ScoreKind::kRaw && (is_scored_class ? score < even : score > even))
     ++builder_.overruled_rows_;
   if (!roles_.rests_on_cut || KnownPrediction(row) == ClassMatcher::kMissing) return;
   builder_.cut_.Add(score, is_scored_class);

@@ -15,7 +15,7 @@ namespace neural::io {
 class BatchBuilder::ChunkRows {
  public:
   ChunkRows(BatchBuilder& builder, const Chunk& chunk, const ChunkScores& scores,
-            const ChunkTags* tags);
+            const ChunkTags* tags, const ChunkTags* predicted_tags);
 
   // `gathered` is where the scores of the first row stand in the batch, which is further on than
   // the row itself once rows are skipped. Returns the rows that it left out.
@@ -55,6 +55,8 @@ class BatchBuilder::ChunkRows {
 
   void Add(size_t row, size_t gathered);
   void AddInvalid(size_t row);
+  void MarkLastRow(Failure failure);
+  bool HasFailed(size_t row) const { return !failures_.empty() && failures_[row] != Failure::kNone; }
   int32_t SliceAt(ClassCells& by, size_t row);
   void AddLabel(size_t row, size_t gathered);
   int32_t PredictionAt(size_t row, std::span<double> scores);
@@ -67,6 +69,7 @@ class BatchBuilder::ChunkRows {
   const Chunk& chunk_;
   const ChunkScores& scores_;
   const ChunkTags* tags_;  // Null unless the true tags are read.
+  const ChunkTags* predicted_tags_;
   // For columns that the chunk does not have as they are needed.
   Column made_labels_;
   Column made_predictions_;
@@ -76,6 +79,7 @@ class BatchBuilder::ChunkRows {
   std::optional<ClassCells> prediction_;
   std::vector<ClassCells> by_;
   const Column* weight_ = nullptr;
+  std::vector<Failure> failures_;  // Of replies; else empty.
 };
 
 }  // namespace neural::io

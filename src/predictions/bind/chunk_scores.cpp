@@ -125,6 +125,10 @@ RowFault ChunkScores::FaultOf(size_t row) const {
     const double score = column(i).numbers()[row];
     if (IsValid(score)) continue;
     if (!std::isnan(score)) return RangeFault(column(i), row, score);
+    if (roles_.replies) {
+      return {table_.Place(row) + ": the reply has no logprobs for the tokens of its answer.",
+              "Ask for logprobs in every request, or leave such rows out with --skip-invalid.", true};
+    }
     if (columns_[i] != nullptr) return NoNumberFault(table_, column(i), row, "score");
     Column absent;
     absent.name = roles_.scores[i].name();

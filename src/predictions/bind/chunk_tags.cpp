@@ -5,34 +5,50 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "core/text.h"
 #include "predictions/labels/label_cache.h"
 #include "predictions/labels/tag_list.h"
 #include "neural/core/error.h"
+#include "predictions/labels/renames.h"
 
 namespace neural::io {
 
-ChunkTags::ChunkTags(const Chunk& chunk, const TagCells& truth, const ClassTable& tags,
-                     std::span<const std::string> ignored_labels)
-    : table_(truth.columns.front().TableIn(chunk)),
-      truth_(truth),
-      tags_(tags),
-      ignored_labels_(ignored_labels) {
-  for (const ColumnRef& ref : truth.columns) {
+ChunkTags::ChunkTags(const Chunk& chunk, const TagCells& cells, TagSide side, const ClassTable& tags, const InputOptions& options)
+    : table_(cells.columns.front().TableIn(chunk)), cells_(cells), side_(side), tags_(tags), options_(options) {
+  for (const ColumnRef& ref : cells.columns) {
     const Column& found = ref.In(chunk, blank_);
     columns_.push_back(&found == &blank_ ? nullptr : &found);
   }
 }
 
 void ChunkTags::Gather(std::span<uint8_t> out) {
-  if (truth_.form == TagCells::Form::kFlags) return GatherFlags(out);
-  if (truth_.form == TagCells::Form::kNames) return GatherNames(out);
-  for (size_t tag = 0; tag < columns_.size(); ++tag) GatherColumn(tag, out);
+  if (cells_.form == TagCells::Form::kNames) return GatherNames(out);
+  if (cells_.form == TagCells::Form::kFlags) {
+    GatherFlags(out);
+  } else {
+    for (size_t tag = 0; tag < columns_.size(); ++tag) GatherColumn(tag, out);
+  }
+  if (has_unknown_) LeaveOutUnknownRows(out);
+}
+
+void ChunkTags::LeaveOutUnknownRows(std::span<const uint8_t> out) {
+  const size_t width = tags_.size();
+  for (size_t row = 0; row < table_.rows(); ++row) {
+    if (std::cmp_equal(std::ranges::count(out.subspan(row * width, width), kUnknownTag), width))
+      SetState(row, options_.ignore_labels.empty() ? 0 : kIgnored);
+  }
 }
 
 RowFault ChunkTags::MissingFault(size_t row) const {
-  return {table_.Place(column(states_[row]), row) + ": the label is missing.", kMendOrSkip, true};
+  const std::string place = table_.Place(column(states_[row]), row);
+  if (side_ == TagSide::kPrediction) return {place + ": the prediction is missing.", kMendOrSkip, true};
+  return {place + ": the label is missing.", "Fill it in, or leave out such cells with --skip-invalid.", true};
+}
+
+bool ChunkTags::IsIgnoredTag(std::string_view label) const {
+  return side_ == TagSide::kTruth && IsIgnoredLabel(label, options_.ignore_labels);
 }
 
 void ChunkTags::SetState(size_t row, int32_t state) {
@@ -40,18 +56,19 @@ void ChunkTags::SetState(size_t row, int32_t state) {
   if (states_[row] != kIgnored) states_[row] = state;
 }
 
-uint8_t ChunkTags::ReadOddFlag(const std::string& text, size_t index, size_t row) {
-  if (IsIgnoredLabel(CanonicalLabel(text), ignored_labels_)) {
-    SetState(row, kIgnored);
-  } else if (const std::optional<bool> flag = ParseBoolean(text)) {
-    return static_cast<uint8_t>(*flag);
-  } else if (neural::IsMissing(text)) {
+uint8_t ChunkTags::ReadOddFlag(std::string_view spelled, size_t index, size_t row) {
+  const std::string_view text = Renamed(spelled, options_.renames);
+  if (IsIgnoredTag(text) || (side_ == TagSide::kTruth && options_.skip_invalid && neural::IsMissing(text))) {
+    has_unknown_ = true;
+    return kUnknownTag;
+  }
+  if (const std::optional<bool> flag = ParseBoolean(text)) return static_cast<uint8_t>(*flag);
+  if (neural::IsMissing(text)) {
     SetState(row, static_cast<int32_t>(index));
   } else {
     throw Error(
         fmt::format("{}: {} is neither 0 nor 1.", table_.Place(column(index), row), Quoted(text)),
-        "Give 1 where the row has the tag, and else 0. --ignore-label leaves out rows with another "
-        "value.");
+        "Give 1 where the row has the tag, and else 0. --ignore-label leaves out cells with another value.");
   }
   return 0;
 }
@@ -103,17 +120,18 @@ void ChunkTags::GatherFlags(std::span<uint8_t> out) {
 
 std::vector<int32_t> ChunkTags::IndicesInCell(size_t row) const {
   std::vector<int32_t> indices;
-  for (const std::string& tag : TagsInCell(column(0), row, tags_)) {
+  for (const std::string& spelled : TagsInCell(column(0), row, tags_)) {
+    const std::string_view tag = Renamed(spelled, options_.renames);
     const std::string label = CanonicalLabel(tag);
-    if (IsIgnoredLabel(label, ignored_labels_)) return {kIgnored};
+    if (IsIgnoredTag(label)) return {kIgnored};
     int32_t index = tags_.Find(tag);
     if (index < 0) index = tags_.FindLoosely(label);
     if (index < 0 && AreAllWords(tags_.names())) index = LabelAsIndex(label, tags_.size());
     if (index >= 0) {
       indices.push_back(index);
-    } else if (!truth_.skips_other_tags) {
+    } else if (!cells_.skips_other_tags) {
       throw Error(
-          fmt::format("{}: the tag {} has no score. Those that have are {}.",
+          fmt::format("{}: the tag {} has no score or is not listed. The tags are {}.",
                       table_.Place(column(0), row), Quoted(tag), ListOfNames(tags_.names())),
           "Name the scores' tags in order with --classes, or choose the tags to measure with "
           "--scores.");

@@ -11,14 +11,15 @@
 
 namespace neural::io {
 
-// Turns the true tags of one chunk into rows of 0 and 1. Chunks can do so on threads of their own.
+enum class TagSide { kTruth, kPrediction };
+
+// Turns the tags of one chunk into rows of 0, 1 and kUnknownTag. Chunks can do so on threads of their own.
 class ChunkTags {
  public:
   // All must outlive this.
-  ChunkTags(const Chunk& chunk, const TagCells& truth, const ClassTable& tags,
-            std::span<const std::string> ignored_labels);
+  ChunkTags(const Chunk& chunk, const TagCells& cells, TagSide side, const ClassTable& tags, const InputOptions& options);
 
-  // Fills `out`, and notes the rows whose truth is missing or to be ignored. Throws Error for any
+  // Fills `out`, and notes the rows that are missing or to be ignored. Throws Error for any
   // other fault.
   void Gather(std::span<uint8_t> out);
 
@@ -36,13 +37,17 @@ class ChunkTags {
   void GatherFlags(std::span<uint8_t> out);
   void GatherNames(std::span<uint8_t> out);
   std::vector<int32_t> IndicesInCell(size_t row) const;
-  uint8_t ReadOddFlag(const std::string& text, size_t index, size_t row);
+  uint8_t ReadOddFlag(std::string_view spelled, size_t index, size_t row);
+  bool IsIgnoredTag(std::string_view label) const;
+  void LeaveOutUnknownRows(std::span<const uint8_t> out);
   void SetState(size_t row, int32_t state);
 
   const Table& table_;
-  const TagCells& truth_;
+  const TagCells& cells_;
+  TagSide side_;
   const ClassTable& tags_;
-  std::span<const std::string> ignored_labels_;
+  const InputOptions& options_;
+  bool has_unknown_ = false;
   std::vector<const Column*> columns_;  // Null for blank_.
   Column blank_;
   std::vector<int32_t> states_;  // Empty while all rows are sound.

@@ -19,6 +19,7 @@ PredictionSchema Roles::Schema(const InputOptions& options) const {
     if (ref.name() != kUnnamedScores) schema.score_columns.push_back(ref.name());
   }
   if (prediction) schema.prediction_column = prediction->name();
+  if (replies) schema.replies = replies->rule;
   return schema;
 }
 
@@ -32,6 +33,7 @@ std::vector<ColumnRef> Roles::Columns() const {
   for (const auto* cells : {&tags, &predicted_tags}) {
     if (*cells) all.insert(all.end(), (*cells)->columns.begin(), (*cells)->columns.end());
   }
+  if (replies) all.insert(all.end(), {replies->outcome, replies->model});
   return all;
 }
 

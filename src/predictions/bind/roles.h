@@ -43,6 +43,14 @@ struct Roles {
   bool rests_on_cut = false;      // Later rows must keep to the ScoreCut.
   bool turns_confidence = false;  // It becomes the score of labels.scored_class.
 
+  // Of a language model, whose answers are in `prediction`.
+  struct Replies {
+    ReplyRule rule;
+    ColumnRef outcome;
+    ColumnRef model;
+  };
+  std::optional<Replies> replies;
+
   std::optional<ColumnRef> weight;
   std::optional<ColumnRef> unusual;
   struct Slicing {

@@ -50,6 +50,13 @@ std::vector<std::string> NamesOf(const Columns& columns) {
   return names;
 }
 
+std::vector<ColumnRef> RefsOf(const Columns& columns) {
+  std::vector<ColumnRef> refs;
+  refs.reserve(columns.size());
+  for (const ColumnFacts* column : columns) refs.push_back(column->ref);
+  return refs;
+}
+
 Sample::Sample(std::span<const Chunk> chunks, const InputOptions& options)
     : chunks_(chunks), renames_(options.renames), logprobs_(options.logprobs) {
   Dictionary seen;

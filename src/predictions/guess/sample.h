@@ -56,6 +56,7 @@ struct ColumnFacts {
 using Columns = std::vector<const ColumnFacts*>;
 
 std::vector<std::string> NamesOf(const Columns& columns);
+std::vector<ColumnRef> RefsOf(const Columns& columns);
 
 // A column as classes.
 struct LabelColumn {

@@ -64,6 +64,9 @@ class ClassMatcher {
   // The same, but it adds a class where the rules allow one.
   int32_t FindOrAdd(std::string_view label);
 
+  // The same, whatever the rules.
+  int32_t Add(std::string_view name) { return classes_.Add(name); }
+
   // A prediction as a label would be spelled.
   std::string_view AsLabel(std::string_view prediction) const {
     return rules_.numbered_predictions ? WithoutLabelPrefix(prediction) : prediction;

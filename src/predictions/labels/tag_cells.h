@@ -6,7 +6,7 @@
 
 namespace neural::io {
 
-// Where the true tags of multilabel rows stand.
+// Where the true or the predicted tags of multilabel rows stand.
 struct TagCells {
   enum class Form {
     kNone,

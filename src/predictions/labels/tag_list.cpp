@@ -35,6 +35,8 @@ bool IsInBrackets(std::string_view text) {
   return kind != std::string_view::npos && text.back() == "])}"[kind];
 }
 
+}  // namespace
+
 std::vector<std::string> TagsInText(std::string_view text, const ClassTable& known) {
   const auto are_known = [&](const std::vector<std::string>& tags) {
     return std::ranges::all_of(
@@ -57,8 +59,6 @@ std::vector<std::string> TagsInText(std::string_view text, const ClassTable& kno
   }
   return first_reading.empty() ? SplitTags(text, '|') : first_reading;
 }
-
-}  // namespace
 
 std::vector<std::string> SplitTags(std::string_view text, char separator) {
   std::vector<std::string> tags;

@@ -20,5 +20,6 @@ std::vector<std::string> SplitTags(std::string_view text, char separator);
 //
 // A tag's name may hold a separator itself, so the first reading wins under which all are `known`.
 std::vector<std::string> TagsInCell(const Column& column, size_t row, const ClassTable& known);
+std::vector<std::string> TagsInText(std::string_view text, const ClassTable& known);
 
 }  // namespace neural::io

@@ -112,7 +112,7 @@ class ArrowCopier {
     const ColumnChoice choice = [this](std::string_view inner, size_t position) {
       return choice_(inner, filled_ + position);
     };
-    JsonRows rows(nested, choice);
+    JsonRows rows(nested, choice, std::nullopt);
     for (int64_t row = begin_; row < end_; ++row) {
       rows.BeginRow(table_.lines[row - begin_]);
       if (values.IsNull(row)) continue;

@@ -17,7 +17,7 @@ std::unique_ptr<TableSource> OpenTable(ByteSource source, const SourceOptions& o
     case FileFormat::kTable:
       return OpenCsvTable(AsText(std::move(source), options.encoding), options);
     case FileFormat::kJson:
-      return OpenJsonTable(AsText(std::move(source), options.encoding));
+      return OpenJsonTable(AsText(std::move(source), options.encoding), options);
     case FileFormat::kArrays:
       return OpenArrayTable(std::move(source));
     default:

@@ -62,7 +62,16 @@ bool IsJsonRecord(element value) {
   if (value.get(object) != simdjson::SUCCESS) return false;
   size_t roles = 0;
   for (const auto member : object) roles += NamesARole(member.key) ? 1 : 0;
-  return roles > 0;
+  return roles > 0 || AsReply(object);
+}
+
+// Whether it is a reply, or a record with a label beside one.
+bool HoldsOneReply(simdjson::dom::object record) {
+  size_t replies = 0;
+  for (const auto member : record) {
+    if (member.value.is_object() && AsReply(simdjson::dom::object(member.value))) ++replies;
+  }
+  return replies == 1 || AsReply(record);
 }
 
 void AddEachAsRow(JsonCursor records, JsonRows& rows) {
@@ -119,8 +128,9 @@ void AddColumns(std::vector<JsonCursor> members, Table& table, JsonRows& rows) {
 
 }  // namespace
 
-bool AddJsonDocument(element document, Table& table, const ColumnChoice& choice) {
+bool AddJsonDocument(element document, Table& table, const ColumnChoice& choice, const std::optional<ReplyOptions>& replies) {
   if (!document.is_object()) return false;
+  if (replies && HoldsOneReply(simdjson::dom::object(document))) return false;
   std::vector<JsonCursor> members;
   bool has_scalar_role = false;
   for (const auto [name, value] : simdjson::dom::object(document)) {
@@ -138,7 +148,7 @@ bool AddJsonDocument(element document, Table& table, const ColumnChoice& choice)
   };
   const auto wrapped = std::ranges::find_if(members, holds_records);
 
-  JsonRows rows(table, choice);
+  JsonRows rows(table, choice, replies);
   if (names != members.end() && data != members.end()) {
     AddSplitRows(*names, *data, table, rows);
   } else if (roles < 2 && wrapped != members.end() && !(has_scalar_role && roles == 1)) {

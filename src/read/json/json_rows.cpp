@@ -52,7 +52,8 @@ bool NameAnswerAndScore(std::span<const std::string> keys) {
 
 }  // namespace
 
-JsonRows::JsonRows(Table& table, const ColumnChoice& choice) : table_(table), choice_(choice) {
+JsonRows::JsonRows(Table& table, const ColumnChoice& choice, const std::optional<ReplyOptions>& replies) : table_(table), choice_(choice) {
+  if (replies) replies_.emplace(*replies, [this](std::string_view name) { return NextCellOf(name); });
   table.lines.clear();
   table.columns.clear();
   table.is_sparse = true;
@@ -67,7 +68,12 @@ void JsonRows::BeginRow(int64_t line) {
 void JsonRows::AddRow(dom::element value, int64_t line) {
   BeginRow(line);
   if (value.is_object()) {
-    for (const auto [name, member] : dom::object(value)) AddField(name, member);
+    const bool is_reply = AddIfReply(kReplyColumn, value);
+    for (const auto [name, member] : dom::object(value)) {
+      // The server's own id is kept only where a flag asks for it.
+      if (!is_reply || !IsServersMember(name) || (name == "id" && choice_(name, kMostColumns) == ColumnUse::kText))
+        AddField(name, member);
+    }
     return;
   }
   table_.has_names = false;
@@ -87,6 +93,7 @@ void JsonRows::AddField(std::string_view name, dom::element value) {
     if (Column* column = NextCellOf(name)) AddJsonScalar(value, lists_, *column);
     return;
   }
+  if (AddIfReply(name, value)) return;
   const bool holds_scores = CollectScores(value) && !HoldsOtherThings(name, value);
   const bool is_one_cell = holds_scores || value.is_array();
   const bool as_text = choice_(name, next_column_) == ColumnUse::kText;
@@ -105,6 +112,12 @@ void JsonRows::AddField(std::string_view name, dom::element value) {
   for (const auto [inner, member] : dom::object(value)) {
     AddField(fmt::format("{}.{}", name.substr(0, 200), inner), member);
   }
+}
+
+bool JsonRows::AddIfReply(std::string_view name, dom::element value) {
+  const std::optional<Reply> reply = replies_ && value.is_object() ? AsReply(dom::object(value)) : std::nullopt;
+  if (reply) replies_->Add(name, *reply);
+  return reply.has_value();
 }
 
 // Whether an object of numbers is no map of scores, as "meta": {"id": 7, "label": 1} is not.

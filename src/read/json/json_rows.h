@@ -7,20 +7,24 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
 #include "read/json/json_parser.h"
 #include "read/table/score_list.h"
 #include "read/table/table.h"
 #include "read/table/table_source.h"
+#include "read/replies/reply_cells.h"
 
 namespace neural::io {
 
 // Lays JSON values out as the rows of a table. An object inside a row becomes columns named
-// "outer.inner", unless it holds scores by class.
+// "outer.inner", unless it holds scores by class or is a language model's reply.
 class JsonRows {
  public:
   // Empties `table`, whose source and unit are set.
-  JsonRows(Table& table, const ColumnChoice& choice);
+  JsonRows(Table& table, const ColumnChoice& choice, const std::optional<ReplyOptions>& replies);
+  JsonRows(const JsonRows&) = delete;
+  JsonRows& operator=(const JsonRows&) = delete;
 
   void BeginRow(int64_t line);
   void AddField(std::string_view name, simdjson::dom::element value);
@@ -33,6 +37,7 @@ class JsonRows {
 
  private:
   Column* NextCellOf(std::string_view name);
+  bool AddIfReply(std::string_view name, simdjson::dom::element value);
   bool HoldsOtherThings(std::string_view name, simdjson::dom::element value);
   bool CollectScores(simdjson::dom::element value);
   bool CollectEntry(simdjson::dom::object entry);
@@ -41,6 +46,7 @@ class JsonRows {
 
   Table& table_;
   const ColumnChoice& choice_;
+  std::optional<ReplyCells> replies_;
   Dictionary names_;
   std::vector<bool> is_wanted_;
   size_t next_column_ = 0;  // Records mostly repeat the order of their keys.
@@ -54,6 +60,6 @@ class JsonRows {
 
 // If `document` is a whole table (an object of columns, or of rows), fills `table` and returns
 // true.
-bool AddJsonDocument(simdjson::dom::element document, Table& table, const ColumnChoice& choice);
+bool AddJsonDocument(simdjson::dom::element document, Table& table, const ColumnChoice& choice, const std::optional<ReplyOptions>& replies);
 
 }  // namespace neural::io

@@ -12,7 +12,8 @@ namespace {
 
 class JsonTable final : public TableSource {
  public:
-  explicit JsonTable(ByteSource text) : splitter_(std::move(text)) {}
+  JsonTable(ByteSource text, const SourceOptions& options)
+      : splitter_(std::move(text)), replies_(options.replies) {}
 
   std::span<Table> Next(ThreadPool& pool, const ColumnChoice& choice) override {
     const std::span<const JsonRecord> records = splitter_.Next();
@@ -24,7 +25,7 @@ class JsonTable final : public TableSource {
       table.unit = "record";
       JsonParser parser;
       const simdjson::dom::element document = parser.Parse(records[0], name);
-      if (AddJsonDocument(document, table, choice)) return {tables_.data(), 1};
+      if (AddJsonDocument(document, table, choice, replies_)) return {tables_.data(), 1};
     }
     // A line number is no help where all records share one line.
     if (records[0].number == 1)
@@ -36,7 +37,7 @@ class JsonTable final : public TableSource {
       table.source = name;
       table.unit = by_line_ ? "line" : "record";
       JsonParser parser;
-      JsonRows rows(table, choice);
+      JsonRows rows(table, choice, replies_);
       const size_t end = records.size() * (piece + 1) / pieces;
       for (size_t i = records.size() * piece / pieces; i < end; ++i) {
         rows.AddRow(parser.Parse(records[i], name), by_line_ ? records[i].line : records[i].number);
@@ -50,14 +51,15 @@ class JsonTable final : public TableSource {
 
  private:
   JsonSplitter splitter_;
+  std::optional<ReplyOptions> replies_;
   bool by_line_ = true;
   std::vector<Table> tables_ = std::vector<Table>(16);
 };
 
 }  // namespace
 
-std::unique_ptr<TableSource> OpenJsonTable(ByteSource text) {
-  return std::make_unique<JsonTable>(std::move(text));
+std::unique_ptr<TableSource> OpenJsonTable(ByteSource text, const SourceOptions& options) {
+  return std::make_unique<JsonTable>(std::move(text), options);
 }
 
 }  // namespace neural::io

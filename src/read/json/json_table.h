@@ -8,6 +8,6 @@
 namespace neural::io {
 
 // JSON and JSON Lines. `text` is as AsText gives it.
-std::unique_ptr<TableSource> OpenJsonTable(ByteSource text);
+std::unique_ptr<TableSource> OpenJsonTable(ByteSource text, const SourceOptions& options);
 
 }  // namespace neural::io

@@ -9,6 +9,7 @@
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
 #include "read/table/table.h"
+#include "read/table/reply_columns.h"
 
 namespace neural::io {
 
@@ -35,6 +36,7 @@ struct SourceOptions {
   Progress progress;                 // For notes on what was assumed or passed over.
   std::optional<std::string> sheet;  // Of a workbook that has several.
   std::optional<char> separator;
+  std::optional<ReplyOptions> replies;
 };
 
 // One file of any format, as tables.

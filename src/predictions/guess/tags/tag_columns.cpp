@@ -11,6 +11,7 @@
 
 #include "read/bytes/input_limits.h"
 #include "predictions/labels/tag_list.h"
+#include "predictions/guess/name_patterns.h"
 
 namespace neural::io {
 namespace {
@@ -21,11 +22,38 @@ bool IsNamedAsTruth(const ColumnFacts& column) {
 }
 
 bool IsNamedAsTags(const ColumnFacts& column) {
+  return IsNamedAsTruth(column) || (!column.hints.prediction && !column.hints.score && IsNamedAsTagList(column));
+}
+
+}  // namespace
+
+bool IsNamedAsTagList(const ColumnFacts& column) {
   constexpr std::array<std::string_view, 9> kWords = {
       "tag", "tags", "labels", "targets", "topics", "categories", "classes", "genres", "intents"};
   const std::vector<std::string> words = OwnWordsOf(column.name());
-  return IsNamedAsTruth(column) || (!column.hints.prediction && !column.hints.score &&
-                                    std::ranges::find_first_of(words, kWords) != words.end());
+  return column.hints.truth || std::ranges::find_first_of(words, kWords) != words.end();
+}
+
+void HintByWordsAroundTags(Sample& sample) {
+  Columns all;
+  std::vector<std::string> scores;
+  for (const ColumnFacts& column : sample.columns()) {
+    all.push_back(&column);
+    if (column.holds_fractions() && column.hints.score) scores.push_back(column.name());
+  }
+  if (scores.size() < 2) return;
+  const auto [prefix, suffix] = CommonAffixes(scores);
+  if (!NameHints::Of(prefix + " " + suffix).score) return;
+  const ClassTable tags(WithoutCommonAffixes(scores));
+  std::vector<bool> is_hinted(all.size());
+  for (const NamePattern& pattern : FindNamePatterns(NamesOf(all), tags)) {
+    if (pattern.labels < 2) continue;
+    for (const NamePattern::Member& member : pattern.members) {
+      if (!member.is_label || is_hinted[member.position]) continue;
+      is_hinted[member.position] = true;
+      sample.SetHints(*all[member.position], pattern.hints);
+    }
+  }
 }
 
 // A few other values, such as -100, do not count against it: they get an error with their line.
@@ -42,8 +70,6 @@ bool IsIndicator(std::span<const Chunk> chunks, const ColumnFacts& facts) {
   return flags > others;
 }
 
-}  // namespace
-
 Columns FindTagScores(const Clues& clues) {
   if (!clues.scores.empty()) return clues.scores;
   Columns scores = clues.Free([&](const ColumnFacts& column) {
@@ -53,10 +79,6 @@ Columns FindTagScores(const Clues& clues) {
     return (column.is_list() || column.is_numeric()) &&
            (column.has_fractions || column.hints.score);
   });
-  if (scores.empty()) {  // Predicted tags are scores of 0 and 1.
-    scores = clues.Free(
-        [](const ColumnFacts& column) { return column.hints.prediction && column.is_numeric(); });
-  }
   const auto is_named = [](const ColumnFacts* column) {
     return column->hints.score || column->hints.prediction;
   };
@@ -113,14 +135,14 @@ bool HoldsFlags(std::span<const Chunk> chunks, const ColumnFacts& column, size_t
   return flags > 0 && (count > 2 ? flags > others : others == 0);
 }
 
-bool MostCellsListTags(std::span<const Chunk> chunks, const ColumnFacts& column,
+bool MostCellsListTags(const Clues& clues, const ColumnFacts& column,
                        const ClassTable& tags) {
   size_t fitting = 0;
   size_t others = 0;
-  ForEachCell(chunks, column, [&](const Column& cells, size_t row) {
+  ForEachCell(clues.sample.chunks(), column, [&](const Column& cells, size_t row) {
     const std::vector<std::string> listed = TagsInCell(cells, row, tags);
     const auto is_tag = [&](const std::string& tag) {
-      return tags.FindLoosely(CanonicalLabel(tag)) >= 0;
+      return tags.FindLoosely(Renamed(tag, clues.options.renames)) >= 0;
     };
     if (!listed.empty()) ++(std::ranges::all_of(listed, is_tag) ? fitting : others);
     return fitting + others < 200;
@@ -128,22 +150,31 @@ bool MostCellsListTags(std::span<const Chunk> chunks, const ColumnFacts& column,
   return fitting > others;
 }
 
-ClassTable TagsListedIn(std::span<const Chunk> chunks, const ColumnFacts& column) {
+ClassTable TagsNamedIn(const Clues& clues, const ColumnFacts& column) {
   ClassTable tags;
   Dictionary seen;
   const ClassTable none;
-  ForEachCell(chunks, column, [&](const Column& cells, size_t row) {
+  ForEachCell(clues.sample.chunks(), column, [&](const Column& cells, size_t row) {
     if (const size_t before = seen.size();
         cells.Code(row) >= 0 &&
         std::cmp_less(seen.Intern(cells.words()[cells.Code(row)]), before)) {
       return true;
     }
     for (const std::string& tag : TagsInCell(cells, row, none)) {
-      tags.Add(CanonicalLabel(tag));
-      for (const std::string& word : SplitTags(tag, ' ')) tags.Add(CanonicalLabel(word));
+      const std::string name = CanonicalLabel(Renamed(tag, clues.options.renames));
+      if (!IsIgnoredLabel(name, clues.options.ignore_labels)) tags.Add(name);
     }
     return tags.size() < kMostClasses / 2;
   });
+  return tags;
+}
+
+ClassTable TagsListedIn(const Clues& clues, const ColumnFacts& column) {
+  const ClassTable whole = TagsNamedIn(clues, column);
+  ClassTable tags = whole;
+  for (const std::string& tag : whole.names()) {
+    for (const std::string& word : SplitTags(tag, ' ')) tags.Add(CanonicalLabel(word));
+  }
   return tags;
 }
 

@@ -20,6 +20,16 @@ bool ForEachCell(std::span<const Chunk> chunks, const ColumnFacts& facts, const 
   return true;
 }
 
+// A tag may be called "weight_loss" or "P1". In the names of columns that go with the scores' tags,
+// only the words around the tag then say what the column holds.
+void HintByWordsAroundTags(Sample& sample);
+
+// Whether it holds 0 and 1, or true and false.
+bool IsIndicator(std::span<const Chunk> chunks, const ColumnFacts& facts);
+
+// Whether its name has a word such as "tags" or "labels".
+bool IsNamedAsTagList(const ColumnFacts& column);
+
 // Those of --scores; else one column of lists, or the columns that could each be a tag's score.
 Columns FindTagScores(const Clues& clues);
 
@@ -33,10 +43,13 @@ Columns FindTagLists(const Clues& clues, const Columns& others, bool named);
 bool HoldsFlags(std::span<const Chunk> chunks, const ColumnFacts& column, size_t count);
 
 // Whether most cells that are not empty list only these tags.
-bool MostCellsListTags(std::span<const Chunk> chunks, const ColumnFacts& column,
+bool MostCellsListTags(const Clues& clues, const ColumnFacts& column,
                        const ClassTable& tags);
 
-// Every tag that the column lists, by any reading.
-ClassTable TagsListedIn(std::span<const Chunk> chunks, const ColumnFacts& column);
+// Every tag that the column lists, less those of --ignore-label.
+ClassTable TagsNamedIn(const Clues& clues, const ColumnFacts& column);
+
+// The same by any reading: a space may part tags too.
+ClassTable TagsListedIn(const Clues& clues, const ColumnFacts& column);
 
 }  // namespace neural::io

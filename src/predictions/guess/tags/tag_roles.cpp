@@ -9,24 +9,15 @@
 #include <vector>
 
 #include "core/text.h"
-#include "read/bytes/input_limits.h"
 #include "predictions/guess/name_patterns.h"
 #include "predictions/guess/tags/tag_columns.h"
+#include "predictions/guess/tags/tag_scores.h"
+#include "predictions/guess/tags/tag_answers.h"
 
 namespace neural::io {
 namespace {
 
 using TruthForm = TagCells::Form;
-
-// The scores of a row: what they are called in the file, and whose they are.
-struct TagScores {
-  Columns columns;
-  ScoreForm form = ScoreForm::kColumns;
-  std::vector<std::string> names;  // Of the columns, or a map's keys. A list has none.
-  size_t count = 0;
-  std::vector<std::string> tags;
-  bool go_by_position = false;
-};
 
 struct TagFinding {
   TagScores scores;
@@ -34,95 +25,13 @@ struct TagFinding {
   Columns truth;
 };
 
-TagScores UnmatchedScores(const Clues& clues) {
-  TagScores scores = {FindTagScores(clues)};
-  if (scores.columns.empty()) {
-    clues.Stop("no columns hold a score for each tag", "Name them with --scores.");
-  }
-  const ColumnFacts& first = *scores.columns.front();
-  if (first.is_list()) scores.form = first.keyed ? ScoreForm::kMap : ScoreForm::kList;
-  if (scores.form == ScoreForm::kColumns) scores.names = NamesOf(scores.columns);
-  if (scores.form == ScoreForm::kMap) {
-    scores.names = clues.sample.Keys(first);
-    std::ranges::sort(scores.names, NaturalLess);
-  }
-  scores.count =
-      scores.form == ScoreForm::kList ? clues.sample.UsualListLength(first) : scores.names.size();
-  if (scores.count > kMostClasses) FailTooManyClasses(clues.source());
-  return scores;
-}
-
-std::vector<std::string> NumbersAsTags(size_t count) {
-  std::vector<std::string> tags;
-  tags.reserve(count);
-  for (size_t i = 0; i < count; ++i) tags.push_back(std::to_string(i));
-  return tags;
-}
-
-TagScores ByPosition(TagScores scores, std::vector<std::string> tags) {
-  scores.tags = std::move(tags);
-  scores.go_by_position = true;
-  return scores;
-}
-
-TagScores ByOwnNames(const Clues& clues, TagScores scores) {
-  if (scores.form == ScoreForm::kList || (scores.form == ScoreForm::kColumns && !clues.has_names)) {
-    return ByPosition(scores, NumbersAsTags(scores.count));
-  }
-  if (scores.form == ScoreForm::kColumns && clues.scores.empty()) {
-    Prefer(scores.columns,
-           [](const ColumnFacts& column) { return column.hints.score || column.hints.prediction; });
-    scores.names = NamesOf(scores.columns);
-  }
-  scores.tags = scores.form == ScoreForm::kMap ? AsClassNames(scores.names)
-                                               : WithoutCommonAffixes(scores.names);
-  return scores;
-}
-
-TagScores Members(const TagScores& all, std::span<const NamePattern::Member> members) {
-  TagScores scores = {all.form == ScoreForm::kMap ? all.columns : Columns(), all.form};
-  for (const NamePattern::Member& member : members) {
-    if (all.form == ScoreForm::kColumns) scores.columns.push_back(all.columns[member.position]);
-    scores.names.push_back(all.names[member.position]);
-    scores.tags.push_back(member.class_name);
-  }
-  return scores;
-}
-
-// The likeliest way in which the scores' names hold some of `tags`.
-std::optional<NamePattern> PatternOf(const Clues& clues, const TagScores& scores,
-                                     const ClassTable& tags) {
-  if (!clues.has_names && scores.form != ScoreForm::kMap) return std::nullopt;
-  std::vector<NamePattern> patterns = FindNamePatterns(scores.names, tags);
-  if (patterns.empty()) return std::nullopt;
-  return std::move(patterns.front());
-}
-
-// In the order of the given classes: by name where each has a score, else by position.
-TagScores ByGivenClasses(const Clues& clues, TagScores scores) {
-  const ClassTable given(clues.given_classes);
-  std::optional<NamePattern> pattern = PatternOf(clues, scores, given);
-  if (pattern && pattern->labels == given.size()) {
-    std::erase_if(pattern->members, [](const auto& member) { return !member.is_label; });
-    std::ranges::sort(pattern->members, {},
-                      [&](const auto& member) { return given.Find(member.class_name); });
-    return Members(scores, pattern->members);
-  }
-  scores = ByOwnNames(clues, std::move(scores));
-  if (scores.tags.size() == given.size())
-    return ByPosition(std::move(scores), given.names());
-  clues.Stop(fmt::format("the scores are of the tags {}, where {} are expected",
-                         ListOfNames(scores.tags), ListOfNames(given.names())),
-             "--classes needs a tag for each score.");
-}
-
 // Nothing where the column's tags have nothing to do with the scores.
 std::optional<TagFinding> WithList(const Clues& clues, std::span<const Chunk> chunks,
                                    const TagScores& scores, const ColumnFacts& list) {
   const TagScores own =
       clues.given_classes.empty() ? ByOwnNames(clues, scores) : ByGivenClasses(clues, scores);
   if (HoldsFlags(chunks, list, own.tags.size())) return TagFinding{own, TruthForm::kFlags, {&list}};
-  const ClassTable listed = TagsListedIn(chunks, list);
+  const ClassTable listed = TagsListedIn(clues, list);
   const auto pattern =
       clues.given_classes.empty() ? PatternOf(clues, scores, listed) : std::nullopt;
   if (!pattern) {
@@ -226,7 +135,7 @@ std::optional<TagFinding> FindTagTruth(const Clues& clues, std::span<const Chunk
     for (const ColumnFacts* list : FindTagLists(clues, others, named)) {
       // Running text holds the names of tags too.
       if (!named && !list->is_list() &&
-          !MostCellsListTags(chunks, *list, ClassTable(ByOwnNames(clues, scores).tags)))
+          !MostCellsListTags(clues, *list, ClassTable(ByOwnNames(clues, scores).tags)))
         continue;
       std::optional<TagFinding> another = WithList(clues, chunks, scores, *list);
       if (found && another) {
@@ -241,54 +150,79 @@ std::optional<TagFinding> FindTagTruth(const Clues& clues, std::span<const Chunk
   return std::nullopt;
 }
 
-}  // namespace
+[[noreturn]] void FailNoTrueTags(const Clues& clues, const Columns& scores) {
+  clues.Stop(
+      fmt::format("no columns hold true tags that go with {}", clues.Describe(scores)),
+      "Give a 0/1 column for each tag, named as in its score's column, or a list of tags in one "
+      "column. Name those with --label or --labels, and the tags of unnamed scores with --classes.");
+}
 
-Roles FindTagRoles(const Clues& clues, std::span<const Chunk> chunks) {
-  const TagScores unmatched = UnmatchedScores(clues);
-  std::optional<TagFinding> found;
-  if (clues.options.truth != Truth::kUnused) found = FindTagTruth(clues, chunks, unmatched);
-  if (!found && clues.options.truth == Truth::kRequired) {
-    clues.Stop(
-        fmt::format("no columns hold true tags that go with the scores in {}",
-                    clues.Describe(unmatched.columns)),
-        "Give a 0/1 column for each tag, named as in its score's column, or a list of tags in one "
-        "column. "
-        "Name those with --label or --labels, and the tags of unnamed scores with --classes.");
-  }
-  if (!found)
-    found = {clues.given_classes.empty() ? ByOwnNames(clues, unmatched)
-                                         : ByGivenClasses(clues, unmatched)};
-  const TagScores& scores = found->scores;
+// With `are_answers`, what was paired with the truth are predicted tags, of 0 and 1.
+Roles RolesOfTags(const Clues& clues, const TagFinding& found, bool are_answers) {
+  const TagScores& scores = found.scores;
   if (ClassTable(scores.tags).size() < scores.tags.size()) {
     clues.Stop(fmt::format("two of {} name the same tag", clues.Describe(scores.columns)),
                "Choose the scores with --scores.");
   }
   Clues(clues).Take(scores.columns);  // Refuses a column whose name comes twice.
-  Clues(clues).Take(found->truth);
-  Roles roles{.layout = Layout::kScorePerClass,
-              .labels = {.classes = scores.tags},
-              .score_form = scores.form,
-              .score_count = scores.tags.size(),
-              .score_type = ScoreType::kFloat16,
-              .tags = TagCells{found->form}};
-  if (scores.form == ScoreForm::kMap) roles.score_keys = scores.names;
-  for (const ColumnFacts* column : scores.columns) {
-    roles.scores.push_back(column->ref);
-    roles.score_type = std::max(roles.score_type, column->type);
+  Clues(clues).Take(found.truth);
+  Roles roles{.labels = {.classes = scores.tags}, .tags = TagCells{found.form}};
+  if (are_answers) {
+    const bool is_list = scores.form == ScoreForm::kList;
+    roles.predicted_tags = TagCells{is_list ? TruthForm::kFlags : TruthForm::kColumns, RefsOf(scores.columns)};
+  } else {
+    roles.layout = Layout::kScorePerClass;
+    roles.score_form = scores.form;
+    roles.score_count = scores.tags.size();
+    if (scores.form == ScoreForm::kMap) roles.score_keys = scores.names;
+    SetScoreColumns(scores.columns, roles);
   }
-  for (const ColumnFacts* column : found->truth) roles.tags->columns.push_back(column->ref);
+  roles.tags->columns = RefsOf(found.truth);
   roles.tags->skips_other_tags =
       !clues.options.scores.empty() && scores.form == ScoreForm::kColumns && !scores.go_by_position;
-  if (!found->truth.empty()) {
+  if (!found.truth.empty()) {
     roles.clauses.push_back(
-        fmt::format("the true tags are in {}{}", clues.Describe(found->truth),
-                    found->form == TruthForm::kNames ? ", where an empty cell has none" : ""));
+        fmt::format("the true tags are in {}{}", clues.Describe(found.truth),
+                    found.form == TruthForm::kNames ? ", where an empty cell has none" : ""));
   }
-  roles.clauses.push_back(fmt::format("{} {} the tags {}{}", clues.Describe(scores.columns),
-                                      scores.columns.size() == 1 ? "scores" : "score",
+  roles.clauses.push_back(fmt::format("{} {}{} the tags {}{}", clues.Describe(scores.columns), are_answers ? "predict" : "score",
+                                      scores.columns.size() == 1 ? "s" : "",
                                       ListOfNames(scores.tags, kMostNamesInNote),
                                       scores.go_by_position ? ", by position" : ""));
   return roles;
+}
+
+}  // namespace
+
+Finding<Roles> FindTagRoles(Clues clues) {
+  const Truth truth = clues.options.truth;
+  Columns columns = clues.options.no_scores ? Columns() : FindTagScores(clues);
+  const bool are_answers = columns.empty();
+  const ColumnFacts* list = are_answers ? FindListOfPredictedTags(clues) : nullptr;
+  if (list != nullptr) return RolesOfTagLists(clues, *list);
+  if (are_answers) columns = FindPredictedFlags(clues);
+  if (columns.empty()) {
+    clues.Stop("no columns hold a score for each tag, or the predicted tags",
+               "Name them with --scores or --prediction.");
+  }
+  const TagScores unmatched = UnmatchedScores(clues, columns);
+  std::optional<TagFinding> found;
+  if (truth != Truth::kUnused) found = FindTagTruth(clues, clues.sample.chunks(), unmatched);
+  if (!found && truth == Truth::kRequired) {
+    // A lone number beside a list of tags, such as a confidence, is no tag's score.
+    if (clues.scores.empty() && unmatched.count == 1) list = FindListOfPredictedTags(clues);
+    if (list == nullptr) FailNoTrueTags(clues, unmatched.columns);
+    return RolesOfTagLists(clues, *list);
+  }
+  if (!found) {
+    found = {clues.given_classes.empty() ? ByOwnNames(clues, unmatched)
+                                         : ByGivenClasses(clues, unmatched)};
+  }
+  Roles roles = RolesOfTags(clues, *found, are_answers);
+  clues.Take(found->scores.columns);
+  clues.Take(found->truth);
+  if (!are_answers) AddSavedTags(clues, roles);
+  return {std::move(roles)};
 }
 
 }  // namespace neural::io

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <span>
-
-#include "predictions/guess/clues.h"
 #include "predictions/bind/roles.h"
+#include "predictions/guess/clues.h"
+#include "predictions/guess/finding.h"
 
 namespace neural::io {
 
-// Applies the rules of docs/multilabel.md to the chunks of the clues' sample. Throws Undecided
-// where they do not settle it.
-Roles FindTagRoles(const Clues& clues, std::span<const Chunk> chunks);
+// Applies the rules of docs/multilabel.md. Throws Undecided where they do not settle it.
+Finding<Roles> FindTagRoles(Clues clues);
 
 // Throws an Error that names --multilabel where some rows have several tags.
-void RefuseRowsWithTags(const Clues& clues, std::span<const Chunk> chunks);
+void RefuseRowsWithTags(const Clues& clues);
 
 }  // namespace neural::io
