@@ -26,7 +26,10 @@ def token(text: str, logprob: float) -> dict[str, Any]:
 def write_replies(folder: Path) -> None:
     """Each answer has two tokens, and each token five alternatives."""
     draw = random.Random(0)
-    with (folder / "replies.jsonl").open("w") as replies, (folder / "labels.csv").open("w") as truth:
+    with (
+        (folder / "replies.jsonl").open("w") as replies,
+        (folder / "labels.csv").open("w") as truth,
+    ):
         truth.write("custom_id,label\n")
         for row in range(ROWS):
             answer, doubt = draw.choice(CLASSES), draw.expovariate(6)
@@ -35,7 +38,9 @@ def write_replies(folder: Path) -> None:
             tokens = []
             for text in answer:
                 others = [token(other, -2 - 9 * draw.random()) for other, _ in CLASSES]
-                tokens.append(token(text, -doubt) | {"top_logprobs": [token(text, -doubt), *others]})
+                tokens.append(
+                    token(text, -doubt) | {"top_logprobs": [token(text, -doubt), *others]}
+                )
             choice = {
                 "index": 0,
                 "message": {"role": "assistant", "content": "".join(answer), "refusal": None},

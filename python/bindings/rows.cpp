@@ -7,9 +7,9 @@
 #include "core/text.h"
 #include "neural/metrics/evaluation.h"
 #include "predictions/arrays/array_predictions.h"
+#include "predictions/labels/lookalikes.h"
 #include "predictions/prediction_stream.h"
 #include "tables.h"
-#include "predictions/labels/lookalikes.h"
 
 namespace neural::python {
 namespace {
@@ -29,9 +29,11 @@ Rows RowsOfArrays(const ArrayReader& reader, const std::optional<Column<int64_t>
       SpanOf(weights), SpanOf(slices), std::move(slice_names)};
   auto read = [arrays = std::move(arrays), predictions = reader.predictions,
                kept_alive = std::tuple(labels, scores, weights, slices)](
-                  const Rows& rows, ThreadPool&, const Progress& progress, const Rows::Consumer& consume) {
+                  const Rows& rows, ThreadPool&, const Progress& progress,
+                  const Rows::Consumer& consume) {
     predictions->Read(arrays, rows.options, rows.first_line, consume);
-    if (const auto warning = io::LookalikeWarning(arrays.slice_names, "slices")) progress.Note(*warning);
+    if (const auto warning = io::LookalikeWarning(arrays.slice_names, "slices"))
+      progress.Note(*warning);
   };
   return {.options = reader.options,
           .values = scores.size(),

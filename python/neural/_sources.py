@@ -171,7 +171,9 @@ def _holds_records(column: Any) -> bool:
             return False
     elif getattr(column, "ndim", 0) != 1 or str(getattr(column, "dtype", "")) != "object":
         return False
-    return any(isinstance(cell, dict) or hasattr(cell, "model_dump") for cell in islice(column, 100))
+    return any(
+        isinstance(cell, dict) or hasattr(cell, "model_dump") for cell in islice(column, 100)
+    )
 
 
 def _as_objects(column: Any) -> Any:

@@ -7,10 +7,10 @@
 
 #include "compare/compared_parts.h"
 #include "core/row_unit.h"
+#include "core/softmax.h"
 #include "core/text.h"
 #include "measure/tags/tag_judge.h"
 #include "neural/core/error.h"
-#include "core/softmax.h"
 
 namespace neural::metrics {
 namespace {
@@ -47,7 +47,8 @@ RowVerdicts JudgeOneTag(const PredictionBatch& batch, size_t tag) {
   if (batch.scores.columns > 0) batch.scores.Column(tag).CopyRows(0, batch.rows(), verdicts.ranks);
   for (size_t row = 0; row < batch.rows(); ++row) {
     const double score = has_logits ? Sigmoid(verdicts.ranks[row]) : verdicts.ranks[row];
-    const bool answer = batch.predicted_tags.empty() ? score >= kTagCut : batch.predicted_tags[row * tags + tag] != 0;
+    const bool answer = batch.predicted_tags.empty() ? score >= kTagCut
+                                                     : batch.predicted_tags[row * tags + tag] != 0;
     verdicts.scores.push_back(answer ? 1 : 0);
     verdicts.positive.push_back(batch.tags[row * tags + tag]);
   }
@@ -58,7 +59,9 @@ RowVerdicts JudgeOneTag(const PredictionBatch& batch, size_t tag) {
 class TagSums {
  public:
   explicit TagSums(size_t rows)
-      : areas_(rows), known_(rows), wrong_{std::vector<int32_t>(rows), std::vector<int32_t>(rows)} {}
+      : areas_(rows),
+        known_(rows),
+        wrong_{std::vector<int32_t>(rows), std::vector<int32_t>(rows)} {}
 
   // `share` is the tag's part in the mean of the areas; 0 where it has none.
   // `tag` has just the rows `known`.
@@ -68,7 +71,8 @@ class TagSums {
       const RowVerdicts& own = tag.models[model];
       for (size_t i = 0; i < known.size(); ++i)
         wrong_[model][known[i]] += static_cast<int>(own.scores[i] >= kTagCut) ^ own.positive[i];
-      if (share > 0) AddInfluences(RankRows(own.ranks, own.positive), model == 0 ? share : -share, areas);
+      if (share > 0)
+        AddInfluences(RankRows(own.ranks, own.positive), model == 0 ? share : -share, areas);
     }
     for (size_t i = 0; i < known.size(); ++i) {
       ++known_[known[i]];
@@ -88,7 +92,7 @@ class TagSums {
     std::vector<Influence> rows = areas_;
     for (size_t row = 0; row < rows.size(); ++row) {
       rows[row][2] = (wrong_[0][row] - wrong_[1][row] - known_[row] * differences[2]) / pairs_;
-}
+    }
     std::vector<Difference>& whole = comparison.differences;
     const AreaTests tests = TestByInfluence(differences, rows);
     RecordTest("macro.average_precision", PairedTest::kInfluence, tests.average_precision, whole);
@@ -165,7 +169,9 @@ void CompareTags(const PredictionBatch& a, const PredictionBatch& b,
   TagSums sums(a.rows());
   for (size_t tag = 0; tag < places.size(); ++tag) {
     PairedRows rows = {{JudgeOneTag(a, tag), JudgeOneTag(b, places[tag])},
-                       {ScoreType::kFloat64, ScoreType::kFloat64}, true, groups};
+                       {ScoreType::kFloat64, ScoreType::kFloat64},
+                       true,
+                       groups};
     std::vector<size_t> known;
     for (size_t row = 0; row < a.rows(); ++row) {
       if (rows.models[0].positive[row] != kUnknownTag) known.push_back(row);
@@ -174,7 +180,7 @@ void CompareTags(const PredictionBatch& a, const PredictionBatch& b,
     if (known.size() < a.rows()) rows = rows.Subset(known);
     TestTag(rows, comparison.per_class[tag], pool);
     sums.Add(rows, known, has_areas(of_a.per_class[tag]) ? share : 0);
-}
+  }
   sums.TestWhole(groups, comparison);
   PairedRows rows = sums.WholeRows();
   rows.groups = groups;

@@ -81,7 +81,8 @@ void DeclareScores(OptionList& list, io::InputOptions& input) {
               "Scores are logits; thresholds stay probabilities");
   list.Switch("raw", scores_are(ScoreKind::kRaw), "Scores are any numbers that rank rows");
   list.Switch("logprobs", input.logprobs, "Scores are logarithms of probabilities");
-  list.Add("answer", "KEY", input.answer, "The key of the class, where a language model answers JSON");
+  list.Add("answer", "KEY", input.answer,
+           "The key of the class, where a language model answers JSON");
 }
 
 void DeclareTruth(OptionList& list, io::InputOptions& input) {

@@ -6,13 +6,13 @@
 
 #include "core/text.h"
 #include "predictions/guess/label_rules.h"
-#include "predictions/guess/scores/lone_score_roles.h"
 #include "predictions/guess/prediction_column.h"
+#include "predictions/guess/scores/lone_score_roles.h"
+#include "predictions/guess/tags/tag_columns.h"
 #include "predictions/guess/tags/tag_roles.h"
 #include "predictions/guess/truth_checks.h"
-#include "predictions/stored_roles.h"
-#include "predictions/guess/tags/tag_columns.h"
 #include "predictions/reply_roles.h"
+#include "predictions/stored_roles.h"
 
 namespace neural::io {
 namespace {
@@ -30,11 +30,10 @@ Finding<Roles> FindScorePerClassRoles(Clues clues, const FoundTruth& truth,
               .score_affixes = scores.affixes};
   SetScoreColumns(scores.columns, roles);
   if (!truth.clause.empty()) roles.clauses.push_back(truth.clause);
-  roles.clauses.push_back(fmt::format(
-      "{} {} the classes {}{}", clues.Describe(scores.columns),
-      scores.columns.size() == 1 ? "scores" : "score",
-      ListOfNames(scores.classes, kMostNamesInNote),
-      scores.go_by_position ? ", by position" : ""));
+  roles.clauses.push_back(fmt::format("{} {} the classes {}{}", clues.Describe(scores.columns),
+                                      scores.columns.size() == 1 ? "scores" : "score",
+                                      ListOfNames(scores.classes, kMostNamesInNote),
+                                      scores.go_by_position ? ", by position" : ""));
   const Finding<const ColumnFacts*> answer =
       FindSavedAnswer(clues, truth, scores.columns, roles.labels);
   if (answer.value != nullptr) {

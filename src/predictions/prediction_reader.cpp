@@ -1,7 +1,7 @@
 #include "neural/io/prediction_reader.h"
 
-#include "predictions/prediction_stream.h"
 #include "neural/core/error.h"
+#include "predictions/prediction_stream.h"
 
 namespace neural::io {
 

@@ -9,13 +9,13 @@
 #include <new>
 #include <utility>
 
+#include "core/owners.h"
 #include "core/text.h"
+#include "predictions/find_roles.h"
 #include "predictions/guess/name_patterns.h"
+#include "predictions/settled_options.h"
 #include "read/files/row_order.h"
 #include "read/table/undecided.h"
-#include "predictions/find_roles.h"
-#include "predictions/settled_options.h"
-#include "core/owners.h"
 
 namespace neural::io {
 namespace {
@@ -38,7 +38,8 @@ NamedColumns ColumnsNamedBy(const InputOptions& options) {
   if (options.id) named.texts.push_back(*options.id);
   named.all.insert(named.all.end(), named.texts.begin(), named.texts.end());
   // Where Arrow holds a reply as a struct, only its text has all of it.
-  if (ReplyOptionsOf(options)) named.texts.insert(named.texts.end(), {"reply", "response", "completion"});
+  if (ReplyOptionsOf(options))
+    named.texts.insert(named.texts.end(), {"reply", "response", "completion"});
   for (const auto& name : {options.label, options.prediction, options.weight}) {
     if (name) named.all.push_back(*name);
   }
@@ -107,8 +108,9 @@ PredictionStream::PredictionStream(InputOptions options, ThreadPool& pool, Progr
     replies_.emplace(*replies, options_.answer ? named : std::nullopt);
   }
   if (!options_.labels_file) return;
-  labels_ = std::make_unique<TableFiles>(std::vector{*options_.labels_file}, SourceOptionsOf(options_, progress_),
-                                         memory(), options_.truth == Truth::kOptional);
+  labels_ = std::make_unique<TableFiles>(std::vector{*options_.labels_file},
+                                         SourceOptionsOf(options_, progress_), memory(),
+                                         options_.truth == Truth::kOptional);
 }
 
 void PredictionStream::AttachLabels() {
@@ -129,7 +131,8 @@ void PredictionStream::LayOutReplies(std::span<Table> tables) {
   if (builder_ || !held_.empty() || options_.id) return;
   // A batch job answers in any order.
   has_batch_ids_ = std::ranges::any_of(tables, [](const Table& table) {
-    return !ReplyColumnsOf(table).empty() && std::ranges::count(table.columns, kBatchIdColumn, &Column::name) > 0;
+    return !ReplyColumnsOf(table).empty() &&
+           std::ranges::count(table.columns, kBatchIdColumn, &Column::name) > 0;
   });
   if (has_batch_ids_) options_.id = kBatchIdColumn;
 }

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
-#include <memory>
 
-#include "read/files/chunk_maker.h"
-#include "predictions/bind/batch_builder.h"
-#include "read/table/decimal_marks.h"
 #include "neural/io/prediction_reader.h"
+#include "predictions/bind/batch_builder.h"
 #include "predictions/guess/finding.h"
+#include "read/files/chunk_maker.h"
 #include "read/json/replies_in_cells.h"
+#include "read/table/decimal_marks.h"
 
 namespace neural::io {
 

@@ -19,7 +19,8 @@ namespace {
 
 using Confidence = ReplyRule::Confidence;
 
-const ColumnFacts* PartOfReply(const Clues& clues, const ColumnFacts& answers, std::string_view ending) {
+const ColumnFacts* PartOfReply(const Clues& clues, const ColumnFacts& answers,
+                               std::string_view ending) {
   return clues.Named(answers.name() + std::string(ending));
 }
 
@@ -40,7 +41,8 @@ Columns ColumnsOfAnswers(const Clues& clues) {
 const ColumnFacts& FindAnswers(const Clues& clues) {
   Columns found = ColumnsOfAnswers(clues);
   if (const auto& like = clues.options.like)
-    Prefer(found, [&](const ColumnFacts& column) { return column.name() == like->prediction_column; });
+    Prefer(found,
+           [&](const ColumnFacts& column) { return column.name() == like->prediction_column; });
   if (found.empty() && !clues.options.like) {
     clues.Stop("--answer is for the replies of a language model, and there are none",
                "If a column holds just what the model wrote, name it with --prediction.");
@@ -71,26 +73,33 @@ std::vector<std::string> WordsIn(const Clues& clues, const ColumnFacts& column) 
 // An answer off the list is wrong, but where all are, they are being misread.
 void RequireSomeAnswer(const Clues& clues, const ColumnFacts& answers, const ReplyRule& rule) {
   const std::vector<std::string> written = WordsIn(clues, answers);
-  const std::vector<std::string> outcomes = WordsIn(clues, *PartOfReply(clues, answers, kOutcomeEnding));
-  const auto occurs = [&](std::string_view outcome) { return std::ranges::count(outcomes, outcome) > 0; };
+  const std::vector<std::string> outcomes =
+      WordsIn(clues, *PartOfReply(clues, answers, kOutcomeEnding));
+  const auto occurs = [&](std::string_view outcome) {
+    return std::ranges::count(outcomes, outcome) > 0;
+  };
   const AllowedAnswers allowed(rule.answers);
   const auto is_allowed = [&](const std::string& answer) {
     return allowed.Find(Renamed(answer, clues.options.renames)) >= 0;
   };
   if (std::ranges::any_of(written, is_allowed)) return;
   if (occurs(kAnsweredJson)) {
-    clues.Stop("the answers are JSON",
-               fmt::format("Name the key of the class, as in --answer {}.", Quoted(written.empty() ? "" : written.front())));
+    clues.Stop("the answers are JSON", fmt::format("Name the key of the class, as in --answer {}.",
+                                                   Quoted(written.empty() ? "" : written.front())));
   }
   if (!occurs(kAnswered)) {
-    clues.Stop("every reply has failed, was refused or was cut off", "Mend the requests, and ask again.");
+    clues.Stop("every reply has failed, was refused or was cut off",
+               "Mend the requests, and ask again.");
   }
   if (written.empty() && rule.answer_key) {
-    clues.Stop(fmt::format("no answer is JSON with the key {}", Quoted(*rule.answer_key)),
-               "Give --answer the key of the class, or leave it out where that is the whole answer.");
+    clues.Stop(
+        fmt::format("no answer is JSON with the key {}", Quoted(*rule.answer_key)),
+        "Give --answer the key of the class, or leave it out where that is the whole answer.");
   }
-  clues.Stop(fmt::format("no answer is one of the classes: {} against {}", ListOfNames(written, 5), ListOfNames(rule.answers)),
-             "Have the model answer with the class alone, or map its spellings with --rename OLD=NEW.");
+  clues.Stop(
+      fmt::format("no answer is one of the classes: {} against {}", ListOfNames(written, 5),
+                  ListOfNames(rule.answers)),
+      "Have the model answer with the class alone, or map its spellings with --rename OLD=NEW.");
 }
 
 ReplyRule FindRule(const Clues& clues, const ColumnFacts& answers, const FoundTruth& truth) {
@@ -100,16 +109,20 @@ ReplyRule FindRule(const Clues& clues, const ColumnFacts& answers, const FoundTr
     std::ranges::sort(rule.answers, NaturalLess);
   }
   if (rule.answers.empty())
-    clues.Stop("without labels, nothing says which answers are allowed", "List them with --classes.");
+    clues.Stop("without labels, nothing says which answers are allowed",
+               "List them with --classes.");
   RequireSomeAnswer(clues, answers, rule);
-  const std::vector<std::string> models = WordsIn(clues, *PartOfReply(clues, answers, kModelEnding));
+  const std::vector<std::string> models =
+      WordsIn(clues, *PartOfReply(clues, answers, kModelEnding));
   if (!models.empty()) rule.model = models.front();
-  if (!clues.options.no_scores && PartOfReply(clues, answers, kProbabilityEnding)->numbers > 0) return rule;
+  if (!clues.options.no_scores && PartOfReply(clues, answers, kProbabilityEnding)->numbers > 0)
+    return rule;
   rule.confidence = Confidence::kNone;
   const std::string start = answers.name() + std::string(kStatedEnding);
   size_t most = 0;
   for (const ColumnFacts& column : clues.sample.columns()) {
-    if (clues.options.no_scores || !column.name().starts_with(start) || column.numbers <= most) continue;
+    if (clues.options.no_scores || !column.name().starts_with(start) || column.numbers <= most)
+      continue;
     most = column.numbers;
     rule.confidence = Confidence::kStated;
     rule.confidence_key = column.name().substr(start.size());
@@ -121,7 +134,9 @@ ReplyRule FindRule(const Clues& clues, const ColumnFacts& answers, const FoundTr
 void SetLayout(const Clues& clues, const FoundTruth& truth, const ReplyRule& rule, Roles& roles) {
   const std::optional<PredictionSchema>& like = clues.options.like;
   std::optional<std::string> positive = clues.options.positive;
-  if (like) positive = like->from_confidence ? std::optional(like->classes.at(like->scored_class)) : std::nullopt;
+  if (like)
+    positive =
+        like->from_confidence ? std::optional(like->classes.at(like->scored_class)) : std::nullopt;
   const LabelRules spelling{.words_are_classes = std::ranges::any_of(rule.answers, IsWord)};
   roles.turns_confidence = positive && rule.answers.size() == 2 && roles.score_count == 1 &&
                            clues.options.score_kind != ScoreKind::kRaw;
@@ -159,7 +174,8 @@ Finding<Roles> FindReplyRoles(Clues clues) {
   const FoundTruth truth = Adopt(FindTruth(clues), is_settled);
   ReplyRule rule = options.like ? *options.like->replies : FindRule(clues, answers, truth);
   // Later labels may allow further answers.
-  is_settled &= options.like || (!clues.given_classes.empty() && rule.confidence == Confidence::kTokens);
+  is_settled &=
+      options.like || (!clues.given_classes.empty() && rule.confidence == Confidence::kTokens);
   clues.given_classes = rule.answers;
 
   Roles roles{.truth = truth.Refs(), .prediction = answers.ref};
@@ -168,13 +184,15 @@ Finding<Roles> FindReplyRoles(Clues clues) {
     roles.scores = {PartOfReply(clues, answers, kProbabilityEnding)->ref};
     confidence = "the confidence is the probability of the answer's tokens";
   } else if (rule.confidence == Confidence::kStated) {
-    roles.scores.emplace_back(answers.name() + std::string(kStatedEnding) + rule.confidence_key, 0, false);
+    roles.scores.emplace_back(answers.name() + std::string(kStatedEnding) + rule.confidence_key, 0,
+                              false);
     confidence = "the confidence is what they state as " + Quoted(rule.confidence_key);
   }
   roles.score_count = roles.scores.size();
   SetLayout(clues, truth, rule, roles);
   if (!truth.clause.empty()) roles.clauses.push_back(truth.clause);
-  roles.clauses.push_back(fmt::format("the replies{} answer {}", rule.model.empty() ? "" : " of " + Quoted(rule.model),
+  roles.clauses.push_back(fmt::format("the replies{} answer {}",
+                                      rule.model.empty() ? "" : " of " + Quoted(rule.model),
                                       ListOfNames(rule.answers, kMostNamesInNote)));
   roles.clauses.push_back(std::move(confidence));
   roles.replies = {std::move(rule), PartOfReply(clues, answers, kOutcomeEnding)->ref,

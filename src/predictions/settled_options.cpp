@@ -22,13 +22,15 @@ InputOptions Settled(InputOptions options) {
       return other.first == rename.first && other.second != rename.second;
     };
     if (std::ranges::any_of(renames, contradicts))
-      throw Error(fmt::format("--rename gives {} two new names.", Quoted(rename.first)), "Give it one.");
+      throw Error(fmt::format("--rename gives {} two new names.", Quoted(rename.first)),
+                  "Give it one.");
   }
   if (const std::optional<PredictionSchema>& like = options.like) {
     options.logprobs = options.logprobs || like->logprobs;
     if (const std::optional<ReplyRule>& rule = like->replies) {
       if ((options.answer && options.answer != rule->answer_key) || !options.scores.empty()) {
-        throw Error("The policy holds only for replies that are read as its own were.", "Leave out --answer and --scores.");
+        throw Error("The policy holds only for replies that are read as its own were.",
+                    "Leave out --answer and --scores.");
       }
       options.answer = rule->answer_key;
     }

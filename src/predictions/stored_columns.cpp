@@ -38,11 +38,13 @@ Columns ScoresByOwnNames(const Clues& clues, const PredictionSchema& stored) {
   const Columns numbers = clues.Free([](const ColumnFacts& column) { return column.is_numeric(); });
   const bool is_lone = stored.layout != Layout::kScorePerClass;
   const std::span<const std::string> classes = stored.classes;
-  const ClassTable scored(stored.layout == Layout::kOneScore ? classes.subspan(stored.scored_class, 1) : classes);
+  const ClassTable scored(
+      stored.layout == Layout::kOneScore ? classes.subspan(stored.scored_class, 1) : classes);
   std::vector<Columns> sets;
   Columns leaders;
   for (const NamePattern& pattern : FindNamePatterns(NamesOf(numbers), scored)) {
-    if (pattern.labels < scored.size() || !(pattern.is_bare() || pattern.speaks_of_scores())) continue;
+    if (pattern.labels < scored.size() || !(pattern.is_bare() || pattern.speaks_of_scores()))
+      continue;
     Columns set;
     for (const NamePattern::Member& member : pattern.members) {
       if (member.is_label) set.push_back(numbers[member.position]);
@@ -58,7 +60,8 @@ Columns ScoresByOwnNames(const Clues& clues, const PredictionSchema& stored) {
     return column.hints.score && !column.hints.other && (column.is_list() || column.is_numeric());
   }));
   // One that has a word of its own, as credit_score has, may be the score of anything.
-  const bool is_plain = !is_lone || (named.size() == 1 && OwnWordsOf(named.front()->name()).empty());
+  const bool is_plain =
+      !is_lone || (named.size() == 1 && OwnWordsOf(named.front()->name()).empty());
   return is_plain && HoldEveryScore(named, stored) ? named : Columns();
 }
 
@@ -78,7 +81,8 @@ Columns FindStoredScores(const Clues& clues, const PredictionSchema& stored) {
       (has_stored_names || HoldEveryScore(found, stored)))
     return found;
   if (has_stored_names && clues.has_names) {
-    clues.Stop(fmt::format("there is no column {}, which the policy has its scores from", ListOfNames(absent)),
+    clues.Stop(fmt::format("there is no column {}, which the policy has its scores from",
+                           ListOfNames(absent)),
                "Give the predictions of the same model. If its scores have other names now, give "
                "those with --scores.");
   }
@@ -95,7 +99,8 @@ const ColumnFacts& FindStoredPrediction(const Clues& clues, const PredictionSche
   const std::optional<std::string>& name = stored.prediction_column;
   if (const ColumnFacts* column = name ? clues.Named(*name) : nullptr) return *column;
   if (name && clues.has_names && !AreAllDigits({&*name, 1})) {
-    clues.Stop(fmt::format("there is no column {}, which the policy has its prediction from", Quoted(*name)),
+    clues.Stop(fmt::format("there is no column {}, which the policy has its prediction from",
+                           Quoted(*name)),
                "If it has another name now, give that with --prediction.");
   }
   const Columns found = clues.Free([&](const ColumnFacts& column) {

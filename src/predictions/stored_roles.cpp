@@ -32,7 +32,8 @@ std::vector<size_t> PlacesByName(std::span<const std::string> names, const Class
 
 // Puts the scores of a row, which have these names, in the order of the classes.
 template <typename Score>
-void OrderByClass(const Clues& clues, std::vector<std::string> names, bool may_go_by_position, std::vector<Score>& scores) {
+void OrderByClass(const Clues& clues, std::vector<std::string> names, bool may_go_by_position,
+                  std::vector<Score>& scores) {
   const std::vector<size_t> places = PlacesByName(names, ClassTable(clues.given_classes));
   const std::vector<Score> unordered = scores;
   for (size_t i = 0; i < places.size(); ++i) scores[i] = unordered[places[i]];
@@ -47,7 +48,8 @@ void OrderByClass(const Clues& clues, std::vector<std::string> names, bool may_g
 
 // A model that has gained a class may answer that, where the policy would see another.
 void RefuseNewClass(const Clues& clues, const Columns& scores, Roles& roles) {
-  const std::vector<NamePattern> patterns = FindNamePatterns(NamesOf(scores), ClassTable(roles.labels.classes));
+  const std::vector<NamePattern> patterns =
+      FindNamePatterns(NamesOf(scores), ClassTable(roles.labels.classes));
   std::pair<std::string, std::string> affixes = CommonAffixes(NamesOf(scores));
   if (!patterns.empty() && patterns.front().members.size() == scores.size())
     affixes = {patterns.front().prefix, patterns.front().suffix};
@@ -90,29 +92,31 @@ Roles BindClassScores(const Clues& clues, const PredictionSchema& stored, const 
     roles.score_count = first.keyed ? roles.score_keys.size() : clues.sample.UsualListLength(first);
   }
   if (roles.score_count != classes.size()) {
-    clues.Stop(fmt::format("there are {} scores in a row{}, where the classes {} are expected",
-                           roles.score_count,
-                           first.keyed ? ", for " + ListOfNames(roles.score_keys) : "",
-                           ListOfNames(classes)),
-               kSameModel);
+    clues.Stop(
+        fmt::format("there are {} scores in a row{}, where the classes {} are expected",
+                    roles.score_count, first.keyed ? ", for " + ListOfNames(roles.score_keys) : "",
+                    ListOfNames(classes)),
+        kSameModel);
   }
-  const bool are_stored = std::ranges::equal(NamesOf(scores), stored.score_columns, {}, NameKey, NameKey) &&
-                          classes == stored.classes;
+  const bool are_stored =
+      std::ranges::equal(NamesOf(scores), stored.score_columns, {}, NameKey, NameKey) &&
+      classes == stored.classes;
   const bool is_flagged = !clues.options.scores.empty() || !clues.options.classes.empty();
   const bool all_are_given = !clues.options.scores.empty() && !clues.options.classes.empty();
-  if (roles.score_form == ScoreForm::kMap) OrderByClass(clues, roles.score_keys, !clues.options.classes.empty(), roles.score_keys);
+  if (roles.score_form == ScoreForm::kMap)
+    OrderByClass(clues, roles.score_keys, !clues.options.classes.empty(), roles.score_keys);
   if (roles.score_form == ScoreForm::kColumns && clues.has_names) {
     if (!are_stored && !all_are_given) OrderByClass(clues, NamesOf(scores), is_flagged, scores);
     // Each tag is decided by itself, so a new one changes nothing.
-    if (clues.options.scores.empty() && !clues.options.multilabel) RefuseNewClass(clues, scores, roles);
+    if (clues.options.scores.empty() && !clues.options.multilabel)
+      RefuseNewClass(clues, scores, roles);
   }
   SetScoreColumns(scores, roles);
   if (clues.options.multilabel) roles.tags.emplace();
-  roles.clauses.push_back(fmt::format("{} {} the {} {}{}", clues.Describe(scores),
-                                      scores.size() == 1 ? "scores" : "score",
-                                      roles.tags ? "tags" : "classes",
-                                      ListOfNames(classes, kMostNamesInNote),
-                                      clues.has_names ? "" : ", by position"));
+  roles.clauses.push_back(
+      fmt::format("{} {} the {} {}{}", clues.Describe(scores),
+                  scores.size() == 1 ? "scores" : "score", roles.tags ? "tags" : "classes",
+                  ListOfNames(classes, kMostNamesInNote), clues.has_names ? "" : ", by position"));
   return roles;
 }
 
@@ -131,10 +135,12 @@ std::string OwnerOfScore(const Clues& clues, const PredictionSchema& stored) {
 // `predicted` has no classes where the rows need no prediction.
 Roles BindLoneScore(const Clues& clues, const PredictionSchema& stored, const FoundTruth& truth,
                     const Columns& scores, const LabelColumn& predicted) {
-  if (scores.size() > 1 || (!scores.empty() && scores.front()->is_list() && !scores.front()->keyed)) {
-    clues.Stop(fmt::format("the policy was made for one score a row, but there are several in {}",
-                           clues.Describe(scores)),
-               "Give the output that the policy was certified on, or name its score with --scores.");
+  if (scores.size() > 1 ||
+      (!scores.empty() && scores.front()->is_list() && !scores.front()->keyed)) {
+    clues.Stop(
+        fmt::format("the policy was made for one score a row, but there are several in {}",
+                    clues.Describe(scores)),
+        "Give the output that the policy was certified on, or name its score with --scores.");
   }
   Roles roles{.layout = stored.layout,
               .score_count = scores.size(),
@@ -163,7 +169,8 @@ FoundTruth FindJudgement(const Clues& clues) {
   FoundTruth truth;
   if (clues.options.truth == Truth::kUnused) return truth;
   const bool apart = clues.options.labels_file.has_value();
-  truth.columns = clues.Free([&](const ColumnFacts& column) { return SaysRightOrWrong(clues, column); }, apart);
+  truth.columns =
+      clues.Free([&](const ColumnFacts& column) { return SaysRightOrWrong(clues, column); }, apart);
   if (clues.label != nullptr || truth.columns.size() != 1) {
     truth.columns = FindTruth(clues).value.columns;
     if (clues.label == nullptr && !apart) truth.columns.clear();
@@ -198,8 +205,10 @@ Finding<Roles> BindStoredRoles(Clues clues, const PredictionSchema& stored) {
                                : Adopt(FindTruth(clues), is_settled);
   clues.Take(truth.columns);
   LabelColumn predicted;
-  if (has_top_entries) predicted = KeysAsPredictions(clues, AsClassNames(clues.sample.Keys(*scores.front())));
-  if (prediction != nullptr && !is_per_class) predicted = clues.sample.Labels(*prediction, truth.ignored);
+  if (has_top_entries)
+    predicted = KeysAsPredictions(clues, AsClassNames(clues.sample.Keys(*scores.front())));
+  if (prediction != nullptr && !is_per_class)
+    predicted = clues.sample.Labels(*prediction, truth.ignored);
   Roles roles = is_per_class ? BindClassScores(clues, stored, truth, scores)
                              : BindLoneScore(clues, stored, truth, scores, predicted);
   roles.truth = truth.Refs();

@@ -1,9 +1,9 @@
 // Predictions as eval reads them: CSV, JSON and NPZ, through the layout rules and into the engine.
 
 #include "entry.h"
-#include "predictions/prediction_stream.h"
 #include "neural/metrics/evaluator.h"
 #include "neural/report/evaluation.h"
+#include "predictions/prediction_stream.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   // The length picks the flags, so that an input stays a file that eval itself can be given.

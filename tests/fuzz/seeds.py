@@ -61,7 +61,9 @@ def replies() -> list[bytes]:
             {"content": text, "stop_type": "eos", "completion_probabilities": tokens},
             {"model": "m", "done": True, "message": message, "logprobs": tokens},
         ]
-    lines = [json.dumps(record | {"label": "card"}) + '\n{"label": "card_lost"}' for record in records]
+    lines = [
+        json.dumps(record | {"label": "card"}) + '\n{"label": "card_lost"}' for record in records
+    ]
     return [(line + end).encode() for line in lines for end in ("", "\n")]
 
 

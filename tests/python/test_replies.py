@@ -3,6 +3,7 @@
 import json
 import math
 
+import neural as package
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -10,8 +11,6 @@ import pytest
 from openai.types import Completion
 from openai.types.chat import ChatCompletion
 from openai.types.responses import Response
-
-import neural as package
 
 
 def tokens_of(parts):
@@ -42,7 +41,12 @@ def chat(parts, ending="stop", model="m", logprobs=True, **message):
     }
     usage = {"prompt_tokens": 50, "completion_tokens": len(parts), "total_tokens": 60}
     return ChatCompletion(
-        id="chatcmpl-1", object="chat.completion", created=1, model=model, choices=[choice], usage=usage
+        id="chatcmpl-1",
+        object="chat.completion",
+        created=1,
+        model=model,
+        choices=[choice],
+        usage=usage,
     )
 
 
@@ -140,7 +144,13 @@ def test_every_shape(neural, save, shape):
     failed = {"label": "billing", "error": {"message": "overloaded"}}
     result = neural.json("eval", save([failed, *records]), "--thresholds", "0.44,0.46")
     assert (result["rows"], result["accuracy"]) == (6, 2 / 6)
-    assert result["replies"] == {"model": "m", "failed": 1, "refused": 0, "cut_off": 1, "off_list": 1}
+    assert result["replies"] == {
+        "model": "m",
+        "failed": 1,
+        "refused": 0,
+        "cut_off": 1,
+        "off_list": 1,
+    }
     assert [(at["tp"], at["fp"]) for at in result["thresholds"]] == [(2, 0), (1, 0)]
     assert result["mistakes"][0]["confidence"] == pytest.approx(0.25)
 
@@ -211,8 +221,11 @@ def test_a_batch_is_matched_by_its_ids_from_eval_to_audit(neural, save, tmp_path
     lines[1]["response"] = {"status_code": 429, "body": {"error": {"message": "Slow down."}}}
     rows = [save(lines), "--labels", "y.csv"]
     assert neural.json("eval", *rows)["accuracy"] == 198 / 200
+    assert neural.json("eval", *rows, "--id", "id")["accuracy"] == 198 / 200
     neural("compare", "a.jsonl", save(lines[::-1], "b.jsonl"), "--labels", "y.csv")
-    assert neural.json("threshold", *rows, "--precision", 0.9, "--save", "p.json")["coverage"] == 0.99
+    assert (
+        neural.json("threshold", *rows, "--precision", 0.9, "--save", "p.json")["coverage"] == 0.99
+    )
     assert json.loads((tmp_path / "p.json").read_text())["scores"]["replies"]["model"] == "m"
     neural("apply", "p.json", "a.jsonl", "--out", "d.csv")
     decided = pd.read_csv(tmp_path / "d.csv")
@@ -247,7 +260,7 @@ def test_bad_input_names_its_cause(neural, save):
         records = [{"label": "a", "reply": reply.model_dump(mode="json")} for reply in replies]
         return " ".join(neural.error("eval", save(records), *flags).split())
 
-    assert "--answer \"kind\"" in error(chat([('{"kind": "a"}', 0.9)]))
+    assert '--answer "kind"' in error(chat([('{"kind": "a"}', 0.9)]))
     assert '"sort"' in error(chat([('{"kind": "a"}', 0.9)]), flags=["--answer", "sort"])
     assert "--rename" in error(chat([("It is an a, I think", 0.9)]))
     assert "line 2" in error(chat([("a", 0.9)]), chat([("a", 0.9)], logprobs=False))
@@ -263,7 +276,9 @@ def test_the_logprobs_of_a_real_model(shared, save, tmp_path):
     model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
     classes = ["card_arrival", "exchange_rate", "pin_blocked"]
     known, rows = (
-        pd.read_csv(shared / f"data/text/banking77-{part}.csv.gz").set_axis(["text", "label"], axis=1)
+        pd.read_csv(shared / f"data/text/banking77-{part}.csv.gz").set_axis(
+            ["text", "label"], axis=1
+        )
         for part in ("train", "test")
     )
     shots = "".join(f"{known[known.label == c].text.iloc[0]} => {c}\n" for c in classes)
@@ -272,13 +287,23 @@ def test_the_logprobs_of_a_real_model(shared, save, tmp_path):
 
     replies, expected = [], []
     for texts in np.array_split(rows.text.to_numpy(), 8):
-        prompts = tokenizer([f"{shots}{text} =>" for text in texts], return_tensors="pt", padding=True)
+        prompts = tokenizer(
+            [f"{shots}{text} =>" for text in texts], return_tensors="pt", padding=True
+        )
         made = model.generate(
-            **prompts, max_new_tokens=5, do_sample=False, output_logits=True, return_dict_in_generate=True
+            **prompts,
+            max_new_tokens=5,
+            do_sample=False,
+            output_logits=True,
+            return_dict_in_generate=True,
         )
         probabilities = torch.stack(made.logits, 1).double().softmax(-1)
-        for chosen, steps in zip(made.sequences[:, -len(made.logits) :], probabilities, strict=True):
-            parts = [(tokenizer.decode(t), step[t].item()) for t, step in zip(chosen, steps, strict=True)]
+        for chosen, steps in zip(
+            made.sequences[:, -len(made.logits) :], probabilities, strict=True
+        ):
+            parts = [
+                (tokenizer.decode(t), step[t].item()) for t, step in zip(chosen, steps, strict=True)
+            ]
             end = next((i for i, (text, _) in enumerate(parts) if "\n" in text), None)
             replies.append(chat(parts[:end], "length" if end is None else "stop", name))
             answer = text_of(parts[:end]).strip()

@@ -2,13 +2,12 @@
 
 import json
 
+import neural as package
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 from sklearn import metrics
-
-import neural as package
 
 SPELLINGS = {
     "words": (["cat", "dog"], ["cat", "dog"]),
@@ -27,7 +26,9 @@ def test_figures_and_decisions(neural, tmp_path, spelling):
     second = random.beta(0.3, 0.3, 1000)
     truth = (random.random(1000) < second) * 1
     scores, labels = np.column_stack([1 - second, second]), np.array(spelled)[truth]
-    frame = pd.DataFrame({"label": labels, **{f"p_{c}": scores[:, i] for i, c in enumerate(classes)}})
+    frame = pd.DataFrame(
+        {"label": labels, **{f"p_{c}": scores[:, i] for i, c in enumerate(classes)}}
+    )
     frame.to_csv(tmp_path / "a.csv", index=False)
     by_command = neural.json("eval", "a.csv")
     assert by_command["accuracy"] == metrics.accuracy_score(truth, second > 0.5)
@@ -49,7 +50,7 @@ def test_figures_and_decisions(neural, tmp_path, spelling):
         for key in ("accuracy", "roc_auc", "log_loss", "ece", "mcc"):
             assert getattr(result, key) == pytest.approx(by_command[key], abs=1e-12)
         policy = package.certify(*rows, precision=0.93, **options).policy
-        assert [rule["accept_from"] for rule in policy.rules] == [r["accept_from"] for r in rules]
+        assert policy.to_dict()["rules"] == rules
         for new in (frame, scores):
             assert list(policy.apply(new)["decision"]) == decisions
 
@@ -65,6 +66,18 @@ def test_predict_agrees_with_eval_of_its_output(neural, tmp_path, trained, given
     neural("train", "train.csv", "--hidden", 4, "--epochs", 30)
     predicted = neural.json("predict", "run/model.safetensors", "new.csv", "--out", "o.csv")
     assert predicted["precision"] == neural.json("eval", "o.csv")["accuracy"] > 0.7
+
+
+def test_train_and_predict_rename_and_match_labels_as_eval_does(neural, tmp_path):
+    x = np.random.default_rng(0).normal(size=200)
+    pd.DataFrame({"x": x}).to_csv(tmp_path / "x.csv", index_label="key")
+    labels = pd.DataFrame({"kind": np.where(x > 0, "U", "D")})
+    labels[::-1].to_csv(tmp_path / "y.csv", index_label="ref")
+    rows = ["x.csv", "--labels=y.csv", "--id=key", "--labels-id=ref", "--rename=U=up"]
+    neural("train", *rows, "--hidden", 4, "--epochs", 30)
+    assert neural.json("eval", "run/holdout.csv")["classes"] == ["D", "up"]
+    predicted = neural.json("predict", "run/model.safetensors", *rows, "--out", "o.csv")
+    assert predicted["precision"] > 0.7
 
 
 def test_rename_and_logprobs_with_arrays():

@@ -2,8 +2,8 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 #include <utility>
+#include <vector>
 
 namespace neural::io {
 
@@ -16,8 +16,8 @@ struct ReadingOptions {
   bool skip_invalid = false;               // Leave out rows that cannot be used, and count them.
   std::optional<std::string> sheet;        // Of a workbook that has several.
   std::optional<char> separator;
-  std::optional<bool> header;  // Whether the table begins with the names of its columns.
-  std::optional<std::string> labels_id;    // What the file of labels calls `id`, if not the same.
+  std::optional<bool> header;            // Whether the table begins with the names of its columns.
+  std::optional<std::string> labels_id;  // What the file of labels calls `id`, if not the same.
   // --rename: a label or prediction that is spelled as the first is read as the second.
   std::vector<std::pair<std::string, std::string>> renames;
 };

@@ -85,7 +85,8 @@ struct Mistake {
   std::string unit;  // What `line` counts: "line", "row" or "record".
 };
 
-// What only rows with any number of tags have. A tag is predicted from a probability of 0.5, unless the rows have predicted tags.
+// What only rows with any number of tags have. A tag is predicted from a probability of 0.5, unless
+// the rows have predicted tags.
 struct MultilabelFigures {
   ClassFigures micro;                   // Of all pairs of a row and a tag together.
   double subset_accuracy = kUndefined;  // The share of rows with every tag right.

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <utility>
 #include <variant>
-#include <array>
 
 #include "measure/rows/batch_checks.h"
 #include "measure/rows/output_watch.h"
@@ -60,8 +60,9 @@ void TransferForm(Archive& archive, Form& form) {
           form.has_answers, form.has_weights, form.has_slices);
   if (archive.version() >= 2) archive(form.multilabel, form.slice_columns);
   if (archive.version() >= 3) archive(form.has_predicted_tags);
-  const bool knows_tags = form.has_scores ? form.layout == Layout::kScorePerClass
-                                          : form.layout == Layout::kNoScores && form.has_predicted_tags;
+  const bool knows_tags = form.has_scores
+                              ? form.layout == Layout::kScorePerClass
+                              : form.layout == Layout::kNoScores && form.has_predicted_tags;
   Archive::Require(!form.multilabel || (knows_tags && !form.scored_classes.empty()));
   Archive::Require(form.scored_class == 0 || form.scored_class == 1);
   Archive::Require(form.layout != Layout::kOneScore || form.scored_classes.size() == 2);
@@ -133,7 +134,8 @@ void Evaluator::Add(const PredictionBatch& batch, ThreadPool& pool) {
     state_->form().RequireSame(form);
     std::visit([&](auto& own) { own.Add(batch, pool); }, *state_->tallies);
     state_->output.Add(batch, pool);
-    for (const Failure failure : batch.failures) ++state_->failures.at(static_cast<size_t>(failure));
+    for (const Failure failure : batch.failures)
+      ++state_->failures.at(static_cast<size_t>(failure));
   }
   state_->skipped_rows += batch.skipped_rows;
 }
@@ -166,8 +168,11 @@ Evaluation Evaluator::Compute(ThreadPool& pool) && {
   }
   Evaluation evaluation;
   evaluation.skipped_rows = state_->skipped_rows;
-  const auto count = [this](Failure failure) { return state_->failures[static_cast<size_t>(failure)]; };
-  evaluation.failures = {count(Failure::kFailed), count(Failure::kRefused), count(Failure::kCutOff), count(Failure::kOffList)};
+  const auto count = [this](Failure failure) {
+    return state_->failures[static_cast<size_t>(failure)];
+  };
+  evaluation.failures = {count(Failure::kFailed), count(Failure::kRefused), count(Failure::kCutOff),
+                         count(Failure::kOffList)};
   evaluation.bounded = options().bounded;
   evaluation.output = state_->output.Describe(state_->form());
   std::visit([&](auto& own) { std::move(own).Describe(pool, evaluation); }, *state_->tallies);

@@ -23,7 +23,8 @@ void CheckTags(const PredictionBatch& batch) {
   const bool has_all_scores = layout == Layout::kScorePerClass && batch.scores.columns == tags;
   if (!(has_all_scores || layout == Layout::kNoScores) || !holds_each_tag(batch.tags, kUnknownTag))
     throw Error("Multilabel rows need a score, and a truth of 0 or 1, for each tag.");
-  if ((!has_all_scores || !batch.predicted_tags.empty()) && !holds_each_tag(batch.predicted_tags, 1))
+  if ((!has_all_scores || !batch.predicted_tags.empty()) &&
+      !holds_each_tag(batch.predicted_tags, 1))
     throw Error("Predicted tags need a 0 or 1 for each tag of each row.");
 }
 
@@ -64,8 +65,8 @@ void CheckBatch(const PredictionBatch& batch, ThreadPool& pool) {
   if (batch.scores.columns > 0) CheckLength("rows of scores", batch.scores.rows, rows);
   const size_t classes = schema.layout == Layout::kCorrectness ? 2 : schema.classes.size();
   CheckIndices("label", batch.labels, rows, classes);
-  if (schema.layout == Layout::kConfidence || (schema.layout == Layout::kNoScores && !schema.multilabel) ||
-      !batch.predictions.empty()) {
+  if (schema.layout == Layout::kConfidence ||
+      (schema.layout == Layout::kNoScores && !schema.multilabel) || !batch.predictions.empty()) {
     CheckIndices("prediction", batch.predictions, rows, classes);
   }
   if (!batch.slices.empty()) {

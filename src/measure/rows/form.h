@@ -14,7 +14,8 @@ struct Form {
   Layout layout = Layout::kScorePerClass;
   ScoreKind score_kind = ScoreKind::kProbability;
   ScoreType score_type = ScoreType::kFloat64;
-  // The classes that have a score: one a column, or the pair that one score stands for. Of multilabel rows, the tags.
+  // The classes that have a score: one a column, or the pair that one score stands for. Of
+  // multilabel rows, the tags.
   std::vector<std::string> scored_classes;
   int32_t scored_class = 1;  // Of that pair, the one whose score is given.
   bool classes_are_ordered = true;

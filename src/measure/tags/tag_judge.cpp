@@ -39,7 +39,8 @@ void JudgeSomeTags(const PredictionBatch& batch, size_t begin, size_t first, siz
       // By arithmetic, since a branch here would be a coin toss.
       const int answer = static_cast<int>(answers[row] >= kTagCut);
       const int is_wrong = static_cast<int>((answer ^ positive[row]) == 1);
-      const double confidence = std::abs(probabilities[row] - (1 - answer)) * is_wrong + (is_wrong - 1);
+      const double confidence =
+          std::abs(probabilities[row] - (1 - answer)) * is_wrong + (is_wrong - 1);
       const int is_worst = static_cast<int>(confidence > worst[row]);
       codes[row] = std::max(codes[row], is_worst * (2 * static_cast<int32_t>(tag) + positive[row]));
       worst[row] = std::max(worst[row], confidence);

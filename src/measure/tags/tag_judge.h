@@ -10,8 +10,8 @@ namespace neural::metrics {
 inline constexpr double kTagCut = 0.5;
 
 // Rows with tags, judged. Scores, ranks, flags and weights have a run of `count` values for each
-// tag. A row is correct when every known tag is. Its confidence is that in its most confident wrong tag,
-// whose code is its label and its prediction: twice the tag's index, plus 1 if it was missed.
+// tag. A row is correct when every known tag is. Its confidence is that in its most confident wrong
+// tag, whose code is its label and its prediction: twice the tag's index, plus 1 if it was missed.
 struct JudgedTags : JudgedRows {
   std::vector<double> repeated_weights;
   std::vector<double> answers;  // 0 or 1, where the rows have predicted tags.

@@ -4,10 +4,10 @@
 #include <numeric>
 #include <utility>
 
+#include "measure/rows/known_cells.h"
+#include "measure/tags/tag_judge.h"
 #include "measure/tally/class_averages.h"
 #include "measure/tally/warnings.h"
-#include "measure/tags/tag_judge.h"
-#include "measure/rows/known_cells.h"
 
 namespace neural::metrics {
 namespace {
@@ -31,7 +31,8 @@ TagTallies::TagTallies(const Form& form, const EvaluationOptions& options)
     : form_(form, options),
       thresholds_(options.thresholds),
       counters_(tags(), ThresholdCounter(WithTagCut(options.thresholds), form.compared_type())),
-      answers_(form.has_predicted_tags ? tags() : 0, ThresholdCounter(WithTagCut({}), ScoreType::kFloat64)),
+      answers_(form.has_predicted_tags ? tags() : 0,
+               ThresholdCounter(WithTagCut({}), ScoreType::kFloat64)),
       codes_(2 * tags()),
       mistakes_(options.mistakes),
       slices_(form, options),
@@ -62,7 +63,7 @@ void TagTallies::Add(const PredictionBatch& batch, ThreadPool& pool) {
         rankings_.AddTo(tags() + task - 1, judged);
       } else {
         AddToTag(task - of_all_tags, judged);
-}
+      }
     });
   }
   rows_ += static_cast<int64_t>(batch.rows());
@@ -81,7 +82,8 @@ void TagTallies::AddToTag(size_t tag, const JudgedTags& judged) {
   const KnownCells scored(own(judged.scores), own(judged.positive), weights);
   counters_[tag].Add(scored.scores(), scored.positive(), scored.weights());
   const KnownCells ranked(own(judged.ranks), own(judged.positive), weights);
-  rankings_.AddToClass(tag, {ScoreMatrix::Of(ranked.scores(), 1), ranked.positive(), ranked.weights()});
+  rankings_.AddToClass(tag,
+                       {ScoreMatrix::Of(ranked.scores(), 1), ranked.positive(), ranked.weights()});
 }
 
 void TagTallies::Merge(const TagTallies& other) {

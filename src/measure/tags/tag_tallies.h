@@ -2,11 +2,11 @@
 
 #include <vector>
 
+#include "measure/tags/tag_judge.h"
 #include "measure/tally/curve_tally.h"
 #include "measure/tally/mistakes.h"
 #include "measure/tally/slices.h"
 #include "measure/tally/threshold_counter.h"
-#include "measure/tags/tag_judge.h"
 
 namespace neural::metrics {
 
@@ -39,7 +39,7 @@ class TagTallies {
   double weight_ = 0;
   double all_right_ = 0;
   std::vector<ThresholdCounter> counters_;  // Of each tag, at `thresholds_` and at 0.5.
-  std::vector<ThresholdCounter> answers_;  // Of each tag, where the rows have predicted tags.
+  std::vector<ThresholdCounter> answers_;   // Of each tag, where the rows have predicted tags.
   std::vector<int32_t> codes_;  // Those of JudgedTags, which stand for the mistakes' classes.
   Mistakes mistakes_;
   Slices slices_;

@@ -1,8 +1,8 @@
 #include "measure/tally/slices.h"
 
 #include "core/text.h"
-#include "measure/tally/curve_tally.h"
 #include "measure/rows/known_cells.h"
+#include "measure/tally/curve_tally.h"
 
 namespace neural::metrics {
 namespace {
@@ -66,7 +66,8 @@ void Slices::Add(const JudgedRows& rows, std::span<const int32_t> slices,
     if (tally.ranking) {
       const auto ranks = Pick(rows.ranks, rows.count, own);
       const KnownCells ranked(ranks, positive, weights);
-      tally.ranking->Add({ScoreMatrix::Of(ranked.scores(), 1), ranked.positive(), ranked.weights()});
+      tally.ranking->Add(
+          {ScoreMatrix::Of(ranked.scores(), 1), ranked.positive(), ranked.weights()});
     }
     tally.waiting.clear();
   }

@@ -119,6 +119,8 @@ TruthColumns DataInput::FindLabels(std::span<const Chunk> chunks, bool must_gues
   const Table& table = apart ? chunks.front().labels : chunks.front().table;
   InputOptions options{.label = location_.label, .labels_file = location_.labels_file};
   options.id = location_.reading.id;
+  options.labels_id = location_.reading.labels_id;
+  options.renames = location_.reading.renames;
   if (IsArray(table)) {
     if (table.columns.size() == 1) return {};
     options.label = kArrayLabels;
@@ -131,10 +133,11 @@ TruthColumns DataInput::FindLabels(std::span<const Chunk> chunks, bool must_gues
   if (options.label && !table.columns.empty()) {
     const size_t index = RequireName(names, *options.label, table.source, "--label");
     const Column& column = table.columns[index];
-    if (!column.has_lists() || column.Code(0) >= 0) return {{{column.name, index, apart}}};
+    if (!column.has_lists() || column.Code(0) >= 0)
+      return {.columns = {{column.name, index, apart}}, .renames = options.renames};
   }
   if (table.rows() == 0) return {};
-  const Sample sample(chunks);
+  const Sample sample(chunks, options);
   Clues clues(sample, options);
   for (const std::string& name : location_.ignore) {
     clues.Take(clues.Free([&](const ColumnFacts& column) {
@@ -157,7 +160,8 @@ bool IsFolderOfImages(const DataLocation& location) {
 
 void RefuseColumnFlags(const DataLocation& location, bool others) {
   if (others || location.label || location.labels_file || !location.ignore.empty() ||
-      location.reading.id || !location.reading.ignore_labels.empty()) {
+      location.reading.id || !location.reading.ignore_labels.empty() ||
+      !location.reading.renames.empty()) {
     throw Error(
         NameOfInput(location.paths) + ": a folder of images has its own labels, and no columns.",
         "Leave out the flags that name labels or columns, such as --label and --ignore.");

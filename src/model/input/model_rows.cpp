@@ -28,6 +28,7 @@ class ModelRowReader {
     const Table& table = chunks.front().table;
     truth_ = input_.FindLabels(chunks, false);
     if (truth_.columns.empty()) truth_ = FindLabelsAsInTraining(table, model_);
+    truth_.renames = input_.location().reading.renames;
     rows_.has_labels = !truth_.columns.empty() || input_.location().labels_file;
     if (needs_labels_ && !rows_.has_labels) {
       throw Error(table.source + ": the test set has no labels.",

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/text.h"
-#include "predictions/labels/usual_positive.h"
-#include "predictions/guess/score_order.h"
 #include "neural/core/error.h"
+#include "predictions/guess/score_order.h"
+#include "predictions/labels/usual_positive.h"
 
 namespace neural::io {
 namespace {
@@ -76,7 +76,8 @@ LabelRules RulesForArrays(std::vector<std::string> classes, size_t scores,
     throw Error(fmt::format("There are {} classes but {} scores a row.", classes.size(), scores));
   }
   if (ClassTable(classes).size() < classes.size()) {
-    throw Error("A class is listed twice, perhaps in two spellings.", "Name each class once in --classes.");
+    throw Error("A class is listed twice, perhaps in two spellings.",
+                "Name each class once in --classes.");
   }
   const int32_t scored = scores == 1 ? ScoredClassOfArrays(classes, options.positive) : 1;
   const bool may_be_indices = AreAllWords(classes);

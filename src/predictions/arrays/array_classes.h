@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "predictions/labels/class_matcher.h"
 #include "neural/io/prediction_reader.h"
+#include "predictions/labels/class_matcher.h"
 
 // The layout's rules for classes, applied to arrays whose roles are known.
 namespace neural::io {

@@ -3,18 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 #include <utility>
-#include <cmath>
 
+#include "core/score_checks.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "predictions/arrays/array_classes.h"
 #include "predictions/arrays/array_rows.h"
-#include "read/bytes/input_limits.h"
 #include "predictions/labels/renames.h"
 #include "predictions/settled_options.h"
-#include "core/score_checks.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {
@@ -46,7 +46,8 @@ class CodesOfNumbers {
 
 // Empty for a missing one.
 std::string LabelOfNumber(const PredictionArrays& arrays, int64_t number, const Renames& renames) {
-  if (arrays.label_kind < LabelKind::kTexts) return std::string(Renamed(std::to_string(number), renames));
+  if (arrays.label_kind < LabelKind::kTexts)
+    return std::string(Renamed(std::to_string(number), renames));
   return number < 0 ? "" : std::string(Renamed(arrays.label_names.at(number), renames));
 }
 
@@ -117,7 +118,9 @@ class ArrayPredictions::Matcher {
         schema_{.layout = scores == 1 ? Layout::kOneScore : Layout::kScorePerClass,
                 .score_kind = options.score_kind,
                 .classes = std::move(classes),
-                .scored_class = matcher_.rules().scored_class, .logprobs = options.logprobs, .renames = options.renames} {}
+                .scored_class = matcher_.rules().scored_class,
+                .logprobs = options.logprobs,
+                .renames = options.renames} {}
 
   size_t scores() const { return scores_; }
   PredictionSchema& schema() { return schema_; }
@@ -167,7 +170,8 @@ void ArrayPredictions::Read(const PredictionArrays& arrays, const InputOptions& 
                             std::optional<int64_t> first_line, const Consumer& consume) {
   const InputOptions options = Settled(given);
   if (options.no_scores)
-    throw Error("--no-scores leaves nothing to measure.", "Give the predicted classes with --prediction.");
+    throw Error("--no-scores leaves nothing to measure.",
+                "Give the predicted classes with --prediction.");
   const size_t scores = arrays.scores.columns;
   if (arrays.scores.rows == 0) return;
   std::unique_ptr<Matcher> matcher = std::move(matcher_);
@@ -188,13 +192,14 @@ void ArrayPredictions::Read(const PredictionArrays& arrays, const InputOptions& 
   const std::vector<int32_t> labels = matcher->Match(arrays, options);
   matcher->schema().slice_names = arrays.slice_names;
   std::vector<double> probabilities;
-  const ValidRows rows({.schema = &matcher->schema(),
-                        .labels = labels,
-                        .scores = options.logprobs ? FromLogarithms(arrays.scores, probabilities) : arrays.scores,
-                        .weights = arrays.weights,
-                        .slices = arrays.slices,
-                        .unusual = arrays.unusual},
-                       options, first_line.value_or(1));
+  const ValidRows rows(
+      {.schema = &matcher->schema(),
+       .labels = labels,
+       .scores = options.logprobs ? FromLogarithms(arrays.scores, probabilities) : arrays.scores,
+       .weights = arrays.weights,
+       .slices = arrays.slices,
+       .unusual = arrays.unusual},
+      options, first_line.value_or(1));
   if (!first_line && !guess.names.empty() && scores > 1) {
     CheckGuessedOrder(guess, matcher->schema().classes, CountWinnersOf(rows.batch()),
                       options.open_set);

@@ -86,8 +86,9 @@ BatchBuilder::BatchBuilder(Roles roles, const InputOptions& options)
   batch_.score_type = options.logprobs ? ScoreType::kFloat64 : roles_.score_type;
 }
 
-std::vector<ChunkTags> BatchBuilder::TagsOf(std::span<const Chunk> chunks, const std::optional<TagCells>& cells,
-                                            TagSide side, std::vector<uint8_t>& out) const {
+std::vector<ChunkTags> BatchBuilder::TagsOf(std::span<const Chunk> chunks,
+                                            const std::optional<TagCells>& cells, TagSide side,
+                                            std::vector<uint8_t>& out) const {
   std::vector<ChunkTags> tags;
   size_t rows = 0;
   for (size_t i = 0; i < chunks.size() && cells && !cells->columns.empty(); ++i) {
@@ -132,8 +133,9 @@ PredictionBatch BatchBuilder::Build(std::span<const Chunk> chunks, ThreadPool& p
   batch_.failures.clear();
   std::vector<std::vector<size_t>> skipped(chunks.size());
   for (size_t i = 0; i < chunks.size(); ++i)
-    skipped[i] =
-        ChunkRows(*this, chunks[i], scores[i], truth.empty() ? nullptr : &truth[i], predicted.empty() ? nullptr : &predicted[i]).AddAll(starts[i]);
+    skipped[i] = ChunkRows(*this, chunks[i], scores[i], truth.empty() ? nullptr : &truth[i],
+                           predicted.empty() ? nullptr : &predicted[i])
+                     .AddAll(starts[i]);
   batch_.skipped_rows = static_cast<int64_t>(starts.back() - batch_.labels.size());
   batch_.scores.resize(batch_.labels.size() * width);
   if (!truth.empty()) batch_.tags.resize(batch_.labels.size() * tag_count);
@@ -185,7 +187,9 @@ void BatchBuilder::NoteRows(const Progress& progress) const {
   if (ignored_rows_ > 0)
     progress.Note(fmt::format("--ignore-label leaves out {}.", rows(ignored_rows_)));
   if (unknown_tags_ > 0)
-    progress.Note(fmt::format("Pairs of a row and a tag that are left out, since their truth is not known: {}.", WithCommas(unknown_tags_)));
+    progress.Note(fmt::format(
+        "Pairs of a row and a tag that are left out, since their truth is not known: {}.",
+        WithCommas(unknown_tags_)));
   if (unanswered_rows_ > 0)
     progress.Note(fmt::format("The prediction is missing in {}, which counts as a wrong answer.",
                               rows(unanswered_rows_)));

@@ -1,18 +1,18 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
-#include <optional>
 
-#include "predictions/labels/class_matcher.h"
-#include "predictions/bind/roles.h"
-#include "predictions/bind/score_cut.h"
-#include "predictions/bind/chunk_scores.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
+#include "predictions/bind/chunk_scores.h"
 #include "predictions/bind/chunk_tags.h"
 #include "predictions/bind/reply_judge.h"
+#include "predictions/bind/roles.h"
+#include "predictions/bind/score_cut.h"
+#include "predictions/labels/class_matcher.h"
 
 namespace neural::io {
 
@@ -37,7 +37,7 @@ class BatchBuilder {
 
   // Empty unless `cells` has columns. Sizes `out` for all rows.
   std::vector<ChunkTags> TagsOf(std::span<const Chunk> chunks, const std::optional<TagCells>& cells,
- TagSide side, std::vector<uint8_t>& out) const;
+                                TagSide side, std::vector<uint8_t>& out) const;
   void AddTexts(std::span<const Chunk> chunks, std::span<const std::vector<size_t>> skipped,
                 ThreadPool& pool);
 

@@ -25,7 +25,8 @@ constexpr std::string_view kNoAnswer = "(no answer)";
 }  // namespace
 
 BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
-                                   const ChunkScores& scores, const ChunkTags* tags, const ChunkTags* predicted_tags)
+                                   const ChunkScores& scores, const ChunkTags* tags,
+                                   const ChunkTags* predicted_tags)
     : builder_(builder),
       roles_(builder.roles_),
       options_(builder.options_),
@@ -40,8 +41,10 @@ BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
     failures_ = builder.replies_->Judge(chunk, made_predictions_);
     prediction_.emplace(chunk.table, made_predictions_, true);
   } else if (const auto& ref = roles_.prediction) {
-    prediction_.emplace(ref->TableIn(chunk), Renamed(ref->In(chunk, made_predictions_), options_.renames, made_predictions_),
-                        roles_.labels.predictions_among_words);
+    prediction_.emplace(
+        ref->TableIn(chunk),
+        Renamed(ref->In(chunk, made_predictions_), options_.renames, made_predictions_),
+        roles_.labels.predictions_among_words);
   }
   for (const auto& [ref, among_words] : roles_.by) {
     by_.emplace_back(ref.TableIn(chunk), ref.In(chunk, blank_slice_), among_words);
@@ -94,7 +97,8 @@ auto BatchBuilder::ChunkRows::StateOf(size_t row) -> RowState {
     ++builder_.ignored_rows_;
     return RowState::kIgnored;
   }
-  const bool is_unanswered = prediction_ && !HasFailed(row) && KnownPrediction(row) == ClassMatcher::kMissing;
+  const bool is_unanswered =
+      prediction_ && !HasFailed(row) && KnownPrediction(row) == ClassMatcher::kMissing;
   if (!scores_.IsSound(row) && !HasFailed(row)) {
     // Where there is no answer, there is no confidence in it either.
     const RowFault fault = scores_.FaultOf(row);
@@ -262,7 +266,8 @@ void BatchBuilder::ChunkRows::AddLabel(size_t row, size_t gathered) {
     const size_t width = builder_.tag_names_.size();
     for (std::vector<uint8_t>* cells : {&batch_.tags, &batch_.predicted_tags}) {
       if (!cells->empty() && batch_.labels.size() != gathered)
-        std::copy_n(cells->data() + gathered * width, width, cells->data() + batch_.labels.size() * width);
+        std::copy_n(cells->data() + gathered * width, width,
+                    cells->data() + batch_.labels.size() * width);
     }
     batch_.labels.push_back(0);
     return;
@@ -328,7 +333,8 @@ void BatchBuilder::ChunkRows::AddPrediction(size_t row, std::span<double> scores
     score = kind == ScoreKind::kLogit ? -score : RoundTo(roles_.score_type, 1 - score);
   }
   const double even = kind == ScoreKind::kLogit ? 0 : 0.5;
-  if (prediction_ && !roles_.replies && kind != ScoreKind::kRaw && (is_scored_class ? score < even : score > even))
+  if (prediction_ && !roles_.replies && kind != ScoreKind::kRaw &&
+      (is_scored_class ? score < even : score > even))
     ++builder_.overruled_rows_;
   if (!roles_.rests_on_cut || KnownPrediction(row) == ClassMatcher::kMissing) return;
   builder_.cut_.Add(score, is_scored_class);

@@ -56,7 +56,9 @@ class BatchBuilder::ChunkRows {
   void Add(size_t row, size_t gathered);
   void AddInvalid(size_t row);
   void MarkLastRow(Failure failure);
-  bool HasFailed(size_t row) const { return !failures_.empty() && failures_[row] != Failure::kNone; }
+  bool HasFailed(size_t row) const {
+    return !failures_.empty() && failures_[row] != Failure::kNone;
+  }
   int32_t SliceAt(ClassCells& by, size_t row);
   void AddLabel(size_t row, size_t gathered);
   int32_t PredictionAt(size_t row, std::span<double> scores);

@@ -127,7 +127,8 @@ RowFault ChunkScores::FaultOf(size_t row) const {
     if (!std::isnan(score)) return RangeFault(column(i), row, score);
     if (roles_.replies) {
       return {table_.Place(row) + ": the reply has no logprobs for the tokens of its answer.",
-              "Ask for logprobs in every request, or leave such rows out with --skip-invalid.", true};
+              "Ask for logprobs in every request, or leave such rows out with --skip-invalid.",
+              true};
     }
     if (columns_[i] != nullptr) return NoNumberFault(table_, column(i), row, "score");
     Column absent;
@@ -186,9 +187,10 @@ RowFault ChunkScores::RangeFault(const Column& column, size_t row, double score)
   if (kind_ == ScoreKind::kProbability) {
     return {fmt::format("{}: {} is outside 0..1, so it is no probability.", place,
                         FewestDigits(column.type, score)),
-            fmt::format("Say what the scores are: {}, or --raw for any numbers that rank the rows.{}",
-                        AreNeverAboveZero() ? "--logprobs" : "--logits",
-                        roles_.prediction ? " Or measure the predictions alone with --no-scores." : "")};
+            fmt::format(
+                "Say what the scores are: {}, or --raw for any numbers that rank the rows.{}",
+                AreNeverAboveZero() ? "--logprobs" : "--logits",
+                roles_.prediction ? " Or measure the predictions alone with --no-scores." : "")};
   }
   return {fmt::format("{}: {} no probability.", place,
                       score > 0 ? "a logit of +inf gives" : "logits that are all -inf give"),

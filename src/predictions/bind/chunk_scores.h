@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "read/files/chunk.h"
 #include "predictions/bind/roles.h"
+#include "read/files/chunk.h"
 
 namespace neural::io {
 
@@ -28,7 +28,8 @@ RowFault NoNumberFault(const Table& table, const Column& column, size_t row, std
 class ChunkScores {
  public:
   // `keys` holds roles.score_keys. All must outlive this.
-  ChunkScores(const Chunk& chunk, const Roles& roles, const Dictionary& keys, const InputOptions& options);
+  ChunkScores(const Chunk& chunk, const Roles& roles, const Dictionary& keys,
+              const InputOptions& options);
 
   // Fills `out` with score_count scores a row, and notes the rows that are at fault.
   void Gather(std::span<double> out);

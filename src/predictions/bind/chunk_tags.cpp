@@ -8,15 +8,20 @@
 #include <utility>
 
 #include "core/text.h"
-#include "predictions/labels/label_cache.h"
-#include "predictions/labels/tag_list.h"
 #include "neural/core/error.h"
+#include "predictions/labels/label_cache.h"
 #include "predictions/labels/renames.h"
+#include "predictions/labels/tag_list.h"
 
 namespace neural::io {
 
-ChunkTags::ChunkTags(const Chunk& chunk, const TagCells& cells, TagSide side, const ClassTable& tags, const InputOptions& options)
-    : table_(cells.columns.front().TableIn(chunk)), cells_(cells), side_(side), tags_(tags), options_(options) {
+ChunkTags::ChunkTags(const Chunk& chunk, const TagCells& cells, TagSide side,
+                     const ClassTable& tags, const InputOptions& options)
+    : table_(cells.columns.front().TableIn(chunk)),
+      cells_(cells),
+      side_(side),
+      tags_(tags),
+      options_(options) {
   for (const ColumnRef& ref : cells.columns) {
     const Column& found = ref.In(chunk, blank_);
     columns_.push_back(&found == &blank_ ? nullptr : &found);
@@ -43,8 +48,10 @@ void ChunkTags::LeaveOutUnknownRows(std::span<const uint8_t> out) {
 
 RowFault ChunkTags::MissingFault(size_t row) const {
   const std::string place = table_.Place(column(states_[row]), row);
-  if (side_ == TagSide::kPrediction) return {place + ": the prediction is missing.", kMendOrSkip, true};
-  return {place + ": the label is missing.", "Fill it in, or leave out such cells with --skip-invalid.", true};
+  if (side_ == TagSide::kPrediction)
+    return {place + ": the prediction is missing.", kMendOrSkip, true};
+  return {place + ": the label is missing.",
+          "Fill it in, or leave out such cells with --skip-invalid.", true};
 }
 
 bool ChunkTags::IsIgnoredTag(std::string_view label) const {
@@ -58,7 +65,8 @@ void ChunkTags::SetState(size_t row, int32_t state) {
 
 uint8_t ChunkTags::ReadOddFlag(std::string_view spelled, size_t index, size_t row) {
   const std::string_view text = Renamed(spelled, options_.renames);
-  if (IsIgnoredTag(text) || (side_ == TagSide::kTruth && options_.skip_invalid && neural::IsMissing(text))) {
+  if (IsIgnoredTag(text) ||
+      (side_ == TagSide::kTruth && options_.skip_invalid && neural::IsMissing(text))) {
     has_unknown_ = true;
     return kUnknownTag;
   }
@@ -68,7 +76,8 @@ uint8_t ChunkTags::ReadOddFlag(std::string_view spelled, size_t index, size_t ro
   } else {
     throw Error(
         fmt::format("{}: {} is neither 0 nor 1.", table_.Place(column(index), row), Quoted(text)),
-        "Give 1 where the row has the tag, and else 0. --ignore-label leaves out cells with another value.");
+        "Give 1 where the row has the tag, and else 0. --ignore-label leaves out cells with "
+        "another value.");
   }
   return 0;
 }

@@ -5,19 +5,21 @@
 #include <string>
 #include <vector>
 
-#include "predictions/labels/class_table.h"
 #include "predictions/bind/chunk_scores.h"
+#include "predictions/labels/class_table.h"
 #include "predictions/labels/tag_cells.h"
 
 namespace neural::io {
 
 enum class TagSide { kTruth, kPrediction };
 
-// Turns the tags of one chunk into rows of 0, 1 and kUnknownTag. Chunks can do so on threads of their own.
+// Turns the tags of one chunk into rows of 0, 1 and kUnknownTag. Chunks can do so on threads of
+// their own.
 class ChunkTags {
  public:
   // All must outlive this.
-  ChunkTags(const Chunk& chunk, const TagCells& cells, TagSide side, const ClassTable& tags, const InputOptions& options);
+  ChunkTags(const Chunk& chunk, const TagCells& cells, TagSide side, const ClassTable& tags,
+            const InputOptions& options);
 
   // Fills `out`, and notes the rows that are missing or to be ignored. Throws Error for any
   // other fault.

@@ -19,14 +19,18 @@ ReplyJudge::ReplyJudge(const Roles& roles, const InputOptions& options)
 void ReplyJudge::CheckModel(const Chunk& chunk) const {
   Column blank;
   const Column& models = roles_.replies->model.In(chunk, blank);
-  const auto is_other = [this](const std::string& name) { return !name.empty() && name != rule_.model; };
+  const auto is_other = [this](const std::string& name) {
+    return !name.empty() && name != rule_.model;
+  };
   if (rule_.model.empty() || std::ranges::none_of(models.words(), is_other)) return;
   for (size_t row = 0; row < models.rows(); ++row) {
     if (!is_other(models.Text(row))) continue;
-    const std::string start = fmt::format("{}: this reply is from the model {}", chunk.table.Place(row), Quoted(models.Text(row)));
+    const std::string start = fmt::format("{}: this reply is from the model {}",
+                                          chunk.table.Place(row), Quoted(models.Text(row)));
     if (options_.like) {
-      throw Error(fmt::format("{}, but the policy was certified on {}.", start, Quoted(rule_.model)),
-                  "Ask that model, or certify this one with neural threshold.");
+      throw Error(
+          fmt::format("{}, but the policy was certified on {}.", start, Quoted(rule_.model)),
+          "Ask that model, or certify this one with neural threshold.");
     }
     throw Error(fmt::format("{}, and earlier ones are from {}.", start, Quoted(rule_.model)),
                 "Give each model's replies a file of their own. neural compare takes two.");
@@ -36,7 +40,8 @@ void ReplyJudge::CheckModel(const Chunk& chunk) const {
 std::vector<Failure> ReplyJudge::Judge(const Chunk& chunk, Column& answers) const {
   CheckModel(chunk);
   std::array<Column, 3> scratch;
-  const Column& written = Renamed(roles_.prediction->In(chunk, scratch[0]), options_.renames, scratch[0]);
+  const Column& written =
+      Renamed(roles_.prediction->In(chunk, scratch[0]), options_.renames, scratch[0]);
   const Column& outcomes = roles_.replies->outcome.In(chunk, scratch[1]);
   const bool is_stated = rule_.confidence == ReplyRule::Confidence::kStated;
   const Column* stated = is_stated ? &roles_.scores.front().In(chunk, scratch[2]) : nullptr;
@@ -47,16 +52,19 @@ std::vector<Failure> ReplyJudge::Judge(const Chunk& chunk, Column& answers) cons
   for (size_t row = 0; row < chunk.rows(); ++row) {
     const int32_t code = outcomes.Code(row);
     const std::string_view outcome = code < 0 ? "" : std::string_view(outcomes.words()[code]);
-    const int32_t index = classes.At(row, [&] { return allowed_.Find(LabelAt(written, row, true)); });
+    const int32_t index =
+        classes.At(row, [&] { return allowed_.Find(LabelAt(written, row, true)); });
     Failure& failure = failures[row];
     if (outcome.empty() || outcome == kRequestFailed) {
       failure = Failure::kFailed;
     } else if (outcome == kAnswerRefused) {
       failure = Failure::kRefused;
     } else if (outcome == kOutOfTokens &&
-               (index < 0 || goes_on.At(row, [&] { return allowed_.BeginsAnother(index) ? 1 : 0; }) == 1)) {
+               (index < 0 ||
+                goes_on.At(row, [&] { return allowed_.BeginsAnother(index) ? 1 : 0; }) == 1)) {
       failure = Failure::kCutOff;
-    } else if (index < 0 || outcome == kAnsweredJson || (is_stated && std::isnan(stated->numbers()[row]))) {
+    } else if (index < 0 || outcome == kAnsweredJson ||
+               (is_stated && std::isnan(stated->numbers()[row]))) {
       failure = Failure::kOffList;
     }
     answers.AddWord(failure == Failure::kNone ? std::string_view(allowed_.names()[index]) : "");
@@ -67,17 +75,22 @@ std::vector<Failure> ReplyJudge::Judge(const Chunk& chunk, Column& answers) cons
 void ReplyJudge::Count(Failure failure, const Chunk& chunk, size_t row) {
   if (++counts_[static_cast<size_t>(failure)] > 1 || failure != Failure::kOffList) return;
   Column blank;
-  first_off_list_ = fmt::format(" The first off the list is {}, in {}.",
-                                Quoted(roles_.prediction->In(chunk, blank).Text(row)), chunk.table.Place(row));
+  first_off_list_ =
+      fmt::format(" The first off the list is {}, in {}.",
+                  Quoted(roles_.prediction->In(chunk, blank).Text(row)), chunk.table.Place(row));
 }
 
 std::optional<std::string> ReplyJudge::Note() const {
   const int64_t all = std::reduce(counts_.begin(), counts_.end());
   if (all == 0) return std::nullopt;
-  const auto count = [this](Failure failure) { return WithCommas(counts_[static_cast<size_t>(failure)]); };
-  return fmt::format("Replies with no usable answer are wrong, and never accepted: {} failed, {} refused, {} cut off, {} off the list.{}",
-                     count(Failure::kFailed), count(Failure::kRefused), count(Failure::kCutOff),
-                     count(Failure::kOffList), first_off_list_);
+  const auto count = [this](Failure failure) {
+    return WithCommas(counts_[static_cast<size_t>(failure)]);
+  };
+  return fmt::format(
+      "Replies with no usable answer are wrong, and never accepted: {} failed, {} refused, {} cut "
+      "off, {} off the list.{}",
+      count(Failure::kFailed), count(Failure::kRefused), count(Failure::kCutOff),
+      count(Failure::kOffList), first_off_list_);
 }
 
 }  // namespace neural::io

@@ -3,13 +3,13 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
-#include <string_view>
 
 #include "neural/io/prediction_reader.h"
-#include "predictions/labels/tag_cells.h"
 #include "predictions/labels/class_matcher.h"
+#include "predictions/labels/tag_cells.h"
 #include "predictions/labels/truth_columns.h"
 
 namespace neural::io {

@@ -36,7 +36,8 @@ bool MarksUnusualRows(const Sample& sample, const ColumnFacts& column) {
          });
 }
 
-// `train` writes label,p_cat,p_dog,unusual and then columns of the user's, whatever they are called.
+// `train` writes label,p_cat,p_dog,unusual and then columns of the user's, whatever they are
+// called.
 bool WasWrittenByTrain(const Sample& sample, const ColumnFacts& unusual) {
   const std::span<const ColumnFacts> before(sample.columns().data(), &unusual);
   return before.size() > 2 && before.front().name() == "label" &&
@@ -73,7 +74,8 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
 
   if (options.truth != Truth::kUnused && options.label)
     listed_labels = FlaggedList(*options.label, "--label", options.labels_file.has_value());
-  if (options.prediction) listed_predictions = FlaggedList(*options.prediction, "--prediction", false);
+  if (options.prediction)
+    listed_predictions = FlaggedList(*options.prediction, "--prediction", false);
   if (listed_labels.size() == 1) label = std::exchange(listed_labels, {}).front();
   if (listed_predictions.size() == 1) prediction = std::exchange(listed_predictions, {}).front();
   weight = Flagged(options.weight, "--weight");
@@ -93,7 +95,8 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
     unusual = nullptr;
   Take(scores);
   Take(listed_predictions);
-  const std::optional<std::string>& id_of_labels = options.labels_id ? options.labels_id : options.id;
+  const std::optional<std::string>& id_of_labels =
+      options.labels_id ? options.labels_id : options.id;
   Take({prediction, weight, id, id_of_labels ? FindColumn(*id_of_labels, true) : nullptr});
   // Rows may well be sliced by their label or their prediction, and any column may be kept.
   Columns beside = kept;

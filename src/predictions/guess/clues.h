@@ -1,15 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <numbers>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <numbers>
 
 #include "neural/io/prediction_reader.h"
-#include "predictions/guess/sample.h"
 #include "predictions/bind/roles.h"
+#include "predictions/guess/sample.h"
 
 namespace neural::io {
 

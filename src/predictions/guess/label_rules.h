@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "predictions/labels/class_matcher.h"
 #include "predictions/guess/truth.h"
+#include "predictions/labels/class_matcher.h"
 
 namespace neural::io {
 
@@ -15,7 +15,8 @@ namespace neural::io {
 LabelRules RulesForScoredClasses(const Clues& clues, const FoundTruth& truth,
                                  std::vector<std::string> classes);
 
-// One score, of the class `scored`. Among more than two classes, or with `pools`, all others become "not X".
+// One score, of the class `scored`. Among more than two classes, or with `pools`, all others become
+// "not X".
 LabelRules RulesForTwoClasses(const Clues& clues, const FoundTruth& truth, const ClassTable& seen,
                               const std::string& scored, LabelRules spelling, bool pools = false);
 

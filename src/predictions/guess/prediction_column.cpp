@@ -110,7 +110,8 @@ Finding<Columns> FindPredictions(const Clues& clues, const FoundTruth& truth) {
   if (truth.columns.size() == 1) PreferSameModel(found, *truth.columns.front());
   if (clues.scores.size() == 1) PreferSameModel(found, *clues.scores.front());
   if (SayTheSame(clues.sample, found)) {
-    Prefer(found, [&](const ColumnFacts& column) { return HoldsClassesOf(clues, column, truth.labels); });
+    Prefer(found,
+           [&](const ColumnFacts& column) { return HoldsClassesOf(clues, column, truth.labels); });
     return {{found.front()}, false};  // Later rows may tell them apart.
   }
   // Sorted by score, a file may begin with thousands of zeros.
@@ -250,14 +251,13 @@ Finding<const ColumnFacts*> FindSavedAnswer(const Clues& clues, const FoundTruth
            !OwnWordsOf(column->name()).empty();
   });
   if (fitting.empty() && !strange.empty()) {
-    clues.Stop(
-        fmt::format("{} seems to hold the model's answers, but {} are not the classes {}",
-                    clues.Describe({strange.front()}),
-                    ListOfNames(clues.sample.Labels(*strange.front()).classes.names()),
-                    ListOfNames(rules.classes)),
-        std::string(
-            "Spell them alike with --rename OLD=NEW, or where they are positions, list the classes with --classes.") +
-            kOrScoresAlone);
+    clues.Stop(fmt::format("{} seems to hold the model's answers, but {} are not the classes {}",
+                           clues.Describe({strange.front()}),
+                           ListOfNames(clues.sample.Labels(*strange.front()).classes.names()),
+                           ListOfNames(rules.classes)),
+               std::string("Spell them alike with --rename OLD=NEW, or where they are positions, "
+                           "list the classes with --classes.") +
+                   kOrScoresAlone);
   }
   return {fitting.empty() ? nullptr : fitting.front()};
 }

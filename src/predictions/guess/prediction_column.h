@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "predictions/labels/class_matcher.h"
 #include "predictions/guess/truth.h"
+#include "predictions/labels/class_matcher.h"
 
 namespace neural::io {
 

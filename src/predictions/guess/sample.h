@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "core/score_checks.h"
-#include "read/files/chunk.h"
-#include "predictions/labels/class_table.h"
-#include "read/table/column_names.h"
 #include "neural/io/prediction_reader.h"
+#include "predictions/labels/class_table.h"
 #include "predictions/labels/renames.h"
+#include "read/files/chunk.h"
+#include "read/table/column_names.h"
 
 namespace neural::io {
 
@@ -83,7 +83,9 @@ class Sample {
   const std::vector<ColumnFacts>& columns() const { return columns_; }
 
   // For a name whose words mean something else in this table, as "weight" does in a tag.
-  void SetHints(const ColumnFacts& column, NameHints hints) { columns_[&column - columns_.data()].hints = hints; }
+  void SetHints(const ColumnFacts& column, NameHints hints) {
+    columns_[&column - columns_.data()].hints = hints;
+  }
 
   // As in "val.csv, line 12", in the file of that column.
   std::string Place(const ColumnFacts& column, size_t row) const;

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "predictions/guess/sample.h"
 #include "predictions/bind/score_cut.h"
+#include "predictions/guess/sample.h"
 
 namespace neural::io {
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <utility>
 #include <numeric>
+#include <utility>
 
 #include "core/text.h"
 #include "predictions/labels/class_table.h"
@@ -107,7 +107,8 @@ Order OrderOfWinners(std::span<const std::string> order, const OrderEvidence& ev
   Order best(evidence.scores);
   Order left = evidence.labels;
   for (const auto [label, column, rows] : winners) {
-    if (std::cmp_less(column, best.size()) && best[column].empty()) std::swap(best[column], left[label]);
+    if (std::cmp_less(column, best.size()) && best[column].empty())
+      std::swap(best[column], left[label]);
   }
   std::erase(left, "");
   const ClassTable labels(evidence.labels);
@@ -247,7 +248,9 @@ Finding<std::vector<std::string>> OrderOfScores(const OrderEvidence& evidence) {
     throw Undecided(
         fmt::format("{}: the {} scores in a row name no class, and the labels are {}.",
                     evidence.source, count, ListOfNames(order)),
-        kListTheClasses + std::string(labels.size() > count ? " For labels with no score there is --open-set." : ""));
+        kListTheClasses + std::string(labels.size() > count
+                                          ? " For labels with no score there is --open-set."
+                                          : ""));
   }
   const bool beats_rivals = CheckOrderOfScores(order, evidence);
   if (are_positions && !evidence.may_be_shuffled)

@@ -42,8 +42,8 @@ Finding<std::vector<std::string>> OrderOfScores(const OrderEvidence& evidence);
 // That last check alone. Returns whether the order is clearly better than the others.
 bool CheckOrderOfScores(std::span<const std::string> order, const OrderEvidence& evidence);
 
-// Throws Undecided, with the order, where the labels can be dealt to the scores so that most answers
-// are right, and far more than in this order.
+// Throws Undecided, with the order, where the labels can be dealt to the scores so that most
+// answers are right, and far more than in this order.
 void RefuseFarWorseOrder(std::span<const std::string> order, const OrderEvidence& evidence);
 
 // The rows that are right if the scores are those of these classes.

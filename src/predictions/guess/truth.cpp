@@ -111,9 +111,8 @@ Finding<Columns> TruthByValues(const Clues& clues, Columns columns) {
 // predictions or in the names of its scores, and else one in numbers.
 const ColumnFacts* BestSpelled(const Clues& clues, Columns same) {
   const Sample& sample = clues.sample;
-  Columns all = clues.Free([&](const ColumnFacts& column) {
-    return std::ranges::count(same, &column) == 0;
-  });
+  Columns all =
+      clues.Free([&](const ColumnFacts& column) { return std::ranges::count(same, &column) == 0; });
   all.insert(all.end(), clues.scores.begin(), clues.scores.end());
   if (clues.prediction != nullptr) all.push_back(clues.prediction);
   std::vector<std::string> words = NamesOf(all);

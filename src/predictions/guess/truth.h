@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "predictions/labels/truth_columns.h"
 #include "predictions/guess/clues.h"
 #include "predictions/guess/finding.h"
+#include "predictions/labels/truth_columns.h"
 
 namespace neural::io {
 

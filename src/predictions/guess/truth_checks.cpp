@@ -81,13 +81,14 @@ void CheckAgainstPrediction(const Clues& clues, const FoundTruth& truth,
     return &column != &prediction && !column.hints.prediction &&
            HoldsClassesOf(clues, column, predicted);
   });
-  clues.Stop(fmt::format(
-                 "{} was taken for the truth, but no prediction is among the labels: {} against {}",
-                 clues.Describe(truth.columns), ListOfNames(names),
-                 ListOfNames(truth.labels.classes.names())),
-             better.empty() ? "Name the truth with --label, or spell the classes alike with --rename OLD=NEW."
-                            : fmt::format("Name the truth, as in --label {}.",
-                                          Quoted(better.front()->name())));
+  clues.Stop(
+      fmt::format(
+          "{} was taken for the truth, but no prediction is among the labels: {} against {}",
+          clues.Describe(truth.columns), ListOfNames(names),
+          ListOfNames(truth.labels.classes.names())),
+      better.empty()
+          ? "Name the truth with --label, or spell the classes alike with --rename OLD=NEW."
+          : fmt::format("Name the truth, as in --label {}.", Quoted(better.front()->name())));
 }
 
 }  // namespace
@@ -95,7 +96,8 @@ void CheckAgainstPrediction(const Clues& clues, const FoundTruth& truth,
 bool JudgesThePrediction(const Clues& clues, const FoundTruth& truth) {
   if (truth.columns.size() != 1) return false;
   const ColumnFacts& column = *truth.columns.front();
-  const bool is_answer_key = NamesAnswerKey(column) && NameKey(column.name()).starts_with("correct");
+  const bool is_answer_key =
+      NamesAnswerKey(column) && NameKey(column.name()).starts_with("correct");
   if (is_answer_key || !SaysRightOrWrong(clues, column)) return false;
   const Columns predictions = FindPredictions(clues, truth).value;
   return !predictions.empty() &&
@@ -103,9 +105,10 @@ bool JudgesThePrediction(const Clues& clues, const FoundTruth& truth) {
 }
 
 void FailNoTrueClass(const Clues& clues, const ColumnFacts& correct) {
-  clues.Stop(fmt::format("{} says whether the prediction was right, but the scores are of classes",
-                         clues.Describe({&correct})),
-             "Name the true class with --label, or measure the predictions alone with --no-scores.");
+  clues.Stop(
+      fmt::format("{} says whether the prediction was right, but the scores are of classes",
+                  clues.Describe({&correct})),
+      "Name the true class with --label, or measure the predictions alone with --no-scores.");
 }
 
 void CheckGuessedTruth(const Clues& clues, const FoundTruth& truth) {

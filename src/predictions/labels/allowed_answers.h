@@ -1,10 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 #include <utility>
-#include <cstdint>
+#include <vector>
 
 #include "predictions/labels/class_matcher.h"
 
@@ -13,7 +13,8 @@ namespace neural::io {
 // The answers that a language model may give.
 class AllowedAnswers {
  public:
-  explicit AllowedAnswers(std::vector<std::string> answers) : matcher_(KnownClasses(std::move(answers))) {}
+  explicit AllowedAnswers(std::vector<std::string> answers)
+      : matcher_(KnownClasses(std::move(answers))) {}
 
   const std::vector<std::string>& names() const { return matcher_.classes(); }
 

@@ -7,8 +7,8 @@
 #include <charconv>
 
 #include "core/text.h"
-#include "read/bytes/input_limits.h"
 #include "neural/core/error.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {

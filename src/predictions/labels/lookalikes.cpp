@@ -39,7 +39,8 @@ std::string Silhouette(std::string_view name) {
 
 }  // namespace
 
-std::optional<std::string> LookalikeWarning(std::span<const std::string> names, std::string_view what) {
+std::optional<std::string> LookalikeWarning(std::span<const std::string> names,
+                                            std::string_view what) {
   std::unordered_map<std::string, std::string_view> seen;
   for (const std::string& name : names) {
     const auto [first, is_new] = seen.try_emplace(Silhouette(name), name);

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "read/files/chunk.h"
 #include "predictions/labels/renames.h"
+#include "read/files/chunk.h"
 
 namespace neural::io {
 

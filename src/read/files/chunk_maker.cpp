@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "neural/core/error.h"
 #include "read/files/nested_columns.h"
 #include "read/table/column_names.h"
 #include "read/table/decimal_marks.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -62,7 +62,8 @@ void ChunkMaker::AddLabels(std::unique_ptr<TableSource> labels, std::string name
                        {.id = *reading.id,
                         .labels_id = reading.labels_id.value_or(""),
                         .rows_may_lack_labels = rows_may_lack_labels || reading.skip_invalid,
-                        .labels_may_lack_rows = reading.skip_invalid, .rows_may_repeat = rows_may_lack_labels && reading.skip_invalid});
+                        .labels_may_lack_rows = reading.skip_invalid,
+                        .rows_may_repeat = rows_may_lack_labels && reading.skip_invalid});
 }
 
 ColumnChoice ChunkMaker::Choice(std::function<bool(std::string_view name)> is_wanted) const {

@@ -69,10 +69,12 @@ class MatchedLabels final : public LabelFile {
       return table.columns[RequireName(names, matching_.labels_id, table.source, "--labels-id")];
     if (const auto same = FindName(names, matching_.id, table.source)) return table.columns[*same];
     // A batch job calls the caller's own id so.
-    const auto plain = matching_.id == "custom_id" ? FindName(names, "id", table.source) : std::nullopt;
+    const auto plain =
+        matching_.id == "custom_id" ? FindName(names, "id", table.source) : std::nullopt;
     if (plain) return table.columns[*plain];
-    throw Error(fmt::format("{} has no column {}, which --id names.", table.source, Quoted(matching_.id)),
-                fmt::format("Name its id with --labels-id. Its columns are {}.", ListOfNames(names, 30)));
+    throw Error(
+        fmt::format("{} has no column {}, which --id names.", table.source, Quoted(matching_.id)),
+        fmt::format("Name its id with --labels-id. Its columns are {}.", ListOfNames(names, 30)));
   }
 
   void ReadAll(ThreadPool& pool) {

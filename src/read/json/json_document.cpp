@@ -6,9 +6,9 @@
 #include <iterator>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/json/json_rows.h"
 #include "read/table/column_names.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -128,7 +128,8 @@ void AddColumns(std::vector<JsonCursor> members, Table& table, JsonRows& rows) {
 
 }  // namespace
 
-bool AddJsonDocument(element document, Table& table, const ColumnChoice& choice, const std::optional<ReplyOptions>& replies) {
+bool AddJsonDocument(element document, Table& table, const ColumnChoice& choice,
+                     const std::optional<ReplyOptions>& replies) {
   if (!document.is_object()) return false;
   if (replies && HoldsOneReply(simdjson::dom::object(document))) return false;
   std::vector<JsonCursor> members;

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 #include "read/table/column_names.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -44,7 +44,8 @@ bool NameAnswerAndScore(std::span<const std::string> keys) {
   bool has_score = false;
   for (const std::string& key : keys) {
     const NameHints hints = NameHints::Of(key);
-    has_answer = has_answer || (!hints.score && (hints.prediction || hints.truth || hints.maybe_truth));
+    has_answer =
+        has_answer || (!hints.score && (hints.prediction || hints.truth || hints.maybe_truth));
     has_score = has_score || hints.score;
   }
   return has_answer && has_score;
@@ -52,8 +53,11 @@ bool NameAnswerAndScore(std::span<const std::string> keys) {
 
 }  // namespace
 
-JsonRows::JsonRows(Table& table, const ColumnChoice& choice, const std::optional<ReplyOptions>& replies) : table_(table), choice_(choice) {
-  if (replies) replies_.emplace(*replies, [this](std::string_view name) { return NextCellOf(name); });
+JsonRows::JsonRows(Table& table, const ColumnChoice& choice,
+                   const std::optional<ReplyOptions>& replies)
+    : table_(table), choice_(choice) {
+  if (replies)
+    replies_.emplace(*replies, [this](std::string_view name) { return NextCellOf(name); });
   table.lines.clear();
   table.columns.clear();
   table.is_sparse = true;
@@ -70,9 +74,13 @@ void JsonRows::AddRow(dom::element value, int64_t line) {
   if (value.is_object()) {
     const bool is_reply = AddIfReply(kReplyColumn, value);
     for (const auto [name, member] : dom::object(value)) {
-      // The server's own id is kept only where a flag asks for it.
-      if (!is_reply || !IsServersMember(name) || (name == "id" && choice_(name, kMostColumns) == ColumnUse::kText))
+      if (!is_reply || !IsServersMember(name)) {
         AddField(name, member);
+      } else if (name == "id" && choice_(name, kMostColumns) == ColumnUse::kText) {
+        // A flag asks for it. The ids that a batch job makes up name no row of the user's.
+        dom::element own_id;
+        AddField(name, value[kBatchIdColumn].get(own_id) == simdjson::SUCCESS ? own_id : member);
+      }
     }
     return;
   }
@@ -115,7 +123,8 @@ void JsonRows::AddField(std::string_view name, dom::element value) {
 }
 
 bool JsonRows::AddIfReply(std::string_view name, dom::element value) {
-  const std::optional<Reply> reply = replies_ && value.is_object() ? AsReply(dom::object(value)) : std::nullopt;
+  const std::optional<Reply> reply =
+      replies_ && value.is_object() ? AsReply(dom::object(value)) : std::nullopt;
   if (reply) replies_->Add(name, *reply);
   return reply.has_value();
 }

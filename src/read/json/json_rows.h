@@ -4,16 +4,16 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <optional>
 
 #include "read/json/json_parser.h"
+#include "read/replies/reply_cells.h"
 #include "read/table/score_list.h"
 #include "read/table/table.h"
 #include "read/table/table_source.h"
-#include "read/replies/reply_cells.h"
 
 namespace neural::io {
 
@@ -60,6 +60,7 @@ class JsonRows {
 
 // If `document` is a whole table (an object of columns, or of rows), fills `table` and returns
 // true.
-bool AddJsonDocument(simdjson::dom::element document, Table& table, const ColumnChoice& choice, const std::optional<ReplyOptions>& replies);
+bool AddJsonDocument(simdjson::dom::element document, Table& table, const ColumnChoice& choice,
+                     const std::optional<ReplyOptions>& replies);
 
 }  // namespace neural::io

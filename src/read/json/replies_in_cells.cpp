@@ -8,6 +8,7 @@
 #include "read/json/json_parser.h"
 #include "read/replies/reply_cells.h"
 #include "read/table/column_names.h"
+#include "read/table/unreadable.h"
 
 namespace neural::io {
 namespace {
@@ -67,6 +68,7 @@ void RepliesInCells::LayOut(std::span<Table> tables, ThreadPool& pool) const {
 void RepliesInCells::LayOut(const std::string& name, Table& table) const {
   const auto source = std::ranges::find(table.columns, name, &Column::name);
   if (source == table.columns.end() || source->rows() != table.rows()) return;
+  RequireReadable(table, *source);
   const bool holds_texts = of_texts_ && NameKey(*of_texts_) == NameKey(name);
   const bool has_ids = std::ranges::count(table.columns, kBatchIdColumn, &Column::name) > 0;
   std::deque<Column> made;

@@ -82,7 +82,8 @@ class LeafScanner {
 std::string_view AfterReasoning(std::string_view text) {
   if (text.find('<') == std::string_view::npos) return text;
   for (const std::string_view end : {"</think>", "</thinking>", "</reasoning>"}) {
-    if (const size_t at = text.rfind(end); at != std::string_view::npos) return text.substr(at + end.size());
+    if (const size_t at = text.rfind(end); at != std::string_view::npos)
+      return text.substr(at + end.size());
   }
   const bool has_begun = text.find("<think") != std::string_view::npos ||
                          text.find("<reasoning>") != std::string_view::npos;

@@ -32,7 +32,8 @@ std::optional<JsonObject> FirstOf(JsonObject object, std::string_view key) {
 }
 
 Ending EndingFor(std::string_view reason) {
-  if (reason == "length" || reason == "max_output_tokens" || reason == "limit") return Ending::kOutOfTokens;
+  if (reason == "length" || reason == "max_output_tokens" || reason == "limit")
+    return Ending::kOutOfTokens;
   if (reason == "error" || reason == "abort") return Ending::kFailed;
   return reason == "content_filter" ? Ending::kRefused : Ending::kWhole;
 }
@@ -40,7 +41,8 @@ Ending EndingFor(std::string_view reason) {
 void ReadMessage(JsonObject message, Reply& reply) {
   reply.text = TextOf(message, "content");
   if (!TextOf(message, "refusal").empty()) reply.ending = Ending::kRefused;
-  const std::optional<JsonObject> call = reply.text.empty() ? FirstOf(message, "tool_calls") : std::nullopt;
+  const std::optional<JsonObject> call =
+      reply.text.empty() ? FirstOf(message, "tool_calls") : std::nullopt;
   if (const auto function = call ? MemberOf<JsonObject>(*call, "function") : std::nullopt)
     reply.text = TextOf(*function, "arguments");
 }
@@ -50,9 +52,11 @@ std::optional<Reply> ReplyWithChoices(JsonObject object) {
   const std::optional<JsonObject> choice = FirstOf(object, "choices");
   if (!choice) return std::nullopt;
   const std::optional<JsonObject> message = MemberOf<JsonObject>(*choice, "message");
-  if (!message && !(HasMember(*choice, "text") && (HasMember(*choice, "finish_reason") || HasMember(*choice, "logprobs"))))
+  if (!message && !(HasMember(*choice, "text") &&
+                    (HasMember(*choice, "finish_reason") || HasMember(*choice, "logprobs"))))
     return std::nullopt;
-  Reply reply{EndingFor(TextOf(*choice, "finish_reason")), TextOf(object, "model"), TextOf(*choice, "text")};
+  Reply reply{EndingFor(TextOf(*choice, "finish_reason")), TextOf(object, "model"),
+              TextOf(*choice, "text")};
   if (message) ReadMessage(*message, reply);
   if (const auto logprobs = MemberOf<JsonObject>(*choice, "logprobs")) {
     reply.tokens = MemberOf<JsonList>(*logprobs, "content");
@@ -111,7 +115,8 @@ std::optional<Reply> ReplyOfOllama(JsonObject object) {
   if (!is_done || !HasMember(object, "model") || !(message || object["response"].is_string()))
     return std::nullopt;
   Reply reply{*is_done ? EndingFor(TextOf(object, "done_reason")) : Ending::kFailed,
-              TextOf(object, "model"), TextOf(object, "response"), MemberOf<JsonList>(object, "logprobs")};
+              TextOf(object, "model"), TextOf(object, "response"),
+              MemberOf<JsonList>(object, "logprobs")};
   if (message) ReadMessage(*message, reply);
   return reply;
 }
@@ -141,10 +146,26 @@ std::optional<Reply> AsReply(simdjson::dom::object object) {
 }
 
 bool IsServersMember(std::string_view key) {
-  static constexpr auto kKeys = std::to_array<std::string_view>(
-      {"id", "response", "error", "choices", "usage", "object", "created", "created_at", "output",
-       "message", "content", "logprobs", "completion_probabilities", "generation_settings",
-       "timings", "tokens", "context", "prompt_logprobs", "tools", "text"});
+  static constexpr auto kKeys = std::to_array<std::string_view>({"id",
+                                                                 "response",
+                                                                 "error",
+                                                                 "choices",
+                                                                 "usage",
+                                                                 "object",
+                                                                 "created",
+                                                                 "created_at",
+                                                                 "output",
+                                                                 "message",
+                                                                 "content",
+                                                                 "logprobs",
+                                                                 "completion_probabilities",
+                                                                 "generation_settings",
+                                                                 "timings",
+                                                                 "tokens",
+                                                                 "context",
+                                                                 "prompt_logprobs",
+                                                                 "tools",
+                                                                 "text"});
   return std::ranges::find(kKeys, key) != kKeys.end();
 }
 

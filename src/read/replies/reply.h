@@ -5,7 +5,8 @@
 #include <optional>
 #include <string_view>
 
-// The replies of OpenAI's chat, completions, Batch and Responses, and of vLLM, llama.cpp and Ollama.
+// The replies of OpenAI's chat, completions, Batch and Responses, and of vLLM, llama.cpp and
+// Ollama.
 namespace neural::io {
 
 // What all of them come down to. It views the parsed JSON.

@@ -46,9 +46,8 @@ void ReplyCells::Add(std::string_view name, const Reply& reply) {
   std::string_view written;  // The answer, as a part of the reply's text.
   std::string answer;
   if (options_.answer_key) {
-    const auto leaf = std::ranges::find_if(leaves, [this](const JsonLeaf& one) {
-      return one.path == *options_.answer_key;
-    });
+    const auto leaf = std::ranges::find_if(
+        leaves, [this](const JsonLeaf& one) { return one.path == *options_.answer_key; });
     if (leaf != leaves.end() && (leaf->is_string || leaf->value != "null")) {
       std::string_view rest = written = BareAnswer(leaf->value);
       TakeQuotedText(rest, '"', answer);

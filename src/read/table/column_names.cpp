@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <string>
 
-#include "read/table/cell.h"
 #include "neural/core/error.h"
+#include "read/table/cell.h"
 
 namespace neural::io {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
-#include "read/table/table.h"
 #include "read/table/reply_columns.h"
+#include "read/table/table.h"
 
 namespace neural::io {
 

@@ -171,8 +171,10 @@ Json EvaluationJson(const Evaluation& evaluation, bool with_lists) {
   if (const auto& replies = evaluation.output.replies) {
     const metrics::FailureCounts& failures = evaluation.failures;
     object["replies"] = {{"model", replies->model.empty() ? Json() : Json(replies->model)},
-                         {"failed", failures.failed}, {"refused", failures.refused},
-                         {"cut_off", failures.cut_off}, {"off_list", failures.off_list}};
+                         {"failed", failures.failed},
+                         {"refused", failures.refused},
+                         {"cut_off", failures.cut_off},
+                         {"off_list", failures.off_list}};
   }
   object["classes"] = evaluation.classes.empty() || !with_lists ? Json() : Json(evaluation.classes);
   object["view"] = ViewName(evaluation.view);

@@ -44,7 +44,9 @@ std::string AccuracyLines(const Evaluation& evaluation) {
   if (evaluation.multilabel) {
     return text +
            fmt::format(", {} {}. {}\n", WithCommas(classes), classes == 1 ? "tag" : "tags",
-                       evaluation.multilabel->has_predicted_tags ? "The predicted tags are the model's answer." : "A tag is predicted from 0.5.") +
+                       evaluation.multilabel->has_predicted_tags
+                           ? "The predicted tags are the model's answer."
+                           : "A tag is predicted from 0.5.") +
            FigureLine({{"every tag right in", Percent(evaluation.multilabel->subset_accuracy)},
                        {"Hamming loss", Decimal(evaluation.multilabel->hamming_loss)}});
   }

@@ -55,6 +55,7 @@ io::InputOptions InputOfLog(const policy::Policy& policy, io::InputOptions input
     input.scores.clear();
     input.prediction.reset();
     input.score_kind = ScoreKind::kProbability;
+    input.logprobs = false;
     if (input.classes.empty() && !policy.scores.pools_other_classes) {
       input.classes = policy.scores.classes;
     }

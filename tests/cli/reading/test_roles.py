@@ -84,7 +84,9 @@ def test_rename(neural, write):
         income="label,p_1 <=50K,0.1 >50K,0.9",
     )
     assert "--rename" in neural.error("eval", "a.csv")
-    assert neural.json("eval", "a.csv", "--rename=A=first", "--rename=B=second")["accuracy"] == 3 / 4
+    assert (
+        neural.json("eval", "a.csv", "--rename=A=first", "--rename=B=second")["accuracy"] == 3 / 4
+    )
     both = neural.json("eval", "swapped.csv", "--rename", "0=no", "--rename", "1=yes")
     assert (both["classes"], both["accuracy"]) == (["no", "yes"], 1 / 3)
     assert neural.json("eval", "income.csv", "--rename=<=50K=0", "--rename=>50K=1")["accuracy"] == 1

@@ -77,7 +77,7 @@ def test_tags_need_no_scores(neural, measure, rows, form, name, listed):
     table |= FORMS[form](answers) | {"half": np.arange(len(truth)) // 150 + 5}
     result = measure(table, "--by", "half", "--report", "a.html", name=name)
     assert_answers(result, truth, answers)
-    assert result["macro"]["roc_auc"] is None and result["thresholds"] == []
+    assert result["macro"]["roc_auc"] is None and result["thresholds"] is None
     first = metrics.accuracy_score(truth[:150], answers[:150])
     assert result["slices"][0]["subset_accuracy"] == pytest.approx(first)
     assert "no scores" in neural("eval", name, "--multilabel").stdout

@@ -30,9 +30,11 @@ void CheckGivenOrder(const Clues& clues, const FoundTruth& truth, const ClassSco
   for (size_t i = 0; i < own_names.size(); ++i) {
     const int32_t place = classes.FindLoosely(own_names[i]);
     if (place < 0 || std::cmp_equal(place, i)) continue;
-    clues.Stop(fmt::format("--classes gives the score of {} to {}", Quoted(own_names[i]), Quoted(given[i])),
+    clues.Stop(fmt::format("--classes gives the score of {} to {}", Quoted(own_names[i]),
+                           Quoted(given[i])),
                fmt::format("List the classes in the order of the scores: {}. To overrule their "
-                           "names, give --scores too.", ListOfNames(own_names)));
+                           "names, give --scores too.",
+                           ListOfNames(own_names)));
   }
 }
 
@@ -65,7 +67,8 @@ void CheckAgainstLabels(const Clues& clues, const FoundTruth& truth, const Class
   };
   if (scores.form == ScoreForm::kColumns && !clues.options.open_set &&
       std::ranges::any_of(labels, is_unknown))
-    RefuseFarWorseOrder(scores.classes, EvidenceOf(clues, truth, scores.columns, scores.classes.size()));
+    RefuseFarWorseOrder(scores.classes,
+                        EvidenceOf(clues, truth, scores.columns, scores.classes.size()));
 }
 
 }  // namespace neural::io

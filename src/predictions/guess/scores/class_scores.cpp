@@ -6,10 +6,10 @@
 #include <functional>
 
 #include "core/text.h"
-#include "read/bytes/input_limits.h"
-#include "predictions/guess/scores/named_scores.h"
 #include "predictions/guess/score_order.h"
 #include "predictions/guess/scores/class_checks.h"
+#include "predictions/guess/scores/named_scores.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {
@@ -80,7 +80,8 @@ Finding<ClassScores> WithClassesByPosition(const Clues& clues, const FoundTruth&
   const bool has_names = clues.has_names && form == ScoreForm::kColumns;
   if (!clues.given_classes.empty()) {
     RequireClassForEachScore(clues, count);
-    if (has_names) CheckGivenOrder(clues, truth, scores, WithoutCommonAffixes(NamesOf(scores.columns)));
+    if (has_names)
+      CheckGivenOrder(clues, truth, scores, WithoutCommonAffixes(NamesOf(scores.columns)));
     scores.classes = clues.given_classes;
   } else if (truth.columns.empty() && has_names) {
     scores.classes = WithoutCommonAffixes(NamesOf(scores.columns));

@@ -8,8 +8,8 @@
 #include <functional>
 #include <utility>
 
-#include "predictions/labels/usual_positive.h"
 #include "predictions/guess/score_cut.h"
+#include "predictions/labels/usual_positive.h"
 
 namespace neural::io {
 namespace {
@@ -59,7 +59,8 @@ bool IsScoreOfOtherPrediction(const Clues& clues, const ColumnFacts& column,
     return std::ranges::find_first_of(ours, OwnWordsOf(other.name())) != ours.end();
   };
   const auto is_its_prediction = [&](const ColumnFacts& other) {
-    return other.hints.prediction && !other.hints.score && other.holds_classes() && shares_name(other);
+    return other.hints.prediction && !other.hints.score && other.holds_classes() &&
+           shares_name(other);
   };
   return !OwnWordsOf(prediction.name()).empty() && !shares_name(prediction) &&
          !clues.Free(is_its_prediction).empty();
@@ -138,7 +139,8 @@ Finding<ScoreOwner> FindScoreOwner(const Clues& clues, const FoundTruth& truth,
   const std::optional<std::string> positive = ExpectedPositive(clues, truth, classes);
   if (positive && classes.size() < 2 && classes.FindLoosely(*positive) < 0) classes.Add(*positive);
   const int32_t expected = positive ? classes.FindLoosely(*positive) : -1;
-  const bool could_be_confidence = clues.options.score_kind == ScoreKind::kProbability && score.lowest >= clues.even_score();
+  const bool could_be_confidence =
+      clues.options.score_kind == ScoreKind::kProbability && score.lowest >= clues.even_score();
   const std::vector<double> scores = clues.sample.Numbers(score);
   const std::array<int32_t, 3> owners = {expected, expected == 0 ? 1 : 0, 1};
   const auto is_class = [&classes](int32_t owner) {

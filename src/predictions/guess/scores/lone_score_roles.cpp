@@ -55,7 +55,8 @@ Finding<Roles> AsPredictionsAlone(const LoneScore& lone) {
   roles.clauses.push_back(
       inputs.empty() ? "there are no scores"
                      : fmt::format("there are no scores, since {} leaves 0..1 and no flag says "
-                                   "what it is", clues.Describe({inputs.front()})));
+                                   "what it is",
+                                   clues.Describe({inputs.front()})));
   return {std::move(roles), clues.options.no_scores};
 }
 
@@ -89,8 +90,7 @@ Finding<Roles> AsClassScore(const LoneScore& lone, const std::string& owner) {
   const Clues& clues = lone.clues;
   const std::optional<std::string>& positive = clues.options.positive;
   const bool against_all = lone.class_count() > 2;
-  if (against_all &&
-      !(positive && ClassTable({&owner, 1}).FindLoosely(*positive) == 0)) {
+  if (against_all && !(positive && ClassTable({&owner, 1}).FindLoosely(*positive) == 0)) {
     clues.Stop(fmt::format("{} scores only {}, but the labels are {}", clues.Describe({lone.score}),
                            Quoted(owner), ListOfNames(lone.answers.classes.names())),
                fmt::format("Measure it against the rest with --positive {}.", Quoted(owner)));
@@ -166,9 +166,11 @@ LoneScore WithoutPrediction(const LoneScore& lone) {
 // The sigmoid of a logarithm is no probability that the model gave.
 void RefuseLogarithmsAsLogits(const Clues& clues, const ColumnFacts& score) {
   if (clues.options.score_kind != ScoreKind::kLogit || score.highest > kProbabilitySlack ||
-      !score.hints.probability || NameKey(score.name()).find("log") == std::string::npos || score.hints.logit)
+      !score.hints.probability || NameKey(score.name()).find("log") == std::string::npos ||
+      score.hints.logit)
     return;
-  clues.Stop(fmt::format("{} holds logarithms of probabilities, which are no logits", clues.Describe({&score})),
+  clues.Stop(fmt::format("{} holds logarithms of probabilities, which are no logits",
+                         clues.Describe({&score})),
              "Give --logprobs in place of --logits.");
 }
 
@@ -196,7 +198,8 @@ Finding<Roles> ReadBesidePrediction(const LoneScore& lone,
     clues.Stop(
         fmt::format("in {}, {}", clues.Describe({lone.prediction}), lone.answers.misfit),
         fmt::format(
-            "Spell them alike with --rename OLD=NEW. Where one side numbers the classes, list them with --classes.{}{}",
+            "Spell them alike with --rename OLD=NEW. Where one side numbers the classes, list them "
+            "with --classes.{}{}",
             could_be_confidence
                 ? ""
                 : " To measure the score alone, name it with --scores and leave out --prediction.",
@@ -214,8 +217,8 @@ Finding<Roles> ReadBesidePrediction(const LoneScore& lone,
   Finding<Roles> roles =
       !owner.name ? AsConfidence(lone)
                   : AsClassScore(drops_prediction ? WithoutPrediction(lone) : lone, *owner.name);
-  roles.value.rests_on_cut = owner.by_cut && !drops_prediction &&
-                             lone.score->lowest >= clues.even_score();
+  roles.value.rests_on_cut =
+      owner.by_cut && !drops_prediction && lone.score->lowest >= clues.even_score();
   roles.is_settled &= is_settled;
   return roles;
 }
@@ -249,10 +252,12 @@ Finding<Roles> FindLoneScoreRoles(Clues clues, const FoundTruth& truth, const Cl
                  .form = found.form};
   if (!found.columns.empty()) lone.score = found.columns.front();
   if (found.form == ScoreForm::kTopEntry) {
-    lone.answers = Adopt(JoinAnswers(clues, truth, KeysAsPredictions(clues, found.classes)), is_settled);
+    lone.answers =
+        Adopt(JoinAnswers(clues, truth, KeysAsPredictions(clues, found.classes)), is_settled);
     if (!lone.answers.misfit.empty())
       clues.Stop(lone.answers.misfit,
-                 "Spell them alike with --rename OLD=NEW. Where one side numbers the classes, list them with --classes.");
+                 "Spell them alike with --rename OLD=NEW. Where one side numbers the classes, list "
+                 "them with --classes.");
     return settle(AsConfidence(lone));
   }
   const std::optional<std::string> named =
@@ -263,6 +268,7 @@ Finding<Roles> FindLoneScoreRoles(Clues clues, const FoundTruth& truth, const Cl
       truth.labels.classes.size() <= 2)
     predictions.clear();
   lone.prediction = TheOnePrediction(clues, predictions);
+  const bool is_judged = lone.prediction != nullptr && JudgesThePrediction(clues, truth);
   clues.Take({lone.prediction});
   if (lone.score == nullptr)
     lone.score = Adopt(FindLoneScore(clues, truth, lone.prediction), is_settled);
@@ -273,8 +279,7 @@ Finding<Roles> FindLoneScoreRoles(Clues clues, const FoundTruth& truth, const Cl
         Adopt(JoinAnswers(clues, truth, clues.sample.Labels(*lone.prediction, truth.ignored)),
               is_settled);
   }
-  if (lone.prediction != nullptr && JudgesThePrediction(clues, truth))
-    return {AsJudgedPrediction(lone, named.has_value()), false};
+  if (is_judged) return {AsJudgedPrediction(lone, named.has_value()), false};
   if (lone.prediction != nullptr) return settle(ReadBesidePrediction(lone, named));
   if (const ColumnFacts* correct = Adopt(FindCorrectness(lone, named.has_value()), is_settled))
     return settle({AsCorrectness(lone, correct)});

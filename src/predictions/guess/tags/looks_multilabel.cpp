@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "predictions/guess/truth.h"
+#include "neural/core/error.h"
 #include "predictions/bind/chunk_tags.h"
 #include "predictions/guess/tags/tag_columns.h"
 #include "predictions/guess/tags/tag_roles.h"
-#include "neural/core/error.h"
+#include "predictions/guess/truth.h"
 #include "predictions/labels/tag_list.h"
 #include "read/bytes/input_limits.h"
 
@@ -42,7 +42,8 @@ bool MayHaveTags(const Clues& clues, std::span<const Chunk> chunks) {
 // Where no scores tell the tags: a label that is a list in brackets, or whose parts are labels too,
 // as those of "news;sport" are where other rows have "news" and "sport".
 void RefuseSetsOfTags(const Clues& clues) {
-  const Columns lists = clues.label != nullptr ? Columns{clues.label} : FindTagLists(clues, {}, true);
+  const Columns lists =
+      clues.label != nullptr ? Columns{clues.label} : FindTagLists(clues, {}, true);
   if (lists.size() != 1 || !clues.given_classes.empty() || lists.front()->lists > 0 ||
       !clues.sample.HasFewLabels(*lists.front(), kMostClasses) ||
       LabelsNameColumns(clues, *lists.front()))
@@ -54,7 +55,8 @@ void RefuseSetsOfTags(const Clues& clues) {
     const std::vector<std::string> parts = TagsInText(names[i], {});
     const bool is_list = names[i].starts_with("['") || names[i].starts_with("[\"");
     if (parts.size() < 2 || !(is_list || std::ranges::all_of(parts, is_label))) continue;
-    const size_t row = std::ranges::find(labels.rows, static_cast<int32_t>(i)) - labels.rows.begin();
+    const size_t row =
+        std::ranges::find(labels.rows, static_cast<int32_t>(i)) - labels.rows.begin();
     FailRowWithTags(clues.sample.Place(*lists.front(), row), parts.size());
   }
 }
@@ -76,7 +78,8 @@ void RefuseRowsWithTags(const Clues& clues) {
   } catch (const Error&) {
     roles.reset();  // It cannot be read so either.
   }
-  if (!roles || (roles->predicted_tags && roles->scores.empty() && roles->predicted_tags->form == TagCells::Form::kNames))
+  if (!roles || (roles->predicted_tags && roles->scores.empty() &&
+                 roles->predicted_tags->form == TagCells::Form::kNames))
     return RefuseSetsOfTags(clues);
   // Scores that add up to 1 are of one answer, whatever is amiss with the labels.
   Columns scores;

@@ -52,10 +52,12 @@ std::pair<CellForm, Columns> FindTrueTags(const Clues& clues) {
   Columns lists = FindTagLists(clues, indicators, true);
   Prefer(lists, [](const ColumnFacts& column) { return column.hints.truth; });
   if (lists.size() > 1) {
-    clues.Stop(fmt::format("{} could each be the truth", clues.Describe(lists)), "Say which with --label.");
+    clues.Stop(fmt::format("{} could each be the truth", clues.Describe(lists)),
+               "Say which with --label.");
   }
   if (!lists.empty()) return {CellForm::kNames, lists};
-  Prefer(indicators, [](const ColumnFacts& column) { return column.hints.truth || column.hints.maybe_truth; });
+  Prefer(indicators,
+         [](const ColumnFacts& column) { return column.hints.truth || column.hints.maybe_truth; });
   if (indicators.size() < 2)
     clues.Stop("no column holds the true tags", "Name it with --label, or its file with --labels.");
   return {CellForm::kColumns, indicators};
@@ -71,8 +73,10 @@ Columns InOrderOfTags(const Clues& clues, const Columns& columns, const ClassTab
     return columns;
   if (patterns.empty() && !is_flagged) return {};
   if (patterns.empty() || patterns.front().labels < tags.size()) {
-    clues.Stop(fmt::format("{} do not predict each of the tags {}", clues.Describe(columns), ListOfNames(tags.names())),
-               "Give a prediction for each tag. To measure the scores alone, name them with --scores.");
+    clues.Stop(
+        fmt::format("{} do not predict each of the tags {}", clues.Describe(columns),
+                    ListOfNames(tags.names())),
+        "Give a prediction for each tag. To measure the scores alone, name them with --scores.");
   }
   if (patterns.size() > 1 && patterns[1].labels == tags.size() &&
       patterns[1].members.front().position != patterns[0].members.front().position) {
@@ -125,7 +129,8 @@ Finding<Roles> RolesOfTagLists(const Clues& clues, const ColumnFacts& predicted)
     std::ranges::sort(names, NaturalLess);
     tags = ClassTable(names);
   }
-  if (tags.size() == 0) clues.Stop("no row has a tag", "Name the tags' columns with --label and --prediction.");
+  if (tags.size() == 0)
+    clues.Stop("no row has a tag", "Name the tags' columns with --label and --prediction.");
   Roles roles{.labels = {.classes = tags.names()},
               .tags = TagCells{form, RefsOf(truth)},
               .predicted_tags = TagCells{CellForm::kNames, {predicted.ref}}};
@@ -148,8 +153,9 @@ void AddSavedTags(const Clues& clues, Roles& roles) {
     form = other;
     Columns lists = PredictedColumns(clues, form);
     std::erase_if(lists, [&](const ColumnFacts* list) {
-      return !is_flagged && (form == CellForm::kFlags ? clues.sample.UsualListLength(*list) != tags.size()
-                                                      : !MostCellsListTags(clues, *list, tags));
+      return !is_flagged &&
+             (form == CellForm::kFlags ? clues.sample.UsualListLength(*list) != tags.size()
+                                       : !MostCellsListTags(clues, *list, tags));
     });
     if (const ColumnFacts* list = TheOneList(clues, lists)) columns = {list};
   }

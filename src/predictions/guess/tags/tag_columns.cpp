@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "read/bytes/input_limits.h"
-#include "predictions/labels/tag_list.h"
 #include "predictions/guess/name_patterns.h"
+#include "predictions/labels/tag_list.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {
@@ -22,7 +22,26 @@ bool IsNamedAsTruth(const ColumnFacts& column) {
 }
 
 bool IsNamedAsTags(const ColumnFacts& column) {
-  return IsNamedAsTruth(column) || (!column.hints.prediction && !column.hints.score && IsNamedAsTagList(column));
+  return IsNamedAsTruth(column) ||
+         (!column.hints.prediction && !column.hints.score && IsNamedAsTagList(column));
+}
+
+// Of the first set of columns that says around its tags what it holds: scores, else predictions,
+// else truths.
+ClassTable TagsInNames(const Columns& columns) {
+  for (const auto hint :
+       {&NameHints::score, &NameHints::prediction, &NameHints::truth, &NameHints::maybe_truth}) {
+    std::vector<std::string> names;
+    for (const ColumnFacts* column : columns) {
+      const bool are_scores = hint == &NameHints::score;
+      if (column->hints.*hint && !column->is_list() && column->has_fractions == are_scores)
+        names.push_back(column->name());
+    }
+    if (names.size() < 2) continue;
+    const auto [prefix, suffix] = CommonAffixes(names);
+    if (NameHints::Of(prefix + " " + suffix).*hint) return ClassTable(WithoutCommonAffixes(names));
+  }
+  return {};
 }
 
 }  // namespace
@@ -36,15 +55,8 @@ bool IsNamedAsTagList(const ColumnFacts& column) {
 
 void HintByWordsAroundTags(Sample& sample) {
   Columns all;
-  std::vector<std::string> scores;
-  for (const ColumnFacts& column : sample.columns()) {
-    all.push_back(&column);
-    if (column.holds_fractions() && column.hints.score) scores.push_back(column.name());
-  }
-  if (scores.size() < 2) return;
-  const auto [prefix, suffix] = CommonAffixes(scores);
-  if (!NameHints::Of(prefix + " " + suffix).score) return;
-  const ClassTable tags(WithoutCommonAffixes(scores));
+  for (const ColumnFacts& column : sample.columns()) all.push_back(&column);
+  const ClassTable tags = TagsInNames(all);
   std::vector<bool> is_hinted(all.size());
   for (const NamePattern& pattern : FindNamePatterns(NamesOf(all), tags)) {
     if (pattern.labels < 2) continue;
@@ -135,8 +147,7 @@ bool HoldsFlags(std::span<const Chunk> chunks, const ColumnFacts& column, size_t
   return flags > 0 && (count > 2 ? flags > others : others == 0);
 }
 
-bool MostCellsListTags(const Clues& clues, const ColumnFacts& column,
-                       const ClassTable& tags) {
+bool MostCellsListTags(const Clues& clues, const ColumnFacts& column, const ClassTable& tags) {
   size_t fitting = 0;
   size_t others = 0;
   ForEachCell(clues.sample.chunks(), column, [&](const Column& cells, size_t row) {

@@ -43,8 +43,7 @@ Columns FindTagLists(const Clues& clues, const Columns& others, bool named);
 bool HoldsFlags(std::span<const Chunk> chunks, const ColumnFacts& column, size_t count);
 
 // Whether most cells that are not empty list only these tags.
-bool MostCellsListTags(const Clues& clues, const ColumnFacts& column,
-                       const ClassTable& tags);
+bool MostCellsListTags(const Clues& clues, const ColumnFacts& column, const ClassTable& tags);
 
 // Every tag that the column lists, less those of --ignore-label.
 ClassTable TagsNamedIn(const Clues& clues, const ColumnFacts& column);

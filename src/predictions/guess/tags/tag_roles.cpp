@@ -10,9 +10,9 @@
 
 #include "core/text.h"
 #include "predictions/guess/name_patterns.h"
+#include "predictions/guess/tags/tag_answers.h"
 #include "predictions/guess/tags/tag_columns.h"
 #include "predictions/guess/tags/tag_scores.h"
-#include "predictions/guess/tags/tag_answers.h"
 
 namespace neural::io {
 namespace {
@@ -154,7 +154,8 @@ std::optional<TagFinding> FindTagTruth(const Clues& clues, std::span<const Chunk
   clues.Stop(
       fmt::format("no columns hold true tags that go with {}", clues.Describe(scores)),
       "Give a 0/1 column for each tag, named as in its score's column, or a list of tags in one "
-      "column. Name those with --label or --labels, and the tags of unnamed scores with --classes.");
+      "column. Name those with --label or --labels, and the tags of unnamed scores with "
+      "--classes.");
 }
 
 // With `are_answers`, what was paired with the truth are predicted tags, of 0 and 1.
@@ -169,7 +170,8 @@ Roles RolesOfTags(const Clues& clues, const TagFinding& found, bool are_answers)
   Roles roles{.labels = {.classes = scores.tags}, .tags = TagCells{found.form}};
   if (are_answers) {
     const bool is_list = scores.form == ScoreForm::kList;
-    roles.predicted_tags = TagCells{is_list ? TruthForm::kFlags : TruthForm::kColumns, RefsOf(scores.columns)};
+    roles.predicted_tags =
+        TagCells{is_list ? TruthForm::kFlags : TruthForm::kColumns, RefsOf(scores.columns)};
   } else {
     roles.layout = Layout::kScorePerClass;
     roles.score_form = scores.form;
@@ -185,10 +187,10 @@ Roles RolesOfTags(const Clues& clues, const TagFinding& found, bool are_answers)
         fmt::format("the true tags are in {}{}", clues.Describe(found.truth),
                     found.form == TruthForm::kNames ? ", where an empty cell has none" : ""));
   }
-  roles.clauses.push_back(fmt::format("{} {}{} the tags {}{}", clues.Describe(scores.columns), are_answers ? "predict" : "score",
-                                      scores.columns.size() == 1 ? "s" : "",
-                                      ListOfNames(scores.tags, kMostNamesInNote),
-                                      scores.go_by_position ? ", by position" : ""));
+  roles.clauses.push_back(fmt::format(
+      "{} {}{} the tags {}{}", clues.Describe(scores.columns), are_answers ? "predict" : "score",
+      scores.columns.size() == 1 ? "s" : "", ListOfNames(scores.tags, kMostNamesInNote),
+      scores.go_by_position ? ", by position" : ""));
   return roles;
 }
 

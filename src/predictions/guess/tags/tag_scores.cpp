@@ -83,8 +83,7 @@ TagScores ByGivenClasses(const Clues& clues, TagScores scores) {
     return Members(scores, pattern->members);
   }
   scores = ByOwnNames(clues, std::move(scores));
-  if (scores.tags.size() == given.size())
-    return ByPosition(std::move(scores), given.names());
+  if (scores.tags.size() == given.size()) return ByPosition(std::move(scores), given.names());
   clues.Stop(fmt::format("the scores are of the tags {}, where {} are expected",
                          ListOfNames(scores.tags), ListOfNames(given.names())),
              "--classes needs a tag for each score.");
