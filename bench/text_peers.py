@@ -64,10 +64,11 @@ class FastText:
         return " ".join(re.findall(r"[^\W\u3040-\u9fff]+|\S", text.lower()))
 
     def probabilities(self, texts: list[str]) -> Any:
-        names, shares = self.model.predict([self.spaced(text) for text in texts], k=-1)
         table = np.zeros((len(texts), self.classes))
-        for row, own, values in zip(table, names, shares, strict=True):
-            row[[int(name.removeprefix("__label__")) for name in own]] = values
+        for row, text in zip(table, texts, strict=True):
+            # Its public predict gives every class the same probability under NumPy 2.
+            for share, name in self.model.f.predict(self.spaced(text) + "\n", -1, 0.0, "strict"):
+                row[int(name.removeprefix("__label__"))] = share
         return table / table.sum(axis=1, keepdims=True)
 
     def save(self, path: Path) -> None:
