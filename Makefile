@@ -38,7 +38,7 @@ example: build $(if $(MNIST),,fashion)
 	build/feedforward_net "$(or $(MNIST),$(FASHION_MNIST))"
 
 test: everything
-	@$(INSTALL) chromium curl dataset-fashion-mnist git time
+	@$(INSTALL) chromium curl dataset-fashion-mnist git postgresql time
 	ctest --test-dir build -j $(JOBS) --output-on-failure
 	$(WITH_PACKAGE) -m pytest -q
 
@@ -61,7 +61,7 @@ sanitize: packages
 	ctest --test-dir build-$(SANITIZER) -j $(JOBS) --output-on-failure
 
 test-all: test .venv/peers
-	@$(INSTALL) clang-19 g++-aarch64-linux-gnu libc++-19-dev libc++abi-19-dev
+	@$(INSTALL) clang-19 default-jre-headless g++-aarch64-linux-gnu libc++-19-dev libc++abi-19-dev
 	$(WITH_PACKAGE) -m pytest -q -m slow
 	$(MAKE) sanitize SANITIZER=asan
 	$(MAKE) sanitize SANITIZER=tsan

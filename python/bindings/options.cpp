@@ -6,6 +6,7 @@
 #include "neural/workflows/evaluate.h"
 #include "neural/workflows/predict.h"
 #include "neural/workflows/labelling.h"
+#include "neural/workflows/export.h"
 #include "neural/workflows/train.h"
 #include "support.h"
 #include "workflows/input_options.h"
@@ -67,6 +68,7 @@ void BindOptions(nb::module_& module) {
       {"apply", DeclarationsOf<workflows::ApplyJob>()},
       {"predict", DeclarationsOf<workflows::DataFiles>()},
       {"audit", DeclarationsOf<workflows::AuditJob>()},
+      {"export", DeclarationsOf<workflows::ExportJob>()},
       {"train", DeclarationsOf<workflows::TrainingFiles, workflows::TrainingOptions>()}};
   const nb::class_<io::InputOptions> input(module, "InputOptions");
   module.def("input_options", InputOptionsWith);

@@ -4,6 +4,7 @@
 #include "neural/report/audit.h"
 #include "neural/workflows/apply.h"
 #include "neural/workflows/audit.h"
+#include "neural/workflows/export.h"
 #include "rows.h"
 #include "tables.h"
 #include "workflows/deciding/decision_table.h"
@@ -115,6 +116,10 @@ void BindPolicy(nb::module_& module) {
       .def_static("from_json",
                   [](const std::string& text) { return policy::DeserializePolicy(text); })
       .def("to_json", policy::SerializePolicy)
+      .def("to_sql", [](const Policy& self, const Given& given) {
+ const auto job = options::With<workflows::ExportJob>(given);
+ return policy::ToSql(self, job.sql.value(), job.query);
+ })
       .def("apply", ApplyPolicy)
       .def("audit", AuditRows, nb::arg("rows").none(), nb::arg("paths"), nb::arg("given"),
            nb::arg("threads"), WithoutGil());

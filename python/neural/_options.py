@@ -48,7 +48,7 @@ class _Option(NamedTuple):
 
 def _declared(job: str) -> dict[str, _Option]:
     """A job that reads predictions takes the options of `evaluate` too."""
-    jobs = [job] if job in ("target", "train", "predict") else ["eval", job]
+    jobs = [job] if job in ("target", "train", "predict", "export") else ["eval", job]
     options = (_Option(*declaration) for name in jobs for declaration in _core.OPTIONS[name])
     return {option.keyword: option for option in options}
 

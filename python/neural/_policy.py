@@ -41,6 +41,23 @@ class Policy:
         document: dict[str, Any] = json.loads(self._policy.to_json())
         return document
 
+    @takes_options("export")
+    def to_sql(
+        self,
+        sql: str,
+        *,
+        scores: str | list[str] | None = None,
+        prediction: str | None = None,
+        by: str | None = None,
+        **options: Any,
+    ) -> str:
+        """The SELECT of `neural export --sql`, for "duckdb", "postgres", "sqlite" or "spark"."""
+        scores = [scores] if isinstance(scores, str) else scores
+        settings = Settings("export", options)
+        return self._policy.to_sql(
+            settings.given(sql=str(sql), scores=scores, prediction=prediction, by=by)
+        )
+
     @takes_options("apply")
     def apply(
         self,

@@ -65,6 +65,14 @@ void CheckAuditShares(const Policy& policy, AuditShares shares) {
   }
 }
 
+std::optional<std::string> GroupColumnOf(const Policy& policy,
+                                         const std::optional<std::string>& newly_named) {
+  if (!newly_named) return policy.promise.group;
+  if (policy.promise.group) return newly_named;
+  throw Error("The policy was not certified on groups of rows, so its audit has none.",
+              "Leave out --group, or certify the policy with it.");
+}
+
 std::optional<uint64_t> GroupKey(std::string_view cell) {
   cell = Trimmed(cell);
   // A data frame writes whole numbers so in a column that has gaps.

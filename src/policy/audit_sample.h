@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "neural/core/text_column.h"
@@ -13,6 +15,11 @@ namespace neural::policy {
 
 // Throws Error for a share outside 0..1, and where the policy cannot be audited with these shares.
 void CheckAuditShares(const Policy& policy, AuditShares shares);
+
+// The column of the policy's groups in later rows, if it has groups. Throws Error if it has none
+// and `newly_named` is given.
+std::optional<std::string> GroupColumnOf(const Policy& policy,
+                                         const std::optional<std::string>& newly_named);
 
 // What names a row's group. None for a blank cell, whose row is a group by itself.
 std::optional<uint64_t> GroupKey(std::string_view cell);

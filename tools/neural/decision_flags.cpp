@@ -6,18 +6,13 @@
 #include "workflows/output/decisions_file.h"
 
 namespace neural::cli {
-namespace {
-
-// A file or a pipe gets names as they are; a terminal must not act on escapes in them.
-void PrintCsvLines(std::string_view text, Console& console) {
+void PrintLines(std::string_view text, Console& console) {
   if (!OutputIsTerminal()) return console.Print(text);
   for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
     console.Print(Printable(text.substr(0, end)) + '\n');
     text.remove_prefix(end + 1);
   }
 }
-
-}  // namespace
 
 void AddDecisionFlags(CLI::App& app, DecisionOutput& output) {
   app.add_option("--out", output.out, "Default: standard output")->type_name("FILE.csv");
@@ -33,7 +28,7 @@ void WriteDecisions(const DecisionOutput& output, const std::vector<std::string>
                     Console& console,
                     const std::function<void(const WriteText&, const Progress&)>& job) {
   if (!output.out) {
-    return job([&console](std::string_view text) { PrintCsvLines(text, console); },
+    return job([&console](std::string_view text) { PrintLines(text, console); },
                console.progress());
   }
   RunInterruptibly(console, "Stopped; nothing was written.", [&](const Progress& progress) {

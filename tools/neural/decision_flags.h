@@ -24,6 +24,9 @@ void AddDecisionFlags(CLI::App& app, DecisionOutput& output);
 
 void AddOverwriteFlag(CLI::App& app, bool& overwrite);
 
+// A file or a pipe gets names as they are; a terminal must not act on escapes in them.
+void PrintLines(std::string_view text, Console& console);
+
 using WriteText = std::function<void(std::string_view)>;
 
 // Lets `job` write its CSV text to standard output, or all or nothing to `output.out`, which may

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "command.h"
+#include "decision_flags.h"
 #include "flags.h"
 
 namespace neural::cli {
@@ -15,16 +16,22 @@ Runner DefineExport(CLI::App& app) {
   const auto arguments = std::make_shared<Arguments>();
   workflows::ExportJob& job = arguments->job;
 
-  app.description("Write a model as ONNX, with its scaling and its threshold");
-  app.footer("Example:\n  neural export run/model.safetensors --onnx model.onnx");
-  app.add_option("MODEL", job.model, "A model.safetensors")->type_name("")->required();
+  app.description("Write a model as ONNX, or a policy as SQL");
+  app.footer("Examples:\n  neural export run/model.safetensors --onnx model.onnx\n"
+"  neural export policy.json --sql postgres --table scored");
+  app.add_option("MODEL", job.model, "A model.safetensors; for SQL, a policy too")->type_name("")->required();
   AddFlags(app, job);
-  app.get_option("--onnx")->required();
   app.add_flag("--json", arguments->json, "Print one JSON document");
 
   return [arguments](Context& context) {
     const workflows::ExportResult result = workflows::Export(arguments->job);
-    arguments->json ? context.console.Print(ToJson(result)) : context.console.Note(ToText(result));
+    if (arguments->json) {
+      context.console.Print(ToJson(result));
+    } else if (arguments->job.sql) {
+      PrintLines(ToText(result), context.console);
+    } else {
+      context.console.Note(ToText(result));
+    }
     return ExitStatus::kDone;
   };
 }

@@ -14,7 +14,6 @@
 #include "read/table/cell.h"
 #include "workflows/audit/label_judge.h"
 #include "workflows/audit/log_columns.h"
-#include "workflows/deciding/policy_input.h"
 
 namespace neural::workflows {
 
@@ -36,7 +35,7 @@ LogReplay::LogReplay(const policy::Policy& policy, const AuditJob& job, DearAnsw
     : policy_(policy),
       job_(job),
       dear_(std::move(dear)),
-      group_(GroupColumnOf(policy, job.group)),
+      group_(policy::GroupColumnOf(policy, job.group)),
       watched_(policy),
       monitor_(watched_.promises, job.options, watched_.watches_coverage),
       batches_(policy, job, monitor_) {}

@@ -32,7 +32,7 @@ Deciding::Deciding(policy::Policy policy, ReviewOptions review, DecidedConsumer 
   const policy::Policy& own = decider_.policy();
   policy::CheckShortlist(own, review_.shortlist);
   if (own.split == policy::Split::kTag) counts_.tags = std::ssize(own.rules);
-  review_.group = GroupColumnOf(own, review_.group);
+  review_.group = policy::GroupColumnOf(own, review_.group);
   if (review_.audit) {
     sample_.emplace(own, *review_.audit, review_.seed);
     counts_.marked = 0;

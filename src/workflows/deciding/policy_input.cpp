@@ -37,14 +37,6 @@ policy::Policy LoadPolicyOrModel(const std::string& path) {
   return *model.policy();
 }
 
-std::optional<std::string> GroupColumnOf(const policy::Policy& policy,
-                                         const std::optional<std::string>& newly_named) {
-  if (!newly_named) return policy.promise.group;
-  if (policy.promise.group) return newly_named;
-  throw Error("The policy was not certified on groups of rows, so its audit has none.",
-              "Leave out --group, or certify the policy with it.");
-}
-
 io::InputOptions InputForPolicy(const policy::Policy& policy, io::InputOptions input) {
   if (input.score_kind == ScoreKind::kProbability) input.score_kind = policy.scores.score_kind;
   if (policy.split == policy::Split::kColumn && input.by.empty()) input.by = {policy.by};

@@ -6,11 +6,6 @@
 
 namespace neural::workflows {
 
-// The column of the policy's groups in later rows, if it has groups. Throws Error if it has none
-// and `newly_named` is given.
-std::optional<std::string> GroupColumnOf(const policy::Policy& policy,
-                                         const std::optional<std::string>& newly_named);
-
 // Streams predictions as the policy needs them: its columns, classes, slices and kind of score,
 // wherever `input` does not say otherwise. Throws Error, with the file, for rows that do not fit
 // it.
