@@ -4,10 +4,12 @@
 #include "model/columns/column_kind.h"
 #include "model/encoders/embedding.h"
 #include "model/input/model_rows.h"
+#include "model/model_policy.h"
 #include "model/stored/policy_json.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
 #include "tables.h"
+#include "workflows/deciding/deciding.h"
 #include "workflows/model_input.h"
 
 namespace neural::python {
@@ -45,17 +47,28 @@ NewArray<double> ProbabilitiesOfRows(const Classifier& classifier, const Rows& r
   }));
 }
 
+// With the warnings that `neural predict` would give.
 template <typename Rows>
-NewArray<uint8_t> AcceptedRows(const Classifier& classifier, const Rows& rows, size_t threads) {
-  return ToArray(RunWithoutGil([&] {
-    ThreadPool pool = PoolToScore(classifier, RawRowsOf(rows), threads);
-    std::vector<uint8_t> flags;
-    for (const nn::Answer& answer :
-         classifier.DecideEach(ScoreInterruptibly(classifier, RawRowsOf(rows), pool))) {
-      flags.push_back(answer.accepted ? 1 : 0);
+auto AcceptedRows(const Classifier& classifier, const Rows& rows, size_t threads) {
+  std::vector<uint8_t> flags;
+  const auto note = [&flags](const workflows::DecidedBatch& decided) {
+    for (const policy::Action action : decided.decisions.actions) {
+      flags.push_back(action == policy::Action::kAccept ? 1 : 0);
     }
-    return flags;
-  }));
+  };
+  const workflows::DecisionCounts counts = RunWithoutGil([&] {
+    ThreadPool pool = PoolToScore(classifier, RawRowsOf(rows), threads);
+    nn::Scores scores = ScoreInterruptibly(classifier, RawRowsOf(rows), pool);
+    const Predictions scored{.schema = {.classes = classifier.classes()},
+                             .labels = std::vector<int32_t>(RawRowsOf(rows).size(), -1),
+                             .scores = std::move(scores.probabilities),
+                             .score_columns = classifier.classes().size(),
+                             .unusual = std::move(scores.unusual)};
+    workflows::Deciding deciding(nn::PolicyOf(classifier), {}, note);
+    deciding.Add(scored.Batch(), pool);
+    return deciding.Finish(std::nullopt, {}, pool);
+  });
+  return std::tuple(ToArray(std::move(flags)), WarningsOf(counts));
 }
 
 template <typename Rows>

@@ -116,10 +116,11 @@ void BindPolicy(nb::module_& module) {
       .def_static("from_json",
                   [](const std::string& text) { return policy::DeserializePolicy(text); })
       .def("to_json", policy::SerializePolicy)
-      .def("to_sql", [](const Policy& self, const Given& given) {
- const auto job = options::With<workflows::ExportJob>(given);
- return policy::ToSql(self, job.sql.value(), job.query);
- })
+      .def("to_sql",
+           [](const Policy& self, const Given& given) {
+             const auto job = options::With<workflows::ExportJob>(given);
+             return policy::ToSql(self, job.sql.value(), job.query);
+           })
       .def("apply", ApplyPolicy)
       .def("audit", AuditRows, nb::arg("rows").none(), nb::arg("paths"), nb::arg("given"),
            nb::arg("threads"), WithoutGil());

@@ -3,13 +3,11 @@
 import os
 from typing import Any
 
-import numpy as np
-
 from . import _core
 from ._arguments import PathLike
 from ._choice import ThresholdChoice
 from ._options import Settings, takes_options
-from ._sources import Source
+from ._sources import Source, unusual_column
 from ._tables import is_table
 
 
@@ -41,9 +39,7 @@ def certify(
     """
     if labels is None and defer_to is None:
         raise TypeError("labels must be an array or a column, not None.")
-    if isinstance(unusual, str):
-        raise TypeError("unusual= takes an array. In a table, name that column 'unusual'.")
-    others = {"group": group} | ({} if unusual is None else {"unusual": np.asarray(unusual)})
+    others = {"group": group} | unusual_column(unusual)
     source = Source(labels, scores, prediction, weight, by, label, labels_file, id, others)
     return certify_source(source, options, defer_to)
 

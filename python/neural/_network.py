@@ -69,7 +69,10 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def accepts(self, X: Any) -> Flags:
         """Which rows reach the threshold, in its view, and are not `unusual`."""
         rows = self._rows(X)
-        return self._model.accepted(rows, thread_count(self.threads)).view(np.bool_)
+        accepted, cautions = self._model.accepted(rows, thread_count(self.threads))
+        for caution in cautions:
+            warnings.warn(from_engine(caution), stacklevel=2)
+        return accepted.view(np.bool_)
 
     def unusual(self, X: Any) -> Flags:
         """Which rows hold what training never showed the model, such as a number far outside."""

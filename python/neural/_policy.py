@@ -13,7 +13,7 @@ from ._decisions import Decisions, decisions_of
 from ._messages import from_engine
 from ._options import Settings, takes_options
 from ._pickling import check_version, public, versioned
-from ._sources import Source, paths_of
+from ._sources import Source, paths_of, unusual_column
 from ._tables import is_table
 
 
@@ -86,7 +86,7 @@ class Policy:
         else:
             source = Source(None, predictions, prediction, by=by, id=id, others=others)
         rows = source.rows(settings)
-        arrays = {}
+        arrays: dict[str, Any] = {}
         if source.holds_values():
             if settings.given().get("keep"):
                 raise TypeError("keep= goes with a table or a path, not arrays.")
@@ -132,9 +132,7 @@ class Policy:
 
     def _further_columns(self, group: Any, unusual: Any) -> dict[str, Any]:
         """For Source. An array goes by the name under which the policy looks for it."""
-        if isinstance(unusual, str):
-            raise TypeError("unusual= takes an array. In a table, name that column 'unusual'.")
-        columns = {} if unusual is None else {"unusual": np.asarray(unusual)}
+        columns = unusual_column(unusual)
         if isinstance(group, str):
             columns["group"] = group
         elif group is not None and (name := self._document["promise"]["group"]):

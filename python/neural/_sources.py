@@ -180,6 +180,13 @@ def _as_objects(column: Any) -> Any:
     return np.fromiter(column, object, len(column))
 
 
+def unusual_column(unusual: Any) -> dict[str, Any]:
+    """For `Source.others`: the flags of a model's gate, under their name in a table."""
+    if isinstance(unusual, str):
+        raise TypeError("unusual= takes an array. In a table, name that column 'unusual'.")
+    return {} if unusual is None else {"unusual": np.asarray(unusual)}
+
+
 def _tag_cells(labels: Any) -> Any:
     """A matrix of flags as it is, and each row's tags, of any number, as one cell."""
     if is_sparse(labels):

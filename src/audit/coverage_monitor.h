@@ -15,7 +15,8 @@ class CoverageMonitor {
   enum class Change { kNone, kFell, kRose };
 
   // The threshold decided `decided` of the `rows` that certified it, which were a plain sample.
-  CoverageMonitor(int64_t rows, int64_t decided, double risk);
+  // Rows in groups of `group_size` may tell as little as one row in so many.
+  CoverageMonitor(int64_t rows, int64_t decided, double risk, double group_size = 1);
 
   // Where the true share lay at that time.
   const Interval& expected() const { return expected_; }

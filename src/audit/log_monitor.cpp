@@ -35,7 +35,7 @@ void MoveRows(HeldBatch& from, HeldBatch& to) {
 }  // namespace
 
 LogMonitor::LogMonitor(const std::vector<WatchedPromise>& promises, const AuditOptions& options,
-                       bool watches_coverage)
+                       std::optional<double> group_size)
     : options_(options), open_batch_(promises.size()) {
   options.Check();
   if (options.detect) RequireFall(promises, *options.detect);
@@ -43,7 +43,7 @@ LogMonitor::LogMonitor(const std::vector<WatchedPromise>& promises, const AuditO
   audit_.level = options.level;
   audit_.alarm_evidence = 1 / risk;
   for (const WatchedPromise& promise : promises) {
-    watches_.emplace_back(promise, risk, options.wait, watches_coverage);
+    watches_.emplace_back(promise, risk, options.wait, group_size);
   }
 }
 

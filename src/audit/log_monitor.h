@@ -28,10 +28,11 @@ class LogMonitor {
  public:
   static constexpr size_t kWrongRowsKept = 1000;
 
-  // `promises` is not empty, and they share the risk evenly. Coverage can be watched only where
-  // rows are independent. Throws Error for options that do not fit the promises.
+  // `promises` is not empty, and they share the risk evenly. Coverage is watched only with a
+  // `group_size`, which is 1 for independent rows. Throws Error for options that do not fit the
+  // promises.
   LogMonitor(const std::vector<WatchedPromise>& promises, const AuditOptions& options,
-             bool watches_coverage);
+             std::optional<double> group_size);
 
   // Each row of the log is counted once, with the side that it fell on, if any,
   void CountRow(std::optional<Side> side) {

@@ -13,10 +13,11 @@ void AddCounts(const PromiseStanding& more, PromiseStanding& sum) {
   sum.awaited += more.awaited;
 }
 
-PromiseWatch::PromiseWatch(WatchedPromise promise, double risk, int64_t wait, bool watches_coverage)
+PromiseWatch::PromiseWatch(WatchedPromise promise, double risk, int64_t wait,
+                           std::optional<double> group_size)
     : alarm_evidence_(1 / risk), wait_(wait), errors_(1 - promise.target) {
-  if (watches_coverage && promise.certified_decided > 0) {
-    coverage_.emplace(promise.certified_rows, promise.certified_decided, risk);
+  if (group_size && promise.certified_decided > 0) {
+    coverage_.emplace(promise.certified_rows, promise.certified_decided, risk, *group_size);
     audit_.expected_coverage = coverage_->expected();
   }
   audit_.promise = std::move(promise);

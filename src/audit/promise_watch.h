@@ -19,7 +19,8 @@ void AddCounts(const PromiseStanding& more, PromiseStanding& sum);
 class PromiseWatch {
  public:
   // `risk` bounds the chance of a false alarm, and also that of a false coverage warning.
-  PromiseWatch(WatchedPromise promise, double risk, int64_t wait, bool watches_coverage);
+  // `group_size` is as for LogMonitor.
+  PromiseWatch(WatchedPromise promise, double risk, int64_t wait, std::optional<double> group_size);
 
   // Adds the counts of the log's batch `number`. `place` is called only if the batch is remembered.
   void Add(const PromiseStanding& batch, int64_t number, const std::function<LogPlace()>& place);

@@ -12,12 +12,12 @@ constexpr double kMostStake = 1e100;
 
 }  // namespace
 
-RateMonitor::RateMonitor(double rate, int64_t rows_before)
+RateMonitor::RateMonitor(double rate, int64_t rows_before, double group_size)
     : rate_(rate), rows_(rows_before), reserve_(ReserveAfter(rows_before)) {
   for (size_t bet = 0; bet < kBets; ++bet) {
     const double rise = static_cast<double>(1U << bet) / 8;  // Odds of 1.125 to 9.
-    log_odds_[bet] = std::log1p(rise);
-    log_price_[bet] = std::log1p(rate * rise);
+    log_odds_[bet] = std::log1p(rise) / group_size;
+    log_price_[bet] = std::log1p(rate * rise) / group_size;
   }
   one_row_gains_ = {Gains(1, 0), Gains(1, 1)};
 }

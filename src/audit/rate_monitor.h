@@ -17,8 +17,9 @@ class RateMonitor {
   using PerBet = std::array<double, kBets>;
 
   // `rate` lies between 0 and 1. With `rows_before`, it starts as it would stand after that many
-  // rows on which every stake was lost.
-  explicit RateMonitor(double rate, int64_t rows_before = 0);
+  // rows on which every stake was lost. With `group_size`, each row gets that fraction of a stake,
+  // so that as many rows which are all alike count as one.
+  explicit RateMonitor(double rate, int64_t rows_before = 0, double group_size = 1);
 
   // Adds a batch whose order does not matter. Returns the evidence, which starts at 1.
   double Add(int64_t rows, int64_t events);

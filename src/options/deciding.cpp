@@ -8,13 +8,13 @@
 namespace neural::options {
 namespace {
 
-constexpr const char* kAuditHelp = "Mark this share of the rows decided unseen, for checking; or accept=0.3,reject=0.03";
+constexpr const char* kAuditHelp =
+    "Mark this share of the rows decided unseen, for checking; or accept=0.3,reject=0.03";
 
 void DeclareReview(OptionList& list, Words& keep, workflows::ReviewOptions& review) {
   list.Add("keep", "A,B", keep, "Columns to write as they came");
   list.Add("shortlist", "K", review.shortlist, "List this many of the best classes");
-  list.Add("audit", "SHARE", review.audit, policy::ParseAuditShares,
-           kAuditHelp);
+  list.Add("audit", "SHARE", review.audit, policy::ParseAuditShares, kAuditHelp);
   list.Add("seed", "N", review.seed, "Picks those rows; default: 0 with an id, else new each time");
   list.Add("group", "COLUMN", review.group, "The column of the policy's groups, if newly named");
   list.Switch(
@@ -66,16 +66,21 @@ void Declare(OptionList& list, workflows::AuditJob& job) {
 
 void Declare(OptionList& list, workflows::ExportJob& job) {
   list.Add("onnx", "FILE", job.onnx, "The file to write").CommandOnly();
-  list.Switch("overwrite", job.overwrite, "Replace an output that is another kind of file").CommandOnly();
+  list.Switch("overwrite", job.overwrite, "Replace an output that is another kind of file")
+      .CommandOnly();
   list.Group("SQL");
   policy::SqlOptions& query = job.query;
   list.Add("sql", "ENGINE", job.sql, policy::ParseSqlEngine,
            "Print the policy as a SELECT for duckdb, postgres, sqlite or spark");
-  list.Add("table", "NAME", query.table, "The table of the scores; default: predictions").Needs("sql");
+  list.Add("table", "NAME", query.table, "The table of the scores; default: predictions")
+      .Needs("sql");
   list.Add("keep", "A,B", query.keep, "Its columns to give; default: all").Needs("sql");
   list.Add("audit", "SHARE", query.audit, policy::ParseAuditShares, kAuditHelp).Needs("sql");
-  list.Add("scores", "A,B", query.scores, "The scores' columns, in the order of the policy's classes").Needs("sql");
-  list.Add("prediction", "COLUMN", query.prediction, "That of the predictions, if newly named").Needs("sql");
+  list.Add("scores", "A,B", query.scores,
+           "The scores' columns, in the order of the policy's classes")
+      .Needs("sql");
+  list.Add("prediction", "COLUMN", query.prediction, "That of the predictions, if newly named")
+      .Needs("sql");
   list.Add("by", "COLUMN", query.by, "That of the slices, if newly named").Needs("sql");
   list.Add("group", "COLUMN", query.group, "That of the groups, if newly named").Needs("sql");
 }

@@ -236,6 +236,11 @@ Policy DeserializePolicy(std::string_view text) {
     stored.at("defers").get_to(policy.defers);
     policy.provenance = ReadProvenance(stored.at("provenance"));
     for (const Json& rule : ArrayAt(stored, "rules")) policy.rules.push_back(ReadRule(rule));
+    // So a threshold is set by hand, and the counts are then those of another.
+    if (stored.contains("checksum") || policy.promise.level) return;
+    for (Rule& rule : policy.rules) {
+      rule.accepted = rule.wrongly_accepted = rule.rejected = rule.wrongly_rejected = 0;
+    }
   });
   policy.Check();
   return policy;

@@ -16,7 +16,7 @@ using WrongWhen = std::function<bool(int)>;
 // Rows 1 to `rows`, all accepted and checked under one promise of 99%.
 Audit AuditOfStream(const WrongWhen& wrong, int rows, int batch, const AuditOptions& options = {}) {
   LogMonitor monitor({{.target = 0.99, .certified_rows = 10, .certified_decided = 5}}, options,
-                     false);
+                     std::nullopt);
   int row = 0;
   const auto name = [&] { return std::to_string(row); };
   while (row < rows) {
@@ -95,7 +95,7 @@ enum class Label { kRight, kWrong, kAwaited };
 
 // Batches of 100 marked rows, under one promise of 99%.
 Audit AuditOfMarkedRows(const std::function<Label(int)>& label, int batches, int64_t wait = 0) {
-  LogMonitor monitor({{.target = 0.99}}, {.wait = wait}, false);
+  LogMonitor monitor({{.target = 0.99}}, {.wait = wait}, std::nullopt);
   const auto name = [] { return std::string("a day"); };
   for (int row = 1; row <= 100 * batches; ++row) {
     monitor.CountRow(Side::kAccepted);
@@ -175,6 +175,29 @@ TEST(CoverageMonitor, GivesTheTestVectors) {
   EXPECT_EQ(first_change(660), std::pair(Change::kFell, 5));
   EXPECT_EQ(first_change(600), std::pair(Change::kFell, 1));
   EXPECT_EQ(first_change(780), std::pair(Change::kRose, 1));
+}
+
+TEST(CoverageMonitor, AllowsForRowsInGroupsThatAreAllAlike) {
+  const auto warnings = [](double later_share) {
+    int count = 0;
+    for (int run = 0; run < 200; ++run) {
+      Random random(4, run);
+      const auto accepted = [&random](int groups, double share) {
+        int rows = 0;
+        for (int group = 0; group < groups; ++group) rows += random.Uniform() < share ? 20 : 0;
+        return rows;
+      };
+      CoverageMonitor monitor(20 * 300, accepted(300, 0.7), 0.05, 20);
+      bool warned = false;
+      for (int batch = 0; batch < 40 && !warned; ++batch) {
+        warned = monitor.Add(20 * 25, accepted(25, later_share)) != CoverageMonitor::Change::kNone;
+      }
+      count += warned ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_LE(warnings(0.7), 10);
+  EXPECT_EQ(warnings(0.4), 200);
 }
 
 TEST(CoverageMonitor, LeavesOutADirectionInWhichThereIsNoRoom) {

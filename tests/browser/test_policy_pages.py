@@ -60,6 +60,21 @@ def test_the_audit_page_shows_what_the_command_found(neural, report, drifting_lo
     assert_fits_a_phone(page)
 
 
+def test_the_audit_page_hides_neither_a_fall_nor_a_day_without_labels(neural, report, drifting_log):
+    log = pd.read_csv(neural.folder / "log.csv")
+    log.loc[log.day.isin(["May 3", "May 4"]), "label"] = None
+    log["decided_at"] = [f"2024-05-{1 + row // 300:02}T08:00:00Z" for row in log.index]
+    log.to_csv(neural.folder / "log.csv", index=False)
+    found = neural.json(*drifting_log, "--report", "audit.html", status=1)
+    report.open(neural.folder / "audit.html")
+    since_the_fall = re.search(r"([\d.]+%) were right", found["explanation"])[1]
+    assert re.search(rf"Right among them\s*{since_the_fall}", report.text("dl.figures"))
+    assert number(since_the_fall) < 85 < 100 * found["precision"]
+    assert [day["x"] for day in report.chart("Evidence", "chart.data.datasets[1].data")] == [3, 4]
+    assert "2 of 12 periods have no labels" in report.text("#time")
+    assert "from 2024-05-01 to 2024-05-12" in report.text("header")
+
+
 def test_an_audit_of_no_labels_and_of_no_rows(neural, report, write_scores):
     write_scores("held.csv", rows=3000)
     neural("threshold", "held.csv", "--precision", 0.98, "--save", "policy.json")

@@ -16,6 +16,7 @@ void neural::fuzz::Parse(std::string_view bytes) {
                   .score_columns = columns,
                   .predictions = {0},
                   .slices = {0}};
+  row.unusual = {0};
   row.schema.scored_class = scores.scored_class;
   row.schema.slice_names = {policy.rules.front().name};
   if (scores.layout == Layout::kConfidence) row.schema.classes = {"cat"};

@@ -134,7 +134,9 @@ def in_spark(tmp_path_factory):
     spark.stop()
 
 
-@pytest.fixture(params=["duckdb", "sqlite", "postgres", pytest.param("spark", marks=pytest.mark.slow)])
+@pytest.fixture(
+    params=["duckdb", "sqlite", "postgres", pytest.param("spark", marks=pytest.mark.slow)]
+)
 def engine(request):
     run = request.getfixturevalue(f"in_{request.param}")
     run.name = request.param

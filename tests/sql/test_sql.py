@@ -48,7 +48,9 @@ def random_case(random, form, count=120):
         rows[columns] = rows[columns].astype(object)
     names_answers = form in ("turned", "confidence", "saved")
     if names_answers:
-        rows["answer"] = pd.Series([*random.choice(classes, count - 1).tolist(), None], dtype=object)
+        rows["answer"] = pd.Series(
+            [*random.choice(classes, count - 1).tolist(), None], dtype=object
+        )
 
     policy = package.Policy.load(FIXTURE).to_dict()
     del policy["checksum"]
@@ -141,9 +143,19 @@ def test_the_audit_takes_what_it_writes(neural, engine, tmp_path, group):
     rows = pd.DataFrame({"id": range(6000), "customer": np.arange(6000) // 3, "p_spam": score})
     rows["label"] = np.where(score + random.normal(0, 0.1, 6000) > 0.5, "spam", "ham")
     rows.to_csv(tmp_path / "held.csv", index=False)
-    goals = ["--positive", "spam", "--precision", 0.97, "--npv", 0.97, *(group or ["--independent"])]
+    goals = [
+        "--positive",
+        "spam",
+        "--precision",
+        0.97,
+        "--npv",
+        0.97,
+        *(group or ["--independent"]),
+    ]
     neural("threshold", "held.csv", *goals, "--save", "p.json")
-    query = neural("export", "p.json", "--sql", engine.name, "--audit", "accept=1,reject=0.2").stdout
+    query = neural(
+        "export", "p.json", "--sql", engine.name, "--audit", "accept=1,reject=0.2"
+    ).stdout
     log = engine(rows.assign(label="ham"), query)
     assert abs(pd.Timestamp(log.decided_at[0]) - pd.Timestamp.now("UTC")) < pd.Timedelta("5min")
     shares = log.groupby("decision").audit.mean() * (3 if group else 1)

@@ -17,9 +17,12 @@ Runner DefineExport(CLI::App& app) {
   workflows::ExportJob& job = arguments->job;
 
   app.description("Write a model as ONNX, or a policy as SQL");
-  app.footer("Examples:\n  neural export run/model.safetensors --onnx model.onnx\n"
-"  neural export policy.json --sql postgres --table scored");
-  app.add_option("MODEL", job.model, "A model.safetensors; for SQL, a policy too")->type_name("")->required();
+  app.footer(
+      "Examples:\n  neural export run/model.safetensors --onnx model.onnx\n"
+      "  neural export policy.json --sql postgres --table scored");
+  app.add_option("MODEL", job.model, "A model.safetensors; for SQL, a policy too")
+      ->type_name("")
+      ->required();
   AddFlags(app, job);
   app.add_flag("--json", arguments->json, "Print one JSON document");
 

@@ -26,9 +26,9 @@ struct SqlOptions {
   std::optional<std::string> group;
 };
 
-// One SELECT that decides the rows of a table as a Decider would. A row that a Decider would refuse,
-// such as one whose score is NULL or NaN, goes to review. Throws Error for options that do not fit
-// the policy, and for a name that the engine cannot spell.
+// One SELECT that decides the rows of a table as a Decider would. A row that a Decider would
+// refuse, such as one whose score is NULL or NaN, goes to review. Throws Error for options that do
+// not fit the policy, and for a name that the engine cannot spell.
 std::string ToSql(const Policy& policy, SqlEngine engine, const SqlOptions& options = {});
 
 }  // namespace neural::policy

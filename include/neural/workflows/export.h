@@ -9,8 +9,8 @@ namespace neural::workflows {
 
 // All that `neural export` is told.
 struct ExportJob {
-  std::string model;  // For SQL, it may be a policy file.
-  std::string onnx;   // Where to write the model,
+  std::string model;                     // For SQL, it may be a policy file.
+  std::string onnx;                      // Where to write the model,
   std::optional<policy::SqlEngine> sql;  // or for which engine to spell the policy.
   policy::SqlOptions query;
   bool overwrite = false;  // It may replace a file of another kind.

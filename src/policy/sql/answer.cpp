@@ -75,10 +75,11 @@ class SqlScorer {
     // Engines that have NaN put it above every number.
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
     for (const std::string& score : scores_) {
-      conditions_.push_back(
-          form_.score_kind == ScoreKind::kProbability
-              ? fmt::format("{} BETWEEN {} AND {}", score, -kProbabilitySlack, 1 + kProbabilitySlack)
-              : fmt::format("{} {} {}", score, has_logits() ? "<" : "<=", dialect_.Number(kInfinity)));
+      conditions_.push_back(form_.score_kind == ScoreKind::kProbability
+                                ? fmt::format("{} BETWEEN {} AND {}", score, -kProbabilitySlack,
+                                              1 + kProbabilitySlack)
+                                : fmt::format("{} {} {}", score, has_logits() ? "<" : "<=",
+                                              dialect_.Number(kInfinity)));
     }
     if (has_logits() && count > 1 && policy_.split != Split::kTag) {
       conditions_.push_back(dialect_.Greatest(scores_) + " > " + dialect_.Number(-kInfinity));
@@ -98,16 +99,17 @@ class SqlScorer {
     if (form_.classes.empty()) return;
     std::string index = SqlByName(saved_, NameMatcher(form_.classes), dialect_,
                                   [](size_t i) { return std::to_string(i); });
-    if (form_.pools_other_classes) index = fmt::format("COALESCE({}, {})", index, 1 - form_.scored_class);
+    if (form_.pools_other_classes)
+      index = fmt::format("COALESCE({}, {})", index, 1 - form_.scored_class);
     saved_index_ = query_.Let("saved_class", index);
     conditions_.push_back(saved_index_ + " IS NOT NULL");
   }
 
   // The table holds the confidence in the prediction, which may be the other class.
   void TurnConfidence() {
-    scores_[0] = query_.Let("turned", fmt::format("CASE WHEN {0} = {1} THEN {2} ELSE {3} - {2} END",
-                                                  saved_index_, form_.scored_class, scores_[0],
-                                                  has_logits() ? 0 : 1));
+    scores_[0] = query_.Let(
+        "turned", fmt::format("CASE WHEN {0} = {1} THEN {2} ELSE {3} - {2} END", saved_index_,
+                              form_.scored_class, scores_[0], has_logits() ? 0 : 1));
   }
 
   std::string OwnScore(const std::string& score) const {
@@ -140,14 +142,16 @@ class SqlScorer {
   std::string ClassOfRank(const std::string& rank, const Expressions& ranks, size_t but) const {
     std::string cases;
     for (size_t i = 0; i < ranks.size(); ++i) {
-      if (i != but) cases += fmt::format(" WHEN {} THEN {}", ranks[i], dialect_.Text(form_.classes[i]));
+      if (i != but)
+        cases += fmt::format(" WHEN {} THEN {}", ranks[i], dialect_.Text(form_.classes[i]));
     }
     return fmt::format("CASE {}{} END", rank, cases);
   }
 
   std::string OfSavedClass(const Expressions& values) const {
     std::string cases;
-    for (size_t i = 0; i < values.size(); ++i) cases += fmt::format(" WHEN {} THEN {}", i, values[i]);
+    for (size_t i = 0; i < values.size(); ++i)
+      cases += fmt::format(" WHEN {} THEN {}", i, values[i]);
     return fmt::format("CASE {}{} END", saved_index_, cases);
   }
 
@@ -217,8 +221,9 @@ SqlColumns::SqlColumns(const Policy& policy, const SqlOptions& options) : scores
     for (const std::string& name : form.classes) scores.push_back("p_" + name);
   }
   if (scores.size() != 1 && scores.size() != ScoresInRow(form)) {
-    throw Error(fmt::format("The policy reads {} scores a row, not {}.", ScoresInRow(form), scores.size()),
-                "Give --scores a column for each of its classes, in their order.");
+    throw Error(
+        fmt::format("The policy reads {} scores a row, not {}.", ScoresInRow(form), scores.size()),
+        "Give --scores a column for each of its classes, in their order.");
   }
   if (form.saved_prediction || form.from_confidence || form.layout == Layout::kConfidence) {
     prediction = options.prediction.value_or(form.prediction_column.value_or(kPredictionColumn));

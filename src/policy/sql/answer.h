@@ -8,7 +8,8 @@
 #include "policy/name_matcher.h"
 #include "policy/sql/query.h"
 
-// What RowScorer does, as SQL. Each string is an expression, which is NULL for a row with no answer.
+// What RowScorer does, as SQL. Each string is an expression, which is NULL for a row with no
+// answer.
 namespace neural::policy {
 
 // The table's columns that hold a model's output.

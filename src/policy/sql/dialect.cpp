@@ -118,7 +118,8 @@ std::string JoinedSql(std::span<const std::string> terms, std::string_view joint
     std::vector<std::string> joined;
     for (size_t first = 0; first < parts.size(); first += kMostTerms) {
       const auto some = std::span(parts).subspan(first, std::min(kMostTerms, parts.size() - first));
-      joined.push_back(some.size() == 1 ? some[0] : fmt::format("{}{})", open, fmt::join(some, joint)));
+      joined.push_back(some.size() == 1 ? some[0]
+                                        : fmt::format("{}{})", open, fmt::join(some, joint)));
     }
     parts = std::move(joined);
   }

@@ -71,7 +71,9 @@ std::string LetDecision(const Policy& policy, const SqlOptions& options,
   }
   const NameMatcher names(policy.rules);
   const auto limit_of = [&](const RuleLimit& limit) -> std::string {
-    const auto of_rule = [&](size_t rule) { return SqlOfLimit(policy.rules[rule], limit, dialect); };
+    const auto of_rule = [&](size_t rule) {
+      return SqlOfLimit(policy.rules[rule], limit, dialect);
+    };
     if (policy.split == Split::kNone) return of_rule(0);
     const std::string value = SqlByName(key, names, dialect, of_rule);
     return value == "NULL" ? "" : query.Let(limit.name, value);
@@ -85,8 +87,9 @@ std::vector<std::string> AddDecision(const Policy& policy, const SqlOptions& opt
                                      SqlQuery& query) {
   const Scores& form = policy.scores;
   const std::string confidence = query.Let(kConfidenceColumn, answer.confidences[0]);
-  std::string prediction = answer.prediction == "NULL" ? "NULLIF('', '')"  // A text, in any engine.
-                                                       : query.Let(kPredictionColumn, answer.prediction);
+  std::string prediction = answer.prediction == "NULL"
+                               ? "NULLIF('', '')"  // A text, in any engine.
+                               : query.Let(kPredictionColumn, answer.prediction);
   const std::string decision = LetDecision(policy, options, prediction, confidence, query);
   if (policy.positive && policy.can_reject()) {
     prediction = fmt::format("CASE WHEN {} = '{}' THEN {} ELSE {} END", decision,
@@ -113,18 +116,19 @@ std::vector<std::string> AddDecision(const Policy& policy, const SqlOptions& opt
 std::string WithMarks(const std::string& select, AuditShares shares,
                       const std::optional<std::string>& group, const SqlQuery& query) {
   const SqlDialect& dialect = query.dialect();
-  std::string picked = fmt::format(
-      "{} < CASE {} WHEN '{}' THEN 0e0 WHEN '{}' THEN {} ELSE {} END", dialect.Uniform(),
-      query.Column(kDecisionColumn), Name(Action::kReview), Name(Action::kReject),
-      dialect.Number(shares.reject), dialect.Number(shares.accept));
+  std::string picked = fmt::format("{} < CASE {} WHEN '{}' THEN 0e0 WHEN '{}' THEN {} ELSE {} END",
+                                   dialect.Uniform(), query.Column(kDecisionColumn),
+                                   Name(Action::kReview), Name(Action::kReject),
+                                   dialect.Number(shares.reject), dialect.Number(shares.accept));
   if (group) {
     picked += fmt::format("\n    AND ({0} = '' OR {1} = MIN({1}) OVER (PARTITION BY {0}))",
                           dialect.AsText(query.Column(*group)), query.Column(kDrawColumn));
   }
   // The offset keeps SQLite from drawing anew for each use.
-  return fmt::format("SELECT t.*,\n  CASE WHEN {} THEN 1 ELSE 0 END AS {},\n  {} AS {}\nFROM (\n{}{}\n) AS t",
-                     picked, dialect.Name(kSampleColumn), dialect.Now(), dialect.Name(kTimeColumn),
-                     select, dialect.engine() == SqlEngine::kSqlite ? " LIMIT -1 OFFSET 0" : "");
+  return fmt::format(
+      "SELECT t.*,\n  CASE WHEN {} THEN 1 ELSE 0 END AS {},\n  {} AS {}\nFROM (\n{}{}\n) AS t",
+      picked, dialect.Name(kSampleColumn), dialect.Now(), dialect.Name(kTimeColumn), select,
+      dialect.engine() == SqlEngine::kSqlite ? " LIMIT -1 OFFSET 0" : "");
 }
 
 }  // namespace
@@ -144,7 +148,9 @@ std::string ToSql(const Policy& policy, SqlEngine engine, const SqlOptions& opti
   if (!options.audit) return query.Select(options.keep, replaced) + '\n';
 
   const std::optional<std::string> group = GroupColumnOf(policy, options.group);
-  if (group) query.Output(kDrawColumn, fmt::format("FLOOR({} * {})", query.dialect().Uniform(), query.dialect().Number(kMostDraw)));
+  if (group)
+    query.Output(kDrawColumn, fmt::format("FLOOR({} * {})", query.dialect().Uniform(),
+                                          query.dialect().Number(kMostDraw)));
   // An audit of these rows will need these columns.
   std::vector<std::string> keep = options.keep;
   for (const std::string& name :

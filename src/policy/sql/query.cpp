@@ -57,7 +57,8 @@ std::string SqlQuery::From() const {
     if (dialect_.engine() == SqlEngine::kDuckDb) {
       from = fmt::format("(SELECT *,\n  {}\nFROM {}) AS t", List(step), from);
     } else if (dialect_.engine() == SqlEngine::kPostgres) {
-      from += fmt::format("\nCROSS JOIN LATERAL (SELECT\n  {} OFFSET 0) AS step{}", List(step), i + 1);
+      from +=
+          fmt::format("\nCROSS JOIN LATERAL (SELECT\n  {} OFFSET 0) AS step{}", List(step), i + 1);
     } else if (dialect_.engine() == SqlEngine::kSpark) {
       from += fmt::format("\nLATERAL VIEW INLINE(ARRAY(STRUCT(\n  {}))) step{}", List(step), i + 1);
     }

@@ -9,8 +9,8 @@
 
 namespace neural::policy {
 
-// A SELECT that adds columns to the rows of a table. It works them out in steps, so that no value is
-// computed twice, and none of the steps shows in the result.
+// A SELECT that adds columns to the rows of a table. It works them out in steps, so that no value
+// is computed twice, and none of the steps shows in the result.
 class SqlQuery {
  public:
   SqlQuery(SqlDialect dialect, std::string_view table);
@@ -25,9 +25,10 @@ class SqlQuery {
 
   void Output(std::string_view name, const std::string& value);
 
-  // `keep` are the table's columns to give, or none for all. Of all, an engine that can do so leaves
-  // out those in `replaced`.
-  std::string Select(std::span<const std::string> keep, std::span<const std::string> replaced) const;
+  // `keep` are the table's columns to give, or none for all. Of all, an engine that can do so
+  // leaves out those in `replaced`.
+  std::string Select(std::span<const std::string> keep,
+                     std::span<const std::string> replaced) const;
 
  private:
   struct Value {

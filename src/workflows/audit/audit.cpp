@@ -39,13 +39,24 @@ void CheckAuditJob(const AuditJob& job) {
   }
 }
 
+DearAnswers DearAnswersOf(const policy::Policy& policy, const AuditJob& job, ThreadPool& pool,
+                          const Progress& progress) {
+  if (!job.defer_to) return {};
+  if (!policy.defers) throw Error("The policy defers to no model.", "Leave out --defer-to.");
+  if (!job.input.id) {
+    throw Error("The dear model's answers are matched to the log by id.",
+                "Name that column with --id.");
+  }
+  return ReadDearAnswers(policy.scores, FileReader({*job.defer_to}, pool, progress), job.input);
+}
+
 }  // namespace
 
 metrics::Audit AuditLog(const policy::Policy& policy, const AuditJob& job, ThreadPool& pool,
                         const Progress& progress) {
   policy.Check();
   CheckAuditJob(job);
-  LogReplay replay(policy, job, DearAnswers(policy, job, pool, progress));
+  LogReplay replay(policy, job, DearAnswersOf(policy, job, pool, progress));
   io::InputOptions input = job.input;
   input.keep.clear();
   if (job.batch) input.keep.push_back(*job.batch);

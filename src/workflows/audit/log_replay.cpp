@@ -37,7 +37,8 @@ LogReplay::LogReplay(const policy::Policy& policy, const AuditJob& job, DearAnsw
       dear_(std::move(dear)),
       group_(policy::GroupColumnOf(policy, job.group)),
       watched_(policy),
-      monitor_(watched_.promises, job.options, watched_.watches_coverage),
+      monitor_(watched_.promises, job.options,
+               policy.plain_sample ? std::optional(policy.promise.group_size) : std::nullopt),
       batches_(policy, job, monitor_) {}
 
 void LogReplay::Add(const PredictionBatch& batch, const policy::Decisions& decisions) {
@@ -118,7 +119,7 @@ std::optional<CheckedRow> LogReplay::CheckOf(const Rows& rows, size_t row, int32
   const std::optional<bool> right = IsRight(rows, row, watched_.promises[promise].side);
   CheckedRow check{static_cast<size_t>(promise), !right.has_value()};
   if (right != false) return check;
-  const std::string* dear = dear_.Of(rows.id(row));
+  const std::string* dear = DearAnswerTo(rows.id(row));
   const bool deferred = rows.decisions.actions[row] == policy::Action::kDefer;
   const auto label = [&]() -> std::string {
     if (policy_.scores.layout == Layout::kCorrectness) return "wrong";
@@ -143,13 +144,18 @@ std::optional<bool> LogReplay::IsRight(const Rows& rows, size_t row, Side side) 
   if (deferred && dear_is_truth) return true;
   if (!deferred && label >= 0) return rows.judge.IsPositive(row) == (side != Side::kRejected);
   if (!dear_is_truth && label < 0) return std::nullopt;
-  const std::string* dear = dear_.Of(rows.id(row));
+  const std::string* dear = DearAnswerTo(rows.id(row));
   if (dear == nullptr) {
     ++lacking_dear_answers_;
     return std::nullopt;
   }
   return io::LabelKey(*dear) ==
          io::LabelKey(deferred ? rows.batch.schema->classes[label] : rows.prediction(row));
+}
+
+const std::string* LogReplay::DearAnswerTo(std::string_view id) const {
+  const auto found = dear_.find(io::IdKey(id));
+  return found == dear_.end() ? nullptr : &found->second;
 }
 
 metrics::Audit LogReplay::Finish() && {

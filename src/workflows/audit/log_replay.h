@@ -7,10 +7,10 @@
 #include "audit/log_monitor.h"
 #include "neural/policy/decide.h"
 #include "neural/workflows/audit.h"
-#include "workflows/audit/dear_answers.h"
 #include "workflows/audit/log_batches.h"
 #include "workflows/audit/seen_ids.h"
 #include "workflows/audit/watch_list.h"
+#include "workflows/certifying/dear_answers.h"
 
 namespace neural::workflows {
 
@@ -34,6 +34,7 @@ class LogReplay {
   int32_t CountRow(const policy::Decisions& decisions, size_t row);
   std::optional<CheckedRow> CheckOf(const Rows& rows, size_t row, int32_t promise);
   std::optional<bool> IsRight(const Rows& rows, size_t row, metrics::Side side);
+  const std::string* DearAnswerTo(std::string_view id) const;  // Null where there is none.
   void AddWarnings(metrics::Audit& audit) const;
 
   const policy::Policy& policy_;

@@ -41,10 +41,6 @@ void RequireTestable(const policy::Policy& policy) {
   }
 }
 
-bool HasRelatedRows(const policy::Promise& promise) {
-  return promise.group || !promise.keys.empty() || promise.distinct_scores;
-}
-
 std::vector<std::string> UnwatchedWarnings(const policy::Promise& promise) {
   std::vector<std::string> warnings;
   if (!promise.level) {
@@ -55,18 +51,17 @@ std::vector<std::string> UnwatchedWarnings(const policy::Promise& promise) {
   if (promise.recall) {
     warnings.emplace_back("Only the accepted rows are watched: decided rows cannot test a recall.");
   }
-  if (HasRelatedRows(promise)) {
-    warnings.emplace_back("Coverage is not watched, since rows in groups are not independent.");
-  }
   return warnings;
 }
 
 }  // namespace
 
-WatchList::WatchList(const policy::Policy& policy)
-    : watches_coverage(policy.plain_sample && !HasRelatedRows(policy.promise)),
-      warnings(UnwatchedWarnings(policy.promise)) {
+WatchList::WatchList(const policy::Policy& policy) : warnings(UnwatchedWarnings(policy.promise)) {
   RequireTestable(policy);
+  if (!policy.plain_sample) {
+    warnings.emplace_back(
+        "Coverage is not watched, since the policy counted only one row of each group.");
+  }
   int64_t all_rows = 0;
   for (const policy::Rule& rule : policy.rules) all_rows += rule.rows;
   for (const policy::Rule& rule : policy.rules) {

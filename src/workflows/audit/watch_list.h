@@ -19,7 +19,6 @@ struct WatchList {
   // For each rule, and its accepted (or all) and its rejected rows, an index into `promises`, or
   // -1.
   std::vector<std::array<int32_t, 2>> of_rule;
-  bool watches_coverage;              // That needs independent rows, then and now.
   std::vector<std::string> warnings;  // About what is not watched.
 };
 

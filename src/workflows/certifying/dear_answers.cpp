@@ -183,6 +183,21 @@ void RequireAllLabelsOrNone(const Predictions& rows) {
 
 }  // namespace
 
+DearAnswers ReadDearAnswers(const PredictionSchema& cheap, const RowReader& read_dear,
+                            const io::InputOptions& input) {
+  Predictions dear;
+  read_dear(InputOfDearModel(input, {cheap}),
+            [&](const PredictionBatch& batch) { dear.Append(batch); });
+  DearAnswers answers;
+  if (dear.labels.empty() || dear.schema.classes.empty()) return answers;
+  const metrics::RowVerdicts verdicts = AnswersIn(dear);
+  for (size_t row = 0; row < dear.labels.size(); ++row) {
+    const int32_t answer = verdicts.predictions[row];
+    answers.emplace(io::IdKey((*dear.ids)[row]), answer < 0 ? "" : dear.schema.classes[answer]);
+  }
+  return answers;
+}
+
 RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
                                 const io::InputOptions& input) {
   if (cheap.labels.empty()) throw Error("There are no rows to measure.");

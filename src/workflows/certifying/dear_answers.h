@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "neural/workflows/choose_threshold.h"
@@ -19,5 +21,12 @@ struct RowsOfTwoModels {
 // one, or else in order. Throws Error unless it has answered every row.
 RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
                                 const io::InputOptions& input);
+
+// By the rows' io::IdKey. A request that failed has the empty answer, which is never right.
+using DearAnswers = std::unordered_map<std::string, std::string>;
+
+// For the audit of a policy that was made for `cheap`. `input` must name the id.
+DearAnswers ReadDearAnswers(const PredictionSchema& cheap, const RowReader& read_dear,
+                            const io::InputOptions& input);
 
 }  // namespace neural::workflows

@@ -2,9 +2,9 @@
 
 #include "core/os/atomic_file.h"
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "neural/formats/model_file.h"
 #include "neural/formats/onnx.h"
-#include "neural/core/error.h"
 #include "neural/workflows/apply.h"
 #include "report/json/json.h"
 #include "workflows/output/output_guard.h"
@@ -13,7 +13,8 @@ namespace neural::workflows {
 
 ExportResult Export(const ExportJob& job) {
   if (job.sql.has_value() != job.onnx.empty()) {
-    throw Error("A model is exported as ONNX, or its policy as SQL.", "Give one of --onnx and --sql.");
+    throw Error("A model is exported as ONNX, or its policy as SQL.",
+                "Give one of --onnx and --sql.");
   }
   if (job.sql) {
     const policy::Policy policy = LoadPolicyOrModel(job.model);

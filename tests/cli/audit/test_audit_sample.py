@@ -64,6 +64,16 @@ def test_awaited_labels_count_as_right_and_may_leave_it_open(neural, policy, wri
     assert audit(*flags, "--wait", 10)["verdict"] == "no_alarm"
 
 
+def test_a_log_of_an_earlier_predict_has_only_the_column_accepted(neural, policy, write, audit):
+    policy()
+    rows = pd.DataFrame({"prediction": "spam", "confidence": [0.95, 0.6], "accepted": [1, 0]})
+    rows = rows.assign(p_spam=rows.confidence, label="ham")
+    assert audit(write("log.csv", rows))["wrong"] == 1
+    assert "no threshold" in audit(write("log.csv", rows.assign(accepted=1)))["warnings"][-1]
+    write("log.csv", rows.assign(accepted=0))
+    assert "another policy" in neural.error("audit", "policy.json", "log.csv")
+
+
 def test_a_log_with_no_marks_says_what_was_watched(neural, policy, write):
     policy()
     write("log.csv", pd.DataFrame({"p_spam": [0.9] * 6 + [0.6] * 4}))

@@ -192,8 +192,9 @@ def test_a_policy_survives_reformatting_but_not_an_edit(neural, rows, tmp_path):
     (tmp_path / "q.json").write_text(json.dumps(policy))
     assert "checksum" in neural.error("apply", "q.json", "rows.csv")
     del policy["checksum"]
+    policy["promise"]["level"] = None
     (tmp_path / "q.json").write_text(json.dumps(policy))
-    assert neural.json("apply", "q.json", "rows.csv", "--out", "o.csv", status=1)["coverage"] == 1
+    assert neural.json("apply", "q.json", "rows.csv", "--out", "o.csv")["coverage"] == 1
 
 
 def test_the_version_1_policy_still_decides_alike(neural):
@@ -203,6 +204,16 @@ def test_the_version_1_policy_still_decides_alike(neural):
     decided = [line.split(",") for line in done.stdout.splitlines()[1:]]
     assert [row[2] for row in decided] == ["accept", "review", "reject", "review"]
     assert float(decided[0][1]) == pytest.approx(2 / 3)
+
+
+def test_the_version_2_policy_still_decides_alike(neural):
+    rows = "p_cat,p_dog,unusual\n0.9,0.1,0\n0.9,0.1,1\n0.4,0.6,0\n"
+    done = neural("apply", ROOT / "tests/fixtures/policy-v2.json", "-", input=rows)
+    assert done.stdout.splitlines()[1:] == [
+        "cat,0.9,accept,0",
+        "cat,0.9,defer,1",
+        "dog,0.6,defer,0",
+    ]
 
 
 def test_apply_streams(neural, rows, tmp_path):
