@@ -20,6 +20,7 @@ def output_of(estimator: Any, X: Any, judges_answers: bool) -> dict[str, Any]:
     Our own estimators also say which rows are unusual.
     """
     classes = np.asarray(estimator.classes_)
+    output: dict[str, Any]
     if hasattr(estimator, "predict_proba"):
         output = {"scores": np.asarray(estimator.predict_proba(X))}
     else:

@@ -37,8 +37,8 @@ def test_the_page_names_files_but_not_where_they_lie(neural, write_scores, open_
     open_eval(*paths)
     assert report.text("h1") == "new/scores.csv, newer/scores.csv"
     assert "private" not in (neural.folder / "report.html").read_text()
-    neural("compare", *paths, "--report", "report.html")
-    assert "private" not in (neural.folder / "report.html").read_text()
+    neural("compare", *paths, "--report", "both.html")
+    assert "private" not in (neural.folder / "both.html").read_text()
 
 
 def test_tables_hold_the_figures_of_eval(neural, write_scores, open_eval, report):

@@ -50,6 +50,24 @@ TEST(ThresholdOfEvaluation, FromABoundedEvaluationIsExactAndNoBolder) {
   }
 }
 
+TEST(ThresholdOfEvaluation, HasThePolicyThatTheRowsAndTheirCurveGive) {
+  ThreadPool pool(1);
+  Predictions rows = CalibratedAnswers(3000);
+  rows.schema = {.layout = Layout::kOneScore, .classes = {"0", "1"}};
+  const Evaluation evaluation = Evaluate(rows.Batch(), {}, pool);
+  for (const ThresholdTarget& target :
+       {ThresholdTarget{.value = 0.97}, {.goal = Goal::kRecall, .value = 0.9},
+        {.value = 0.97, .reject = RejectTarget{Goal::kNpv, 0.3}}}) {
+    const ThresholdChoice of_rows = ChooseThreshold(rows.Batch(), {}, target, pool);
+    ASSERT_TRUE(of_rows.met());
+    for (const ThresholdChoice& other :
+         {ChooseThreshold(evaluation, target), ChooseThreshold(evaluation.ViewCurve(), target)}) {
+      EXPECT_EQ(other.outcomes, of_rows.outcomes);
+      EXPECT_EQ(other.policy, of_rows.policy);
+    }
+  }
+}
+
 TEST(ThresholdOfEvaluation, GivesWeightedRowsNoGuarantee) {
   ThreadPool pool(1);
   Predictions answers = CalibratedAnswers(500);

@@ -1,9 +1,11 @@
 """The same rows give the same threshold and the same policy, whichever way they come in."""
 
+import io
 import pickle
 
 import neural
 import numpy as np
+import onnxruntime
 import pandas as pd
 import polars as pl
 import pytest
@@ -112,6 +114,30 @@ def test_rows_under_a_recall_are_rejected_on_every_route(table, tmp_path):
             decisions = policy.apply(scores).decision
             assert (decisions == "reject").sum() == choice.rejected > 0
             assert (decisions == "review").sum() == 0
+
+
+def test_few_distinct_rows_are_decided_alike_by_every_runtime(command, tmp_path):
+    """Hundreds of rows tie with the threshold, and onnxruntime's last bits are not ours."""
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.integers(3, size=(4000, 2)), columns=["a", "b"])
+    rows["label"] = (random.random(4000) < (rows.a * 3 + rows.b + 1) / 10) * 1
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    model = tmp_path / "run/model.safetensors"
+    command("train", "rows.csv", "--model", "mlp", "--hidden", 8, "--epochs", 5)
+    command("threshold", "run/holdout.csv", "--recall", 0.8, "--positive", 1, "--save-to", model)
+    command("export", model, "--onnx", "model.onnx")
+    predicted = pd.read_csv(io.StringIO(command("predict", model, "rows.csv").stdout))
+    accepted = predicted.decision == "accept"
+    assert 0.8 <= accepted[rows.label == 1].mean() < 1
+
+    runtime = onnxruntime.InferenceSession(tmp_path / "model.onnx")
+    inputs = {"numbers": rows[["a", "b"]].to_numpy(np.float32)}
+    probabilities, accepted_there = runtime.run(["probabilities", "accepted"], inputs)
+    assert list(accepted_there) == list(accepted)
+    policy = neural.Policy.load(model)
+    for row in rows.drop_duplicates(["a", "b"]).index:
+        alone = policy.apply(probabilities[[row]], unusual=[False])
+        assert alone.decision[0] == predicted.decision[row]
 
 
 def test_deferring_takes_a_path_a_table_or_answers(command, table, tmp_path):
