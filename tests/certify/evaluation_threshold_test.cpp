@@ -57,7 +57,7 @@ TEST(ThresholdOfEvaluation, HasThePolicyThatTheRowsAndTheirCurveGive) {
   const Evaluation evaluation = Evaluate(rows.Batch(), {}, pool);
   for (const ThresholdTarget& target :
        {ThresholdTarget{.value = 0.97}, {.goal = Goal::kRecall, .value = 0.9},
-        {.value = 0.97, .reject = RejectTarget{Goal::kNpv, 0.3}}}) {
+        {.value = 0.97, .reject = RejectTarget{Goal::kRecall, 0.95}}}) {
     const ThresholdChoice of_rows = ChooseThreshold(rows.Batch(), {}, target, pool);
     ASSERT_TRUE(of_rows.met());
     for (const ThresholdChoice& other :
