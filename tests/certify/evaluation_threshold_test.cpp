@@ -56,7 +56,8 @@ TEST(ThresholdOfEvaluation, HasThePolicyThatTheRowsAndTheirCurveGive) {
   rows.schema = {.layout = Layout::kOneScore, .classes = {"0", "1"}};
   const Evaluation evaluation = Evaluate(rows.Batch(), {}, pool);
   for (const ThresholdTarget& target :
-       {ThresholdTarget{.value = 0.97}, {.goal = Goal::kRecall, .value = 0.9},
+       {ThresholdTarget{.value = 0.97},
+        {.goal = Goal::kRecall, .value = 0.9},
         {.value = 0.97, .reject = RejectTarget{Goal::kRecall, 0.95}}}) {
     const ThresholdChoice of_rows = ChooseThreshold(rows.Batch(), {}, target, pool);
     ASSERT_TRUE(of_rows.met());

@@ -155,6 +155,16 @@ TEST(Evaluator, OpensFormatVersion1) {
   }
 }
 
+// Two rows of logits in the columns "s_a" and "s_b". The first is predicted against its scores.
+TEST(Evaluator, OpensFormatVersion3) {
+  ThreadPool pool(1);
+  const Evaluation result =
+      Evaluator::Deserialize(EvaluatorFixture("evaluator-v3.bin")).Compute(pool);
+  EXPECT_EQ(result.accuracy, 0.5);
+  EXPECT_EQ(result.output.score_columns, (std::vector<std::string>{"s_a", "s_b"}));
+  EXPECT_TRUE(result.output.saved_prediction && result.output.unlike_probabilities);
+}
+
 TEST(Evaluator, RefusesDamagedForeignAndNewerBytes) {
   std::string bytes = EvaluatorFixture("evaluator-v1.bin");
   for (size_t kept = 0; kept < bytes.size(); ++kept) {

@@ -1,8 +1,8 @@
 #include "measure/rows/output_watch.h"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
+#include <utility>
 #include <vector>
 
 #include "core/score_checks.h"

@@ -77,7 +77,8 @@ std::string CheapModelErrsReason(const ThresholdChoice& choice) {
 
 std::string DearModelErrsReason(const Shortfall& shortfall) {
   return fmt::format(
-      "The dear model itself is wrong too often: among {} rows, at most {} answers may be wrong.",
+      "The dear model itself is wrong, or gives no answer, too often: among {} rows, at most {} "
+      "answers may be wrong.",
       Count(shortfall.rows), WithCommas(*shortfall.tolerated_errors));
 }
 

@@ -14,6 +14,7 @@
 #include "predictions/labels/class_matcher.h"
 #include "read/files/row_order.h"
 #include "read/table/column_names.h"
+#include "workflows/certifying/sample_input.h"
 
 namespace neural::workflows {
 namespace {
@@ -29,8 +30,15 @@ io::InputOptions InputOfDearModel(const io::InputOptions& input, const Predictio
   dear.truth = io::Truth::kOptional;
   dear.skip_invalid = dear.keeps_invalid = dear.open_set = true;
   dear.revise = nullptr;
-  dear.revise = [dear, names_classes = cheap.schema.layout != Layout::kCorrectness](
-                    std::span<const std::string> columns) mutable {
+  dear.revise = [dear, schema = cheap.schema](std::span<const std::string> columns) mutable {
+    if (HoldsReplies(columns)) {
+      // With no labels of their own, replies are matched to the cheap model's classes.
+      if (dear.classes.empty())
+        dear.classes = schema.replies ? schema.replies->answers : schema.classes;
+      return dear;
+    }
+    dear.answer.reset();
+    const bool names_classes = schema.layout != Layout::kCorrectness;
     std::vector<std::string> with_role(columns.begin(), columns.end());
     std::erase_if(with_role, [&](const std::string& name) {
       return name == dear.id || !io::NameHints::Of(name).names_role();
@@ -234,13 +242,15 @@ RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
     }
   }
   RequireAllLabelsOrNone(cheap);
+  both.labels_are_its_answers = true;
   for (size_t row = 0; row < partner.size(); ++row) {
     const int32_t answer = as_ours(theirs.predictions[partner[row]]);
     int32_t& label = cheap.labels[row];
-    both.dear_right.push_back(label < 0 || label == answer ? 1 : 0);
+    if (label >= 0 && label != answer) both.labels_are_its_answers = false;
     if (label < 0) label = answer >= 0 ? answer : AnotherClass(ours.predictions[row], cheap.schema);
+    // Where the dear model gave no answer, neither model can agree with it.
+    both.dear_right.push_back(label == answer ? 1 : 0);
   }
-  both.labels_are_its_answers = std::ranges::count(both.dear_right, 0) == 0;
   both.cheap = std::move(cheap);
   return both;
 }

@@ -14,6 +14,7 @@
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "read/files/part_files.h"
+#include "read/table/reply_columns.h"
 #include "workflows/input_options.h"
 
 namespace neural::workflows {
@@ -53,6 +54,11 @@ bool IsKeptToCertify(std::string_view column) {
   return metrics::TellsOfTheSample(column) || column == "decision" || column == "audit";
 }
 
+bool HoldsReplies(std::span<const std::string> columns) {
+  return std::ranges::any_of(
+      columns, [](const std::string& name) { return name.ends_with(io::kOutcomeEnding); });
+}
+
 io::InputOptions InputToCertify(const ThresholdJob& job) {
   io::InputOptions input = InputFor(job.evaluation, job.input);
   if (job.certify.by) input.by = {*job.certify.by};
@@ -60,8 +66,11 @@ io::InputOptions InputToCertify(const ThresholdJob& job) {
   if (job.certify.group) input.keep = {*job.certify.group};
   input.keep_if = IsKeptToCertify;
   if (job.target.defers() && !input.labels_file) input.truth = io::Truth::kOptional;
-  input.revise = [input, guarantees = job.target.asks_for_guarantee()](auto columns) {
-    return ForColumns(input, columns, guarantees);
+  input.revise = [input, target = job.target](std::span<const std::string> columns) {
+    io::InputOptions revised = ForColumns(input, columns, target.asks_for_guarantee());
+    // Of two models, --answer is about the one that has replies.
+    if (target.defers() && !HoldsReplies(columns)) revised.answer.reset();
+    return revised;
   };
   return input;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "neural/workflows/choose_threshold.h"
@@ -10,6 +13,9 @@ namespace neural::workflows {
 
 // Whether a reader should keep this column for the certifier, or for a LogCheck.
 bool IsKeptToCertify(std::string_view column);
+
+// Whether a table with these columns holds a language model's replies.
+bool HoldsReplies(std::span<const std::string> columns);
 
 io::InputOptions InputToCertify(const ThresholdJob& job);
 

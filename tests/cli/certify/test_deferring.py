@@ -1,6 +1,7 @@
 """A cheap model before a dear one."""
 
 import io
+import json
 
 import numpy as np
 import pandas as pd
@@ -70,6 +71,21 @@ def test_labels_that_the_dear_model_wrote_promise_only_agreement(neural, rows, t
     labelled[["id", "label", "p_a", "p_b", "p_c"]].to_csv(tmp_path / "cheap.csv", index=False)
     labelled[["id", "text", "label"]].to_csv(tmp_path / "dear.csv", index=False)
     assert neural.json(*FLAGS) == expected
+
+
+def test_the_dear_model_may_be_replies_of_which_some_failed(neural, rows, tmp_path):
+    def line(row):
+        if row.Index < 10:
+            return {"custom_id": row.id, "response": None, "error": {"code": "timeout"}}
+        message = {"content": json.dumps({"team": row.prediction})}
+        return {"custom_id": row.id, "response": {"body": {"choices": [{"message": message}]}}}
+
+    (tmp_path / "dear.jsonl").write_text("\n".join(json.dumps(line(r)) for r in rows.itertuples()))
+    flags = [*FLAGS[:3], "dear.jsonl", *FLAGS[4:], "--answer", "team"]
+    found = neural.json(*flags)
+    rows["label"] = rows.prediction.where(rows.index >= 10, "no answer")
+    assert (found["goal"], found["deferral"]["dear_errors"]) == ("agreement", 10)
+    assert found["coverage"] == rows_of_the_cheap_model(rows, "label") / 1500
 
 
 def test_one_score_needs_no_name_for_the_other_class(neural, rows, tmp_path):
