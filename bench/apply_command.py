@@ -1,16 +1,22 @@
-"""`neural apply` beside pandas, and the memory of `neural threshold` beside that of `eval`."""
+"""`neural apply` beside Polars, DuckDB and pandas, and the memory of `neural threshold` beside that of `eval`."""
 
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import harness
 from eval_command import Command, write_rows, write_tenfold
 from harness import Comparison
 
-JOB = "`apply` of a policy to a 1 million x 10 CSV"
+JOB = "`apply` of a policy to 1 million x 10 with ids"
 MEMORY = "`threshold` on a 10 million x 10 CSV"
+# The least ratio of each peer's time to ours that we aim at, by format.
+TARGETS: dict[str, dict[str, float | None]] = {
+    "csv": {"Polars": 2.5, "DuckDB": None, "pandas": 10},
+    "parquet": {"Polars": 1, "DuckDB": None},
+}
 THREADS = f"--threads={harness.THREADS}"
 
 
@@ -35,24 +41,32 @@ def compare_apply(program: Path, folder: Path) -> None:
     subprocess.run([*certify, "--save", policy], capture_output=True, check=True)
     for name in ("rows", "tenfold"):
         write_unlabelled(folder / f"{name}.csv", folder / f"new-{name}.csv")
+        pl.scan_csv(folder / f"new-{name}.csv").sink_parquet(folder / f"new-{name}.parquet")
 
-    def apply(name: str) -> Command:
-        files = [policy, folder / f"new-{name}.csv", "--out", folder / f"decided-{name}.csv"]
-        return Command([program, "apply", *files, "--id=id", "--json", THREADS])
-
-    peer = Path(__file__).with_name("apply_peer.py")
-    files = [policy, folder / "new-rows.csv", folder / "by-pandas.csv"]
-    commands = {"neural": apply("rows"), "pandas": Command([sys.executable, peer, *files])}
-    timings = harness.measure_in_turn(commands, 5)
-    ours, theirs = (pl.read_csv(folder / name) for name in ("decided-rows.csv", "by-pandas.csv"))
-    if not ours.equals(theirs):
-        sys.exit("neural and pandas wrote different decisions")
-    tenfold = commands["neural, 10 million rows"] = apply("tenfold")
-    timings["neural, 10 million rows"] = harness.measure(tenfold, 1, warm_ups=0)
-    row = Comparison(JOB, timings["neural"], "pandas", timings["pandas"], 10)
-    print(harness.comparison_table([row]))
-    cells = ([name, str(timings[name]), f"{commands[name].megabytes:.0f} MB"] for name in commands)
-    print(harness.markdown_table([JOB, "Time", "Peak memory"], cells))
+    rows, memory = [], []
+    for ending, targets in TARGETS.items():
+        # Only the command that pip installs reads Parquet.
+        ours: list[Any] = [program] if ending == "csv" else [sys.executable, "-m", "neural"]
+        ours += ["apply", policy, "--id=id", "--json", THREADS, "--out", folder / "neural.csv"]
+        peer = [sys.executable, Path(__file__).with_name("apply_peer.py"), str(harness.THREADS)]
+        source = folder / f"new-rows.{ending}"
+        commands = {"neural": Command([*ours, source])}
+        for name in targets:
+            commands[name] = Command([*peer, name, policy, source, folder / f"{name}.csv"])
+        timings = harness.measure_in_turn(commands, 5)
+        job = f"{JOB}, from {'CSV' if ending == 'csv' else 'Parquet'}"
+        for name, target in targets.items():
+            theirs = pl.read_csv(folder / f"{name}.csv")
+            if not pl.read_csv(folder / "neural.csv", columns=theirs.columns).equals(theirs):
+                sys.exit(f"neural and {name} wrote different decisions")
+            rows.append(Comparison(job, timings["neural"], name, timings[name], target))
+        tenfold = Command([*ours, folder / f"new-tenfold.{ending}"])
+        commands["neural, 10 million rows"] = tenfold
+        timings["neural, 10 million rows"] = harness.measure(tenfold, 1, warm_ups=0)
+        for name, command in commands.items():
+            memory.append([job, name, str(timings[name]), f"{command.megabytes:.0f} MB"])
+    print(harness.comparison_table(rows))
+    print(harness.markdown_table(["Job", "Program", "Time", "Peak memory"], memory))
 
 
 def compare_memory(program: Path, rows: Path) -> None:

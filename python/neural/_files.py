@@ -1,8 +1,9 @@
 """Parquet and Feather files, which the engine has pyarrow decode."""
 
 import io
+import mmap
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from . import _core
@@ -28,9 +29,10 @@ class Table(NamedTuple):
 def read_parquet(file: _core.File) -> Table:
     with optional_import(f"Reading {file.name}", "formats"):
         import pyarrow.parquet
+    source = _Source(file)
     with decoding(file, "a Parquet file"):
         parquet = pyarrow.parquet.ParquetFile(
-            _opened(file), buffer_size=1 << 18, pre_buffer=False, page_checksum_verification=True
+            source.open(), buffer_size=1 << 18, pre_buffer=False, page_checksum_verification=True
         )
         rows, columns = parquet.metadata.num_rows, parquet.metadata.num_columns
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
@@ -39,20 +41,21 @@ def read_parquet(file: _core.File) -> Table:
     file.check_values(values)
     unused: set[int] = set()
     batches = _used_columns(parquet, max(1, values // max(1, rows)), unused)
-    parts = _streams(file, "a Parquet file", schema, batches, lambda: rows)
+    parts = _streams(file, "a Parquet file", schema, source.releasing(batches), lambda: rows)
     return Table(file.name, parts, rows, unused=unused)
 
 
 def read_feather(file: _core.File) -> Table:
     with optional_import(f"Reading {file.name}", "formats"):
         import pyarrow.ipc
+    source = _Source(file)
 
     def open_batches() -> tuple[Any, Iterator[Any]]:
         options = pyarrow.ipc.IpcReadOptions(use_threads=False)
         if file.read_at(0, 6) != b"ARROW1":
-            stream = pyarrow.ipc.open_stream(_opened(file), options=options)
+            stream = pyarrow.ipc.open_stream(source.open(), options=options)
             return stream.schema, _validated(file, stream)
-        reader = pyarrow.ipc.open_file(_opened(file), options=options)
+        reader = pyarrow.ipc.open_file(source.open(), options=options)
         return reader.schema, _validated(
             file, map(reader.get_batch, range(reader.num_record_batches))
         )
@@ -62,7 +65,7 @@ def read_feather(file: _core.File) -> Table:
 
     with decoding(file, "an Arrow file"):
         schema, batches = open_batches()
-    return Table(file.name, _streams(file, "an Arrow file", schema, batches, count_rows))
+    return Table(file.name, _streams(file, "an Arrow file", schema, source.releasing(batches), count_rows))
 
 
 @contextmanager
@@ -80,11 +83,26 @@ def decoding(file: _core.File, kind: str) -> Iterator[None]:
         ) from error
 
 
-def _opened(file: _core.File) -> Any:
-    import pyarrow
+class _Source:
+    """The file for pyarrow to read. A plain one is mapped, so that its bytes are never copied."""
 
-    # By its own file pyarrow reads with no copy through Python.
-    return _Seekable(file) if file.path is None else pyarrow.OSFile(file.path)
+    def __init__(self, file: _core.File) -> None:
+        self._file, self._pages = file, None
+        if file.path is not None:
+            with suppress(OSError), open(file.path, "rb") as plain:  # Not every disk can map.
+                self._pages = mmap.mmap(plain.fileno(), 0, access=mmap.ACCESS_READ)
+
+    def open(self) -> Any:
+        import pyarrow
+
+        return _Seekable(self._file) if self._pages is None else pyarrow.BufferReader(self._pages)
+
+    def releasing(self, batches: Iterator[Any]) -> Iterator[Any]:
+        """Pages that were read would otherwise count as this process's memory."""
+        for batch in batches:
+            yield batch
+            if self._pages is not None:
+                self._pages.madvise(mmap.MADV_DONTNEED)
 
 
 def _used_columns(parquet: Any, row_values: int, unused: set[int]) -> Iterator[Any]:

@@ -35,7 +35,7 @@ bool ArePictures(const std::vector<std::string>& paths) {
   });
 }
 
-PictureForm PictureShapeFor(const data::Encoder& encoder, std::string_view source) {
+PictureForm PictureFormFor(const data::Encoder& encoder, std::string_view source) {
   const std::optional<data::ImageShape> shape = encoder.image_shape();
   if (shape && (shape->channels == 1 || shape->channels == 3))
     return {*shape, encoder.pixel_range()};
@@ -46,7 +46,7 @@ PictureForm PictureShapeFor(const data::Encoder& encoder, std::string_view sourc
 
 void ReadModelPictures(const DataLocation& location, const ModelInput& model, ThreadPool& pool,
                        const Progress& progress, const std::function<void(const ModelRows&)>& use) {
-  const PictureForm form = PictureShapeFor(model.encoder, NameOfInput(location.paths));
+  const PictureForm form = PictureFormFor(model.encoder, NameOfInput(location.paths));
   const data::ImageShape shape = form.shape;
   const std::vector<PictureFile> files = PicturesAt(location.paths, progress);
   const ClassMatcher classes(KnownClasses(model.classes, model.has_numbered_labels));

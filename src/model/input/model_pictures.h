@@ -14,6 +14,6 @@ void ReadModelPictures(const DataLocation& location, const ModelInput& model, Th
                        const Progress& progress, const std::function<void(const ModelRows&)>& use);
 
 // The form that picture files are given for this model. Throws Error if it takes none.
-PictureForm PictureShapeFor(const data::Encoder& encoder, std::string_view source);
+PictureForm PictureFormFor(const data::Encoder& encoder, std::string_view source);
 
 }  // namespace neural::io

@@ -74,6 +74,8 @@ class ArrowCopier {
     if (const double* numbers = values.PlainDoubles()) {
       return column.Share({owner_, numbers + begin_}, end_ - begin_);
     }
+    numbers_.resize(end_ - begin_);
+    if (values.WidenPlainNumbers(begin_, numbers_)) return column.AddRows(numbers_, 1);
     const bool holds_numbers = values.holds_numbers();
     const bool holds_floats = values.kind() == ArrowType::Kind::kFloat;
     for (int64_t row = begin_; row < end_; ++row) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <limits>
 #include <ranges>
@@ -138,9 +139,30 @@ std::optional<ScoreType> ArrowValues::float_type() const {
   return widest;
 }
 
+bool ArrowValues::is_plain() const {
+  return indices_ == nullptr && runs_ == nullptr && (array_->null_count == 0 || array_->buffers[0] == nullptr);
+}
+
+bool ArrowValues::WidenPlainNumbers(int64_t row, std::span<double> numbers) const {
+  const bool is_whole = kind() == Kind::kSigned || kind() == Kind::kUnsigned;
+  if ((!is_whole && kind() != Kind::kFloat) || type_.width < 4 || !is_plain()) return false;
+  const char* values = ArrowBuffer(*array_, 1) + (array_->offset + row) * type_.width;
+  const auto widen = [values, numbers]<typename T>(T /*type*/) {
+    for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<double>(ArrowItem<T>(values, i));
+  };
+  if (!is_whole) {
+    type_.width == 4 ? widen(float{}) : widen(double{});
+  } else if (type_.width == 4) {
+    kind() == Kind::kSigned ? widen(int32_t{}) : widen(uint32_t{});
+  } else {
+    kind() == Kind::kSigned ? widen(int64_t{}) : widen(uint64_t{});
+    return std::ranges::all_of(numbers, [](double number) { return std::abs(number) < 0x1p53; });
+  }
+  return true;
+}
+
 const double* ArrowValues::PlainDoubles() const {
-  if (kind() != Kind::kFloat || type_.width != sizeof(double) || indices_ != nullptr ||
-      runs_ != nullptr || (array_->null_count != 0 && array_->buffers[0] != nullptr) ||
+  if (kind() != Kind::kFloat || type_.width != sizeof(double) || !is_plain() ||
       reinterpret_cast<uintptr_t>(array_->buffers[1]) % alignof(double) != 0) {
     return nullptr;
   }

@@ -36,6 +36,8 @@ class ArrowValues {
 
   // The numbers themselves, where they are doubles that lie side by side and none is null.
   const double* PlainDoubles() const;
+  // Fills `numbers` from this row on, where they are other plain numbers that doubles hold exactly.
+  bool WidenPlainNumbers(int64_t row, std::span<double> numbers) const;
 
   bool IsNull(int64_t row) const;
 
@@ -49,6 +51,7 @@ class ArrowValues {
 
  private:
   int64_t Place(int64_t row) const;  // In the buffers of array_, or negative for none.
+  bool is_plain() const;
   int64_t RunOf(int64_t row) const;
   int64_t IntegerAt(size_t buffer, int64_t place) const;
   std::string_view BytesAt(int64_t place) const;

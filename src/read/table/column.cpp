@@ -90,9 +90,12 @@ void Column::AddRows(std::span<const double> values, size_t width) {
       item_ends_.push_back(items_.size() + end);
     }
     items_.insert(items_.end(), values.begin(), values.end());
+    return Resize(first + values.size() / width);
   }
-  Resize(first + values.size() / width);
-  if (width == 1) std::ranges::copy(values, numbers_.data() + first);
+  MakeRoom(first + values.size());
+  std::ranges::copy(values, numbers_.data() + first);
+  std::fill_n(decimals_.data() + first, values.size(), 0);
+  rows_ += values.size();
 }
 
 void Column::Share(std::shared_ptr<const double> numbers, size_t rows) {
@@ -160,7 +163,10 @@ bool Column::FitsEitherMark(size_t row) const {
 Column::Marks Column::FindMarks() const {
   Marks marks;
   bool& proves_own = decimal_mark == DecimalMark::kComma ? marks.proves_comma : marks.proves_point;
-  for (size_t row = 0; !shared_ && row < rows_ && !(proves_own && marks.open_row); ++row) {
+  // Binary formats have no decimals at all, and this look takes a vector at a time.
+  uint8_t any_decimals = 0;
+  for (const uint8_t decimals : std::span(decimals_).first(rows_)) any_decimals |= decimals;
+  for (size_t row = 0; any_decimals != 0 && row < rows_ && !(proves_own && marks.open_row); ++row) {
     if (FitsEitherMark(row)) {
       if (!marks.open_row) marks.open_row = row;
     } else if (decimals_[row] != 0 && decimals_[row] != kOtherSpelling) {
