@@ -1,4 +1,4 @@
-"""`neural apply` beside Polars, DuckDB and pandas, and the memory of `neural threshold` beside that of `eval`."""
+"""`neural apply` beside its peers, and the memory of `neural threshold` beside that of `eval`."""
 
 import subprocess
 import sys

@@ -65,7 +65,9 @@ def read_feather(file: _core.File) -> Table:
 
     with decoding(file, "an Arrow file"):
         schema, batches = open_batches()
-    return Table(file.name, _streams(file, "an Arrow file", schema, source.releasing(batches), count_rows))
+    return Table(
+        file.name, _streams(file, "an Arrow file", schema, source.releasing(batches), count_rows)
+    )
 
 
 @contextmanager

@@ -63,11 +63,13 @@ std::shared_ptr<const char> InputFile::Map(uint64_t offset, size_t count) const 
   const size_t length = count + into_page;
   // Pages past the end cannot be read, and the file may have shrunk since it was opened.
   struct stat now = {};
-  if (fstat(descriptor_, &now) != 0 || now.st_size < position + static_cast<off_t>(count)) return {};
+  if (fstat(descriptor_, &now) != 0 || now.st_size < position + static_cast<off_t>(count))
+    return {};
   void* pages = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor_, position - into_page);
   if (pages == MAP_FAILED) return {};
   madvise(pages, length, MADV_SEQUENTIAL);
-  return {static_cast<const char*>(pages) + into_page, [pages, length](const char*) { munmap(pages, length); }};
+  return {static_cast<const char*>(pages) + into_page,
+          [pages, length](const char*) { munmap(pages, length); }};
 }
 
 void InputFile::Skip(uint64_t count) {

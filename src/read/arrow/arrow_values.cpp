@@ -140,7 +140,8 @@ std::optional<ScoreType> ArrowValues::float_type() const {
 }
 
 bool ArrowValues::is_plain() const {
-  return indices_ == nullptr && runs_ == nullptr && (array_->null_count == 0 || array_->buffers[0] == nullptr);
+  return indices_ == nullptr && runs_ == nullptr &&
+         (array_->null_count == 0 || array_->buffers[0] == nullptr);
 }
 
 bool ArrowValues::WidenPlainNumbers(int64_t row, std::span<double> numbers) const {
@@ -148,7 +149,8 @@ bool ArrowValues::WidenPlainNumbers(int64_t row, std::span<double> numbers) cons
   if ((!is_whole && kind() != Kind::kFloat) || type_.width < 4 || !is_plain()) return false;
   const char* values = ArrowBuffer(*array_, 1) + (array_->offset + row) * type_.width;
   const auto widen = [values, numbers]<typename T>(T /*type*/) {
-    for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<double>(ArrowItem<T>(values, i));
+    for (size_t i = 0; i < numbers.size(); ++i)
+      numbers[i] = static_cast<double>(ArrowItem<T>(values, i));
   };
   if (!is_whole) {
     type_.width == 4 ? widen(float{}) : widen(double{});

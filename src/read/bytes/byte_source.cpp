@@ -31,7 +31,9 @@ class FileStream final : public ByteStream {
   size_t ReadAt(uint64_t offset, std::span<char> out) const override {
     return file_.ReadAt(offset, out);
   }
-  std::shared_ptr<const char> Map(uint64_t offset, size_t count) const override { return file_.Map(offset, count); }
+  std::shared_ptr<const char> Map(uint64_t offset, size_t count) const override {
+    return file_.Map(offset, count);
+  }
 
   void Skip(uint64_t count) override {
     file_.Skip(count);

@@ -33,7 +33,9 @@ class ByteStream {
   virtual size_t ReadAt(uint64_t /*offset*/, std::span<char> /*out*/) const { return 0; }
 
   // A regular file can lend its bytes with no copy, and then be moved past them.
-  virtual std::shared_ptr<const char> Map(uint64_t /*offset*/, size_t /*count*/) const { return {}; }
+  virtual std::shared_ptr<const char> Map(uint64_t /*offset*/, size_t /*count*/) const {
+    return {};
+  }
   virtual void Skip(uint64_t /*count*/) {}
 };
 

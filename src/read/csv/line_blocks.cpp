@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "read/bytes/input_limits.h"
 #include "neural/core/error.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 

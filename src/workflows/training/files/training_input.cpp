@@ -62,7 +62,7 @@ data::RawRows ReadLabelledTestRows(const std::vector<std::string>& paths,
   const std::vector<std::string>& labels = other ? other->all_labels : table.classes;
   if (io::ArePictures(paths)) {
     const io::PictureParts parts = io::FindPictureParts(paths.front());
-    io::PictureForm form = io::PictureShapeFor(setup.encoder, Printable(paths.front()));
+    io::PictureForm form = io::PictureFormFor(setup.encoder, Printable(paths.front()));
     // For an encoder they are decoded again as they are needed, so small copies will do here.
     if (setup.options.encoder && !table.rows.files.empty()) {
       form.shape.height = table.rows.images.image_shape()->height;
