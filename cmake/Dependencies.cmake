@@ -41,6 +41,8 @@ neural_need(openssl libssl-dev OpenSSL::SSL find_package OpenSSL QUIET)
 neural_need_library(curl libcurl4-openssl-dev)
 neural_need_library(sentencepiece libsentencepiece-dev)
 neural_need(jpeg libjpeg-dev JPEG::JPEG find_package JPEG QUIET)
+# The package file of a static libtiff names a target that it lacks, so CMake must search by itself.
+set(CMAKE_DISABLE_FIND_PACKAGE_Tiff TRUE)
 neural_need(tiff libtiff-dev TIFF::TIFF find_package TIFF 4.5 QUIET)
 neural_need_library(webp libwebp-dev)
 neural_need_library(exif libexif-dev)

@@ -12,13 +12,13 @@ MODEL = "run/model.safetensors"
 HOLDOUT = "run/holdout.csv"
 WRITERS = {
     "train": "train pets.csv --label kind --epochs 2 --hidden 4 --seed 2",
-    "predict": f"predict {MODEL} pets.csv --out run/old",
+    "predict": f"predict {MODEL} pets.csv --out run/old --overwrite",
     "threshold": f"threshold {HOLDOUT} --best-f1 --save-to {MODEL}",
-    "export": f"export {MODEL} --onnx run/old",
-    "curve": f"eval {HOLDOUT} --curve run/old",
-    "plot": f"eval {HOLDOUT} --plot run/old",
-    "report": f"eval {HOLDOUT} --report run/old",
-    "compare": f"compare {HOLDOUT} {HOLDOUT} --report run/old",
+    "export": f"export {MODEL} --onnx run/old --overwrite",
+    "curve": f"eval {HOLDOUT} --curve run/old --overwrite",
+    "plot": f"eval {HOLDOUT} --plot run/old --overwrite",
+    "report": f"eval {HOLDOUT} --report run/old --overwrite",
+    "compare": f"compare {HOLDOUT} {HOLDOUT} --report run/old --overwrite",
 }
 each_writer = pytest.mark.parametrize("writer", WRITERS)
 

@@ -75,7 +75,7 @@ def test_each_flag_replaces_only_its_own_kind(command, work, files):
 
 def test_no_flag_replaces_an_input_or_writes_another_format(command, work, files):
     for _, line in FLAGS:
-        for source in [word for word in line.split() if (work / word).is_file()]:
+        for source in [word for word in line.split() if "." in word and (work / word).is_file()]:
             (work / "alias").unlink(missing_ok=True)
             (work / "alias").symlink_to(source)
             assert "is an input" in command.error(*line.split(), "alias", "--overwrite"), line
@@ -114,6 +114,7 @@ def test_each_method_of_python_replaces_only_its_own_kind(work, files):
         (["plot"], evaluation.plot),
         (["comparison"], neural.compare("held.csv", "other.csv").report),
         (["audit"], policy.audit("held.csv").report),
+        (["decision"], neural.certify("held.csv", precision=0.8).report),
         (["policy"], policy.save),
         (["model"], plain.save),
         (["model", "certified"], certified.save),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "core/csv_cell.h"
 #include "kernels/scan_cells.h"
@@ -29,11 +30,17 @@ class CsvPieceParser {
     while (piece.end < piece.limit) {
       if (*piece.end == '#' && tokenizer_.SkipComment(table.columns.size(), dialect_.header)) {
         ++piece.comments;
-      } else if (!tokenizer_.SkipRecordWithoutData(dialect_.header)) {
+      } else if (!IsLoneMissingValue(piece.end) &&
+                 tokenizer_.SkipRecordWithoutData(dialect_.header)) {
+        const int64_t count = IsEmptyRow({piece.end, tokenizer_.position()}) ? 1 : 0;
+        piece.empty_rows += count;
+        piece.last_empty_rows += count;
+      } else {
         piece.wrong_cell_count = ParseRecord(table.columns);
         piece.stop = tokenizer_.stop();
         if (piece.wrong_cell_count != 0 || piece.stop != CsvTokenizer::Stop::kRecordEnd) break;
         table.lines.push_back(piece.lines);
+        piece.last_empty_rows = 0;
       }
       piece.end = tokenizer_.position();
       piece.lines = tokenizer_.lines();
@@ -42,6 +49,17 @@ class CsvPieceParser {
   }
 
  private:
+  // pandas writes it in quotes, so that it is no empty line.
+  bool IsLoneMissingValue(const char* record) const {
+    return uses_.size() == 1 && record[0] == '"' && record[1] == '"' && record[2] < ' ';
+  }
+
+  // A line without a separator could be a row only in a table of one column.
+  bool IsEmptyRow(std::string_view record) const {
+    return record.find_first_not_of(std::string("\" \t\r\n") + dialect_.separator) == record.npos &&
+           (uses_.size() == 1 || record.find(dialect_.separator) != record.npos);
+  }
+
   // Returns the number of cells if that is wrong, else 0.
   size_t ParseRecord(std::span<Column> columns) {
     size_t cells = 0;

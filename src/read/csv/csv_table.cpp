@@ -90,6 +90,10 @@ class CsvTable final : public TableSource {
           fmt::format("{}: lines skipped as comments, since they begin with #: {}.", name,
                       WithCommas(comments_)));
     }
+    if (empty_rows_ > 0) {
+      options_.progress.Note(fmt::format("{}: rows skipped, since all their cells are empty: {}.",
+                                         name, WithCommas(empty_rows_)));
+    }
     while (tables.size() > 1 && tables.back().rows() == 0) tables = tables.first(tables.size() - 1);
     for (Table& last = tables.back(); EndsWithTotals(tables);) {
       const std::string cause =
@@ -111,6 +115,9 @@ class CsvTable final : public TableSource {
     while (joined < pieces_.size()) {
       CsvPiece& piece = pieces_[joined];
       if (std::exchange(piece.begin, position) != position) ParsePiece(joined);
+      if (tables_[joined].rows() > 0) empty_rows_ += std::exchange(last_empty_rows_, 0);
+      empty_rows_ += piece.empty_rows - piece.last_empty_rows;
+      last_empty_rows_ += piece.last_empty_rows;
       for (int64_t& line : tables_[joined++].lines) line += line_;
       line_ += piece.lines;
       comments_ += piece.comments;
@@ -133,6 +140,8 @@ class CsvTable final : public TableSource {
   std::string_view block_;
   size_t unused_ = 0;
   int64_t comments_ = 0;
+  int64_t empty_rows_ = 0;       // Above the latest row. Spreadsheets leave many below the last.
+  int64_t last_empty_rows_ = 0;  // Below it.
   std::vector<ColumnUse> uses_;
   std::vector<CsvPiece> pieces_;
   std::vector<Table> tables_;

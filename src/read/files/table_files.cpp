@@ -36,7 +36,10 @@ std::span<Table> TableFiles::Next(ThreadPool& pool, const ColumnChoice& choice) 
     const PartFile& part = parts_[part_];
     if (!current_) {
       ByteSource bytes = ByteSource::Open(part.path, memory_);
-      if ((part.is_in_folder || may_be_empty_) && bytes.Peek(1).empty()) continue;
+      if ((part.is_in_folder || may_be_empty_) && bytes.Peek(1).empty()) {
+        if (!part.is_in_folder) options_.progress.Note(bytes.name() + " is empty.");
+        continue;
+      }
       SourceOptions options = options_;
       if (!options.has_header && part.is_in_folder && parts_lack_header_)
         options.has_header = false;

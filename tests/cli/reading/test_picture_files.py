@@ -193,3 +193,15 @@ def test_a_class_of_another_format_does_not_vanish(neural, write):
     for name in ("a/1.png", "b/1.png", "c/1.gif"):
         write(f"all/{name}", Image.fromarray(NOISE))
     assert '"c/1.gif"' in neural.error("train", "all")
+
+
+def test_pictures_with_changed_bytes_are_read_or_refused(neural, write, scores_of):
+    random, files = np.random.default_rng(2), varieties()
+    files["deep.tif"] = saved(Image.fromarray(NOISE[..., 0].astype("u2")), "TIFF")
+    for name, content in files.items():
+        for i in range(20):
+            changed = np.frombuffer(content, np.uint8).copy()
+            changed[random.integers(len(changed), size=2)] = random.integers(256, size=2)
+            write(f"changed/{i}-{name}", changed.tobytes())
+    done = neural("predict", MODEL, "changed", "--skip-invalid")
+    assert len(done.stdout.splitlines()) == 1 + 20 * len(files) and "damaged" in done.stderr

@@ -85,3 +85,25 @@ def test_an_odd_first_row_is_no_header(neural, write, first):
 def test_what_stands_above_a_table_is_skipped_with_a_note(neural, write):
     write("Results of March\n\n" + CSV)
     assert "the table begins in line 3" in neural("eval", "in").stderr
+
+
+def test_no_empty_row_is_dropped_in_silence(neural, write):
+    write("label,p_b\na,0.1\n,\n\nb,0.8\n,\n,\n")
+    assert "all their cells are empty: 1." in neural("eval", "in").stderr
+    neural("threshold", "in", "--best-f1", "--save", "policy.json")
+    write('p_b\n0.9\n""\n0.1\n')
+    assert "line 3" in neural.error("apply", "policy.json", "in")
+    assert len(neural("apply", "policy.json", "in", "--skip-invalid").stdout.splitlines()) == 4
+
+
+def test_a_file_that_is_mapped_gives_the_rows_that_a_pipe_does(neural, write):
+    note = '"' + "two\r\nlines, " * 40 + '"'
+    rows = [f"{'ab'[i % 3 == 0]},{i % 997 / 997},{note}\r\n" for i in range(22_000)]
+    text = "\ufefflabel,p_b,note\r\n" + "".join(rows)
+    write(text)
+    mapped, piped = (
+        neural.json("eval", "in"),
+        json.loads(neural("eval", "-", "--json", input=text).stdout),
+    )
+    assert mapped["rows"] == 22_000 and mapped["roc_auc"] == piped["roc_auc"]
+    assert [one["line"] for one in mapped["mistakes"]] == [one["line"] for one in piped["mistakes"]]
