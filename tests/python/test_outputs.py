@@ -20,6 +20,7 @@ FLAGS = [
     ("audit", "audit p.json held.csv --report"),
     ("decisions", "apply p.json held.csv --out"),
     ("decisions", f"predict {RUN} new.csv --out"),
+    ("sheet", "label new.csv --precision 0.8 --answers answers.csv --next 5 --out"),
     ("onnx", f"export {RUN} --onnx"),
 ]
 OTHERS = {
@@ -54,8 +55,8 @@ def files(command, work):
     command("threshold", "run/holdout.csv", "--best-f1", "--save-to", RUN)
     files["certified"] = (work / RUN).read_bytes()
     for kind, line in FLAGS:
-        command(*line.split(), kind)
-        files[kind] = (work / kind).read_bytes()
+        command(*line.split(), f"{kind}.out")
+        files[kind] = (work / f"{kind}.out").read_bytes()
     return files
 
 
@@ -75,7 +76,7 @@ def test_each_flag_replaces_only_its_own_kind(command, work, files):
 
 def test_no_flag_replaces_an_input_or_writes_another_format(command, work, files):
     for _, line in FLAGS:
-        for source in [word for word in line.split() if "." in word and (work / word).is_file()]:
+        for source in [word for word in line.split() if (work / word).is_file()]:
             (work / "alias").unlink(missing_ok=True)
             (work / "alias").symlink_to(source)
             assert "is an input" in command.error(*line.split(), "alias", "--overwrite"), line
@@ -103,6 +104,16 @@ def test_train_and_save_to_touch_no_file_of_another_kind(command, work, files):
             (work / "target").write_bytes(content)
             command.error("threshold", "run/holdout.csv", "--best-f1", "--save-to", "target")
             assert (work / "target").read_bytes() == content
+
+
+def test_label_keeps_its_answers_and_its_policy_off_other_files(command, work, files):
+    for other, content in files.items():
+        (work / "target").write_bytes(content)
+        label = "label", "new.csv", "--precision", 0.8, "--status", "--answers"
+        command.error(*label, "target")
+        if other != "policy":
+            command.error(*label, "answers.csv", "--save", "target")
+        assert (work / "target").read_bytes() == content, other
 
 
 def test_each_method_of_python_replaces_only_its_own_kind(work, files):
