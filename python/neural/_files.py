@@ -89,7 +89,8 @@ class _Source:
     """The file for pyarrow to read. A plain one is mapped, so that its bytes are never copied."""
 
     def __init__(self, file: _core.File) -> None:
-        self._file, self._pages = file, None
+        self._file = file
+        self._pages: mmap.mmap | None = None
         if file.path is not None:
             with suppress(OSError), open(file.path, "rb") as plain:  # Not every disk can map.
                 self._pages = mmap.mmap(plain.fileno(), 0, access=mmap.ACCESS_READ)

@@ -36,7 +36,8 @@ def prepared(content: bytes) -> tuple[bytes, dict[str, Sheet]]:
     links = _elements(archive, "xl/_rels/workbook.xml.rels", "Relationship")
     targets = {link.get("Id"): link.get("Target", "") for link in links}
     styles = _styles_of_durations(archive)
-    sheets, mended = {}, {}
+    sheets: dict[str, Sheet] = {}
+    mended: dict[str, bytes] = {}
     for element in _elements(archive, "xl/workbook.xml", "sheets/{*}sheet"):
         target = targets.get(next((v for k, v in element.items() if k.endswith("}id")), ""), "")
         path = "xl/" + target.removeprefix("/").removeprefix("xl/")

@@ -9,6 +9,7 @@
 #include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 #include "read/table/column_names.h"
+#include "read/table/unreadable.h"
 
 namespace neural::io {
 namespace {
@@ -112,9 +113,9 @@ void JsonRows::AddField(std::string_view name, dom::element value) {
     for (const std::string& key : keys_) {
       if (holds_scores) key_codes_.push_back(column->Intern(key));
     }
-    // Some other list is shown as [...] if it turns up where scores should be.
-    holds_scores ? column->AddList(items_, key_codes_, text)
-                 : column->AddWord(keeps_text ? text : "[...]");
+    holds_scores
+        ? column->AddList(items_, key_codes_, text)
+        : column->AddWord(keeps_text ? text : UnreadableWord("a list of neither scores nor names"));
   }
   if (is_one_cell) return;
   for (const auto [inner, member] : dom::object(value)) {

@@ -107,3 +107,10 @@ def test_a_file_that_is_mapped_gives_the_rows_that_a_pipe_does(neural, write):
     )
     assert mapped["rows"] == 22_000 and mapped["roc_auc"] == piped["roc_auc"]
     assert [one["line"] for one in mapped["mistakes"]] == [one["line"] for one in piped["mistakes"]]
+
+
+def test_lists_that_cannot_be_read_are_not_all_one_value(neural, write):
+    rows = [{"label": "ab"[i], "p_b": 0.1 + 0.7 * i, "turns": [{"by": "xy"[i]}]} for i in (0, 1)]
+    write(json.dumps(rows))
+    assert neural.json("eval", "in")["accuracy"] == 1
+    assert "column turns" in neural.error("train", "in", *TINY)

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 
 #include "neural/core/error.h"
 #include "read/pictures/decoders/decoder.h"
