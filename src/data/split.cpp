@@ -107,6 +107,12 @@ void RowSplitter::TakeSpells(size_t count, size_t folds, std::span<uint8_t> fold
   }
 }
 
+size_t RowSplitter::RowsOfFirst(size_t groups) const {
+  size_t rows = 0;
+  for (size_t i = 0; i < std::min(groups, order_.size()); ++i) rows += groups_.SizeOf(order_[i]);
+  return rows;
+}
+
 size_t RowSplitter::HoldOut(size_t count) {
   return times_.empty() ? TakeGroups(count, Part::kHoldout) : TakeLatestTimes(count);
 }

@@ -35,6 +35,9 @@ class RowSplitter {
   // the earliest of all.
   RowSplitter(const Groups& groups, std::span<const double> times, uint64_t seed);
 
+  // How many rows the first `groups` groups of a random draw have.
+  size_t RowsOfFirst(size_t groups) const;
+
   // Takes as near to `count` rows as it can without parting a group, or the rows of one time, and
   // leaves at least one of those. Returns how many it took, which is 0 where there is only one.
   size_t HoldOut(size_t count);

@@ -46,11 +46,17 @@ def test_the_holdout_rises_towards_300_rows(train, random, count, held_out):
     assert result["split"] == {"groups": [], "duplicate_rows": 0, "time": None}
 
 
+def test_the_holdout_rises_towards_300_groups(train, random):
+    x = random.normal(size=3600)
+    holdout = train(pd.DataFrame({"x": x, "user": np.arange(3600) // 3, "label": x > 0}))[1]
+    assert (len(holdout), holdout.user.nunique()) == (900, 300)
+
+
 def test_a_holdout_too_small_to_certify_is_announced(neural, rows, tmp_path):
     rows.to_csv(tmp_path / "in.csv", index=False)
     assert "too few to certify" not in neural("train", "in.csv", *QUICK).stderr
     notes = neural("train", "in.csv", *QUICK, "--holdout", 0.1).stderr
-    assert "40 rows, too few to certify 95%" in notes
+    assert "40 rows, too few to certify 95%" in notes and "about 2,600 more rows" in notes
 
 
 @pytest.mark.parametrize(

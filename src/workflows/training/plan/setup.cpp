@@ -104,8 +104,8 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
   SuggestEncoder(table, options, progress);
   rows.relations.duplicates = options.independent ? data::Groups(table.rows.rows())
                                                   : FindDuplicates(table, table.rows, pool);
-  if (!settled.holdout) settled.holdout = DefaultHoldout(table.rows.rows(), options);
   SplitPlanner planner(table.rows, rows.relations, settled, progress);
+  settled.holdout = planner.holdout();
   const std::vector<size_t>& rows_left = planner.rows_left();
   if (settled.model == Model::kCnn) FillCnnDefaults(settled, table, rows_left.size());
   if (pretrained && table.rows.are_images()) FillPictureHeadDefaults(settled, rows_left.size());

@@ -34,31 +34,47 @@ bool FitsAClass(const data::RawRows& rows, size_t row) {
   return rows.fits_no_class.empty() || rows.fits_no_class[row] == 0;
 }
 
-}  // namespace
+// On an encoder a few rows teach the model, and it still takes many to certify it.
+double LargestDefaultHoldout(const TrainingOptions& options) { return options.encoder ? 0.5 : 0.3; }
 
-double DefaultHoldout(size_t rows, const TrainingOptions& options) {
-  // On an encoder a few rows teach the model, and it still takes many to certify it.
-  const double most = options.encoder ? 0.5 : 0.3;
-  return std::clamp(static_cast<double>(kRowsToCertifyWell) / static_cast<double>(rows), 0.1, most);
+// The share of so many rows, or groups.
+double DefaultHoldout(size_t draws, const TrainingOptions& options) {
+  return std::clamp(static_cast<double>(kRowsToCertifyWell) / static_cast<double>(draws), 0.1,
+                    LargestDefaultHoldout(options));
 }
+
+}  // namespace
 
 SplitPlanner::SplitPlanner(const data::RawRows& rows, Relations& relations,
                            const TrainingOptions& options, const Progress& progress)
-    : rows_(rows), relations_(relations) {
-  const size_t count = data::ShareOfRows(*options.holdout, rows.rows());
+    : rows_(rows),
+      relations_(relations),
+      holdout_(options.holdout.value_or(DefaultHoldout(rows.rows(), options))) {
+  const size_t count = data::ShareOfRows(holdout_, rows.rows());
   if (rows.rows() < count + 2) throw TooFewRowsToTrain(rows.rows());
   if (relations.split_by_time() && !HoldOutLatest(count, options, progress)) {
     relations.times->decide_split = false;
   }
   groups_ = GroupsToKeepTogether(relations, progress);
-  if (!relations.split_by_time()) {
-    const size_t held_out = splitter_.emplace(groups_, options.seed).HoldOut(count);
-    if (count > 0 && held_out == 0) throw TooFewGroups(groups_);
-  }
+  if (!relations.split_by_time()) HoldOutAtRandom(options);
   for (size_t row = 0; row < rows.rows(); ++row) {
     if (!splitter_->IsHeldOut(row) && FitsAClass(rows, row)) rows_left_.push_back(row);
   }
   if (rows_left_.size() < 2) throw TooFewRowsToTrain(rows.rows());
+}
+
+void SplitPlanner::HoldOutAtRandom(const TrainingOptions& options) {
+  splitter_.emplace(groups_, options.seed);
+  // A group certifies no more than one row does, so the default counts groups.
+  if (!options.holdout && groups_.any_related()) {
+    const size_t groups =
+        data::ShareOfRows(DefaultHoldout(groups_.count(), options), groups_.count());
+    const double share =
+        static_cast<double>(splitter_->RowsOfFirst(groups)) / static_cast<double>(rows_.rows());
+    holdout_ = std::clamp(share, holdout_, LargestDefaultHoldout(options));
+  }
+  const size_t count = data::ShareOfRows(holdout_, rows_.rows());
+  if (splitter_->HoldOut(count) == 0 && count > 0) throw TooFewGroups(groups_);
 }
 
 bool SplitPlanner::HoldOutLatest(size_t count, const TrainingOptions& options,
@@ -116,13 +132,16 @@ void NoteSmallHoldout(std::span<const size_t> holdout, const Relations& relation
   for (const GroupColumn& column : relations.columns) {
     draws = std::min(draws, column.groups.Among(holdout).count());
   }
-  // Before the long wait for embeddings, a poor chance deserves a word too.
+  // A run on an encoder takes long enough to be worth stopping for a mere doubt.
   if (draws >= (options.encoder ? kRowsToCertifyWell / 2 : kFewestRowsToCertify)) return;
+  const size_t all = relations.duplicates.rows();
+  const size_t more = all * kRowsToCertifyWell / draws - all;
   progress.Note(fmt::format(
-      "The holdout has {} {}, {}too few to certify 95% precision: that takes {} without a mistake, "
-      "and often {}.\nLabel more rows, or raise --holdout.",
+      "The holdout has {} {}, {} to certify 95% precision: that takes {} without a mistake, and "
+      "often {}.\nFor that many, label about {} more rows, or raise --holdout.",
       draws, draws == holdout.size() ? "rows" : "groups of related rows",
-      draws < kFewestRowsToCertify ? "" : "probably ", kFewestRowsToCertify, kRowsToCertifyWell));
+      draws < kFewestRowsToCertify ? "too few" : "which may be too few", kFewestRowsToCertify,
+      kRowsToCertifyWell, WithCommas(more)));
 }
 
 }  // namespace neural::workflows

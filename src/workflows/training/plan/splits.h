@@ -12,9 +12,6 @@
 
 namespace neural::workflows {
 
-// A tenth of the rows, raised towards the 300 that it takes to certify 99%.
-double DefaultHoldout(size_t rows, const TrainingOptions& options);
-
 // Settles which rows do what, and notes why. The holdout comes first, since the defaults that say
 // how many rows validate depend on how many it leaves.
 class SplitPlanner {
@@ -23,6 +20,10 @@ class SplitPlanner {
   // the relations' `decide_split`. Throws Error if nothing can be held out, or too little is left.
   SplitPlanner(const data::RawRows& rows, Relations& relations, const TrainingOptions& options,
                const Progress& progress);
+
+  // The share of the rows that was asked for. The default is a tenth of them, or of their groups,
+  // raised towards the 300 that it takes to certify 99%.
+  double holdout() const { return holdout_; }
 
   const data::Groups& groups() const { return groups_; }
 
@@ -33,10 +34,12 @@ class SplitPlanner {
   data::RowSplit Finish(const TrainingOptions& options) &&;
 
  private:
+  void HoldOutAtRandom(const TrainingOptions& options);
   bool HoldOutLatest(size_t count, const TrainingOptions& options, const Progress& progress);
 
   const data::RawRows& rows_;
   const Relations& relations_;
+  double holdout_;
   data::Groups groups_;
   std::optional<data::RowSplitter> splitter_;
   std::vector<size_t> rows_left_;
