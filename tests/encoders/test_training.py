@@ -141,7 +141,9 @@ def test_advice_comes_before_the_wait(neural, tickets, photos, bert, dino):
     assert "try --encoder dinov2" in neural("train", "photos", "--size", 8, "--epochs", 1).stderr
     notes = neural("train", "photos", "--encoder", dino).stderr
     assert "The holdout has 30 rows, too few" in notes and "try --encoder" not in notes
-    assert "100 rows, probably too few" in neural("train", "train.csv", "--encoder", bert).stderr
+    assert (
+        "100 rows, which may be too few" in neural("train", "train.csv", "--encoder", bert).stderr
+    )
 
 
 def test_a_run_that_was_interrupted_resumes_to_the_same_model(neural, tickets, make_bert, tmp_path):
