@@ -62,11 +62,11 @@ def test_every_way_to_save_tags_gives_the_same_figures(command, tmp_path):
         assert neural.evaluate(labels, named, multilabel=True).micro == expected.micro
 
 
-def test_a_row_with_a_gap_is_refused_or_left_out(command, tmp_path):
+def test_a_gap_is_refused_or_left_out(command, tmp_path):
     (tmp_path / "in.csv").write_text("a,b,p_a,p_b\n1,1,0.9,0.8\n,0,0.1,0.1\n0,1,0.7,0.6\n")
     assert "line 3" in command.error("eval", "in.csv", "--multilabel")
     result = command.json("eval", "in.csv", "--multilabel", "--skip-invalid")
-    assert (result["rows"], result["subset_accuracy"], result["hamming_loss"]) == (2, 1 / 2, 1 / 4)
+    assert (result["rows"], result["subset_accuracy"], result["hamming_loss"]) == (3, 2 / 3, 1 / 5)
     assert [(one["line"], one["prediction"]) for one in result["mistakes"]] == [(4, "a")]
 
 

@@ -211,6 +211,7 @@ def test_failures_are_never_accepted(policy):
     result = package.evaluate(["card"] * 6 + ["card_lost"], replies)
     assert result.replies == {"model": "m", "failed": 2, "refused": 2, "cut_off": 1, "off_list": 1}
     assert result.accuracy == 1 / 7
+    assert result.macro["f1"] == 1 / 2  # Of card and card_lost alone.
 
 
 def test_a_batch_is_matched_by_its_ids_from_eval_to_audit(neural, save, tmp_path):

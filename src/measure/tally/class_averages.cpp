@@ -1,7 +1,10 @@
 #include "measure/tally/class_averages.h"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
+#include <vector>
 
 namespace neural::metrics {
 namespace {
@@ -38,8 +41,16 @@ ClassFigures Average(const std::vector<ClassFigures>& classes, bool by_support) 
 }  // namespace
 
 void AverageOverClasses(Evaluation& evaluation) {
-  evaluation.macro = Average(evaluation.per_class, false);
-  evaluation.weighted = Average(evaluation.per_class, true);
+  std::vector<ClassFigures> classes;
+  const std::optional<ReplyRule>& replies = evaluation.output.replies;
+  for (size_t i = 0; i < evaluation.per_class.size(); ++i) {
+    // What stands in for the answer of a reply that has failed is no class.
+    const bool stands_in = replies && evaluation.per_class[i].support == 0 &&
+                           std::ranges::count(replies->answers, evaluation.classes[i]) == 0;
+    if (!stands_in) classes.push_back(evaluation.per_class[i]);
+  }
+  evaluation.macro = Average(classes, false);
+  evaluation.weighted = Average(classes, true);
   evaluation.balanced_accuracy = evaluation.macro.recall;
 }
 

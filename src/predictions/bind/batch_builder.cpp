@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "predictions/bind/chunk_rows.h"
 #include "predictions/labels/lookalikes.h"
 #include "read/files/row_order.h"

@@ -142,7 +142,8 @@ Finding<Columns> FindPredictions(const Clues& clues, const FoundTruth& truth) {
 const ColumnFacts* TheOnePrediction(const Clues& clues, const Columns& found) {
   if (found.size() > 1) {
     clues.Stop(fmt::format("{} could each be the prediction", clues.Describe(found)),
-               fmt::format("Name one, as in --prediction {}.", Quoted(found.front()->name())));
+               fmt::format("Name one, as in --prediction {}.{}", Quoted(found.front()->name()),
+                           AdviceIfTags(found)));
   }
   return found.empty() ? nullptr : found.front();
 }

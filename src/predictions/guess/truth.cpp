@@ -146,7 +146,8 @@ Finding<Columns> GuessTruth(const Clues& clues) {
     // Later rows may tell them apart.
     if (SayTheSame(clues.sample, truth.value)) return {{BestSpelled(clues, truth.value)}, false};
     clues.Stop(fmt::format("{} could each be the truth", clues.Describe(truth.value)),
-               fmt::format("Say which, as in --label {}.", Quoted(truth.value.front()->name())));
+               fmt::format("Say which, as in --label {}.{}", Quoted(truth.value.front()->name()),
+                           AdviceIfTags(truth.value)));
   }
   if (truth.value.empty() && (is_required || (apart && !columns.empty())))
     FailNoTruth(clues, columns);
@@ -209,6 +210,11 @@ bool SaysRightOrWrong(const Clues& clues, const ColumnFacts& column) {
          std::ranges::all_of(
              clues.sample.Labels(column).classes.names(),
              [](const std::string& label) { return ParseBoolean(label).has_value(); });
+}
+
+std::string AdviceIfTags(const Columns& columns) {
+  const auto is_flag = [](const ColumnFacts* column) { return HoldsOnlyZeroAndOne(*column); };
+  return std::ranges::all_of(columns, is_flag) ? " If each is a tag, give --multilabel." : "";
 }
 
 bool SayTheSame(const Sample& sample, const Columns& columns) {

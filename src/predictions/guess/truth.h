@@ -33,6 +33,9 @@ bool NamesAnswerKey(const ColumnFacts& column);
 // Whether it is a column such as `correct`, which says of each answer whether it was right.
 bool SaysRightOrWrong(const Clues& clues, const ColumnFacts& column);
 
+// A sentence that names --multilabel, if all the columns hold 0 and 1. Else empty.
+std::string AdviceIfTags(const Columns& columns);
+
 // Whether there are several columns, and all give the same classes under other names.
 bool SayTheSame(const Sample& sample, const Columns& columns);
 

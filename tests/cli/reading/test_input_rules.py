@@ -234,4 +234,6 @@ def test_train_and_predict_read_what_eval_reads(neural, records, write, read):
     write(a="key,cost a,100", b="cost,key 4900,b much,c")
     files = "run/model.safetensors", "a.csv", "b.csv"
     neural("predict", *files, "--id", "key", "--skip-invalid", "--out", "out.csv")
-    assert read("out.csv")[["key", "prediction"]].values.tolist() == [["a", False], ["b", True]]
+    decided = read("out.csv")
+    assert decided[["key", "prediction"]].values.tolist()[:2] == [["a", False], ["b", True]]
+    assert decided[["key", "decision"]].values.tolist()[2:] == [["c", "review"]]

@@ -71,16 +71,19 @@ void RefuseRowsWithTags(const Clues& clues) {
   std::vector<uint8_t> truth;
   try {
     roles = FindTagRoles(clues).value;
-    roles->tags->skips_other_tags = true;
-    const ClassTable tags(roles->labels.classes);
-    truth.resize(chunk.rows() * tags.size());
-    ChunkTags(chunk, *roles->tags, TagSide::kTruth, tags, clues.options).Gather(truth);
+    // Any two columns of classes can be read as lists of tags.
+    if (roles->scores.empty() && roles->predicted_tags->form == TagCells::Form::kNames)
+      roles.reset();
+    if (roles) {
+      roles->tags->skips_other_tags = true;
+      const ClassTable tags(roles->labels.classes);
+      truth.resize(chunk.rows() * tags.size());
+      ChunkTags(chunk, *roles->tags, TagSide::kTruth, tags, clues.options).Gather(truth);
+    }
   } catch (const Error&) {
     roles.reset();  // It cannot be read so either.
   }
-  if (!roles || (roles->predicted_tags && roles->scores.empty() &&
-                 roles->predicted_tags->form == TagCells::Form::kNames))
-    return RefuseSetsOfTags(clues);
+  if (!roles) return RefuseSetsOfTags(clues);
   // Scores that add up to 1 are of one answer, whatever is amiss with the labels.
   Columns scores;
   for (const ColumnFacts& column : clues.sample.columns()) {

@@ -84,7 +84,7 @@ function tagsCard({evaluation: {subset_accuracy: allRight, macro}, stops, start}
   return el('div.card.headline',
       el('div', el('p.lead', `At threshold ${text} the model finds `, boldShare(recall),
          ' of the true tags, and ', boldShare(precision), ' of the tags that it gives are true.'),
-         known(allRight) && note(`At 0.5, ${percent(allRight, 1)} of the rows have every tag ` +
+         known(allRight) && note(`As predicted, ${percent(allRight, 1)} of the rows have every tag ` +
              `right, and the average tag is found in ${percent(macro.recall, 1)} of its rows.`)),
       el('div.bars', shareBar('True tags found', recall, 'first'),
          shareBar('Given tags true', precision, 'first')));
