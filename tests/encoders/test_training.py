@@ -96,7 +96,7 @@ def test_training_again_embeds_nothing_and_predicting_keeps_nothing(
     train_on_tickets(neural, bert)
     first, model = kept(), (tmp_path / MODEL).read_bytes()
     train_on_tickets(neural, bert, "--seed", 2, "--out", "other")
-    train_on_tickets(neural, bert)
+    train_on_tickets(neural, bert, "--resume")
     (tmp_path / "new.csv").write_text("text,age\nwords that are new,0\n")
     neural("predict", MODEL, "new.csv")
     assert kept() == first != {}

@@ -70,7 +70,8 @@ RunFolder::RunFolder(const TrainingFiles& files, ResultTables writes, RunSetting
 void RunFolder::Resume(TrainingRun& run, const Progress& progress) {
   const std::string folder = Printable(folder_.string());
   if (!Holds(kCheckpointFile)) {
-    if (Holds(kModelFile)) {
+    // A run that was stopped while it embedded has no checkpoint yet, and its work is in the cache.
+    if (Holds(kModelFile) && settings_.at("--encoder") == kUnsetSetting) {
       throw Error(folder + ": there is no checkpoint to resume, only a finished run.",
                   "Leave out --resume to train anew and replace it.");
     }
