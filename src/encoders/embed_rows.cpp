@@ -6,6 +6,8 @@
 #include <chrono>
 #include <cmath>
 #include <map>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "core/text.h"

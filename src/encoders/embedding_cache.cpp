@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <exception>
 #include <functional>
 #include <tuple>
 #include <utility>
@@ -160,8 +161,9 @@ void EmbeddingCache::WritePending() {
     files_.push_back({path, true});
     pending_.clear();
     last_write_ = std::chrono::steady_clock::now();
-  } catch (const Error& error) {
-    failure_ = error.cause();
+  } catch (const std::exception& error) {
+    const std::string_view message = error.what();
+    failure_ = message.substr(0, message.find('\n'));
   }
 }
 

@@ -8,6 +8,7 @@
 #include <exception>
 #include <filesystem>
 #include <memory>
+#include <system_error>
 
 #include "core/text.h"
 #include "encoders/files/environment.h"

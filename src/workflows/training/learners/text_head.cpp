@@ -1,7 +1,9 @@
 #include "workflows/training/learners/text_head.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "core/hash.h"
 #include "model/scorers/network_scorer.h"
