@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <vector>
 
 #include "core/csv_cell.h"
 #include "kernels/scan_cells.h"
@@ -14,6 +15,11 @@ namespace {
 
 static_assert(kernels::ScannedCells::kHasExponent == Column::kOtherSpelling);
 
+// The dictionaries of very many text columns do not fit in the cache together. So their cells wait
+// for some records, and are then added column by column.
+constexpr size_t kManyTextColumns = 200;
+constexpr size_t kMostWaitingRecords = 64;
+
 class CsvPieceParser {
  public:
   CsvPieceParser(const CsvDialect& dialect, std::span<const ColumnUse> uses, std::string_view text)
@@ -23,7 +29,12 @@ class CsvPieceParser {
         decimal_(dialect.decimal_mark == DecimalMark::kPoint
                      ? '.'
                      : (dialect.separator == ',' ? '\0' : ',')),
-        tokenizer_(text, dialect.separator) {}
+        tokenizer_(text, dialect.separator) {
+    for (size_t i = 0; i < uses.size(); ++i) {
+      if (uses[i] == ColumnUse::kText) waiting_columns_.push_back(i);
+    }
+    if (waiting_columns_.size() < kManyTextColumns) waiting_columns_.clear();
+  }
 
   void Parse(CsvPiece& piece, Table& table) {
     piece = {piece.begin, piece.limit, piece.begin};
@@ -44,7 +55,10 @@ class CsvPieceParser {
       }
       piece.end = tokenizer_.position();
       piece.lines = tokenizer_.lines();
+      if (waiting_.rows() > kMostWaitingRecords * waiting_columns_.size())
+        AddWaiting(table.columns);
     }
+    AddWaiting(table.columns);
     for (Column& column : table.columns) column.Resize(std::min(column.rows(), table.rows()));
   }
 
@@ -60,6 +74,16 @@ class CsvPieceParser {
            (uses_.size() == 1 || record.find(dialect_.separator) != record.npos);
   }
 
+  void AddWaiting(std::span<Column> columns) {
+    const size_t width = waiting_columns_.size();
+    for (size_t i = 0; i < width; ++i) {
+      for (size_t cell = i; cell < waiting_.rows(); cell += width) {
+        lists_.AddCell(waiting_[cell], columns[waiting_columns_[i]]);
+      }
+    }
+    waiting_.Clear();
+  }
+
   // Returns the number of cells if that is wrong, else 0.
   size_t ParseRecord(std::span<Column> columns) {
     size_t cells = 0;
@@ -70,7 +94,9 @@ class CsvPieceParser {
       } else if (const size_t taken = ParseShortDecimals(columns.subspan(cells), &uses_[cells])) {
         cells += taken;
       } else if (uses_[cells] == ColumnUse::kText) {
-        lists_.AddCell(WithoutFormulaGuard(tokenizer_.NextCell()), columns[cells++]);
+        const std::string_view text = WithoutFormulaGuard(tokenizer_.NextCell());
+        waiting_columns_.empty() ? lists_.AddCell(text, columns[cells]) : waiting_.Add(text);
+        ++cells;
       } else {
         ParseCell(columns[cells++]);
       }
@@ -111,7 +137,8 @@ class CsvPieceParser {
       const uint8_t decimals = scanned_.decimals[first + taken];
       if (std::isnan(number)) break;
       if (uses[taken] != ColumnUse::kValues &&
-          (uses[taken] == ColumnUse::kNone || decimals != 0 || std::signbit(number))) {
+          (uses[taken] == ColumnUse::kNone || !waiting_columns_.empty() || decimals != 0 ||
+           std::signbit(number))) {
         break;
       }
       columns[taken++].AddNumber(number, decimals);
@@ -152,6 +179,8 @@ class CsvPieceParser {
   char decimal_;  // In a cell without quotes.
   CsvTokenizer tokenizer_;
   ScoreListParser lists_;
+  std::vector<size_t> waiting_columns_;
+  TextColumn waiting_;  // Their cells, record by record.
   const char* scanned_text_ = nullptr;
   size_t next_cell_ = 0;
   kernels::ScannedCells scanned_;

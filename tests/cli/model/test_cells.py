@@ -7,6 +7,7 @@ import numpy as np
 import onnxruntime
 import pandas as pd
 import pytest
+from neural import MLPClassifier
 
 MODEL = "run/model.safetensors"
 
@@ -127,3 +128,16 @@ def test_a_files_own_dates_show_their_order(neural, train, chances):
     assert chances({"day": ["4/5/2022", "3/23/2022"]}) == expected
     for unclear in ["day\n05/04/2022\n", "day\n23/03/2022\n03/23/2022\n"]:
         assert "which is the day" in neural("predict", MODEL, "-", input=unclear, status=2).stderr
+
+
+def test_hundreds_of_text_columns_are_read_as_a_frame_is(neural, train, chances, tmp_path, random):
+    cells = random.choice(["red", "7", 'a "b", c', ""], (150, 250))
+    rows = pd.DataFrame(cells).add_prefix("c")
+    rows.insert(100, "size", random.integers(0, 9, 150))
+    train(rows.assign(label=np.arange(150) % 2))
+    assert chances(rows) == pytest.approx(
+        MLPClassifier.load(tmp_path / MODEL).predict_proba(rows)[:, 0], abs=1e-12
+    )
+    with (tmp_path / "new.csv").open("a") as file:
+        file.write("red,7\n")
+    assert "line 152" in neural.error("predict", MODEL, "new.csv")
