@@ -177,6 +177,7 @@ class SqlScorer {
       if (form_.saved_prediction) {
         own = query_.Let("own", OfSavedClass(ranks));
         Expressions names;
+        names.reserve(ranks.size());
         for (const std::string& name : form_.classes) names.push_back(dialect_.Text(name));
         answer.prediction = fmt::format("CASE WHEN {} < {} THEN {} ELSE {} END", own, top,
                                         OfSavedClass(names), answer.prediction);
@@ -185,6 +186,7 @@ class SqlScorer {
     if (needs_softmax) {
       const auto odds = [&top](const std::string& rank) { return SqlExp(rank + " - " + top); };
       Expressions all;
+      all.reserve(ranks.size());
       for (const std::string& rank : ranks) all.push_back(odds(rank));
       own = fmt::format("{} / {}", own == top ? "1e0" : odds(own), JoinedSql(all, "\n    + "));
     }

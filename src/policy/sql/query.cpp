@@ -69,10 +69,12 @@ std::string SqlQuery::From() const {
 std::string SqlQuery::Select(std::span<const std::string> keep,
                              std::span<const std::string> replaced) const {
   std::vector<std::string> theirs;
+  theirs.reserve(keep.size());
   for (const std::string& name : keep) theirs.push_back(Column(name));
   if (keep.empty()) theirs = {"t.*"};
   if (keep.empty() && dialect_.engine() == SqlEngine::kDuckDb) {
     std::vector<std::string> hidden;
+    hidden.reserve(replaced.size());
     for (const std::string& name : replaced) hidden.push_back(dialect_.Name(name));
     for (const Step& step : steps_) {
       for (const Value& value : step) hidden.push_back(value.name);
