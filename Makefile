@@ -15,7 +15,7 @@ PYTHON := $(CURDIR)/.venv/bin/python
 WITH_PACKAGE := PYTHONPATH=$(CURDIR)/build/python $(PYTHON)
 CPP_FILES = $(shell find include src tools tests bench python -name '*.h' -o -name '*.cpp')
 
-.PHONY: build demo mnist example test lint sanitize test-all fuzz bench wheel clean
+.PHONY: build demo mnist example test lint sanitize test-all fuzz bench pictures wheel clean
 .PHONY: packages everything fashion
 .NOTPARALLEL:
 
@@ -48,7 +48,7 @@ lint: everything
 	scripts/lint-javascript.sh
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
-	$(PYTHON) -m mypy python/neural python/add_licences.py bench
+	$(PYTHON) -m mypy python/neural python/add_licences.py bench scripts
 	run-clang-tidy-19 -p build -j $(JOBS) -quiet -extra-arg=-DHWY_COMPILE_ONLY_STATIC \
 	  -extra-arg=-Wno-unknown-warning-option '^(?!.*(site-packages|nanobind-static|/generated/))'
 
@@ -76,6 +76,10 @@ bench: everything .venv/peers
 	@$(INSTALL) dataset-fashion-mnist time
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(WITH_PACKAGE) bench/run.py \
 	  $(if $(MNIST),--mnist "$(MNIST)") $(if $(ONLY),--only "$(ONLY)")
+
+pictures: everything
+	@$(INSTALL) chromium
+	$(WITH_PACKAGE) scripts/draw_manual.py
 
 wheel: packages
 	@$(INSTALL) python3-dev python3-venv
