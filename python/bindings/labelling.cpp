@@ -44,7 +44,7 @@ void BindLabelling(nb::module_& module) {
       .def("status", StatusOfLabelling)
       .def("save", &Labelling::Save)
       .def("load", &Labelling::Load);
-  module.attr("SKIPPED_LABEL") = std::string(workflows::kSkippedLabel);
+  module.attr("SKIPPED_LABEL") = std::string(kSkippedLabel);
 }
 
 }  // namespace neural::python

@@ -9,6 +9,7 @@
 #include <new>
 #include <utility>
 
+#include "core/answers_mark.h"
 #include "core/owners.h"
 #include "core/text.h"
 #include "predictions/find_roles.h"
@@ -19,6 +20,16 @@
 
 namespace neural::io {
 namespace {
+
+void RefuseChosenRows(const Chunk& chunk) {
+  for (const Table* table : {&chunk.table, &chunk.labels}) {
+    if (std::ranges::none_of(table->columns, MarksChosenRows, &Column::name)) continue;
+    throw Error(fmt::format("{} holds labels for rows that neural label chose by their scores, "
+                            "which are no plain sample.",
+                            table->source),
+                "Get their policy from neural label. To measure or audit, label rows at random.");
+  }
+}
 
 // Amounts of held rows, in numbers of 8 bytes.
 constexpr size_t kValuesForFirstTry = 20'000;
@@ -167,6 +178,7 @@ void PredictionStream::Add(std::span<Table> tables) {
   AttachLabels();
   chunks_.Add(tables, pool_, [this](std::span<Chunk> chunks) {
     if (chunks.front().rows() == 0) return;
+    if (!builder_) RefuseChosenRows(chunks.front());
     if (!builder_) return Hold(chunks);
     for (const Chunk& chunk : chunks) RefuseNewScoreColumns(chunk.table);
     Emit(chunks);

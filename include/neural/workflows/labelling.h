@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "neural/core/labels.h"
 #include "neural/io/prediction_reader.h"
 #include "neural/policy/policy.h"
 #include "neural/workflows/row_reader.h"
@@ -15,10 +16,6 @@
 // Chooses the rows to label, keeps their answers, and certifies a policy from them at any moment.
 // docs/labelling.md is its manual.
 namespace neural::workflows {
-
-// Labels that are no class.
-inline constexpr std::string_view kSkippedLabel = "(skipped)";
-inline constexpr std::string_view kOtherLabel = "(other)";  // The row fits none of the classes.
 
 // Each field is the flag of `neural label` of the same name.
 struct LabellingJob {

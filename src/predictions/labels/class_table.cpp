@@ -52,6 +52,7 @@ int32_t ClassTable::FindLoosely(std::string_view label) const {
 }
 
 bool IsMissingLabel(std::string_view label, bool words_are_classes) {
+  if (label == kSkippedLabel) return true;
   if (!words_are_classes) return IsMissing(label);
   return label.empty() || label == "nan" || label == "NaN" || label == "<NA>" ||
          (label.starts_with('#') && IsMissing(label));

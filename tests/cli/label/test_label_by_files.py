@@ -60,10 +60,14 @@ def test_labels_give_a_policy_that_apply_and_audit_take(neural, label_rounds, ti
     marked = "label", "log.csv", "--marked", "--id", "ticket", "--answers", "checked.csv"
     checked = label_rounds(3, "--data", "pool.csv", "--show", "text", command=marked)
     assert checked["exhausted"] and checked["answered"] == log["audit"].sum()
+    # A row that fits no class is wrong, and one that was skipped still awaits its label.
+    answers = read("checked.csv")
+    answers.loc[:1, "label"] = ["(other)", "(skipped)"]
+    answers.to_csv(neural.folder / "checked.csv", index=False)
     audit = neural.json(
         "audit", "policy.json", "log.csv", "--labels", "checked.csv", "--id", "ticket"
     )
-    assert audit["checked"] == log["audit"].sum() and audit["verdict"] == "no_alarm"
+    assert audit["checked"] == log["audit"].sum() - 1 and audit["verdict"] == "no_alarm"
 
 
 def test_each_class_gets_a_threshold_and_a_sheet_does_not_show_which(
@@ -203,7 +207,6 @@ def test_another_file_is_not_taken_for_the_answers(neural, tickets, tmp_path):
     assert "is not an answers file" in neural.error(*LABEL, "--next", 1, "--out", "sheet.csv")
 
 
-@pytest.mark.skip
 def test_chosen_rows_are_not_taken_for_a_plain_sample(neural, label_rounds):
     label_rounds(1)
     labels = "pool.csv", "--labels", "answers.csv", "--id", "ticket", "--skip-invalid"
