@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "neural/core/labels.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "read/bytes/input_limits.h"

@@ -51,15 +51,18 @@ class Model {
   // `letter` is 'A' or 'B' in a comparison, and otherwise empty.
   constructor(data, letter) {
     Object.assign(this, data);
+    this.name = data.name;
+    this.evaluation = data.evaluation;
+    this.counted_stops = data.counted_stops;
     this.letter = letter;
     this.look = letter === 'B' ? 'second' : 'first';
     this.stops = data.stops ? readStops(data.stops) : [];
     this.hasScores = this.stops.length > 0;
     this.view = this.evaluation.multilabel ? 'tags' : this.evaluation.view;
     Object.assign(this, VIEW_WORDS[this.view]);
-    this.canGuarantee = !this.weighted && !this.related && this.view !== 'tags';
+    this.canGuarantee = !data.weighted && !data.related && this.view !== 'tags';
     this.listeners = [];
-    this.index = this.start;
+    this.index = data.start;
   }
 
   // The stop at which classes and slices are counted: the chosen one, unless the rows were reduced

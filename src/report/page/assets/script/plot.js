@@ -124,6 +124,10 @@ function followPointer(chart, pick) {
 
 // A titled chart. `marks` returns the dots ({x, y, look}) and cuts ({x}) to draw over the series,
 // again whenever one of the models in `follows` moves. `describe` gives a point's tooltip.
+/**
+ * @param {{title?: string, caption?: any, x?: any, y?: any, series: any[], marks?: () => any[],
+ *     follows?: any[], pick?: Function, describe?: Function}} options
+ */
 function plot({title, caption, x, y, series, marks, follows = [], pick, describe}) {
   const canvas = withAttributes(
       el('canvas'), {role: 'img', 'aria-label': `${title}: ${y.title} against ${x.title}`});
@@ -176,7 +180,7 @@ function keepPlotsInTheme() {
   Chart.defaults.font.size = 11;
   const dark = matchMedia('(prefers-color-scheme: dark)');
   dark.addEventListener('change', () => charts.forEach(paint));
-  for (const [event, size] of [['beforeprint', PRINT_SIZE], ['afterprint', []]]) {
+  for (const [event, size] of Object.entries({beforeprint: PRINT_SIZE, afterprint: []})) {
     addEventListener(event, () => {
       document.documentElement.classList.toggle('paper', event === 'beforeprint');
       for (const chart of charts) {

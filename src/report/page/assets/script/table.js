@@ -7,7 +7,7 @@ const naturalOrder = new Intl.Collator('en', {numeric: true});
 // Rows with no value come last in either direction.
 function compareCells(left, right, direction) {
   if (typeof left === 'string') return direction * naturalOrder.compare(left, right);
-  if (!known(left) || !known(right)) return known(right) - known(left);
+  if (!known(left) || !known(right)) return Number(known(right)) - Number(known(left));
   return direction * (left - right);
 }
 

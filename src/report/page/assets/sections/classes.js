@@ -108,8 +108,10 @@ function classTable(models, rows, motion, nameColumn) {
     ...motion ? figureColumns(models, rows, motion.figures, true) : [],
     ...figureColumns(models, rows, fixed),
   ];
-  const averages = [['macro', 'Mean', () => 1], ['weighted', 'Mean by rows', ({support}) => support]]
-      .map(([key, name, weightOf]) => (
+  const averages = [
+    {key: 'macro', name: 'Mean', weightOf: () => 1},
+    {key: 'weighted', name: 'Mean by rows', weightOf: ({support}) => support},
+  ].map(({key, name, weightOf}) => (
           {name, weightOf, isAverage: true, of: models.map(({evaluation}) => ({...evaluation[key]}))}));
   const complete = rows.length >= models[0].class_count &&
       rows.every(({of}) => of.every((entry) => entry.counts !== null));

@@ -11,12 +11,12 @@ function areaCaption(models, key) {
 }
 
 // One rate against another, with a line for each model. `pointOf` places a stop.
-function tradeOffPlot(models, {pointOf, stepped, guides = [], ...options}) {
+function tradeOffPlot(models, {pointOf, stepped = '', guides = [], ...options}) {
   const lines = models.map((model) => ({
     look: model.look,
     label: model.letter,
     points: model.stops.map(pointOf).filter(drawable),
-    stepped,
+    stepped: stepped || false,
   }));
   // The accepted rows end at the left edge, which a curve reaches even if no stop lies there.
   for (const {points} of lines) points.push({x: 0, y: stepped ? points.at(-1).y : 0});

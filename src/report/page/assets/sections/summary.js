@@ -1,6 +1,7 @@
 // The top of the page, which leads with what the view is for, and the figures that need no threshold.
 
 // By their keys in the JSON of an evaluation.
+/** @type {Map<string, [string, (value: number) => string]>} */
 const FIGURES = new Map([
   ['accuracy', ['Accuracy', percent]],
   ['balanced_accuracy', ['Balanced accuracy', percent]],
