@@ -67,7 +67,10 @@ def draw_loop() -> None:
         ("apply or predict", "accept, or ask a person"),
         ("audit", "check a random few"),
     ]
-    back = arrow("M752 74v34H322V75", ORANGE), text(537, 128, "on an alarm, certify again", 13, ORANGE)
+    back = (
+        arrow("M752 74v34H322V75", ORANGE),
+        text(537, 128, "on an alarm, certify again", 13, ORANGE),
+    )
     save_diagram("loop.svg", "From a model to an audited decision", 142, [*chain(16, steps), *back])
 
 
@@ -107,7 +110,9 @@ def draw_parts() -> None:
 
 
 def run_the_readmes_story(folder: str) -> None:
-    examples = re.findall(r"^```(sh|python)\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S)
+    examples = re.findall(
+        r"^```(sh|python)\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S
+    )
     for language, code in examples:
         shell = ["bash", "-euc", f'PATH="{NEURAL.parent}:$PATH"\n{code}']
         command = [sys.executable, "-c", code] if language == "python" else shell

@@ -2,6 +2,8 @@
 # Type-checks and lints the script of each page, whose files share one scope.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# Where Debian keeps ESLint's modules, for a node that came from elsewhere.
+export NODE_PATH=/usr/share/nodejs
 
 joined=build/javascript
 report=src/report/page/assets

@@ -6,9 +6,9 @@
 #include <array>
 #include <charconv>
 
-#include "neural/core/labels.h"
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "neural/core/labels.h"
 #include "read/bytes/input_limits.h"
 
 namespace neural::io {

@@ -125,7 +125,7 @@ function followPointer(chart, pick) {
 // A titled chart. `marks` returns the dots ({x, y, look}) and cuts ({x}) to draw over the series,
 // again whenever one of the models in `follows` moves. `describe` gives a point's tooltip.
 /**
- * @param {{title?: string, caption?: any, x?: any, y?: any, series: any[], marks?: () => any[],
+ * @param {{title?: string, caption?: any, x?: any, y?: any, series?: any[], marks?: () => any[],
  *     follows?: any[], pick?: Function, describe?: Function}} options
  */
 function plot({title, caption, x, y, series, marks, follows = [], pick, describe}) {

@@ -2,7 +2,7 @@
 
 const MOST_EPOCHS_DOTTED = 30;
 
-function historyPlot(history, {title, caption, y, format, lines}) {
+function historyPlot(history, {title, caption, y = {}, format, lines}) {
   const series = lines.map(([key, label], index) => ({
     look: index === 0 ? 'first' : 'second',
     label,
