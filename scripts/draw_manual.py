@@ -1,4 +1,4 @@
-"""Draws the manual's pictures into docs/images: diagrams, and the pages as the README's story makes them.
+"""Draws the diagrams of docs/images, and shoots the pages of the story in the README.
 
 `make pictures` runs it.
 """

@@ -19,6 +19,6 @@ check() {
 check report "$report"/{libraries.d.ts,script/*.js,sections/*.js,pages/*.js,main.js}
 check label "${common[@]}" "$served"/{choices,label}.js
 check owner "${common[@]}" "$served/owner.js"
-eslint --no-eslintrc --config .eslintrc.json --rule 'no-unused-vars: [2, {argsIgnorePattern: ^_}]' \
+eslint --format unix --no-eslintrc --config .eslintrc.json --rule 'no-unused-vars: [2, {argsIgnorePattern: ^_}]' \
   "$joined/report.js"
-eslint --no-eslintrc --config .eslintrc.json "$joined"/{label,owner}.js
+eslint --format unix --no-eslintrc --config .eslintrc.json "$joined"/{label,owner}.js
