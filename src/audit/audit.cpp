@@ -27,18 +27,18 @@ const PromiseAudit* EarliestWith(const std::vector<PromiseAudit>& promises,
 void AuditOptions::Check() const {
   if (!(level > 0.5 && level < 1)) {
     throw Error(fmt::format("--level must lie between 0.5 and 1, not {}.", level),
-                "At the usual 0.95, the chance of a false alarm is at most 5%.");
+                "At the usual 0.95, the chance of a false alarm is at most 5%.", "level");
   }
   if (detect && !(*detect > 0 && *detect < 1)) {
     throw Error(fmt::format("--detect must lie between 0 and 1, not {}.", *detect),
-                "Give the precision after the fall, such as 0.97.");
+                "Give the precision after the fall, such as 0.97.", "detect");
   }
-  if (wait < 0) throw Error(fmt::format("--wait cannot be {} batches.", wait));
+  if (wait < 0) throw Error(fmt::format("--wait cannot be {} batches.", wait), {}, "wait");
   if (within && !detect) {
-    throw Error("--within is part of a plan, and needs --detect.");
+    throw Error("--within is part of a plan, and needs --detect.", {}, "within");
   }
   if (within && *within < 1) {
-    throw Error(fmt::format("--within must be at least 1 row, not {}.", *within));
+    throw Error(fmt::format("--within must be at least 1 row, not {}.", *within), {}, "within");
   }
 }
 

@@ -80,7 +80,7 @@ void RequireFall(const std::vector<WatchedPromise>& promises, double precision) 
   if (precision < highest) return;
   throw Error(
       fmt::format("--detect {} is no fall, since the policy promises {}.", precision, highest),
-      "Give a precision below the promise.");
+      "Give a precision below the promise.", "detect");
 }
 
 DetectionPlan PlanDetection(const Audit& audit, const AuditOptions& options) {

@@ -20,30 +20,31 @@ void CheckOptionsCombine(const ThresholdTarget& target, const CertifyOptions& op
   target.Check();
   if (options.per_class && options.by) {
     throw Error("A row can meet only one threshold, so --per-class and --by do not combine.",
-                "Give --by a column that joins the predicted class and the slice.");
+                "Give --by a column that joins the predicted class and the slice.", "by");
   }
   if ((options.each || options.group) && !target.asks_for_guarantee()) {
     const char* flag = options.each ? "--each" : "--group";
     throw Error(
         fmt::format("{} changes what is guaranteed, and this target has no guarantee.", flag),
-        fmt::format("Leave out {}, or certify a --precision, --recall or --npv.", flag));
+        fmt::format("Leave out {}, or certify a --precision, --recall or --npv.", flag),
+        "precision");
   }
   if (options.group && target.independent) {
     throw Error("--group says that some rows belong together, and --independent that none do.",
-                "Give only one of them.");
+                "Give only one of them.", "group");
   }
   if (target.defers() && (options.per_class || options.by || options.calibrate)) {
     throw Error("Deferring makes one promise for all answers, as the two models give them.",
-                "Leave out --per-class, --by and --calibrate.");
+                "Leave out --per-class, --by and --calibrate.", "per-class");
   }
   if (options.group_cap < 1 || (options.group_cap > 1 && !options.group)) {
     throw Error(
         fmt::format("A cap of {} rows needs groups, and must be at least 1.", options.group_cap),
-        "Give --group-cap a whole number, and --group its column.");
+        "Give --group-cap a whole number, and --group its column.", "group-cap");
   }
   if (options.per_class && target.needs_class_view()) {
     throw Error("--per-class judges each row's answer, and rejecting needs the score of one class.",
-                "Leave out --per-class, or give --precision alone.");
+                "Leave out --per-class, or give --precision alone.", "per-class");
   }
 }
 
@@ -51,25 +52,26 @@ void CheckFormServes(const ViewedForm& form, const CertifyOptions& options) {
   if (form.multilabel) return;
   if (options.each && !options.per_class && !options.by) {
     throw Error("--each is about several promises, and there is only one.",
-                "Add --per-class or --by, or leave it out.");
+                "Add --per-class or --by, or leave it out.", "per-class");
   }
   if (options.per_class && form.view == View::kClass) {
     throw Error("The class view judges one class, so there is no threshold for each class.",
-                "Leave out --per-class, or add --view top1.");
+                "Leave out --per-class, or add --view top1.", "per-class");
   }
   if (options.per_class && form.layout == Layout::kCorrectness) {
     throw Error("These predictions name no classes, so there is no threshold for each class.",
-                "Save each row's predicted class too, or leave out --per-class.");
+                "Save each row's predicted class too, or leave out --per-class.", "per-class");
   }
   if (options.by && !form.has_slices) {
     throw Error("There is to be a threshold for each slice, and these rows have no slices.",
-                "Give each row's slice with --by.");
+                "Give each row's slice with --by.", "by");
   }
   if (options.calibrate && (form.scored_classes.size() < 2 || !form.has_probabilities())) {
     throw Error(
         "Calibration needs each class's probability or logit. On one confidence it would change no "
         "decision, and raw scores have no scale.",
-        "Leave out --calibrate, or give all the classes' scores, with --logits if need be.");
+        "Leave out --calibrate, or give all the classes' scores, with --logits if need be.",
+        "calibrate");
   }
 }
 
@@ -132,7 +134,8 @@ struct Certifier::State {
           fmt::format("The slices of {} are the true classes, which new rows will not have.",
                       Quoted(*options.by)),
           "Give --by a column that is known beforehand. For a threshold for each "
-          "predicted class, use --per-class.");
+          "predicted class, use --per-class.",
+          "by");
     }
     Evidence gathered{.policy = PolicyWithoutRules(),
                       .type = form->compared_type(),

@@ -135,7 +135,7 @@ void RowKeys::Add(const PredictionBatch& batch, std::span<const std::string_view
     throw Error(fmt::format("{} no column {}.",
                             batch.source.empty() ? "The rows have" : batch.source + " has",
                             Quoted(*group_)),
-                "Give --group the column that says which rows belong together.");
+                "Give --group the column that says which rows belong together.", "group");
   }
   std::rotate(columns_.begin(), named, named + 1);
 }

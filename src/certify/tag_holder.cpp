@@ -10,11 +10,11 @@ TagHolder::TagHolder(const Form& form, const CertifyOptions& options)
   if (options.by || options.per_class) {
     throw Error(
         "Each tag has a threshold of its own, so --multilabel takes no --by or --per-class.",
-        "Leave it out, or certify each slice's rows by themselves.");
+        "Leave it out, or certify each slice's rows by themselves.", "multilabel");
   }
   if (options.calibrate) {
     throw Error("Calibration would change no decision: each tag has a threshold of its own.",
-                "Leave out --calibrate.");
+                "Leave out --calibrate.", "calibrate");
   }
   policy_.scores.score_kind = form.score_kind;
 }

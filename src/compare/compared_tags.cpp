@@ -22,7 +22,7 @@ std::vector<size_t> MatchTags(const PredictionBatch& a, const PredictionBatch& b
   if (!std::ranges::is_permutation(ours, theirs)) {
     throw Error(
         fmt::format("A has the tags {}, but B has {}.", ListOfNames(ours), ListOfNames(theirs)),
-        "Choose the tags that both have with --scores.");
+        "Choose the tags that both have with --scores.", "scores");
   }
   std::vector<size_t> places;
   places.reserve(ours.size());
@@ -142,7 +142,7 @@ void CompareTags(const PredictionBatch& a, const PredictionBatch& b,
                  Comparison& comparison, ThreadPool& pool) {
   if (!thresholds.empty()) {
     throw Error("Tags are compared where they are predicted, at 0.5, and by their areas.",
-                "Leave out --thresholds, and @ in the gates.");
+                "Leave out --thresholds, and @ in the gates.", "thresholds");
   }
   const std::vector<size_t> places = MatchTags(a, b);
   const Evaluation& of_a = comparison.a.evaluation;

@@ -156,7 +156,7 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
   ThresholdTarget{.value = options.precision}.Check();
   if (options.group && options.independent) {
     throw Error("--group says that some rows belong together, and --independent that none do.",
-                "Give only one of them.");
+                "Give only one of them.", "group");
   }
   CheckBatch(a, pool);
   CheckBatch(b, pool);
@@ -168,7 +168,7 @@ Comparison Compare(const PredictionBatch& a, const PredictionBatch& b,
   if (only_class != nullptr && shared.view == View::kTop1) {
     throw Error("One model tells only " + Quoted(*only_class) +
                     " from the rest, so the two share no top1 view.",
-                "Leave out --view, and give both a score for that class.");
+                "Leave out --view, and give both a score for that class.", "view");
   }
   PredictionSchema sliced;
   Comparison comparison{{a.source, Evaluate(a, shared, pool)},

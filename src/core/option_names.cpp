@@ -7,8 +7,7 @@ constexpr std::string_view kDashes = "--";
 
 bool MayPrecedeOption(char letter) { return letter == ' ' || letter == '(' || letter == '\n'; }
 
-}  // namespace
-
+// Without its dashes; empty if there is none.
 std::string_view FirstOption(std::string_view message) {
   bool in_quotes = false;
   for (size_t at = 0; at < message.size(); ++at) {
@@ -22,6 +21,8 @@ std::string_view FirstOption(std::string_view message) {
   }
   return {};
 }
+
+}  // namespace
 
 std::string RespellOptions(std::string_view message,
                            const std::function<std::string(std::string_view name)>& spell) {

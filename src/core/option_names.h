@@ -9,9 +9,6 @@ namespace neural {
 // Messages spell options as the command's flags. What stands in double quotes is the user's own
 // text, and names no option.
 
-// The name of the first option in the message, without its dashes; empty if there is none.
-std::string_view FirstOption(std::string_view message);
-
 // The message for a caller that is not the command: each option becomes spell(name).
 std::string RespellOptions(std::string_view message,
                            const std::function<std::string(std::string_view name)>& spell);

@@ -19,9 +19,9 @@ auto NamingFile(const std::string& path, const char* remedy, const Load& load) {
   try {
     return load();
   } catch (const Error& failure) {
-    const std::string_view message = failure.what();
-    const bool has_remedy = message.find('\n') != std::string_view::npos;
-    throw Error(Printable(path) + ": " + failure.what(), has_remedy ? "" : remedy);
+    throw Error(Printable(path) + ": " + std::string(failure.cause()),
+                failure.remedy().empty() ? remedy : std::string(failure.remedy()),
+                failure.option());
   }
 }
 

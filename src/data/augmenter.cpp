@@ -56,7 +56,8 @@ Augmenter::Augmenter(const Dataset& images, Augmentation limits)
       channel_(shape_.height * shape_.width),
       warped_channel_(channel_.size()) {
   if (shape_.height < 2 || shape_.width < 2) {
-    throw Error("Only images of at least 2 x 2 pixels can be augmented.", "Leave out --augment.");
+    throw Error("Only images of at least 2 x 2 pixels can be augmented.", "Leave out --augment.",
+                "augment");
   }
   CheckDistortionLimit("shift", limits.shift, 1);
   CheckDistortionLimit("rotation", limits.rotation_degrees, 180);
@@ -65,7 +66,7 @@ Augmenter::Augmenter(const Dataset& images, Augmentation limits)
   if (const size_t side = std::min(shape_.height, shape_.width); limits.shift_pixels >= side) {
     throw Error(fmt::format("A shift of {} pixels would leave nothing of an image of {} x {}.",
                             limits.shift_pixels, shape_.height, shape_.width),
-                fmt::format("Give --shift less than {}.", side));
+                fmt::format("Give --shift less than {}.", side), "shift");
   }
 }
 

@@ -20,13 +20,14 @@ ImageShape ShapeOfFlatRows(const RawTable& table, std::optional<ImageShape> size
   if (!size || std::ranges::any_of(table.columns, &RawColumn::is_text)) {
     throw Error("Convolutions, flips and shifts are for pictures, and these rows are not such.",
                 "Give a folder of pictures or an array [rows, height, width, channels], or for "
-                "flat rows of pixels their --size. For a table, use --model ensemble.");
+                "flat rows of pixels their --size. For a table, use --model ensemble.",
+                "size");
   }
   size->channels = values / (size->height * size->width);
   if (size->values() != values || size->channels > kMostArrayChannels) {
     throw Error(fmt::format("A row has {} values, which are no picture of {} x {}.", values,
                             size->height, size->width),
-                "Mend --size, or leave out the other columns with --ignore.");
+                "Mend --size, or leave out the other columns with --ignore.", "size");
   }
   return *size;
 }
@@ -48,7 +49,7 @@ ImageShape PictureShapeOf(const RawTable& table, std::optional<ImageShape> size)
   if (size && (size->height != shape.height || size->width != shape.width)) {
     throw Error(fmt::format("The pictures are {} x {}, and only picture files can be scaled.",
                             shape.height, shape.width),
-                "Leave out --size.");
+                "Leave out --size.", "size");
   }
   return shape;
 }

@@ -31,7 +31,7 @@ void CheckPolicyFitsModel(const policy::Policy& policy, const std::vector<std::s
   const policy::Scores& scores = policy.scores;
   if (scores.score_kind == ScoreKind::kRaw) {
     throw Error("A model applies its threshold to probabilities, and this one is on raw scores.",
-                "Choose it on the model's holdout.csv, without --raw.");
+                "Choose it on the model's holdout.csv, without --raw.", "raw");
   }
   if (policy.split == policy::Split::kTag || scores.saved_prediction) {
     throw Error(
@@ -45,7 +45,7 @@ void CheckPolicyFitsModel(const policy::Policy& policy, const std::vector<std::s
   if (!policy.positive && classes.size() > 2) {
     throw Error(
         "One class's score does not give the highest score of a model with more than two classes.",
-        "Leave out --view, or choose the threshold on the model's holdout.csv.");
+        "Leave out --view, or choose the threshold on the model's holdout.csv.", "view");
   }
   if ((policy.calibration || policy.split == policy::Split::kClass) &&
       named.size() != classes.size()) {

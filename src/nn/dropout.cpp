@@ -11,7 +11,7 @@ namespace neural::nn {
 Dropout::Dropout(float rate) : rate_(rate) {
   if (!(rate >= 0 && rate < 1)) {
     throw Error(fmt::format("The dropout rate is {}.", rate),
-                "Give --dropout a share of at least 0 and below 1.");
+                "Give --dropout a share of at least 0 and below 1.", "dropout");
   }
 }
 

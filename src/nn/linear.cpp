@@ -20,7 +20,7 @@ size_t Linear::Connect(size_t inputs, Random& random) {
   if (outputs_ > kMostWeightsInLayer / inputs) {
     throw Error(fmt::format("A layer of {} x {} weights is over the limit of {}.", inputs, outputs_,
                             kMostWeightsInLayer),
-                "Make it narrower with --hidden.");
+                "Make it narrower with --hidden.", "hidden");
   }
   parameters_[kLinearWeight] = {"weight", PanelMatrix(inputs, outputs_)};
   parameters_[kLinearBias] = {"bias", PanelMatrix(1, outputs_), /*decays=*/false};

@@ -22,7 +22,8 @@ bool NamesAPath(const std::string& value_name) {
 void CheckChoice(const Option& option, const Words& words) {
   if (option.choices.empty() || std::ranges::count(option.choices, words.front()) > 0) return;
   throw Error(fmt::format("--{} must be one of {}, not {}.", option.name,
-                          ListOfNames(option.choices), Quoted(words.front())));
+                          ListOfNames(option.choices), Quoted(words.front())),
+              {}, option.name);
 }
 
 }  // namespace
@@ -78,7 +79,7 @@ void OptionList::Set(const std::map<std::string, Words>& given) const {
     const auto found = given.find(option.name);
     if (found == given.end()) continue;
     if (option.count == Count::kOne && found->second.size() != 1) {
-      throw Error(fmt::format("--{} takes one value.", option.name));
+      throw Error(fmt::format("--{} takes one value.", option.name), {}, option.name);
     }
     CheckChoice(option, found->second);
     option.set(found->second);
@@ -100,11 +101,13 @@ double OptionList::NumberFrom(const std::string& name, const std::string& word) 
   const double special = std::strtod(word.c_str(), &end);
   if (!word.empty() && *end == '\0' && !std::isfinite(special)) return special;
   if (const std::optional<double> number = WholeTextAsNumber(Trimmed(word))) return *number;
-  throw Error(fmt::format("--{} takes a number, such as 0.95, not {}.", name, Quoted(word)));
+  throw Error(fmt::format("--{} takes a number, such as 0.95, not {}.", name, Quoted(word)), {},
+              name);
 }
 
 void OptionList::RefuseAsWholeNumber(const std::string& name, const std::string& word) {
-  throw Error(fmt::format("--{} takes a whole number of 0 or more, not {}.", name, Quoted(word)));
+  throw Error(fmt::format("--{} takes a whole number of 0 or more, not {}.", name, Quoted(word)),
+              {}, name);
 }
 
 }  // namespace neural::options

@@ -21,7 +21,7 @@ std::pair<std::string, std::string> RenameFrom(const std::string& word) {
     sign = word.find('=', sign + 1);
   if (sign == std::string::npos || sign + 1 == word.size()) {
     throw Error("--rename " + Quoted(word) + " lacks the old or the new name.",
-                "Write it as in --rename POSITIVE=1.");
+                "Write it as in --rename POSITIVE=1.", "rename");
   }
   return {word.substr(0, sign), word.substr(sign + 1)};
 }
@@ -33,7 +33,7 @@ char SeparatorNamed(const std::string& name) {
   if (letter == 0 || letter > 127 || std::isalnum(letter) != 0 ||
       std::strchr("\"\r\n.+-", letter) != nullptr) {
     throw Error(Quoted(name) + " cannot part cells.",
-                "Give --separator one sign, such as ';', or tab or space.");
+                "Give --separator one sign, such as ';', or tab or space.", "separator");
   }
   return name.front();
 }
@@ -72,7 +72,7 @@ void DeclareScores(OptionList& list, io::InputOptions& input) {
   const auto scores_are = [&input](ScoreKind kind) {
     return [&input, kind] {
       if (input.score_kind != ScoreKind::kProbability) {
-        throw Error("Scores are of one kind: give --logits or --raw, not both.");
+        throw Error("Scores are of one kind: give --logits or --raw, not both.", {}, "logits");
       }
       input.score_kind = kind;
     };

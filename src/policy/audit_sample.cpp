@@ -46,7 +46,8 @@ AuditShares ParseAuditShares(const std::string& text) {
     const std::string_view side = Trimmed(part.substr(0, sign));
     const auto share = WholeTextAsNumber(Trimmed(part.substr(sign + 1)));
     if (!share || (side != Name(Action::kAccept) && side != Name(Action::kReject))) {
-      throw Error(fmt::format("{} is no share of the rows to check.", Quoted(text)), kGiveAShare);
+      throw Error(fmt::format("{} is no share of the rows to check.", Quoted(text)), kGiveAShare,
+                  "audit");
     }
     (side == Name(Action::kAccept) ? shares.accept : shares.reject) = *share;
   }
@@ -55,13 +56,13 @@ AuditShares ParseAuditShares(const std::string& text) {
 
 void CheckAuditShares(const Policy& policy, AuditShares shares) {
   if (policy.split == Split::kTag) {
-    throw Error("A policy for tags cannot be audited, so no rows are marked.",
-                "Leave out --audit.");
+    throw Error("A policy for tags cannot be audited, so no rows are marked.", "Leave out --audit.",
+                "audit");
   }
   for (const double share : {shares.accept, shares.reject}) {
     if (share >= 0 && share <= 1) continue;
     throw Error(fmt::format("The share of rows to check is {}, not between 0 and 1.", share),
-                kGiveAShare);
+                kGiveAShare, "audit");
   }
 }
 
@@ -70,7 +71,7 @@ std::optional<std::string> GroupColumnOf(const Policy& policy,
   if (!newly_named) return policy.promise.group;
   if (policy.promise.group) return newly_named;
   throw Error("The policy was not certified on groups of rows, so its audit has none.",
-              "Leave out --group, or certify the policy with it.");
+              "Leave out --group, or certify the policy with it.", "group");
 }
 
 std::optional<uint64_t> GroupKey(std::string_view cell) {

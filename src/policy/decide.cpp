@@ -25,7 +25,7 @@ void CheckSlicesGiven(const Policy& policy, const PredictionBatch& batch) {
     throw Error(
         fmt::format("The policy has a threshold for each {}, and these rows have no slices.",
                     policy.by.empty() ? "slice" : "value of " + Quoted(policy.by)),
-        "Give each row's slice with --by.");
+        "Give each row's slice with --by.", "by");
   }
   const size_t names = batch.schema->slice_names.size();
   if (std::ranges::any_of(batch.slices, [names](size_t slice) { return slice >= names; })) {

@@ -52,7 +52,7 @@ MatchedBatch::MatchedBatch(const Scores& scores, const PredictionBatch& batch)
       batch.predictions.size() != batch.scores.rows) {
     throw Error(
         "The policy judges the prediction saved beside the scores, and these rows have none.",
-        "Save it with each row, and name its column with --prediction.");
+        "Save it with each row, and name its column with --prediction.", "prediction");
   }
 }
 
@@ -127,11 +127,11 @@ void CheckShortlist(const Policy& policy, size_t shortlist) {
   const size_t classes = policy.scores.classes.size();
   if (classes == 0 || policy.split == Split::kTag) {
     throw Error("A shortlist needs a score for each of a row's rival classes, and these have none.",
-                "Leave out --shortlist.");
+                "Leave out --shortlist.", "shortlist");
   }
   if (shortlist == 0 || shortlist > classes) {
     throw Error(fmt::format("A shortlist of {} cannot be made of {} classes.", shortlist, classes),
-                fmt::format("Give --shortlist a number from 1 to {}.", classes));
+                fmt::format("Give --shortlist a number from 1 to {}.", classes), "shortlist");
   }
 }
 
@@ -153,7 +153,8 @@ void RefuseProbabilities(const Policy& policy, const ScoreMatrix& scores) {
   const char* kind = KindPhrase(policy.scores.score_kind);
   throw Error(fmt::format("The policy was made for {}, but these look like probabilities.", kind),
               fmt::format("Give the {} that it was certified on. If these are, say {}.", kind,
-                          policy.scores.score_kind == ScoreKind::kLogit ? "--logits" : "--raw"));
+                          policy.scores.score_kind == ScoreKind::kLogit ? "--logits" : "--raw"),
+              "logits");
 }
 
 }  // namespace neural::policy

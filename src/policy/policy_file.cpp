@@ -170,7 +170,7 @@ Json InNewestVersion(Json stored) {
 
 void CheckPolicyHeader(const Json& stored) {
   if (!stored.is_object() || stored.value("format", Json()) != kPolicyFormat) {
-    throw Error("this is JSON, but not a policy of neural.", kGiveAPolicy);
+    throw Error("this is JSON, but not a policy of neural.", kGiveAPolicy, "save");
   }
   const size_t version = AsCount(stored.at("format_version"));
   if (version == 0) throw Damaged("its format version is 0");
@@ -216,8 +216,9 @@ std::string SerializePolicy(const Policy& policy) {
 
 Policy DeserializePolicy(std::string_view text) {
   const size_t start = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-  if (start == std::string_view::npos) throw Error("the file is empty.", kGiveAPolicy);
-  if (text[start] != '{') throw Error("this is not a policy: it is no JSON object.", kGiveAPolicy);
+  if (start == std::string_view::npos) throw Error("the file is empty.", kGiveAPolicy, "save");
+  if (text[start] != '{')
+    throw Error("this is not a policy: it is no JSON object.", kGiveAPolicy, "save");
   Policy policy;
   ReadJson(text, "policy", [&policy](const Json& written) {
     CheckPolicyHeader(written);

@@ -60,7 +60,8 @@ void KeepRows(std::span<const size_t> chosen, Predictions& rows) {
   throw Error(fmt::format("{}: the id {} has no partner in {}.", PlacesIn(rows)(row),
                           Quoted((*rows.ids)[row]), other.source),
               "Give both models' predictions for the same rows, or leave out those with no partner "
-              "with --skip-invalid.");
+              "with --skip-invalid.",
+              "skip-invalid");
 }
 
 void MatchById(Predictions& a, Predictions& b, bool skips_lone_rows) {

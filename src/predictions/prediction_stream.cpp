@@ -170,7 +170,7 @@ void PredictionStream::Read(TableSource& source, std::string_view name) try {
   held_.clear();
   throw Error(fmt::format("memory ran out after {} rows.",
                           WithCommas(rows_ + static_cast<int64_t>(held_rows_))),
-              "With --bounded, an input of any size takes a fixed amount.");
+              "With --bounded, an input of any size takes a fixed amount.", "bounded");
 }
 
 void PredictionStream::Add(std::span<Table> tables) {
@@ -259,7 +259,8 @@ void PredictionStream::RefuseNewScoreColumns(const Table& table) {
     }
     throw Error(fmt::format("{}: column {} looks like the score of a class that earlier rows lack.",
                             table.Place(0), Quoted(column.name)),
-                "Give all rows the same score columns, or name those to read with --scores.");
+                "Give all rows the same score columns, or name those to read with --scores.",
+                "scores");
   }
 }
 

@@ -45,7 +45,8 @@ const ColumnFacts& FindAnswers(const Clues& clues) {
            [&](const ColumnFacts& column) { return column.name() == like->prediction_column; });
   if (found.empty() && !clues.options.like) {
     clues.Stop("--answer is for the replies of a language model, and there are none",
-               "If a column holds just what the model wrote, name it with --prediction.");
+               "If a column holds just what the model wrote, name it with --prediction.",
+               "prediction");
   }
   if (found.empty()) {
     clues.Stop("the policy was made for the replies of a language model, and there are none",
@@ -53,7 +54,8 @@ const ColumnFacts& FindAnswers(const Clues& clues) {
   }
   if (found.size() > 1) {
     clues.Stop(fmt::format("{} each hold replies", clues.Describe(found)),
-               fmt::format("Name one, as in --prediction {}.", Quoted(found.front()->name())));
+               fmt::format("Name one, as in --prediction {}.", Quoted(found.front()->name())),
+               "prediction");
   }
   return *found.front();
 }
@@ -84,8 +86,10 @@ void RequireSomeAnswer(const Clues& clues, const ColumnFacts& answers, const Rep
   };
   if (std::ranges::any_of(written, is_allowed)) return;
   if (occurs(kAnsweredJson)) {
-    clues.Stop("the answers are JSON", fmt::format("Name the key of the class, as in --answer {}.",
-                                                   Quoted(written.empty() ? "" : written.front())));
+    clues.Stop("the answers are JSON",
+               fmt::format("Name the key of the class, as in --answer {}.",
+                           Quoted(written.empty() ? "" : written.front())),
+               "answer");
   }
   if (!occurs(kAnswered)) {
     clues.Stop("every reply has failed, was refused or was cut off",
@@ -94,12 +98,14 @@ void RequireSomeAnswer(const Clues& clues, const ColumnFacts& answers, const Rep
   if (written.empty() && rule.answer_key) {
     clues.Stop(
         fmt::format("no answer is JSON with the key {}", Quoted(*rule.answer_key)),
-        "Give --answer the key of the class, or leave it out where that is the whole answer.");
+        "Give --answer the key of the class, or leave it out where that is the whole answer.",
+        "answer");
   }
   clues.Stop(
       fmt::format("no answer is one of the classes: {} against {}", ListOfNames(written, 5),
                   ListOfNames(rule.answers)),
-      "Have the model answer with the class alone, or map its spellings with --rename OLD=NEW.");
+      "Have the model answer with the class alone, or map its spellings with --rename OLD=NEW.",
+      "rename");
 }
 
 ReplyRule FindRule(const Clues& clues, const ColumnFacts& answers, const FoundTruth& truth) {
@@ -110,7 +116,7 @@ ReplyRule FindRule(const Clues& clues, const ColumnFacts& answers, const FoundTr
   }
   if (rule.answers.empty())
     clues.Stop("without labels, nothing says which answers are allowed",
-               "List them with --classes.");
+               "List them with --classes.", "classes");
   RequireSomeAnswer(clues, answers, rule);
   const std::vector<std::string> models =
       WordsIn(clues, *PartOfReply(clues, answers, kModelEnding));
@@ -162,7 +168,7 @@ Finding<Roles> FindReplyRoles(Clues clues) {
   const InputOptions& options = clues.options;
   if (options.multilabel || options.logprobs || options.score_kind == ScoreKind::kLogit) {
     throw Error(clues.source() + ": a language model's reply gives one class and its probability.",
-                "Leave out --multilabel, --logits and --logprobs.");
+                "Leave out --multilabel, --logits and --logprobs.", "multilabel");
   }
   const ColumnFacts& answers = FindAnswers(clues);
   for (const ColumnFacts* column : ColumnsOfAnswers(clues)) {

@@ -11,10 +11,12 @@ namespace neural::io {
 
 InputOptions Settled(InputOptions options) {
   if (options.logprobs && options.score_kind != ScoreKind::kProbability) {
-    throw Error("Scores are of one kind: give --logprobs, --logits or --raw, but only one.");
+    throw Error("Scores are of one kind: give --logprobs, --logits or --raw, but only one.", {},
+                "logprobs");
   }
   if (options.no_scores && !options.scores.empty()) {
-    throw Error("--no-scores leaves out the scores that --scores names.", "Give only one of them.");
+    throw Error("--no-scores leaves out the scores that --scores names.", "Give only one of them.",
+                "no-scores");
   }
   auto& renames = options.renames;
   for (const auto& rename : renames) {
@@ -23,14 +25,14 @@ InputOptions Settled(InputOptions options) {
     };
     if (std::ranges::any_of(renames, contradicts))
       throw Error(fmt::format("--rename gives {} two new names.", Quoted(rename.first)),
-                  "Give it one.");
+                  "Give it one.", "rename");
   }
   if (const std::optional<PredictionSchema>& like = options.like) {
     options.logprobs = options.logprobs || like->logprobs;
     if (const std::optional<ReplyRule>& rule = like->replies) {
       if ((options.answer && options.answer != rule->answer_key) || !options.scores.empty()) {
         throw Error("The policy holds only for replies that are read as its own were.",
-                    "Leave out --answer and --scores.");
+                    "Leave out --answer and --scores.", "answer");
       }
       options.answer = rule->answer_key;
     }

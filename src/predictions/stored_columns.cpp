@@ -88,14 +88,15 @@ Columns FindStoredScores(const Clues& clues, const PredictionSchema& stored) {
     clues.Stop(fmt::format("there is no column {}, which the policy has its scores from",
                            ListOfNames(absent)),
                "Give the predictions of the same model. If its scores have other names now, give "
-               "those with --scores.");
+               "those with --scores.",
+               "scores");
   }
   found = clues.has_names ? ScoresByOwnNames(clues, stored) : ScoresByShape(clues, stored);
   if (!found.empty()) return found;
   clues.Stop(stored.layout == Layout::kScorePerClass
                  ? "no columns hold a score for each of " + ListOfNames(stored.classes)
                  : std::string("it is not clear which column holds the score"),
-             "Give the predictions of the same model, or name its scores with --scores.");
+             "Give the predictions of the same model, or name its scores with --scores.", "scores");
 }
 
 const ColumnFacts& FindStoredPrediction(const Clues& clues, const PredictionSchema& stored) {
@@ -105,12 +106,13 @@ const ColumnFacts& FindStoredPrediction(const Clues& clues, const PredictionSche
   if (name && clues.has_names && !AreAllDigits({&*name, 1})) {
     clues.Stop(fmt::format("there is no column {}, which the policy has its prediction from",
                            Quoted(*name)),
-               "If it has another name now, give that with --prediction.");
+               "If it has another name now, give that with --prediction.", "prediction");
   }
   const Columns found = clues.Free([&](const ColumnFacts& column) {
     return column.holds_classes() && (column.hints.prediction || !clues.has_names);
   });
-  if (found.size() != 1) clues.Stop("no column holds the prediction", "Name it with --prediction.");
+  if (found.size() != 1)
+    clues.Stop("no column holds the prediction", "Name it with --prediction.", "prediction");
   return *found.front();
 }
 

@@ -43,7 +43,8 @@ void OrderByClass(const Clues& clues, std::vector<std::string> names, bool may_g
   clues.Stop(fmt::format("the classes of the scores seem to be {}, where {} are expected",
                          ListOfNames(names), ListOfNames(clues.given_classes)),
              std::string(kSameModel) +
-                 " If these are its scores, name them with --scores, in the order of its classes.");
+                 " If these are its scores, name them with --scores, in the order of its classes.",
+             "scores");
 }
 
 // A model that has gained a class may answer that, where the policy would see another.
@@ -74,7 +75,8 @@ void RefuseNewClass(const Clues& clues, const Columns& scores, Roles& roles) {
     clues.Stop(fmt::format("{} looks like the score of a class that the policy does not know",
                            clues.Describe({other})),
                "Certify the new model with neural threshold. If it is no class, name the policy's "
-               "scores with --scores.");
+               "scores with --scores.",
+               "scores");
   }
 }
 
@@ -137,10 +139,10 @@ Roles BindLoneScore(const Clues& clues, const PredictionSchema& stored, const Fo
                     const Columns& scores, const LabelColumn& predicted) {
   if (scores.size() > 1 ||
       (!scores.empty() && scores.front()->is_list() && !scores.front()->keyed)) {
-    clues.Stop(
-        fmt::format("the policy was made for one score a row, but there are several in {}",
-                    clues.Describe(scores)),
-        "Give the output that the policy was certified on, or name its score with --scores.");
+    clues.Stop(fmt::format("the policy was made for one score a row, but there are several in {}",
+                           clues.Describe(scores)),
+               "Give the output that the policy was certified on, or name its score with --scores.",
+               "scores");
   }
   Roles roles{.layout = stored.layout,
               .score_count = scores.size(),

@@ -34,7 +34,7 @@ Desk::Json RowAsJson(const ShownRow& row) {
 Desk::Desk(workflows::Labelling& labelling) : labelling_(labelling) {
   if (labelling.shown_columns().empty()) {
     throw Error("The page would show nothing but ids.",
-                "Name the columns to label by with --show, or their file with --data.");
+                "Name the columns to label by with --show, or their file with --data.", "show");
   }
   // An answers file that cannot be written should fail now.
   labelling.Add({});

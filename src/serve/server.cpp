@@ -180,11 +180,11 @@ Server::Server(workflows::Labelling& labelling, const Address& address)
   if (state_->port > 0) return;
   if (errno == EADDRINUSE) {
     throw Error(fmt::format("Port {} is taken by another program.", address.port),
-                "Choose another with --port, or leave that out to get a free one.");
+                "Choose another with --port, or leave that out to get a free one.", "port");
   }
   throw Error(fmt::format("Cannot listen on {}, port {}: {}.", Quoted(address.host), address.port,
                           errno == 0 ? "no such host" : std::strerror(errno)),
-              "Give --host an address of this machine.");
+              "Give --host an address of this machine.", "host");
 }
 
 Server::~Server() = default;

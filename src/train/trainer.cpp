@@ -35,19 +35,22 @@ TrainerOptions CheckedTrainerOptions(TrainerOptions options, const data::Dataset
   const double rate = options.learning_rate.value_or(DefaultLearningRate(options.optimizer));
   options.learning_rate = rate;
   if (!std::isfinite(rate) || rate <= 0) {
-    throw Error(fmt::format("The learning rate is {}.", rate), "Give --lr a number above 0.");
+    throw Error(fmt::format("The learning rate is {}.", rate), "Give --lr a number above 0.", "lr");
   }
   if (!(options.weight_decay >= 0 && options.weight_decay * rate < 1)) {
     throw Error(fmt::format("The weight decay is {}.", options.weight_decay),
-                "Give --weight-decay a number of at least 0 and below 1 / the learning rate.");
+                "Give --weight-decay a number of at least 0 and below 1 / the learning rate.",
+                "weight-decay");
   }
   if (!(options.warm_up >= 0 && options.warm_up < 1)) {
     throw Error(fmt::format("The warm-up is {}.", options.warm_up),
-                "Give --warm-up a share of at least 0 and below 1.");
+                "Give --warm-up a share of at least 0 and below 1.", "warm-up");
   }
   if (!(options.adam_epsilon > 0)) throw Error("Adam's epsilon must be above 0.");
-  if (options.epochs == 0) throw Error("There are no epochs.", "Give --epochs at least 1.");
-  if (options.batch_size == 0) throw Error("A batch has no rows.", "Give --batch-size at least 1.");
+  if (options.epochs == 0)
+    throw Error("There are no epochs.", "Give --epochs at least 1.", "epochs");
+  if (options.batch_size == 0)
+    throw Error("A batch has no rows.", "Give --batch-size at least 1.", "batch-size");
   if (!options.class_weights.empty() && options.class_weights.size() != classes) {
     throw Error(fmt::format("There are {} class weights for {} classes.",
                             options.class_weights.size(), classes));
@@ -140,7 +143,8 @@ class Trainer::Run {
 
   [[noreturn]] void Diverge(size_t epoch, const std::string& sign) const {
     throw Diverged(fmt::format("Training diverged in epoch {}: {}.", epoch, sign),
-                   fmt::format("Try a learning rate below {} with --lr.", *options_.learning_rate));
+                   fmt::format("Try a learning rate below {} with --lr.", *options_.learning_rate),
+                   "lr");
   }
 
   nn::Network& network_;

@@ -50,7 +50,7 @@ Runner DefineAudit(CLI::App& app) {
   return [arguments](Context& context) {
     const auto& [policy, audit_job, page, title, json, overwrite] = *arguments;
     if (audit_job.paths.empty() && !audit_job.options.detect) {
-      throw Error("LOG is required.", "Give the log, or plan the checks with --detect.");
+      throw Error("LOG is required.", "Give the log, or plan the checks with --detect.", "detect");
     }
     std::vector<std::string> inputs = audit_job.paths;
     inputs.insert(inputs.end(), {policy, audit_job.input.labels_file.value_or(""),

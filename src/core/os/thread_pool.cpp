@@ -86,7 +86,7 @@ class ThreadPool::Workers {
     } catch (const std::system_error& failure) {
       Stop();
       throw Error("Cannot start " + std::to_string(count) + " threads: " + failure.what() + ".",
-                  "Ask for fewer with --threads.");
+                  "Ask for fewer with --threads.", "threads");
     }
   }
   ~Workers() { Stop(); }

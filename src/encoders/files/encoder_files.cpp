@@ -82,7 +82,8 @@ EncoderFiles::EncoderFiles(const std::string& name, const Progress& progress) {
   if (source_.find('/') == std::string::npos || !IsRepositoryName(source_)) {
     throw Error(fmt::format("There is no encoder or folder {}.", Quoted(name)),
                 "--encoder takes minilm, multilingual, dinov2, a repository such as "
-                "intfloat/e5-small-v2, or a folder.");
+                "intfloat/e5-small-v2, or a folder.",
+                "encoder");
   }
   hub_.emplace(source_, at == std::string::npos ? "main" : name.substr(at + 1), progress);
 }

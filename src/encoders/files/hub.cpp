@@ -173,7 +173,7 @@ HttpReply HubSnapshot::Ask(const std::string& revision, const std::string& file,
   } catch (const Error& failure) {
     if (!failure.remedy().empty()) throw;  // Not the network's fault, but the disk's.
     throw Error(fmt::format("Cannot download {} of {}: {}", file, repository_, failure.cause()),
-                kTryAgain);
+                kTryAgain, "encoder");
   }
 }
 
@@ -235,9 +235,11 @@ void HubSnapshot::CheckStatus(const HttpReply& reply, const std::string& file) c
                                         file, repository_, reply.status);
   // The hub says 401 of a repository that does not exist, so as not to reveal private ones.
   const bool is_refused = reply.status == 401 || reply.status == 403 || reply.status == 404;
-  throw Error(cause, is_refused ? "Check the name: --encoder takes minilm, multilingual, dinov2, a "
-                                  "repository or a folder. A private repository needs HF_TOKEN."
-                                : kTryAgain);
+  throw Error(cause,
+              is_refused ? "Check the name: --encoder takes minilm, multilingual, dinov2, a "
+                           "repository or a folder. A private repository needs HF_TOKEN."
+                         : kTryAgain,
+              "encoder");
 }
 
 }  // namespace neural::encoders

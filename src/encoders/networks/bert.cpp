@@ -64,7 +64,8 @@ std::unique_ptr<Tokenizer> OpenTokenizer(EncoderFiles& files, size_t vocabulary)
   throw Error(
       fmt::format("{} has neither tokenizer.json nor sentencepiece.bpe.model.",
                   Printable(files.source())),
-      "Save its tokenizer beside it with `save_pretrained`, and give that folder to --encoder.");
+      "Save its tokenizer beside it with `save_pretrained`, and give that folder to --encoder.",
+      "encoder");
 }
 
 class Bert final : public Backbone {

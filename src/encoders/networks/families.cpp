@@ -49,7 +49,8 @@ std::unique_ptr<WeightsFile> OpenWeights(EncoderFiles& files, const std::string&
   if (!path) {
     throw Error(fmt::format("{} has no model.safetensors.", Printable(files.source())),
                 "Other files of weights can run code, and are never read. Save the model as "
-                "safetensors, in one file, and give its folder to --encoder.");
+                "safetensors, in one file, and give its folder to --encoder.",
+                "encoder");
   }
   return NamingEncoderFile(files, "model.safetensors",
                            [&] { return std::make_unique<WeightsFile>(*path, prefix); });
@@ -75,7 +76,7 @@ std::unique_ptr<Backbone> OpenBackbone(EncoderFiles& files) {
   });
   if (!is_there) {
     throw Error(fmt::format("{} has no config.json.", Printable(files.source())),
-                "Give --encoder a folder that `save_pretrained` wrote.");
+                "Give --encoder a folder that `save_pretrained` wrote.", "encoder");
   }
   return family == "bert" ? OpenBert(files) : OpenDinov2(files);
 }

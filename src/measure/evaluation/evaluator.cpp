@@ -30,7 +30,7 @@ uint64_t EvaluatorChecksum(std::string_view bytes) {
 void CheckEvaluationOptions(const EvaluationOptions& options) {
   if (options.bins < 1 || options.bins > kMostCalibrationBins) {
     throw Error(fmt::format("Cannot make {} calibration bins.", options.bins),
-                fmt::format("Give --bins a number from 1 to {}.", kMostCalibrationBins));
+                fmt::format("Give --bins a number from 1 to {}.", kMostCalibrationBins), "bins");
   }
   for (const double threshold : options.thresholds) {
     if (!std::isfinite(threshold)) {

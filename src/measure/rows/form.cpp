@@ -37,13 +37,14 @@ int32_t PositiveClassOf(const Form& form, const EvaluationOptions& options) {
   const std::vector<std::string>& classes = form.scored_classes;
   if (classes.empty()) {
     throw Error("The class view needs a score for the positive class, and these rows have none.",
-                "Leave out --positive and --view: the figures of each class are shown anyway.");
+                "Leave out --positive and --view: the figures of each class are shown anyway.",
+                "positive");
   }
   if (options.positive) {
     const int32_t index = FindScoredClass(classes, *options.positive);
     if (index >= 0) return index;
     throw Error(fmt::format("No class with a score is called {}.", Quoted(*options.positive)),
-                fmt::format("Give --positive one of {}.", ListOfNames(classes)));
+                fmt::format("Give --positive one of {}.", ListOfNames(classes)), "positive");
   }
   if (form.layout == Layout::kOneScore) return form.scored_class;
   for (const std::string_view name : {"1", "true", "yes"}) {
@@ -51,7 +52,7 @@ int32_t PositiveClassOf(const Form& form, const EvaluationOptions& options) {
     if (classes.size() == 2 && index >= 0) return index;
   }
   throw Error("The class view needs a class to measure against the rest.",
-              fmt::format("Give --positive one of {}.", ListOfNames(classes)));
+              fmt::format("Give --positive one of {}.", ListOfNames(classes)), "positive");
 }
 
 }  // namespace
@@ -116,7 +117,8 @@ ViewedForm::ViewedForm(Form form, const EvaluationOptions& options) : Form(std::
   if (multilabel) {
     if (options.view || options.positive) {
       throw Error("With --multilabel, every tag is measured against the rest.",
-                  "Leave out --view and --positive. To measure some tags, name them in --scores.");
+                  "Leave out --view and --positive. To measure some tags, name them in --scores.",
+                  "view");
     }
     view = View::kClass;
     return;
@@ -127,7 +129,7 @@ ViewedForm::ViewedForm(Form form, const EvaluationOptions& options) : Form(std::
     positive_class = PositiveClassOf(*this, options);
   } else if (layout == Layout::kOneScore && score_kind == ScoreKind::kRaw) {
     throw Error("One raw score gives no confidence in an answer, so it has no top1 view.",
-                "Leave out --view, or give probabilities or --logits.");
+                "Leave out --view, or give probabilities or --logits.", "view");
   }
 }
 

@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "core/text.h"
-#include "read/table/column_names.h"
 #include "neural/core/error.h"
+#include "read/table/column_names.h"
 
 namespace neural::io {
 namespace {
@@ -57,7 +57,7 @@ std::optional<ArrayRoles> AssignArrayRoles(const std::vector<ArrayReader>& array
   const bool label_is_here = location.label && !location.labels_file;
   if (arrays.size() == 1 && (label_is_here || !location.ignore.empty())) {
     throw Error(source + ": an array has no column names for --label or --ignore.",
-                "Give its labels with --labels FILE.");
+                "Give its labels with --labels FILE.", "labels");
   }
   if (arrays.size() == 1) return ArrayRoles{};
   const std::vector<std::string> keys = ArrayKeys(arrays);

@@ -164,7 +164,7 @@ void RefuseColumnFlags(const DataLocation& location, bool others) {
       !location.reading.renames.empty()) {
     throw Error(
         NameOfInput(location.paths) + ": a folder of images has its own labels, and no columns.",
-        "Leave out the flags that name labels or columns, such as --label and --ignore.");
+        "Leave out the flags that name labels or columns, such as --label and --ignore.", "label");
   }
 }
 
@@ -173,7 +173,8 @@ std::string PlaceOfValue(const Table& table, const Column& column, size_t row) {
 }
 
 Error FaultAt(const std::string& place, const Error& fault) {
-  return Error(fmt::format("{}: {}", place, fault.cause()), std::string(fault.remedy()));
+  return Error(fmt::format("{}: {}", place, fault.cause()), std::string(fault.remedy()),
+               fault.option());
 }
 
 }  // namespace neural::io

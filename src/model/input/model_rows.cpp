@@ -32,7 +32,8 @@ class ModelRowReader {
     rows_.has_labels = !truth_.columns.empty() || input_.location().labels_file;
     if (needs_labels_ && !rows_.has_labels) {
       throw Error(table.source + ": the test set has no labels.",
-                  "Give it the label column of the training rows, or use --test-labels FILE.");
+                  "Give it the label column of the training rows, or use --test-labels FILE.",
+                  "test-labels");
     }
     for (const ColumnRef& ref : truth_.columns) {
       if (!ref.in_label_file()) taken_.push_back(ref.name());

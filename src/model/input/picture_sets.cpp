@@ -37,7 +37,8 @@ auto WithPictureBytes(const std::string& path, const Use& use) {
   } catch (const Error& fault) {
     throw Error(fmt::format("{}: {}", file.name(), fault.cause()),
                 fault.remedy().empty() ? "Replace it, or leave it out with --skip-invalid."
-                                       : std::string(fault.remedy()));
+                                       : std::string(fault.remedy()),
+                fault.option());
   }
 }
 
@@ -121,7 +122,7 @@ std::vector<uint8_t> KeepPictures(const std::string& folder, std::vector<Picture
         fmt::format("{}: {} pictures of {} x {} take {:.1f} GB, and there is room for {:.1f}.",
                     Printable(folder), WithCommas(files.size()), shape.height, shape.width,
                     bytes / 1e9, most / 1e9),
-        "Make them smaller with --size, or give fewer.");
+        "Make them smaller with --size, or give fewer.", "size");
   }
   std::vector<uint8_t> all;
   all.reserve(bytes);

@@ -152,7 +152,8 @@ class TimeColumnReader {
                              Words(readings[0]), Words(readings[1])),
                  fmt::format("Say which with --date-order {} or --date-order {}. If they are not "
                              "dates, name the column in --categorical.",
-                             data::Name(readings[0].order), data::Name(readings[1].order)));
+                             data::Name(readings[0].order), data::Name(readings[1].order)),
+                 "date-order");
   }
 
   bool IsSlip(const DateReading& reading, size_t text) const {
@@ -172,7 +173,8 @@ class TimeColumnReader {
     if (HasFewSlips(reading)) {
       throw Error(fmt::format("{} is not {}, unlike most of its column.", slip, what),
                   "Mend the cell or empty it. Or read the column as text with --categorical, "
-                  "leave it out with --ignore, or leave such rows out with --skip-invalid.");
+                  "leave it out with --ignore, or leave such rows out with --skip-invalid.",
+                  "categorical");
     }
     progress.Note(fmt::format(
         "Warning: {} is not {} like the others, so its column is read as text.", slip, what));

@@ -24,7 +24,7 @@ void TakeOutWeights(const std::string& name, std::string_view source, data::RawT
   if (column == table.columns.end() || column->is_text) {
     throw Error(fmt::format("{}: column {} {}, so it cannot be the weight.", source, Quoted(name),
                             column == table.columns.end() ? "has another role" : "holds text"),
-                "Give --weight a column of numbers.");
+                "Give --weight a column of numbers.", "weight");
   }
   const size_t index = column - table.columns.begin();
   for (size_t row = 0; row < table.rows.rows(); ++row) {
@@ -81,7 +81,7 @@ void TrainingCells::FindFlaggedColumns(const Table& table) {
     free_text_.push_back(name_of(name, "--text"));
     if (std::ranges::count(as_text_, free_text_.back()) > 0) {
       throw Error(fmt::format("Column {} cannot be both free text and categories.", Quoted(name)),
-                  "Take it out of --text or of --categorical.");
+                  "Take it out of --text or of --categorical.", "text");
     }
   }
   as_text_.insert(as_text_.end(), free_text_.begin(), free_text_.end());
@@ -107,7 +107,7 @@ void TrainingCells::AddNewColumns(const Table& table) {
     }
     if (is_repeated) {
       throw Error(fmt::format("{}: two columns are named {}.", table.source, Quoted(column.name)),
-                  "Rename one, or leave both out with --ignore.");
+                  "Rename one, or leave both out with --ignore.", "ignore");
     }
     if (table.source != first_source_ && !table.is_sparse) {
       throw Error(fmt::format("{} has a column {}, which {} lacks.", table.source,

@@ -86,7 +86,7 @@ int32_t TrainingColumn::IndexOfText(const Table& table, const Column& cells, siz
   if (spelled_.size() > data::kMostTextsInAColumn) {
     throw Error(
         PlaceOfValue(table, cells, row) + ": the column has over 16 million different texts.",
-        "Leave it out with --ignore.");
+        "Leave it out with --ignore.", "ignore");
   }
   const bool is_read = !has_shown_text_ || cells.Code(row) < 0;
   const double number =
@@ -109,7 +109,8 @@ size_t TrainingColumn::AddMisfit(const Table& table, const Column& cells, size_t
        std::isnan(number)
            ? Error(DescribeCell(table, cells, row) + " is not a number, unlike most of its column.",
                    "Mend the cell or empty it. Or read the column as text with --categorical, "
-                   "leave it out with --ignore, or leave such rows out with --skip-invalid.")
+                   "leave it out with --ignore, or leave such rows out with --skip-invalid.",
+                   "categorical")
            : FaultAt(PlaceOfValue(table, cells, row), data::TooLarge(number))});
   return misfits_.size() - 1;
 }

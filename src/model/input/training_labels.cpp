@@ -19,7 +19,7 @@ constexpr const char* kChooseFewerClasses =
 
 Error MissingLabel(const std::string& place) {
   return Error(place + ": the label is missing.",
-               "Fill it in, or leave such rows out with --skip-invalid.");
+               "Fill it in, or leave such rows out with --skip-invalid.", "skip-invalid");
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ void TrainingLabels::Add(const Chunk& chunk) {
       if (spelled_.size() > kMostClasses) {
         throw Error(fmt::format("{}: over {} different classes, which is the limit.",
                                 table.Place(row), WithCommas(kMostClasses)),
-                    kChooseFewerClasses);
+                    kChooseFewerClasses, "label");
       }
       if (canonical_.size() < spelled_.size()) {
         canonical_.push_back(labels.Label(row));
@@ -76,7 +76,7 @@ TrainingLabels::Classes TrainingLabels::Finish() && {
   if (seen.size() > 20 && std::cmp_greater(2 * seen.size(), rows)) {
     throw Error(fmt::format("{}: {} rows have {} different labels, too many to be classes.",
                             input_.name(), WithCommas(rows), WithCommas(std::ssize(classes.names))),
-                kChooseFewerClasses);
+                kChooseFewerClasses, "label");
   }
   if (const auto warning = LookalikeWarning(seen.names())) input_.progress().Note(*warning);
   return classes;

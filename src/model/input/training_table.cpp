@@ -182,10 +182,12 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
       table.table_width = first.columns.size();
     } else if (truth.empty()) {
       throw Error(first.source + ": the array comes without labels.",
-                  "Give them with --labels FILE, or save both in one NPZ file as x and y.");
+                  "Give them with --labels FILE, or save both in one NPZ file as x and y.",
+                  "labels");
     } else if (flags.names_a_column()) {
-      throw Error(first.source +
-                  ": an array has no column names for --categorical, --text or --weight.");
+      throw Error(
+          first.source + ": an array has no column names for --categorical, --text or --weight.",
+          {}, "categorical");
     } else {
       array.emplace(first.columns.front(), flags.rules.reads_times,
                     input.location().reading.skip_invalid);

@@ -142,7 +142,7 @@ std::string OnnxGraph::AddInitializer(Type type, std::span<const std::byte> byte
                                       const Shape& shape) {
   if (graph_.size() + bytes.size() > kLargestMessage) {
     throw Error("The model is too large for one ONNX file, which holds under 2 GB.",
-                "Train a smaller network with --hidden.");
+                "Train a smaller network with --hidden.", "hidden");
   }
   std::string name = NewName("constant");
   pbf_writer graph(graph_);

@@ -143,7 +143,7 @@ void FitFreeTextColumns(Fitting& fitting) {
     if (vocabularies[i].size() == 0) {
       throw Error(fmt::format("Column {} has no word in any training row.",
                               Quoted(columns[chosen[i]].name)),
-                  "Leave it out with --ignore.");
+                  "Leave it out with --ignore.", "ignore");
     }
     const FreeTextColumn::Gate gate{text::LeastKnownShare(vocabularies[i], texts[i]),
                                     columns.size() > 1 && IsOftenEmpty(fitting, chosen[i])};

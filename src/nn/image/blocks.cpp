@@ -28,10 +28,10 @@ Block ParseBlock(std::string_view word) {
   block.kind = static_cast<Kind>(found - kBlockLetters.begin());
   if (found == kBlockLetters.end() ||
       (HasChannels(block.kind) ? block.channels == 0 : letter != word)) {
-    throw Error(
-        fmt::format("{} is not a block.", Quoted(word)),
-        "Give --blocks a list like 32p,64p,r,128: a number of channels, with p for max "
-        "pooling or a for average pooling; r for a residual block; g for a global average.");
+    throw Error(fmt::format("{} is not a block.", Quoted(word)),
+                "Give --blocks a list like 32p,64p,r,128: a number of channels, with p for max "
+                "pooling or a for average pooling; r for a residual block; g for a global average.",
+                "blocks");
   }
   return block;
 }
@@ -44,7 +44,7 @@ std::vector<Block> ParseBlocks(std::string_view text) {
     const size_t end = std::min(text.find(',', begin), text.size());
     blocks.push_back(ParseBlock(Trimmed(text.substr(begin, end - begin))));
     if (blocks.size() > kMostBlocks) {
-      throw Error(fmt::format("--blocks takes at most {} blocks.", kMostBlocks));
+      throw Error(fmt::format("--blocks takes at most {} blocks.", kMostBlocks), {}, "blocks");
     }
     begin = end + 1;
   }

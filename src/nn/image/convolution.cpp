@@ -108,7 +108,7 @@ class Convolving final : public ImageOperation {
     if (shape_.outputs == 0 || std::max(shape_.outputs, input.channels) > kMostChannels) {
       throw Error(
           fmt::format("A convolution goes from {} channels to {}.", input.channels, shape_.outputs),
-          fmt::format("Give --blocks from 1 to {} channels.", kMostChannels));
+          fmt::format("Give --blocks from 1 to {} channels.", kMostChannels), "blocks");
     }
     shape_ = {input.height, input.width, input.channels, shape_.outputs, shape_.pools};
     const bool direct = is_first_layer && input.channels <= kMostDirectChannels;

@@ -13,12 +13,12 @@ data::ImageShape ImageLayer::ConnectImage(data::ImageShape input, bool is_first_
   if (output.values() == 0) {
     throw Error(fmt::format("A picture of {} x {} pixels is too small to be pooled.", input.height,
                             input.width),
-                "Pool less often in --blocks, or give larger pictures.");
+                "Pool less often in --blocks, or give larger pictures.", "blocks");
   }
   if (output.values() > kMostValues) {
     throw Error(fmt::format("A layer of {} x {} x {} values is over the limit of {}.",
                             output.height, output.width, output.channels, kMostValues),
-                "Pool earlier in --blocks, or give smaller pictures.");
+                "Pool earlier in --blocks, or give smaller pictures.", "blocks");
   }
   return output;
 }

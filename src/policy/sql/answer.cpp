@@ -212,7 +212,8 @@ SqlColumns::SqlColumns(const Policy& policy, const SqlOptions& options) : scores
   if (form.replies && scores.empty()) {
     throw Error("The policy reads a language model's replies, which its SQL cannot parse.",
                 "Put each answer and its confidence in the table, and name them with --scores and "
-                "--prediction.");
+                "--prediction.",
+                "scores");
   }
   if (scores.empty()) scores = form.score_columns;
   // Arrays have no names, so they go by those that `predict` would give them.
@@ -225,7 +226,7 @@ SqlColumns::SqlColumns(const Policy& policy, const SqlOptions& options) : scores
   if (scores.size() != 1 && scores.size() != ScoresInRow(form)) {
     throw Error(
         fmt::format("The policy reads {} scores a row, not {}.", ScoresInRow(form), scores.size()),
-        "Give --scores a column for each of its classes, in their order.");
+        "Give --scores a column for each of its classes, in their order.", "scores");
   }
   if (form.saved_prediction || form.from_confidence || form.layout == Layout::kConfidence) {
     prediction = options.prediction.value_or(form.prediction_column.value_or(kPredictionColumn));

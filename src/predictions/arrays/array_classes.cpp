@@ -20,7 +20,8 @@ std::vector<std::string> TwoClassesOfArrays(const std::vector<std::string>& labe
     throw Error(
         fmt::format("There is one score a row, but the labels are {}.", ListOfNames(labels)),
         "Give a score for each class, or labels that are true for one class alone. A label that "
-        "marks rows to leave out goes in --ignore-label.");
+        "marks rows to leave out goes in --ignore-label.",
+        "ignore-label");
   }
   ClassTable classes(labels);
   const std::optional<std::string> scored = positive ? positive : UsualPositive(labels);
@@ -30,7 +31,7 @@ std::vector<std::string> TwoClassesOfArrays(const std::vector<std::string>& labe
   if (names.size() == 1 && ParseBoolean(names.front())) names.push_back(OppositeOf(names.front()));
   if (names.size() < 2) {
     throw Error(fmt::format("Only the class {} occurs.", ListOfNames(names)),
-                "Name both with --classes.");
+                "Name both with --classes.", "classes");
   }
   std::ranges::sort(names, NaturalLess);
   return names;
@@ -44,7 +45,7 @@ int32_t ScoredClassOfArrays(const std::vector<std::string>& classes,
   const int32_t index = ClassTable(classes).FindLoosely(positive.value_or("1"));
   if (index >= 0) return index;
   throw Error("It is not clear whose score this is.",
-              fmt::format("Give --positive one of {}.", ListOfNames(classes)));
+              fmt::format("Give --positive one of {}.", ListOfNames(classes)), "positive");
 }
 
 }  // namespace
@@ -67,7 +68,7 @@ std::vector<std::string> ClassesOfArrays(std::vector<std::string> labels, bool l
   throw Error(fmt::format("The scores may be in the order {}, or sorted by letters as scikit-learn "
                           "sorts them.",
                           ListOfNames(order, 5)),
-              "Give --classes, in the order of the columns.");
+              "Give --classes, in the order of the columns.", "classes");
 }
 
 LabelRules RulesForArrays(std::vector<std::string> classes, size_t scores,
@@ -77,7 +78,7 @@ LabelRules RulesForArrays(std::vector<std::string> classes, size_t scores,
   }
   if (ClassTable(classes).size() < classes.size()) {
     throw Error("A class is listed twice, perhaps in two spellings.",
-                "Name each class once in --classes.");
+                "Name each class once in --classes.", "classes");
   }
   const int32_t scored = scores == 1 ? ScoredClassOfArrays(classes, options.positive) : 1;
   const bool may_be_indices = AreAllWords(classes);

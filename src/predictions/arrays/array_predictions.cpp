@@ -66,7 +66,8 @@ ScoreMatrix FromLogarithms(const ScoreMatrix& logarithms, std::vector<double>& p
     if (!(probabilities[i] > 1 + kProbabilitySlack)) continue;
     throw Error(fmt::format("Row {} has a score of {}, which is no logarithm of a probability.",
                             i / logarithms.columns + 1, logarithm),
-                "Leave out --logprobs for probabilities, and give --logits for logits.");
+                "Leave out --logprobs for probabilities, and give --logits for logits.",
+                "logprobs");
   }
   return ScoreMatrix::Of(std::span<const double>(probabilities), logarithms.columns);
 }
@@ -154,7 +155,8 @@ class ArrayPredictions::Matcher {
     throw Error(fmt::format("The label '{}' is none of the classes {}.", Printable(label),
                             ListOfNames(schema_.classes)),
                 "Give --classes, in the order of the scores. Or count it as wrong with "
-                "--open-set, or leave it out with --ignore-label.");
+                "--open-set, or leave it out with --ignore-label.",
+                "classes");
   }
 
   ClassMatcher matcher_;
@@ -171,7 +173,7 @@ void ArrayPredictions::Read(const PredictionArrays& arrays, const InputOptions& 
   const InputOptions options = Settled(given);
   if (options.no_scores)
     throw Error("--no-scores leaves nothing to measure.",
-                "Give the predicted classes with --prediction.");
+                "Give the predicted classes with --prediction.", "prediction");
   const size_t scores = arrays.scores.columns;
   if (arrays.scores.rows == 0) return;
   std::unique_ptr<Matcher> matcher = std::move(matcher_);

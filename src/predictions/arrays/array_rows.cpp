@@ -72,7 +72,7 @@ ValidRows::ValidRows(PredictionBatch all, const InputOptions& options, int64_t f
         batch_.labels[row] == ClassMatcher::kMissing && options.truth == Truth::kRequired;
     if (is_missing && !options.skip_invalid) {
       throw Error(fmt::format("The label of row {} is missing.", row + 1),
-                  "Mend the row, or leave such rows out with --skip-invalid.");
+                  "Mend the row, or leave such rows out with --skip-invalid.", "skip-invalid");
     }
     if (is_missing || batch_.labels[row] == kIgnoredRow) leave_out(row);
   }

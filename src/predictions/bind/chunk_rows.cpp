@@ -124,7 +124,7 @@ auto BatchBuilder::ChunkRows::StateOf(size_t row) -> RowState {
 auto BatchBuilder::ChunkRows::Refuse(const RowFault& fault) const -> RowState {
   if (fault.is_missing_value && (options_.skip_invalid || options_.keeps_invalid))
     return RowState::kInvalid;
-  throw Error(fault.message, fault.remedy);
+  throw Error(fault.message, fault.remedy, fault.is_missing_value ? "skip-invalid" : fault.option);
 }
 
 auto BatchBuilder::ChunkRows::StateOfWeight(size_t row) const -> RowState {
@@ -270,7 +270,8 @@ void BatchBuilder::ChunkRows::AddPrediction(size_t row, std::span<double> scores
                   "first rows. So the score may be the prediction's confidence.",
                   chunk_.table.Place(row)),
       "If it is, name the prediction with --prediction and all classes with --classes. "
-      "Or leave out --bounded, so that all rows decide.");
+      "Or leave out --bounded, so that all rows decide.",
+      "prediction");
 }
 
 }  // namespace neural::io

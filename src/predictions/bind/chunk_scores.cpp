@@ -163,7 +163,8 @@ RowFault ChunkScores::ListFault(size_t row) const {
   if (keys.empty() || items[BestItem(items)] == -kEndless) return RangeFault(list, row, -kEndless);
   return {
       place + ": the scores are not of the same classes as in the rows before.",
-      "Give every row a score for each class. If rows list only their best, leave out --bounded."};
+      "Give every row a score for each class. If rows list only their best, leave out --bounded.",
+      false, "bounded"};
 }
 
 bool ChunkScores::AreNeverAboveZero() const {
@@ -182,19 +183,21 @@ RowFault ChunkScores::RangeFault(const Column& column, size_t row, double score)
   if (logprobs_) {
     return {fmt::format("{}: {} is above 0, so it is no logarithm of a probability.", place,
                         FewestDigits(column.type, score)),
-            "Leave out --logprobs for probabilities, and give --logits for logits."};
+            "Leave out --logprobs for probabilities, and give --logits for logits.", false,
+            "logprobs"};
   }
   if (kind_ == ScoreKind::kProbability) {
-    return {fmt::format("{}: {} is outside 0..1, so it is no probability.", place,
-                        FewestDigits(column.type, score)),
-            fmt::format(
-                "Say what the scores are: {}, or --raw for any numbers that rank the rows.{}",
-                AreNeverAboveZero() ? "--logprobs" : "--logits",
-                roles_.prediction ? " Or measure the predictions alone with --no-scores." : "")};
+    return {
+        fmt::format("{}: {} is outside 0..1, so it is no probability.", place,
+                    FewestDigits(column.type, score)),
+        fmt::format("Say what the scores are: {}, or --raw for any numbers that rank the rows.{}",
+                    AreNeverAboveZero() ? "--logprobs" : "--logits",
+                    roles_.prediction ? " Or measure the predictions alone with --no-scores." : ""),
+        false, AreNeverAboveZero() ? "logprobs" : "logits"};
   }
   return {fmt::format("{}: {} no probability.", place,
                       score > 0 ? "a logit of +inf gives" : "logits that are all -inf give"),
-          "Mend the row. With --raw the scores need only rank the rows."};
+          "Mend the row. With --raw the scores need only rank the rows.", false, "raw"};
 }
 
 }  // namespace neural::io

@@ -18,6 +18,7 @@ struct RowFault {
   std::string message;  // With its place.
   std::string remedy;
   bool is_missing_value = false;  // Then --skip-invalid leaves the row out.
+  std::string_view option;        // That would settle any other fault.
 };
 
 // The fault of a cell that should hold `what` and holds no number.

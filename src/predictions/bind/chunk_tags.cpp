@@ -77,7 +77,8 @@ uint8_t ChunkTags::ReadOddFlag(std::string_view spelled, size_t index, size_t ro
     throw Error(
         fmt::format("{}: {} is neither 0 nor 1.", table_.Place(column(index), row), Quoted(text)),
         "Give 1 where the row has the tag, and else 0. --ignore-label leaves out cells with "
-        "another value.");
+        "another value.",
+        "ignore-label");
   }
   return 0;
 }
@@ -143,7 +144,8 @@ std::vector<int32_t> ChunkTags::IndicesInCell(size_t row) const {
           fmt::format("{}: the tag {} has no score or is not listed. The tags are {}.",
                       table_.Place(column(0), row), Quoted(tag), ListOfNames(tags_.names())),
           "Name the scores' tags in order with --classes, or choose the tags to measure with "
-          "--scores.");
+          "--scores.",
+          "classes");
     }
   }
   return indices;

@@ -30,7 +30,7 @@ void BatchBuilder::ChunkRows::CheckSpelling(const ClassCells& cells, size_t row)
                           "words it may be a code of its own.",
                           cells.table.Place(cells.column, row), Quoted(merged),
                           Quoted(CanonicalLabel(merged))),
-              "List the classes with --classes, or leave out --bounded.");
+              "List the classes with --classes, or leave out --bounded.", "classes");
 }
 
 int32_t BatchBuilder::ChunkRows::NewClass(std::string_view label, const ClassCells& cells,
@@ -40,7 +40,7 @@ int32_t BatchBuilder::ChunkRows::NewClass(std::string_view label, const ClassCel
   if (!is_flagged && !roles_.labels.words_are_classes && number > std::floor(number)) {
     throw Error(fmt::format("{}: {} is a fraction, in a column that was read as classes.",
                             cells.table.Place(cells.column, row), number),
-                "Say what the column holds with --scores, --label or --prediction.");
+                "Say what the column holds with --scores, --label or --prediction.", "scores");
   }
   const int32_t index = builder_.classes_.FindOrAdd(label);
   if (index < 0) FailUnknownClass(label, cells, row);
@@ -76,7 +76,8 @@ void BatchBuilder::ChunkRows::FailUnknownClass(std::string_view label, const Cla
                 (options_.bounded
                      ? "List all classes with --classes, and name the score's with --positive."
                      : "Mend the row, or measure one class against the rest with --positive.") +
-                    or_else);
+                    or_else,
+                "classes");
   }
   throw Error(fmt::format("{} is none of the classes {}.", start, classes),
               (MostAreKnown(cells)
@@ -84,7 +85,8 @@ void BatchBuilder::ChunkRows::FailUnknownClass(std::string_view label, const Cla
                      "rows as wrong answers with --open-set."
                    : "List the classes in the order of the scores with --classes, or give a class "
                      "its other spelling with --rename OLD=NEW.") +
-                  or_else);
+                  or_else,
+              "classes");
 }
 
 }  // namespace neural::io

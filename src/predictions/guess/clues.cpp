@@ -21,7 +21,7 @@ std::vector<std::string> GivenClasses(const Sample& sample, const InputOptions& 
   for (size_t i = 0; i < classes.size(); ++i) {
     if (std::cmp_not_equal(distinct.Add(classes[i]), i)) {
       throw Error(fmt::format("the class {} is listed twice.", Quoted(classes[i])),
-                  "Name each class once in --classes.");
+                  "Name each class once in --classes.", "classes");
     }
   }
   return classes;
@@ -88,7 +88,7 @@ Clues::Clues(const Sample& rows, const InputOptions& flags)
   for (const std::string& name : options.scores) {
     scores.push_back(Flagged(name, "--scores"));
     if (std::ranges::count(scores, scores.back()) > 1) {
-      throw Error(fmt::format("--scores names the column {} twice.", Quoted(name)));
+      throw Error(fmt::format("--scores names the column {} twice.", Quoted(name)), {}, "scores");
     }
   }
   if (unusual == label || unusual == prediction || std::ranges::count(scores, unusual) > 0)
@@ -155,7 +155,7 @@ const ColumnFacts* Clues::Flagged(const std::optional<std::string>& name, std::s
     FailNoColumn(NamesOf(all), *name, source(), flag);
   } catch (const Error& error) {
     if (!sample.first().table.is_sparse) throw;
-    throw Undecided(std::string(error.cause()), std::string(error.remedy()));
+    throw Undecided(std::string(error.cause()), std::string(error.remedy()), error.option());
   }
 }
 
@@ -197,8 +197,8 @@ std::string Clues::Describe(const Columns& columns) const {
                      elsewhere ? " of " + table.source : "");
 }
 
-void Clues::Stop(std::string_view cause, const std::string& remedy) const {
-  throw Undecided(fmt::format("{}: {}.", source(), cause), remedy);
+void Clues::Stop(std::string_view cause, const std::string& remedy, std::string_view option) const {
+  throw Undecided(fmt::format("{}: {}.", source(), cause), remedy, option);
 }
 
 void PreferSameModel(Columns& columns, const ColumnFacts& other) {

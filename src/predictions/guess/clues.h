@@ -74,7 +74,8 @@ class Clues {
   // As in: columns "a" and "b" of y.csv.
   std::string Describe(const Columns& columns) const;
   // Throws Undecided, with the name of the file.
-  [[noreturn]] void Stop(std::string_view cause, const std::string& remedy) const;
+  [[noreturn]] void Stop(std::string_view cause, const std::string& remedy,
+                         std::string_view option = {}) const;
 
  private:
   const ColumnFacts* FindColumn(std::string_view name, bool label_file_first) const;

@@ -51,7 +51,7 @@ LabelRules RulesForTwoClasses(const Clues& clues, const FoundTruth& truth, const
   if (index < 0) {
     clues.Stop(
         fmt::format("{} is none of the classes {}", Quoted(scored), ListOfNames(classes.names())),
-        "Name one of them with --positive.");
+        "Name one of them with --positive.", "positive");
   }
   const std::string name = classes.names()[index];
   if (classes.size() == 1 && ParseBoolean(name)) classes.Add(OppositeOf(name));

@@ -143,7 +143,8 @@ const ColumnFacts* TheOnePrediction(const Clues& clues, const Columns& found) {
   if (found.size() > 1) {
     clues.Stop(fmt::format("{} could each be the prediction", clues.Describe(found)),
                fmt::format("Name one, as in --prediction {}.{}", Quoted(found.front()->name()),
-                           AdviceIfTags(found)));
+                           AdviceIfTags(found)),
+               "prediction");
   }
   return found.empty() ? nullptr : found.front();
 }
@@ -244,7 +245,7 @@ Finding<const ColumnFacts*> FindSavedAnswer(const Clues& clues, const FoundTruth
   constexpr const char* kOrScoresAlone = " To measure the scores alone, name them with --scores.";
   if (fitting.size() > 1) {
     clues.Stop(fmt::format("{} could each be the prediction", clues.Describe(fitting)),
-               std::string("Name one with --prediction.") + kOrScoresAlone);
+               std::string("Name one with --prediction.") + kOrScoresAlone, "prediction");
   }
   std::erase_if(strange, [&](const ColumnFacts* column) {
     return clues.sample.HasFewLabels(*column, 1) ||
@@ -258,7 +259,8 @@ Finding<const ColumnFacts*> FindSavedAnswer(const Clues& clues, const FoundTruth
                            ListOfNames(rules.classes)),
                std::string("Spell them alike with --rename OLD=NEW, or where they are positions, "
                            "list the classes with --classes.") +
-                   kOrScoresAlone);
+                   kOrScoresAlone,
+               "rename");
   }
   return {fitting.empty() ? nullptr : fitting.front()};
 }

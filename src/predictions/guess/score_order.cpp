@@ -96,7 +96,7 @@ std::vector<Order> RivalOrders(std::span<const std::string> order, const OrderEv
                   "the order {} makes {}.",
                   evidence.source, ListOfNames(order, 5), WithCommas(RightAnswers(order, evidence)),
                   ListOfNames(better, 5), WithCommas(RightAnswers(better, evidence))),
-      remedy);
+      remedy, "classes");
 }
 
 // Gives each column the label that it wins most often, the largest counts first. Classes of `order`
@@ -158,7 +158,8 @@ void RefuseMarkOfIgnoredRows(const OrderEvidence& evidence) {
                   evidence.source, stray),
       fmt::format("Leave them out with --ignore-label={}. If it is a class, list all in the order "
                   "of the scores with --classes.",
-                  stray));
+                  stray),
+      "ignore-label");
 }
 
 }  // namespace
@@ -251,7 +252,8 @@ Finding<std::vector<std::string>> OrderOfScores(const OrderEvidence& evidence) {
                     evidence.source, count, ListOfNames(order)),
         kListTheClasses + std::string(labels.size() > count
                                           ? " For labels with no score there is --open-set."
-                                          : ""));
+                                          : ""),
+        "open-set");
   }
   const bool beats_rivals = CheckOrderOfScores(order, evidence);
   if (are_positions && !evidence.may_be_shuffled)
@@ -261,7 +263,7 @@ Finding<std::vector<std::string>> OrderOfScores(const OrderEvidence& evidence) {
     throw Undecided(
         fmt::format("{}: the scores name no class, and do not seem to be in the order {}.",
                     evidence.source, ListOfNames(order)),
-        kListTheClasses);
+        kListTheClasses, "classes");
   }
   return {order, false};
 }

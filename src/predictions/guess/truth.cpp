@@ -96,15 +96,16 @@ Finding<Columns> TruthByValues(const Clues& clues, Columns columns) {
     // A later word would make codes of them.
     throw Undecided(
         clues.sample.DescribeFraction(*column) + " is no class, so no column holds the truth.",
-        "Round soft labels to classes. If the truth is another column, name it with --label.");
+        "Round soft labels to classes. If the truth is another column, name it with --label.",
+        "label");
   }
   const std::string cause = fmt::format("{}: no column holds the truth.", table.source);
   const std::string remedy =
       fmt::format("Name its column with --label, or its file with --labels. {}",
                   table.has_names ? "The columns are " + ListOfNames(NamesOf(columns), 30) + "."
                                   : "The columns have no names, and count from 1.");
-  if (table.is_sparse) throw Undecided(cause, remedy);
-  throw Error(cause, remedy);
+  if (table.is_sparse) throw Undecided(cause, remedy, "label");
+  throw Error(cause, remedy, "label");
 }
 
 // Of columns that say the same: the one in words if the model's output has these words too, as
@@ -147,7 +148,8 @@ Finding<Columns> GuessTruth(const Clues& clues) {
     if (SayTheSame(clues.sample, truth.value)) return {{BestSpelled(clues, truth.value)}, false};
     clues.Stop(fmt::format("{} could each be the truth", clues.Describe(truth.value)),
                fmt::format("Say which, as in --label {}.{}", Quoted(truth.value.front()->name()),
-                           AdviceIfTags(truth.value)));
+                           AdviceIfTags(truth.value)),
+               "label");
   }
   if (truth.value.empty() && (is_required || (apart && !columns.empty())))
     FailNoTruth(clues, columns);

@@ -81,14 +81,14 @@ void CheckAgainstPrediction(const Clues& clues, const FoundTruth& truth,
     return &column != &prediction && !column.hints.prediction &&
            HoldsClassesOf(clues, column, predicted);
   });
-  clues.Stop(
-      fmt::format(
-          "{} was taken for the truth, but no prediction is among the labels: {} against {}",
-          clues.Describe(truth.columns), ListOfNames(names),
-          ListOfNames(truth.labels.classes.names())),
-      better.empty()
-          ? "Name the truth with --label, or spell the classes alike with --rename OLD=NEW."
-          : fmt::format("Name the truth, as in --label {}.", Quoted(better.front()->name())));
+  clues.Stop(fmt::format(
+                 "{} was taken for the truth, but no prediction is among the labels: {} against {}",
+                 clues.Describe(truth.columns), ListOfNames(names),
+                 ListOfNames(truth.labels.classes.names())),
+             better.empty()
+                 ? "Name the truth with --label, or spell the classes alike with --rename OLD=NEW."
+                 : fmt::format("Name the truth, as in --label {}.", Quoted(better.front()->name())),
+             "label");
 }
 
 }  // namespace
@@ -105,10 +105,10 @@ bool JudgesThePrediction(const Clues& clues, const FoundTruth& truth) {
 }
 
 void FailNoTrueClass(const Clues& clues, const ColumnFacts& correct) {
-  clues.Stop(
-      fmt::format("{} says whether the prediction was right, but the scores are of classes",
-                  clues.Describe({&correct})),
-      "Name the true class with --label, or measure the predictions alone with --no-scores.");
+  clues.Stop(fmt::format("{} says whether the prediction was right, but the scores are of classes",
+                         clues.Describe({&correct})),
+             "Name the true class with --label, or measure the predictions alone with --no-scores.",
+             "label");
 }
 
 void CheckGuessedTruth(const Clues& clues, const FoundTruth& truth) {
@@ -134,7 +134,7 @@ void CheckGuessedTruth(const Clues& clues, const FoundTruth& truth) {
   clues.Stop(fmt::format("{} could be the truth as well as {}{}", clues.Describe({rivals.front()}),
                          clues.Describe(truth.columns),
                          may_be_answer ? ", which looks like the model's answer" : ""),
-             fmt::format("Say which, as in --label {}.", Quoted(rivals.front()->name())));
+             fmt::format("Say which, as in --label {}.", Quoted(rivals.front()->name())), "label");
 }
 
 }  // namespace neural::io

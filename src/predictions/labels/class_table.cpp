@@ -111,10 +111,10 @@ std::string_view WithoutLabelPrefix(std::string_view prediction) {
 }
 
 void FailTooManyClasses(std::string_view place) {
-  throw Error(
-      fmt::format("{}: over {} different classes or groups, which is the limit.", place,
-                  WithCommas(kMostClasses)),
-      "If this is the wrong column, name the right one with --label, --prediction or --by.");
+  throw Error(fmt::format("{}: over {} different classes or groups, which is the limit.", place,
+                          WithCommas(kMostClasses)),
+              "If this is the wrong column, name the right one with --label, --prediction or --by.",
+              "label");
 }
 
 }  // namespace neural::io

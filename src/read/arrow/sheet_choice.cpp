@@ -28,7 +28,7 @@ const SheetOutline& FindSheet(std::span<const SheetOutline> sheets, const std::s
     if (wanted == std::to_string(i + 1)) return sheets[i];
   }
   throw Error(fmt::format("{} has no sheet {}.", source, Quoted(wanted)),
-              fmt::format("Give --sheet one of {}.", ListOfNames(names)));
+              fmt::format("Give --sheet one of {}.", ListOfNames(names)), "sheet");
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ const SheetOutline& ChooseSheet(std::span<const SheetOutline> sheets,
   }
   if (names.size() == 1) return *best;
   throw Error(fmt::format("{} has several sheets: {}.", source, ListOfNames(names)),
-              "Name the one to read with --sheet.");
+              "Name the one to read with --sheet.", "sheet");
 }
 
 }  // namespace neural::io

@@ -145,7 +145,7 @@ ByteSource ByteSource::WithRandomAccess(std::string_view what) && {
   std::string bytes;
   if (Append(most, bytes) == most) {
     throw Error(fmt::format("{}: {} cannot be streamed from a pipe or a packed file.", name_, what),
-                "Save it as a plain file, or leave out --bounded.");
+                "Save it as a plain file, or leave out --bounded.", "bounded");
   }
   ByteSource copy = SourceHolding(std::move(bytes), name_, memory_);
   copy.packed_bytes_ = stream_->packed_bytes();

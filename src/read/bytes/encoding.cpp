@@ -51,7 +51,8 @@ class Iconv {
     if (!is_open() && !joined.empty()) state_ = iconv_open("UTF-8", joined.c_str());
     if (is_open()) return;
     throw Error(fmt::format("--encoding {} is not known.", Quoted(encoding)),
-                "Give a name that `iconv --list` shows, such as cp1251, shift_jis or gb18030.");
+                "Give a name that `iconv --list` shows, such as cp1251, shift_jis or gb18030.",
+                "list");
   }
   ~Iconv() { iconv_close(state_); }
   Iconv(const Iconv&) = delete;
@@ -122,7 +123,7 @@ class DecodingStream final : public ByteStream {
     throw Error(fmt::format("{}, line {}: the byte 0x{:02x} does not fit the encoding {}.",
                             source_.name(), line_ + std::ranges::count(decoded_, '\n'),
                             static_cast<unsigned char>(rest.front()), Quoted(encoding_.name)),
-                "Give --encoding the one that the file was saved in.");
+                "Give --encoding the one that the file was saved in.", "encoding");
   }
 
   ByteSource source_;

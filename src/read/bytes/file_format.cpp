@@ -156,7 +156,8 @@ FileFormat DetectFormat(ByteSource& source, const std::optional<std::string>& en
     throw Error(fmt::format("{} holds binary data of no known format.", source.name()),
                 "The formats are CSV, TSV, JSON, JSON Lines, NPY, NPZ, Parquet, Feather and "
                 "Excel, each plain or in gzip, zstd or ZIP. Text with no byte-order mark that is "
-                "not UTF-8 needs --encoding, such as utf-16le.");
+                "not UTF-8 needs --encoding, such as utf-16le.",
+                "encoding");
   }
   return BeginsAsJson(WithoutSpaces(AfterCommentLines(text))) ? FileFormat::kJson
                                                               : FileFormat::kTable;

@@ -99,7 +99,7 @@ class CsvTable final : public TableSource {
       const std::string cause =
           last.Place(last.rows() - 1) + ": the row holds totals of the rows above it";
       if (!options_.skips_totals)
-        throw Error(cause + ".", "Delete it, or leave it out with --skip-invalid.");
+        throw Error(cause + ".", "Delete it, or leave it out with --skip-invalid.", "skip-invalid");
       options_.progress.Note(cause + ", and is left out.");
       last.lines.pop_back();
       for (Column& column : last.columns) column.Resize(last.rows());

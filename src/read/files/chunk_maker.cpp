@@ -46,7 +46,7 @@ void ChunkMaker::AddLabels(std::unique_ptr<TableSource> labels, std::string name
   NamedColumns named = *named_;
   if (reading.labels_id && !reading.id) {
     throw Error("--labels-id names the id of the labels, and nothing names that of the rows.",
-                "Give --id too.");
+                "Give --id too.", "id");
   }
   for (const auto& id : {reading.id, reading.labels_id}) {
     if (id) named.texts.push_back(*id);

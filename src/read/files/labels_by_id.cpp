@@ -35,7 +35,7 @@ class MatchedLabels final : public LabelFile {
       if (partner < 0 && !matching_.rows_may_lack_labels) {
         throw Error(
             fmt::format("{}: the id {} has no label in {}.", table.Place(row), Quoted(id), name_),
-            kSkipLoneIds);
+            kSkipLoneIds, "skip-invalid");
       }
       if (partner >= 0 && is_matched_[partner] && !matching_.rows_may_repeat)
         throw RepeatedId(table.Place(row), id, {});
@@ -55,7 +55,7 @@ class MatchedLabels final : public LabelFile {
     throw Error(fmt::format("{}: the id {} has a label, but never occurs among the rows{}.",
                             all_.Place(row), Quoted(ids_.words()[row]),
                             lone == 1 ? "" : fmt::format("; nor do {} more", WithCommas(lone - 1))),
-                kSkipLoneIds);
+                kSkipLoneIds, "skip-invalid");
   }
 
  private:
@@ -74,7 +74,8 @@ class MatchedLabels final : public LabelFile {
     if (plain) return table.columns[*plain];
     throw Error(
         fmt::format("{} has no column {}, which --id names.", table.source, Quoted(matching_.id)),
-        fmt::format("Name its id with --labels-id. Its columns are {}.", ListOfNames(names, 30)));
+        fmt::format("Name its id with --labels-id. Its columns are {}.", ListOfNames(names, 30)),
+        "labels-id");
   }
 
   void ReadAll(ThreadPool& pool) {

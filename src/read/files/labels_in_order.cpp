@@ -49,7 +49,7 @@ class OrderedLabels final : public LabelFile {
         throw Error(
             fmt::format("{} has fewer labels than there are rows: it ends after {}, before {}.",
                         name_, WithCommas(attached_), chunk.table.Place(chunk.labels.rows())),
-            kSameRows);
+            kSameRows, "id");
       }
       chosen_.resize(std::min(chunk.rows() - chunk.labels.rows(), from->rows() - row_));
       std::iota(chosen_.begin(), chosen_.end(), row_);
@@ -76,7 +76,7 @@ class OrderedLabels final : public LabelFile {
     if (more == nullptr) return 0;
     throw Error(fmt::format("there are more labels than rows: these end after {}, before {}.",
                             WithCommas(attached_), more->Place(row_)),
-                kSameRows);
+                kSameRows, "id");
   }
 
  private:

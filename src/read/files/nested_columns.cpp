@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 #include "read/json/json_path.h"
 #include "read/table/column_names.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {
@@ -52,7 +52,7 @@ std::vector<Column> ItemsAsColumns(const Table& table, const Column& lists) {
         if (index >= kMostColumns || index * lists.rows() > 16 * lists.bytes() + kMebibyte) {
           throw Error(
               table.Place(lists, row) + ": the lists have too few keys in common to be columns.",
-              "Leave the column out with --ignore.");
+              "Leave the column out with --ignore.", "ignore");
         }
         columns.emplace_back().name = fmt::format("{}.{}", lists.name, keys.words().back());
       }

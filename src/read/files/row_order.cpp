@@ -106,7 +106,7 @@ bool NamesRowId(std::string_view name) {
 Error RepeatedId(const std::string& place, std::string_view id, const std::string& first_place) {
   return Error(fmt::format("{}: the id {} comes twice{}.", place, Quoted(id),
                            first_place.empty() ? "" : ", first in " + first_place),
-               "Delete one of the rows, or give --id a column that tells all rows apart.");
+               "Delete one of the rows, or give --id a column that tells all rows apart.", "id");
 }
 
 std::vector<const Column*> KeyColumnsOf(const Table& table) {
@@ -151,7 +151,8 @@ void RequireSameKeys(const TextColumn& ours, const PlaceOfRow& our_place, const 
         same_name ? fmt::format("Match them with --id {}. If the column means something else in "
                                 "one file, rename it.",
                                 Quoted(ours.name()))
-                  : "Give that column one name in both files, and match the rows by it with --id.");
+                  : "Give that column one name in both files, and match the rows by it with --id.",
+        "id");
   }
 }
 

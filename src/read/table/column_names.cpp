@@ -130,7 +130,8 @@ size_t RequireName(std::span<const std::string> names, std::string_view wanted,
 void FailNoColumn(std::span<const std::string> names, std::string_view wanted,
                   std::string_view source, std::string_view flag) {
   throw Error(fmt::format("{} has no column {}, which {} names.", source, Quoted(wanted), flag),
-              fmt::format("Its columns are {}.", ListOfNames(names, 30)));
+              fmt::format("Its columns are {}.", ListOfNames(names, 30)),
+              flag.substr(std::min(flag.find_first_not_of('-'), flag.size())));
 }
 
 std::vector<std::string> OwnWordsOf(std::string_view name) {

@@ -16,7 +16,8 @@ constexpr const char* kNameTheMark =
 DecimalMark AsDecimalMark(std::optional<char> letter) {
   if (!letter) return DecimalMark::kUnknown;
   if (*letter != '.' && *letter != ',') {
-    throw Error(fmt::format("{} is no decimal mark.", Quoted({&*letter, 1})), kNameTheMark);
+    throw Error(fmt::format("{} is no decimal mark.", Quoted({&*letter, 1})), kNameTheMark,
+                "decimal");
   }
   return *letter == '.' ? DecimalMark::kPoint : DecimalMark::kComma;
 }
@@ -55,7 +56,7 @@ DecimalMark DecimalMarks::Decide(const Table& table) {
   if (file.applied != DecimalMark::kUnknown && file.applied != mark) {
     throw Error(fmt::format("{}: {} was read with one decimal mark, but later rows have the other.",
                             file.open->place, Quoted(file.open->text)),
-                kNameTheMark);
+                kNameTheMark, "decimal");
   }
   return file.applied = mark;
 }
@@ -72,7 +73,7 @@ DecimalMark DecimalMarks::Assume(const Table& table, const OpenNumber& open) con
   if (table.separator != ';' && !has_comma) return DecimalMark::kPoint;
   throw Undecided(fmt::format("{}: {} could have decimals or thousands, and no other number tells.",
                               open.place, Quoted(open.text)),
-                  kNameTheMark);
+                  kNameTheMark, "decimal");
 }
 
 std::optional<char> DecimalMarks::known() const {

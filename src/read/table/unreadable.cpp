@@ -47,7 +47,8 @@ void FailNotUtf8(std::string_view place, std::string_view text) {
   }
   throw Error(fmt::format("{}: {} is not UTF-8.", place, Quoted(shown)),
               "Name the file's encoding with --encoding, such as cp1252 for Excel's CSV in Western "
-              "Europe and America, or save it as UTF-8.");
+              "Europe and America, or save it as UTF-8.",
+              "encoding");
 }
 
 }  // namespace neural::io

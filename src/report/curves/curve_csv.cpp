@@ -12,7 +12,8 @@ namespace neural::report {
 
 void WriteCurve(const metrics::Evaluation& evaluation, const std::string& path) {
   if (!evaluation.has_scores()) {
-    throw Error("These predictions have no scores, so there is no curve.", "Leave out --curve.");
+    throw Error("These predictions have no scores, so there is no curve.", "Leave out --curve.",
+                "curve");
   }
   const metrics::Curve curve = evaluation.ViewCurve();
   AtomicFile file(path);

@@ -155,7 +155,7 @@ std::string ToSvg(const metrics::Evaluation& evaluation) {
         fmt::format("there is no curve to plot: {}, so recall is undefined.",
                     evaluation.positive ? "no row has the label " + Quoted(*evaluation.positive)
                                         : std::string("no answer is right")),
-        "Check the labels, or choose another class with --positive.");
+        "Check the labels, or choose another class with --positive.", "positive");
   }
   points.push_back({1, curve.At(curve.size() - 1).precision()});
   double lowest = std::ranges::min(points, {}, &RecallAndPrecision::precision).precision;

@@ -86,7 +86,8 @@ Error NoSuchFigure(const std::string& text, const std::string& key, bool at_thre
                    const FigureSearch& search, bool has_slices, std::string_view advice) {
   const std::string start = fmt::format("--require {}: ", Quoted(text));
   if (!has_slices && (search.Enters("slices") || search.Enters("gaps"))) {
-    return Error(start + "the rows are not sliced.", "Name the column of the slices with --by.");
+    return Error(start + "the rows are not sliced.", "Name the column of the slices with --by.",
+                 "by");
   }
   const std::string choices = search.Choices();
   return Error(fmt::format("{}there is no figure {}{}.", start, Quoted(key),
@@ -100,7 +101,8 @@ Gate::Gate(std::string_view text) : text_(text) {
   const auto refuse = [text](std::string_view cause) {
     return Error(fmt::format("--require {}: {}.", Quoted(text), cause),
                  "Write KEY[@THRESHOLD], then >= or <=, then a number, all in quotes: "
-                 "'precision@0.9>=0.99'.");
+                 "'precision@0.9>=0.99'.",
+                 "require");
   };
   const size_t equals = text.rfind('=');
   const char sign = equals == std::string_view::npos || equals == 0 ? '=' : text[equals - 1];

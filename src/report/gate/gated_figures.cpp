@@ -42,7 +42,7 @@ void SearchPartsAt(const Evaluation& evaluation, double threshold, bool of_slice
 void SearchClassesAt(const Evaluation& evaluation, double threshold, FigureSearch& search) {
   if (evaluation.bounded) {
     throw Error("A bounded evaluation has no exact counts for each class at a threshold.",
-                "Leave out --bounded, or measure one class with --positive.");
+                "Leave out --bounded, or measure one class with --positive.", "bounded");
   }
   for (size_t i = 0; i < evaluation.classes.size(); ++i) {
     const auto counts = evaluation.rankings->CountClassAt(i, threshold);

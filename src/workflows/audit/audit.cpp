@@ -18,14 +18,14 @@ namespace {
 
 [[noreturn]] void RefuseWeightedLog() {
   throw Error("An audit counts each checked row once, and its alarm does not hold with weights.",
-              "Leave out --weight.");
+              "Leave out --weight.", "weight");
 }
 
 void CheckAuditJob(const AuditJob& job) {
   if (job.input.weight) RefuseWeightedLog();
   if (job.batch && job.in_order) {
     throw Error("A batch is either a run of equal values or a single row.",
-                "Give only one of --batch and --in-order.");
+                "Give only one of --batch and --in-order.", "batch");
   }
   // A row that counted twice would void the alarm.
   std::set<std::filesystem::path> seen;
@@ -42,10 +42,11 @@ void CheckAuditJob(const AuditJob& job) {
 DearAnswers DearAnswersOf(const policy::Policy& policy, const AuditJob& job, ThreadPool& pool,
                           const Progress& progress) {
   if (!job.defer_to) return {};
-  if (!policy.defers) throw Error("The policy defers to no model.", "Leave out --defer-to.");
+  if (!policy.defers)
+    throw Error("The policy defers to no model.", "Leave out --defer-to.", "defer-to");
   if (!job.input.id) {
     throw Error("The dear model's answers are matched to the log by id.",
-                "Name that column with --id.");
+                "Name that column with --id.", "id");
   }
   return ReadDearAnswers(policy.scores, FileReader({*job.defer_to}, pool, progress), job.input);
 }

@@ -36,7 +36,8 @@ void LogBatches::Begin(const PredictionBatch& batch) {
   if (cut_ != Cut::kByColumn) return;
   values_ = KeptColumn(batch, *job_.batch);
   if (values_ == nullptr) {
-    throw Error(fmt::format("These rows have no column {} for --batch.", Quoted(*job_.batch)));
+    throw Error(fmt::format("These rows have no column {} for --batch.", Quoted(*job_.batch)), {},
+                "batch");
   }
 }
 

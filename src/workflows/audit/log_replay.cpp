@@ -77,7 +77,8 @@ bool LogReplay::IsNew(const PredictionBatch& batch, size_t row) {
     throw Error(fmt::format("{}: the id {} is in the log twice.", LoggedRowPlace(batch, row, rows_),
                             Quoted((*batch.ids)[row])),
                 "If a job ran twice, delete its second output, or count the first row of each id "
-                "with --skip-invalid.");
+                "with --skip-invalid.",
+                "skip-invalid");
   }
   ++repeated_ids_;
   return false;

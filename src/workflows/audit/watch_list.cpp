@@ -24,7 +24,8 @@ const char* WhyUntestable(const policy::Promise& promise) {
 void RequireTestable(const policy::Policy& policy) {
   const policy::Promise& promise = policy.promise;
   if (!promise.precision && !promise.npv && !promise.accuracy) {
-    throw Error(fmt::format("The policy {}.", WhyUntestable(promise)), kCertifyTestable);
+    throw Error(fmt::format("The policy {}.", WhyUntestable(promise)), kCertifyTestable,
+                "precision");
   }
   if (promise.precision == 1.0 || promise.npv == 1.0 || promise.accuracy == 1.0) {
     throw Error("The policy aims at 100%, so there is nothing to weigh: any wrong row breaks it.",
@@ -35,9 +36,9 @@ void RequireTestable(const policy::Policy& policy) {
                 "Certify it without weights.");
   }
   if (policy.split == policy::Split::kTag) {
-    throw Error(
-        "The policy decides several tags a row, and an audit follows one decision a row.",
-        "Certify and audit each tag that matters by itself, with its --label and --scores.");
+    throw Error("The policy decides several tags a row, and an audit follows one decision a row.",
+                "Certify and audit each tag that matters by itself, with its --label and --scores.",
+                "label");
   }
 }
 
@@ -88,7 +89,7 @@ WatchList::WatchList(const policy::Policy& policy) : warnings(UnwatchedWarnings(
   if (promises.empty()) {
     throw Error(
         "The policy has no threshold, so it sends every row to review and promises nothing.",
-        kCertifyTestable);
+        kCertifyTestable, "precision");
   }
 }
 

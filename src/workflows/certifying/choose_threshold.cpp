@@ -22,7 +22,7 @@ void CheckThresholdJob(const ThresholdJob& job) {
   const metrics::Certifier checked(job.evaluation, job.target, job.certify);
   if (job.target.defers() != (job.defer_to || job.read_dear)) {
     throw Error("A cheap model that defers to a dear one has one target, for all their answers.",
-                "Give --defer-to and --accuracy together.");
+                "Give --defer-to and --accuracy together.", "defer-to");
   }
   std::vector<std::string> inputs = job.paths;
   for (const auto& other : {job.input.labels_file, job.save_to, job.defer_to}) {

@@ -117,7 +117,7 @@ std::vector<size_t> DearRowsOf(const Predictions& cheap, const Predictions& dear
                               "must not cover only the rows that the cheap model doubted.",
                               dear.source, WithCommas(std::ssize(dear.labels)),
                               WithCommas(std::ssize(rows))),
-                  std::string(kAllRowsRemedy) + " Name the rows with --id.");
+                  std::string(kAllRowsRemedy) + " Name the rows with --id.", "id");
     }
     std::iota(rows.begin(), rows.end(), 0);
     return rows;
@@ -161,7 +161,8 @@ std::vector<int32_t> PlacesOfClasses(PredictionSchema& cheap, const Predictions&
     throw Error(fmt::format("{} answers {}, but the cheap model has the classes {}.", dear.source,
                             ListOfNames(dear.schema.classes), ListOfNames(cheap.classes)),
                 "Give both models the same names for the classes. Name the class of a lone score "
-                "with --positive.");
+                "with --positive.",
+                "positive");
   }
   for (size_t i = 0; i < places.size(); ++i) {
     if (places[i] >= 0) continue;
@@ -211,7 +212,8 @@ RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
   if (cheap.labels.empty()) throw Error("There are no rows to measure.");
   if (cheap.schema.multilabel || cheap.score_columns == 0) {
     throw Error("To defer, the cheap model must give one answer a row, with a score.",
-                "Save its confidence or its class scores too, or name them with --scores.");
+                "Save its confidence or its class scores too, or name them with --scores.",
+                "scores");
   }
   Predictions dear;
   read_dear(InputOfDearModel(input, cheap),

@@ -129,7 +129,8 @@ void LogCheck::Finish() const {
   throw Error(
       "This log of decisions has only the rows that were marked for checking or sent to review. So "
       "it is no plain sample.",
-      std::string(kPlainSampleRemedy) + " If every row was marked, say --independent.");
+      std::string(kPlainSampleRemedy) + " If every row was marked, say --independent.",
+      "independent");
 }
 
 }  // namespace neural::workflows

@@ -56,7 +56,8 @@ void ModelToUpdate::RequireOwnRows(const ChosenOn& rows) const {
           "on rows that the model has learnt does not hold on new ones.",
           Printable(path_)),
       "Give the run's holdout.csv. If these are this model's predictions on rows that played no "
-      "part in training, add --fresh.");
+      "part in training, add --fresh.",
+      "fresh");
 }
 
 void ModelToUpdate::Take(policy::Policy& policy, const ChosenOn& rows) {

@@ -48,7 +48,7 @@ void Deciding::Add(const PredictionBatch& batch, ThreadPool& pool) {
     throw Error(fmt::format("The policy counts the rows of one {0} as one, so only one of them may "
                             "be checked, and these rows have no column {0}.",
                             Quoted(*group())),
-                "Add that column, or name it with --group.");
+                "Add that column, or name it with --group.", "group");
   }
   waiting_.Append(batch);
   if (waiting_.labels.size() >= kMostWaitingRows || waiting_.scores.size() >= kMostWaitingScores) {

@@ -78,7 +78,7 @@ void RefuseRepeatedNames(const std::vector<DecisionColumn>& columns) {
   for (const DecisionColumn& column : columns) {
     if (seen.insert(column.name).second) continue;
     throw Error(fmt::format("The output would have two columns named {}.", Quoted(column.name)),
-                "Leave it out of --keep, or rename it in the input.");
+                "Leave it out of --keep, or rename it in the input.", "keep");
   }
 }
 

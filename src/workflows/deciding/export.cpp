@@ -14,7 +14,7 @@ namespace neural::workflows {
 ExportResult Export(const ExportJob& job) {
   if (job.sql.has_value() != job.onnx.empty()) {
     throw Error("A model is exported as ONNX, or its policy as SQL.",
-                "Give one of --onnx and --sql.");
+                "Give one of --onnx and --sql.", "onnx");
   }
   if (job.sql) {
     const policy::Policy policy = LoadPolicyOrModel(job.model);

@@ -32,7 +32,7 @@ policy::Policy LoadPolicyOrModel(const std::string& path) {
   const nn::Classifier model = formats::LoadModel(path);
   if (model.policy() == nullptr) {
     throw Error(Printable(path) + ": the model has no threshold.",
-                "Store one with neural threshold --save-to.");
+                "Store one with neural threshold --save-to.", "save-to");
   }
   return *model.policy();
 }

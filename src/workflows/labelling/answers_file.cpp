@@ -47,7 +47,8 @@ void RequireTerms(const std::string& source, std::string_view mark, const Answer
                         : fmt::format("with {} {}, not {}", name, Quoted(stored), Quoted(value));
     throw Error(fmt::format("{} holds answers that were given {}.", source, difference),
                 "Go on as before, or name a new file with --answers. That is a new attempt, with "
-                "a chance of its own to miss.");
+                "a chance of its own to miss.",
+                "answers");
   }
 }
 
@@ -83,7 +84,8 @@ std::vector<LabelAnswer> ReadAnswersFile(const std::string& path, const AnswerTe
       table.names, [](const std::string& name) { return name.starts_with(kAnswersMark); });
   if (mark == table.names.end()) {
     throw Error(fmt::format("{} is not an answers file of neural label.", table.source),
-                "Name a new file with --answers, and take this one's labels with --add.");
+                "Name a new file with --answers, and take this one's labels with --add.",
+                "answers");
   }
   RequireTerms(table.source, *mark, terms);
   return AnswersInTable(table, table.names.front(), "");

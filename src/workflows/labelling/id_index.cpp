@@ -15,7 +15,7 @@ IdIndex::IdIndex(TextColumn ids, uint64_t seed, std::string_view source)
   for (uint32_t row = 0; row < ids_.rows(); ++row) {
     if (Trimmed(ids_[row]).empty()) {
       throw Error(fmt::format("{}: row {} has no id.", source, WithCommas(row + 1)),
-                  "Fill it in, or name another column with --id.");
+                  "Fill it in, or name another column with --id.", "id");
     }
     order_.emplace_back(HashOf(row), row);
   }
@@ -28,7 +28,8 @@ IdIndex::IdIndex(TextColumn ids, uint64_t seed, std::string_view source)
     }
     throw Error(fmt::format("{}: rows {} and {} both have the id {}.", source,
                             WithCommas(first + 1), WithCommas(second + 1), Quoted(ids_[first])),
-                "An id names one row. Remove the duplicate, or name another column with --id.");
+                "An id names one row. Remove the duplicate, or name another column with --id.",
+                "id");
   }
 }
 

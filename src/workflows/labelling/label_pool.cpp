@@ -31,7 +31,7 @@ void RefuseWhatCannotBeLabelled(const PredictionBatch& batch, const LabellingJob
   }
   if (schema.layout == Layout::kCorrectness || schema.layout == Layout::kNoScores) {
     throw Error("Labelling needs each row's predicted class and its score.",
-                "Name their columns with --prediction and --scores.");
+                "Name their columns with --prediction and --scores.", "prediction");
   }
   if (!batch.weights.empty()) throw Error("The guarantee counts rows, and takes no weights.");
   if (!job.precision &&
@@ -39,7 +39,8 @@ void RefuseWhatCannotBeLabelled(const PredictionBatch& batch, const LabellingJob
     throw Error(
         fmt::format("There is no column {}, so these rows are no log of that kind.",
                     Quoted(job.marked ? kSampleColumn : kDecisionColumn)),
-        job.marked ? "Give what neural apply --audit wrote." : "Give what neural apply wrote.");
+        job.marked ? "Give what neural apply --audit wrote." : "Give what neural apply wrote.",
+        "audit");
   }
 }
 
@@ -130,11 +131,11 @@ class PoolReader {
     RefuseWhatCannotBeLabelled(batch, job_);
     if (is_log_ && job_.input.positive && !(writer_ && writer_->positive == job_.input.positive)) {
       throw Error("A log holds only the confidence that its policy looked at.",
-                  "Leave out --positive, and name that policy with --policy.");
+                  "Leave out --positive, and name that policy with --policy.", "positive");
     }
     if (writer_ && !is_log_) {
       throw Error("--policy names the policy that wrote a log, and these rows are no log.",
-                  "Leave it out.");
+                  "Leave it out.", "policy");
     }
     form_.emplace(metrics::Form::Of(batch),
                   metrics::EvaluationOptions{
@@ -216,7 +217,8 @@ class PoolReader {
                               Quoted(key.column), WithCommas(key.groups), WithCommas(rows_.rows())),
                   fmt::format("Give --group {} to count each value once, or --independent if the "
                               "rows were drawn one by one.",
-                              Quoted(key.column)));
+                              Quoted(key.column)),
+                  "group");
     }
     rows_.policy.promise.group = key.column;
     rows_.policy.promise.group_size = key.group_size;

@@ -26,14 +26,16 @@ const LabellingJob& CheckedJob(const LabellingJob& job) {
           static_cast<int>(job.review) !=
       1) {
     throw Error("Say what the labels are for.",
-                "Give exactly one of --precision, --marked and --review.");
+                "Give exactly one of --precision, --marked and --review.", "precision");
   }
   if (job.precision) metrics::ThresholdTarget{.value = *job.precision, .level = job.level}.Check();
   if (!job.precision && !job.input.id) {
-    throw Error("The answers for a log are matched to it by an id.", "Name that column with --id.");
+    throw Error("The answers for a log are matched to it by an id.", "Name that column with --id.",
+                "id");
   }
   if (job.per_class && job.input.positive) {
-    throw Error("--per-class and --positive do not combine.", "Leave one of them out.");
+    throw Error("--per-class and --positive do not combine.", "Leave one of them out.",
+                "per-class");
   }
   return job;
 }

@@ -49,11 +49,12 @@ ShownColumns::ShownColumns(const LabelPool& pool, const LabellingJob& job, Threa
     const bool is_there = column != columns.end();
     if (!is_review_ && (TellsTheAnswer(name) || (is_there && RepeatsTheAnswers(*column)))) {
       throw Error(fmt::format("The column {} tells what the model answered.", Quoted(name)),
-                  "Leave it out of --show: a labeller who sees the answer lets errors stand.");
+                  "Leave it out of --show: a labeller who sees the answer lets errors stand.",
+                  "show");
     }
     if (!is_there) {
       throw Error(fmt::format("The pool has no column {} to show.", Quoted(name)),
-                  "Give --show its name, or give the file that has it with --data.");
+                  "Give --show its name, or give the file that has it with --data.", "show");
     }
     shown_.push_back({&*column, NamesPictureFiles(*column)});
   }
@@ -66,7 +67,7 @@ void ShownColumns::ReadData(const LabellingJob& job, ThreadPool& threads,
                             const Progress& progress) {
   const std::string& id = pool_.index.ids().name();
   if (!job.input.id) {
-    throw Error("--data is joined to the pool by an id.", "Name that column with --id.");
+    throw Error("--data is joined to the pool by an id.", "Name that column with --id.", "id");
   }
   const auto is_wanted = [&](std::string_view name) {
     const auto is_it = [name](const std::string& one) { return Lowercase(one) == Lowercase(name); };
@@ -81,7 +82,7 @@ void ShownColumns::ReadData(const LabellingJob& job, ThreadPool& threads,
     if (!found) {
       throw Error(fmt::format("{} has no row with the id {}.", table.source,
                               Quoted(pool_.index.ids()[row])),
-                  "--data needs a row for each row of the pool.");
+                  "--data needs a row for each row of the pool.", "data");
     }
     data_rows_.push_back(*found);
   }

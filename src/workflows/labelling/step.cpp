@@ -66,10 +66,10 @@ void SaveLabelledPolicy(LabellingStatus& status, const LabellingStep& step,
 
 void CheckOutputs(const LabellingJob& job, const LabellingStep& step) {
   if (!job.precision && (step.save || step.save_to)) {
-    throw Error("Only labels for a --precision give a policy to save.");
+    throw Error("Only labels for a --precision give a policy to save.", {}, "precision");
   }
   if (step.next.has_value() != step.out.has_value()) {
-    throw Error("--next and --out go together: how many rows to write, and where.");
+    throw Error("--next and --out go together: how many rows to write, and where.", {}, "next");
   }
   std::vector<std::string> inputs = job.paths;
   for (const auto& path : {job.data, job.answers, job.input.labels_file, step.save_to}) {

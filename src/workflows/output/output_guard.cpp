@@ -87,7 +87,8 @@ void OutputGuard::Object(const std::string& path, const std::string& objection) 
   if (overwrite_ || objection.empty()) return;
   throw Error(fmt::format("{} {}, so it is not replaced.", Printable(path), objection),
               "Write to another path, or replace it with --overwrite. If it is an input, put a "
-              "name for the output before it.");
+              "name for the output before it.",
+              "overwrite");
 }
 
 bool HoldsContent(const std::string& path) {

@@ -74,7 +74,8 @@ TrainingResult FitTable(data::RawTable table, TrainingOptions options, ThreadPoo
                         const Progress& progress) {
   if (FindCarried(table.rows, kGivenGroups) != nullptr) {
     if (options.group)
-      throw Error("The rows come with groups, and --group names others.", "Give one of the two.");
+      throw Error("The rows come with groups, and --group names others.", "Give one of the two.",
+                  "group");
     options.group = kGivenGroups;
   }
   RowFacts rows = ExamineTable(table, {}, options, progress);

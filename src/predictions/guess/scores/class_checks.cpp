@@ -34,7 +34,8 @@ void CheckGivenOrder(const Clues& clues, const FoundTruth& truth, const ClassSco
                            Quoted(given[i])),
                fmt::format("List the classes in the order of the scores: {}. To overrule their "
                            "names, give --scores too.",
-                           ListOfNames(own_names)));
+                           ListOfNames(own_names)),
+               "scores");
   }
 }
 
@@ -48,7 +49,8 @@ void RefuseSeveralModels(const Clues& clues, const FoundTruth& truth, const Colu
                          "scores of several models",
                          clues.Describe(scores), ListOfNames(truth.labels.classes.names())),
              fmt::format("Name one, as in --scores {}; or all, if each is the score of a class.",
-                         Quoted(NamesOf(scores).front())));
+                         Quoted(NamesOf(scores).front())),
+             "scores");
 }
 
 void CheckAgainstLabels(const Clues& clues, const FoundTruth& truth, const ClassScores& scores) {
@@ -59,7 +61,8 @@ void CheckAgainstLabels(const Clues& clues, const FoundTruth& truth, const Class
     clues.Stop(fmt::format("no label has a score: {} against {}", ListOfNames(labels),
                            ListOfNames(scores.classes)),
                "List the classes in the order of the scores with --classes, or spell them alike "
-               "with --rename OLD=NEW.");
+               "with --rename OLD=NEW.",
+               "classes");
   }
   const ClassMatcher classes(rules);
   const auto is_unknown = [&](const std::string& label) {

@@ -19,7 +19,8 @@ void RequireClassForEachScore(const Clues& clues, size_t count) {
   clues.Stop(
       fmt::format("there are {} scores in a row, but {} classes are listed", count,
                   clues.given_classes.size()),
-      "--classes needs a class for each score. For labels with no score there is --open-set.");
+      "--classes needs a class for each score. For labels with no score there is --open-set.",
+      "classes");
 }
 
 // Where classes are given too, scores that name the same ones go by name, and others by position.
@@ -55,7 +56,7 @@ Finding<ClassScores> WithNamedClasses(const Clues& clues, const FoundTruth& trut
                                       ClassScores scores) {
   if (ClassTable(scores.classes).size() < scores.classes.size() && clues.given_classes.empty()) {
     clues.Stop(fmt::format("two of {} name the same class", clues.Describe(scores.columns)),
-               "List the classes in the order of the scores, as in --classes cat,dog.");
+               "List the classes in the order of the scores, as in --classes cat,dog.", "classes");
   }
   if (!clues.given_classes.empty()) {
     MatchToGivenClasses(clues, truth, scores);
@@ -124,7 +125,7 @@ const ColumnFacts* FindScoreList(const Clues& clues) {
   if (clues.scores.empty()) lists = clues.PreferScoreKind(lists);
   if (lists.size() > 1)
     clues.Stop(fmt::format("{} could each be the scores", clues.Describe(lists)),
-               "Name one with --scores.");
+               "Name one with --scores.", "scores");
   return lists.front();
 }
 

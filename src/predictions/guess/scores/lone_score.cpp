@@ -115,7 +115,8 @@ Finding<const ColumnFacts*> FindLoneScore(const Clues& clues, const FoundTruth& 
   if (found.size() > 1) {
     clues.Stop(fmt::format("{} could each be the score", clues.Describe(found)),
                "Name one with --scores. If they are a score a class, name them all, and the "
-               "classes with --classes.");
+               "classes with --classes.",
+               "scores");
   }
   if (found.empty()) return {nullptr, is_settled};
   // Sorted by an input, a file may begin with thousands of rows in which that is 0 or 1.

@@ -93,7 +93,8 @@ Finding<Roles> AsClassScore(const LoneScore& lone, const std::string& owner) {
   if (against_all && !(positive && ClassTable({&owner, 1}).FindLoosely(*positive) == 0)) {
     clues.Stop(fmt::format("{} scores only {}, but the labels are {}", clues.Describe({lone.score}),
                            Quoted(owner), ListOfNames(lone.answers.classes.names())),
-               fmt::format("Measure it against the rest with --positive {}.", Quoted(owner)));
+               fmt::format("Measure it against the rest with --positive {}.", Quoted(owner)),
+               "positive");
   }
   Roles roles = lone.RolesOf(
       Layout::kOneScore,
@@ -156,7 +157,8 @@ Roles AsCorrectness(const LoneScore& lone, const ColumnFacts* correct) {
                   lone.clues.Describe({lone.score}), ListOfNames(labels.classes.names()), stray),
       "Name its class with --positive. If it is the confidence in a prediction, name that column "
       "with --prediction. "
-      "A label that marks rows to leave out goes in --ignore-label.");
+      "A label that marks rows to leave out goes in --ignore-label.",
+      "positive");
 }
 
 LoneScore WithoutPrediction(const LoneScore& lone) {
@@ -171,14 +173,14 @@ void RefuseLogarithmsAsLogits(const Clues& clues, const ColumnFacts& score) {
     return;
   clues.Stop(fmt::format("{} holds logarithms of probabilities, which are no logits",
                          clues.Describe({&score})),
-             "Give --logprobs in place of --logits.");
+             "Give --logprobs in place of --logits.", "logprobs");
 }
 
 // `named` is the class in the score's name, if any.
 Finding<Roles> ReadScoreAlone(const LoneScore& lone, const std::optional<std::string>& named) {
   if (lone.score == nullptr)
     lone.clues.Stop("no column holds scores or predictions",
-                    "Name them with --scores or --prediction.");
+                    "Name them with --scores or --prediction.", "scores");
   const std::optional<std::string> owner =
       named ? named : ExpectedPositive(lone.clues, lone.truth, lone.answers.classes);
   if (!owner) FailScoreOfNobody(lone);
@@ -203,8 +205,8 @@ Finding<Roles> ReadBesidePrediction(const LoneScore& lone,
             could_be_confidence
                 ? ""
                 : " To measure the score alone, name it with --scores and leave out --prediction.",
-            clues.label == nullptr ? " If the truth is another column, name it with --label."
-                                   : ""));
+            clues.label == nullptr ? " If the truth is another column, name it with --label." : ""),
+        "rename");
   }
   if (lone.score == nullptr) return AsPredictionsAlone(lone);
   bool is_settled = true;
@@ -257,7 +259,8 @@ Finding<Roles> FindLoneScoreRoles(Clues clues, const FoundTruth& truth, const Cl
     if (!lone.answers.misfit.empty())
       clues.Stop(lone.answers.misfit,
                  "Spell them alike with --rename OLD=NEW. Where one side numbers the classes, list "
-                 "them with --classes.");
+                 "them with --classes.",
+                 "rename");
     return settle(AsConfidence(lone));
   }
   const std::optional<std::string> named =

@@ -147,7 +147,7 @@ NamePattern ChooseAmongRivals(const Clues& clues, const Columns& candidates,
   if (clues.prediction != nullptr) PreferSameModel(chosen, *clues.prediction);
   if (chosen.size() > 1) {
     clues.Stop(fmt::format("{} each begin a set of scores", clues.Describe(chosen)),
-               "Name one set with --scores.");
+               "Name one set with --scores.", "scores");
   }
   return std::move(patterns[std::ranges::find(leaders, chosen.front()) - leaders.begin()]);
 }

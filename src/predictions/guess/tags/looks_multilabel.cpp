@@ -36,7 +36,8 @@ bool MayHaveTags(const Clues& clues, std::span<const Chunk> chunks) {
 [[noreturn]] void FailRowWithTags(const std::string& place, size_t tags) {
   throw Error(fmt::format("{}: this row has {} labels, so the file looks multilabel.", place, tags),
               "Measure each tag with --multilabel, or one alone with --label and --scores. Where "
-              "each set of tags is one class, list the classes with --classes.");
+              "each set of tags is one class, list the classes with --classes.",
+              "multilabel");
 }
 
 // Where no scores tell the tags: a label that is a list in brackets, or whose parts are labels too,

@@ -39,7 +39,7 @@ Columns PredictedColumns(const Clues& clues, CellForm form) {
 const ColumnFacts* TheOneList(const Clues& clues, const Columns& lists) {
   if (lists.size() > 1) {
     clues.Stop(fmt::format("{} could each be the predicted tags", clues.Describe(lists)),
-               "Name one with --prediction.");
+               "Name one with --prediction.", "prediction");
   }
   return lists.empty() ? nullptr : lists.front();
 }
@@ -53,13 +53,14 @@ std::pair<CellForm, Columns> FindTrueTags(const Clues& clues) {
   Prefer(lists, [](const ColumnFacts& column) { return column.hints.truth; });
   if (lists.size() > 1) {
     clues.Stop(fmt::format("{} could each be the truth", clues.Describe(lists)),
-               "Say which with --label.");
+               "Say which with --label.", "label");
   }
   if (!lists.empty()) return {CellForm::kNames, lists};
   Prefer(indicators,
          [](const ColumnFacts& column) { return column.hints.truth || column.hints.maybe_truth; });
   if (indicators.size() < 2)
-    clues.Stop("no column holds the true tags", "Name it with --label, or its file with --labels.");
+    clues.Stop("no column holds the true tags", "Name it with --label, or its file with --labels.",
+               "label");
   return {CellForm::kColumns, indicators};
 }
 
@@ -76,12 +77,13 @@ Columns InOrderOfTags(const Clues& clues, const Columns& columns, const ClassTab
     clues.Stop(
         fmt::format("{} do not predict each of the tags {}", clues.Describe(columns),
                     ListOfNames(tags.names())),
-        "Give a prediction for each tag. To measure the scores alone, name them with --scores.");
+        "Give a prediction for each tag. To measure the scores alone, name them with --scores.",
+        "scores");
   }
   if (patterns.size() > 1 && patterns[1].labels == tags.size() &&
       patterns[1].members.front().position != patterns[0].members.front().position) {
     clues.Stop(fmt::format("{} are several sets of predicted tags", clues.Describe(columns)),
-               "Name the columns of one with --prediction.");
+               "Name the columns of one with --prediction.", "prediction");
   }
   Columns ordered(tags.size());
   for (const NamePattern::Member& member : patterns.front().members) {
@@ -120,7 +122,8 @@ Finding<Roles> RolesOfTagLists(const Clues& clues, const ColumnFacts& predicted)
     if (theirs.size() > 0 && NoneIsAClass(theirs.names(), KnownClasses(ours.names()))) {
       clues.Stop(fmt::format("no predicted tag is among the true ones: {} against {}",
                              ListOfNames(theirs.names()), ListOfNames(ours.names())),
-                 "Spell them alike with --rename OLD=NEW, or list the tags with --classes.");
+                 "Spell them alike with --rename OLD=NEW, or list the tags with --classes.",
+                 "rename");
     }
     std::vector<std::string> names = ours.names();
     for (const std::string& name : theirs.names()) {
@@ -130,7 +133,8 @@ Finding<Roles> RolesOfTagLists(const Clues& clues, const ColumnFacts& predicted)
     tags = ClassTable(names);
   }
   if (tags.size() == 0)
-    clues.Stop("no row has a tag", "Name the tags' columns with --label and --prediction.");
+    clues.Stop("no row has a tag", "Name the tags' columns with --label and --prediction.",
+               "label");
   Roles roles{.labels = {.classes = tags.names()},
               .tags = TagCells{form, RefsOf(truth)},
               .predicted_tags = TagCells{CellForm::kNames, {predicted.ref}}};

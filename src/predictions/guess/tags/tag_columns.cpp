@@ -109,7 +109,7 @@ Columns FindTagScores(const Clues& clues) {
   lists = clues.PreferScoreKind(lists);
   if (lists.size() > 1)
     clues.Stop(fmt::format("{} could each be the scores", clues.Describe(lists)),
-               "Name one with --scores.");
+               "Name one with --scores.", "scores");
   return lists;
 }
 

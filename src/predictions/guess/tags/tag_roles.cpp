@@ -51,7 +51,7 @@ std::optional<TagFinding> WithList(const Clues& clues, std::span<const Chunk> ch
     }
     clues.Stop(fmt::format("column {} may be a tag's score, but no row has that tag",
                            Quoted(scores.names[member.position])),
-               "Name the columns of the tags with --scores.");
+               "Name the columns of the tags with --scores.", "scores");
   }
   std::vector<NamePattern::Member> members = pattern->members;
   if (pattern->is_bare() && clues.scores.empty() && scores.form == ScoreForm::kColumns) {
@@ -73,7 +73,7 @@ std::optional<TagFinding> PairByName(const Clues& clues, const TagScores& scores
     clues.Stop(
         fmt::format("{} looks like a tag's score, but no column of 0 and 1 holds that tag's truth",
                     Quoted(scores.names[stray->position])),
-        "Add that column, or choose the tags to measure with --scores.");
+        "Add that column, or choose the tags to measure with --scores.", "scores");
   }
   std::erase_if(members, [](const auto& member) { return !member.is_label; });
   TagFinding found = {Members(scores, members), TruthForm::kColumns};
@@ -103,7 +103,7 @@ std::optional<TagFinding> WithIndicators(const Clues& clues, const TagScores& sc
       return std::ranges::count(found->truth, column) > 0;
     });
     clues.Stop(fmt::format("there is no score for the tag of {}", clues.Describe(named)),
-               "Add its score, or choose the tags to measure with --scores.");
+               "Add its score, or choose the tags to measure with --scores.", "scores");
   }
   if (found) {
     // Tags that are only numbered may be given names.
@@ -141,7 +141,7 @@ std::optional<TagFinding> FindTagTruth(const Clues& clues, std::span<const Chunk
       if (found && another) {
         clues.Stop(
             fmt::format("{} could each be the truth", clues.Describe({found->truth[0], list})),
-            "Say which with --label.");
+            "Say which with --label.", "label");
       }
       if (another) found = std::move(another);
     }
@@ -155,7 +155,8 @@ std::optional<TagFinding> FindTagTruth(const Clues& clues, std::span<const Chunk
       fmt::format("no columns hold true tags that go with {}", clues.Describe(scores)),
       "Give a 0/1 column for each tag, named as in its score's column, or a list of tags in one "
       "column. Name those with --label or --labels, and the tags of unnamed scores with "
-      "--classes.");
+      "--classes.",
+      "label");
 }
 
 // With `are_answers`, what was paired with the truth are predicted tags, of 0 and 1.
@@ -163,7 +164,7 @@ Roles RolesOfTags(const Clues& clues, const TagFinding& found, bool are_answers)
   const TagScores& scores = found.scores;
   if (ClassTable(scores.tags).size() < scores.tags.size()) {
     clues.Stop(fmt::format("two of {} name the same tag", clues.Describe(scores.columns)),
-               "Choose the scores with --scores.");
+               "Choose the scores with --scores.", "scores");
   }
   Clues(clues).Take(scores.columns);  // Refuses a column whose name comes twice.
   Clues(clues).Take(found.truth);
@@ -205,7 +206,7 @@ Finding<Roles> FindTagRoles(Clues clues) {
   if (are_answers) columns = FindPredictedFlags(clues);
   if (columns.empty()) {
     clues.Stop("no columns hold a score for each tag, or the predicted tags",
-               "Name them with --scores or --prediction.");
+               "Name them with --scores or --prediction.", "scores");
   }
   const TagScores unmatched = UnmatchedScores(clues, columns);
   std::optional<TagFinding> found;

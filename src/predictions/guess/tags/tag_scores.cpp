@@ -86,7 +86,7 @@ TagScores ByGivenClasses(const Clues& clues, TagScores scores) {
   if (scores.tags.size() == given.size()) return ByPosition(std::move(scores), given.names());
   clues.Stop(fmt::format("the scores are of the tags {}, where {} are expected",
                          ListOfNames(scores.tags), ListOfNames(given.names())),
-             "--classes needs a tag for each score.");
+             "--classes needs a tag for each score.", "classes");
 }
 
 }  // namespace neural::io

@@ -15,7 +15,7 @@ void PictureDecoder::SetShape(size_t height, size_t width) {
   if (height > kMostPicturePixels / width) {
     throw Error(fmt::format("the picture claims {} x {} pixels, over the limit of {}.",
                             WithCommas(height), WithCommas(width), WithCommas(kMostPicturePixels)),
-                "Shrink it, or leave it out with --skip-invalid.");
+                "Shrink it, or leave it out with --skip-invalid.", "skip-invalid");
   }
   shape_ = {height, width, 3};
 }

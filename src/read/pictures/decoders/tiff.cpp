@@ -111,7 +111,7 @@ class TiffDecoder final : public PictureDecoder {
     if (TIFFReadDirectory(tiff_.get()) != 0 &&
         (Field<uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
       throw Error("the TIFF has several pages.",
-                  "Save each as a file, or leave it out with --skip-invalid.");
+                  "Save each as a file, or leave it out with --skip-invalid.", "skip-invalid");
     }
     if (TIFFSetDirectory(tiff_.get(), 0) == 0) Fail();
   }

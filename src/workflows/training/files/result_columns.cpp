@@ -80,7 +80,7 @@ void CheckColumnsToKeep(std::span<const std::string> keep) {
     if (!HasMeaningInResults(name)) continue;
     throw Error(
         fmt::format("A column named {} has a meaning of its own in holdout.csv.", Quoted(name)),
-        "Leave it out of --keep, or rename it.");
+        "Leave it out of --keep, or rename it.", "keep");
   }
 }
 

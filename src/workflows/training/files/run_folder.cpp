@@ -25,7 +25,7 @@ fs::path MakeRunFolder(const std::string& path) {
   fs::create_directories(path, failure);
   if (failure) {
     throw Error(fmt::format("{}: cannot make the folder: {}.", Printable(path), failure.message()),
-                "Choose another with --out.");
+                "Choose another with --out.", "out");
   }
   return path;
 }
@@ -55,7 +55,7 @@ RunFolder::RunFolder(const TrainingFiles& files, ResultTables writes, RunSetting
     : folder_(MakeRunFolder(files.out)), lock_(folder_), settings_(std::move(settings)) {
   if (!lock_.TryLock()) {
     throw Error(Printable(folder_.string()) + ": another run is training into this folder.",
-                "Wait for it, or choose another with --out.");
+                "Wait for it, or choose another with --out.", "out");
   }
   RemovePartialFiles(folder_);
   // What would fail after the last epoch should fail now.
@@ -73,7 +73,7 @@ void RunFolder::Resume(TrainingRun& run, const Progress& progress) {
     // A run that was stopped while it embedded has no checkpoint yet, and its work is in the cache.
     if (Holds(kModelFile) && settings_.at("--encoder") == kUnsetSetting) {
       throw Error(folder + ": there is no checkpoint to resume, only a finished run.",
-                  "Leave out --resume to train anew and replace it.");
+                  "Leave out --resume to train anew and replace it.", "resume");
     }
     progress.Note(folder + " holds no checkpoint yet, so training starts from the beginning.");
     return Start(run, progress);
@@ -155,7 +155,8 @@ void RunFolder::CheckSettings(const formats::RunRecord& record) const {
   }
   if (differences.empty()) return;
   throw Error(fmt::format("it is of another run: {}.", fmt::join(differences, "; ")),
-              "Give the same data and flags as before, or leave out --resume to train anew.");
+              "Give the same data and flags as before, or leave out --resume to train anew.",
+              "resume");
 }
 
 std::optional<UnfinishedRun> FindUnfinishedRun(const fs::path& folder,

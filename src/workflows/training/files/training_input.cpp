@@ -48,7 +48,7 @@ void NameClasses(const std::vector<std::string>& given, data::RawTable& table) {
   if (!fits || !io::AreAllWords(names)) {
     throw Error(fmt::format("--classes has {} names, and the labels are {}.", names.size(),
                             ListOfNames(table.classes)),
-                "It names the labels 0, 1, 2 and so on, each with a word of its own.");
+                "It names the labels 0, 1, 2 and so on, each with a word of its own.", "classes");
   }
   table.classes = names;
   table.has_numbered_labels = true;

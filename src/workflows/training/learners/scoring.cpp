@@ -20,7 +20,7 @@ void CheckFiniteLogits(const Tensor& logits) {
   if (!std::ranges::all_of(logits.values(), [](float logit) { return std::isfinite(logit); })) {
     throw train::Diverged(
         "The network's outputs are NaN or infinite on held-out rows.",
-        "Either training has diverged, so lower --lr, or a row holds an enormous value.");
+        "Either training has diverged, so lower --lr, or a row holds an enormous value.", "lr");
   }
 }
 

@@ -28,7 +28,7 @@ void SettlePicturesToEmbed(data::RawTable& table, TrainingOptions& options) {
     if (!is_given) continue;
     throw Error(
         fmt::format("An encoder takes each picture once and at its own size, with no {}.", flag),
-        fmt::format("Leave out {} or --encoder.", flag));
+        fmt::format("Leave out {} or --encoder.", flag), "encoder");
   }
   const data::ImageShape shape = data::PictureShapeOf(table, options.size);
   data::CheckEncoderTakes(shape);
@@ -49,7 +49,8 @@ std::shared_ptr<const encoders::Pretrained> OpenEncoderOfRun(data::RawTable& tab
   const bool are_texts = options.model == Model::kText;
   if (!are_texts && !table.rows.are_images() && table.sides.size() < 2 && !options.size) {
     throw Error("An encoder reads free text or pictures, and this model has neither.",
-                "Name a column of text with --text and leave out --model, or leave out --encoder.");
+                "Name a column of text with --text and leave out --model, or leave out --encoder.",
+                "text");
   }
   if (!are_texts) SettlePicturesToEmbed(table, options);
   auto pretrained = std::make_shared<const encoders::Pretrained>(*options.encoder, progress);
@@ -57,7 +58,8 @@ std::shared_ptr<const encoders::Pretrained> OpenEncoderOfRun(data::RawTable& tab
   throw Error(fmt::format("The encoder {} cannot read {}.", Quoted(*options.encoder),
                           are_texts ? "texts" : "pictures"),
               are_texts ? "Try --encoder minilm for English, or else multilingual."
-                        : "Try --encoder dinov2.");
+                        : "Try --encoder dinov2.",
+              "encoder");
 }
 
 void SuggestEncoder(const data::RawTable& table, const TrainingOptions& options,

@@ -74,7 +74,8 @@ data::ImageShape ParsePictureSize(std::string_view text) {
     const char* end = digits.data() + digits.size();
     if (std::from_chars(digits.data(), end, length).ptr != end || length == 0) {
       throw Error(fmt::format("{} is not a size.", Quoted(text)),
-                  "Give --size the pixels of a side, like 64, or height and width, like 48x64.");
+                  "Give --size the pixels of a side, like 64, or height and width, like 48x64.",
+                  "size");
     }
     return length;
   };
@@ -89,7 +90,8 @@ void CheckPictureSize(const TrainingOptions& options) {
   const auto [height, width, channels] = options.size.value_or(data::ImageShape{1, 1});
   if (std::min(height, width) == 0 || std::max(height, width) > io::kLongestPictureSide) {
     throw Error(fmt::format("--size takes 1 to {} pixels a side, not {} x {}.",
-                            io::kLongestPictureSide, height, width));
+                            io::kLongestPictureSide, height, width),
+                {}, "size");
   }
 }
 
@@ -98,19 +100,20 @@ void SettlePictures(data::RawTable& table, const TrainingOptions& options) {
   const bool is_cnn = options.model == Model::kCnn;
   if (!is_cnn && !options.blocks.empty()) {
     throw Error("Only a convolutional network has blocks.",
-                "Add --model cnn, or leave out --blocks.");
+                "Add --model cnn, or leave out --blocks.", "model");
   }
   if (!is_cnn && !AsksForPictures(options)) return;
   if (options.augment && !options.size && !table.rows.are_images() && table.sides.size() < 2) {
     throw Error(
         "--augment distorts images, and these rows are not such.",
-        "Leave it out, or give a folder of pictures or an integer array [rows, height, width].");
+        "Leave it out, or give a folder of pictures or an integer array [rows, height, width].",
+        "augment");
   }
   data::KeepAsImagesIfBytes(table, data::PictureShapeOf(table, options.size));
   if (table.rows.are_images()) return;
   if (AsksForAugmentation(options)) {
     throw Error("Only pixels that are whole numbers from 0 to 255 can be distorted.",
-                "Save them as uint8, or leave out --augment, --shift and --flip.");
+                "Save them as uint8, or leave out --augment, --shift and --flip.", "augment");
   }
   const MatrixView<const float> values = table.rows.values();
   for (size_t row = 0; row < values.rows() && is_cnn; ++row) {

@@ -25,7 +25,8 @@ constexpr size_t kMostMembers = 32;
 
 void CheckTrainable(const data::RawTable& table, const TrainingOptions& options) {
   if (const double holdout = options.holdout.value_or(0); !(holdout >= 0 && holdout < 1)) {
-    throw Error(fmt::format("--holdout is a share from 0 to below 1, not {}.", holdout));
+    throw Error(fmt::format("--holdout is a share from 0 to below 1, not {}.", holdout), {},
+                "holdout");
   }
   if (table.classes.size() < 2) {
     throw Error("All rows are of one class, so there is nothing to tell apart.",
@@ -36,17 +37,19 @@ void CheckTrainable(const data::RawTable& table, const TrainingOptions& options)
 void CheckEnsemble(const data::RawTable& table, const TrainingOptions& options) {
   if (options.model != Model::kEnsemble) {
     if (options.members.value_or(1) == 1) return;
-    throw Error("Only an ensemble has members.", "Add --model ensemble, or leave out --members.");
+    throw Error("Only an ensemble has members.", "Add --model ensemble, or leave out --members.",
+                "model");
   }
   if (table.rows.are_images() || table.columns_are_alike) {
     throw Error("--model ensemble is for tables, and these rows are images.",
-                "Use --model cnn or --model mlp.");
+                "Use --model cnn or --model mlp.", "model");
   }
   if (const size_t members = options.members.value_or(1); members == 0 || members > kMostMembers) {
     throw Error(fmt::format("An ensemble has 1 to {} members, not {}.", kMostMembers, members));
   }
   if (options.hidden && options.hidden->empty()) {
-    throw Error("The members of an ensemble need a hidden layer.", "Give --hidden a width.");
+    throw Error("The members of an ensemble need a hidden layer.", "Give --hidden a width.",
+                "hidden");
   }
 }
 
@@ -168,7 +171,7 @@ void CheckOtherLabelOccurs(const TrainingSetup& setup, const data::RawRows& test
     return;
   }
   throw Error(fmt::format("No row has the label {}.", Quoted(setup.rows.other->name())),
-              fmt::format("Give --other one of {}.", ListOfNames(setup.table.classes)));
+              fmt::format("Give --other one of {}.", ListOfNames(setup.table.classes)), "other");
 }
 
 std::vector<float> WeightsOfRows(const data::RawRows& all, std::span<const size_t> rows) {

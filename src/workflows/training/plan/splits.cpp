@@ -19,7 +19,8 @@ constexpr size_t kRowsToCertifyWell = 300;
 
 Error TooFewRowsToTrain(size_t rows) {
   return Error(fmt::format("Of {} rows, under 2 are left to train on.", WithCommas(rows)),
-               "Give more rows, lower --holdout, or do without --patience and --calibrate.");
+               "Give more rows, lower --holdout, or do without --patience and --calibrate.",
+               "holdout");
 }
 
 Error TooFewGroups(const data::Groups& groups) {
@@ -27,7 +28,8 @@ Error TooFewGroups(const data::Groups& groups) {
       fmt::format("The {} rows form only {} of related ones, too few to set any aside.",
                   WithCommas(groups.rows()), groups.count() == 1 ? "one group" : "two groups"),
       "Give rows that differ more. If they were drawn one by one, and new rows will "
-      "repeat them as they repeat each other, say so with --independent.");
+      "repeat them as they repeat each other, say so with --independent.",
+      "independent");
 }
 
 bool FitsAClass(const data::RawRows& rows, size_t row) {
@@ -85,7 +87,7 @@ bool SplitPlanner::HoldOutLatest(size_t count, const TrainingOptions& options,
   if (options.time && count > 0 && held_out == 0) {
     throw Error(fmt::format("All rows have the same time in column {}, so none are the latest.",
                             Quoted(times.column)),
-                "Leave out --time.");
+                "Leave out --time.", "time");
   }
   // With two or three dates in all, a cut between them may take most rows, or next to none.
   if (!options.time && (held_out > std::max(count, rows_.rows() / 2) * 6 / 5 ||

@@ -38,11 +38,14 @@ void CheckTextOptions(const TrainingOptions& options) {
     if (!is_given) continue;
     throw Error(
         fmt::format("The table has free text, and the model for that takes no {}.", flag),
-        fmt::format("Leave out {}. The model takes --epochs, --dropout and --balance.", flag));
+        fmt::format("Leave out {}. The model takes --epochs, --dropout and --balance.", flag),
+        "epochs");
   }
-  if (options.epochs == 0U) throw Error("Training takes at least one epoch.", "Raise --epochs.");
+  if (options.epochs == 0U)
+    throw Error("Training takes at least one epoch.", "Raise --epochs.", "epochs");
   if (const double dropout = options.dropout.value_or(0); !(dropout >= 0 && dropout < 1)) {
-    throw Error(fmt::format("--dropout is a share from 0 to below 1, not {}.", dropout));
+    throw Error(fmt::format("--dropout is a share from 0 to below 1, not {}.", dropout), {},
+                "dropout");
   }
 }
 
@@ -57,11 +60,11 @@ void SettleTexts(data::RawTable& table, const TrainingFiles& files, const Traini
   if (options.model == Model::kText) {
     if (HasFreeText(table)) return CheckTextOptions(options);
     throw Error("The text model needs a column of free text, and none was found.",
-                "Name the column with --text.");
+                "Name the column with --text.", "text");
   }
   if (!files.text.empty()) {
     throw Error(fmt::format("The model \"{}\" cannot read free text.", Name(*options.model)),
-                "Leave out --model or --text.");
+                "Leave out --model or --text.", "model");
   }
   for (data::RawColumn& column : table.columns) {
     if (!std::exchange(column.is_free_text, false)) continue;

@@ -25,7 +25,7 @@ void CheckColumnsToUse(const data::RawTable& table, const TrainingOptions& optio
   for (const std::string& name : options.use) {
     if (FindInput(table, name)) continue;
     throw Error(fmt::format("--use names {}, which is no column to learn from.", Quoted(name)),
-                "Mend the name, and do not give it to --ignore or --id too.");
+                "Mend the name, and do not give it to --ignore or --id too.", "ignore");
   }
 }
 
@@ -82,7 +82,8 @@ void RefuseHindsight(const data::RawTable& table, const TrainingOptions& options
     throw Error("Column " + cause,
                 fmt::format("If new rows will not have it yet, leave it out with --ignore {0}. If "
                             "they will, learn from it with --use {0}.",
-                            Quoted(name)));
+                            Quoted(name)),
+                "ignore");
   }
 }
 

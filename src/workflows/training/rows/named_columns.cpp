@@ -72,7 +72,8 @@ std::string CarryNamed(data::RawTable& table, const std::string& name, std::stri
   if (names.empty()) {
     throw Error(fmt::format("{} names a column, and pictures have none.", flag),
                 "To keep related pictures together, give each group a subfolder in its class's "
-                "folder, and add --group folder.");
+                "folder, and add --group folder.",
+                "group");
   }
   io::FailNoColumn(names, name, "The data", flag);
 }

@@ -58,7 +58,7 @@ std::optional<RowTimes> DatesOfCarried(const TextColumn& cells, DateOrder given,
       if (!is_named) return std::nullopt;
       throw Error(fmt::format("The dates of column {} could have the day or the month first.",
                               Quoted(cells.name())),
-                  "Say which with --date-order dmy or --date-order mdy.");
+                  "Say which with --date-order dmy or --date-order mdy.", "date-order");
     }
     found = {cells.name(), *std::move(times), true, order, in_order};
     if (order == given || in_order) break;
@@ -107,7 +107,7 @@ RowTimes NamedTimes(data::RawTable& table, const std::string& name, DateOrder or
   }
   if (!found) {
     throw Error(fmt::format("Column {} holds neither only dates nor only numbers.", Quoted(column)),
-                "Give --time the column that says when each row happened.");
+                "Give --time the column that says when each row happened.", "time");
   }
   found->column = column;
   found->decide_split = true;

@@ -20,7 +20,8 @@ metrics::EvaluationOptions EvaluationOptionsOf(const TrainingOptions& options) {
   metrics::EvaluationOptions evaluation;
   for (const double threshold : options.thresholds) {
     if (!(threshold >= 0 && threshold <= 1)) {
-      throw Error(fmt::format("--thresholds takes probabilities in 0..1, not {}.", threshold));
+      throw Error(fmt::format("--thresholds takes probabilities in 0..1, not {}.", threshold), {},
+                  "thresholds");
     }
   }
   if (!options.thresholds.empty()) evaluation.thresholds = options.thresholds;
