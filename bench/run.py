@@ -37,6 +37,7 @@ SCRIPTS = (
     "apply_command",
     "replies",
     "audit_command",
+    "labelling",
     "billion",
     "dask_decisions",
 )

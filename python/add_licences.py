@@ -13,7 +13,7 @@ from packaging.licenses import InvalidLicenseExpression, canonicalize_license_ex
 
 ROOT = Path(__file__).resolve().parent.parent
 # The conda packages that are compiled into the extension. The others are found by their files.
-COMPILED_IN = {"cli11", "fast_float", "libboost-headers", "nlohmann_json"}
+COMPILED_IN = {"cli11", "cpp-httplib", "fast_float", "libboost-headers", "nlohmann_json"}
 GCC_RUNTIME = "GPL-3.0-or-later WITH GCC-exception-3.1"
 
 
