@@ -65,7 +65,7 @@ EncoderFiles::EncoderFiles(const std::string& name, const Progress& progress) {
   const bool is_folder = fs::is_directory(name, ignored);
   for (const Pin& pin : Pins()) {
     const bool is_its_repository =
-        name == pin.repository || name == pin.repository + "@" + pin.commit;
+        name == pin.repository || name == fmt::format("{}@{}", pin.repository, pin.commit);
     if (name != pin.name && (is_folder || !is_its_repository)) continue;
     source_ = pin.repository;
     pinned_ = &pin.files;
@@ -91,7 +91,7 @@ EncoderFiles::EncoderFiles(const std::string& name, const Progress& progress) {
 std::optional<fs::path> EncoderFiles::Find(const std::string& file) {
   if (pinned_ && !pinned_->contains(file)) return std::nullopt;
   std::string expected = pinned_ ? pinned_->at(file) : "";
-  const std::optional<fs::path> path = hub_ ? hub_->Find(file, expected) : fs::path(source_) / file;
+  std::optional<fs::path> path = hub_ ? hub_->Find(file, expected) : fs::path(source_) / file;
   if (!path || !fs::is_regular_file(*path)) return std::nullopt;
 
   const fs::path stored = fs::canonical(*path);

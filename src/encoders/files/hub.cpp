@@ -125,7 +125,7 @@ std::string HubSnapshot::CommitOf(const std::string& revision) const {
 }
 
 std::optional<fs::path> HubSnapshot::Find(const std::string& file, std::string_view sha256) {
-  const fs::path link = folder_ / "snapshots" / commit_ / file;
+  fs::path link = folder_ / "snapshots" / commit_ / file;
   const fs::path mark_of_absence = folder_ / ".no_exist" / commit_ / file;
   const bool must_exist = !sha256.empty() || file == "config.json";
   if (fs::exists(link)) return link;

@@ -150,10 +150,11 @@ Transformer::Transformer(const WeightsFile& file, const TransformerShape& shape,
       if (!scale.empty()) stored.ScaleOutputs(file.Read(stem + scale, {outputs}));
       return DenseLayer(stored.weights, std::move(stored.bias), memory);
     };
-    StoredDense joined(file, stem + plan.attention + "query", width, width);
+    const std::string attention = stem + plan.attention;
+    StoredDense joined(file, attention + "query", width, width);
     joined.ScaleOutputs(query_scale);
-    joined.Append({file, stem + plan.attention + "key", width, width});
-    joined.Append({file, stem + plan.attention + "value", width, width});
+    joined.Append({file, attention + "key", width, width});
+    joined.Append({file, attention + "value", width, width});
     layers_.push_back({
         .query_key_value = {joined.weights, joined.bias, memory},
         .mix = dense("attention.output.dense", width, width, plan.attention_scale),

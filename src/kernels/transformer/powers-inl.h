@@ -29,8 +29,10 @@ HWY_INLINE Vector PowerOfTwo(Vector x) {
   // Adding this rounds to a whole number, and leaves that number in the lowest bits.
   const Vector rounder = All(0x1.8p23F);
   const Vector whole = x + rounder;
+  // NOLINTBEGIN(modernize-use-std-numbers): the fit is near ln 2, and better than it.
   const Vector power = Polynomial(x - (whole - rounder), 0.00132647498F, 0.00967152061F,
                                   0.0555073376F, 0.24022242F, 0.693146978F, 1.0F);
+  // NOLINTEND(modernize-use-std-numbers)
   const auto exponent = hn::ShiftLeft<23>(hn::BitCast(words, whole));
   return hn::BitCast(kFloats, hn::Add(hn::BitCast(words, power), exponent));
 }
