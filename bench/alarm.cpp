@@ -22,12 +22,12 @@ int main(int argc, char** argv) {
   const int64_t step = std::stol(argv[3]);
   std::vector<uint8_t> stream(labels);
   while (std::fread(stream.data(), 1, stream.size(), stdin) == stream.size()) {
-    metrics::PromiseWatch watch(promise, 1 - metrics::AuditOptions().level, false);
+    metrics::PromiseWatch watch(promise, 1 - metrics::AuditOptions().level, 0, std::nullopt);
     const std::optional<metrics::Alarm>& alarm = watch.audit().alarm;
     for (int64_t seen = 0; seen + step <= labels && !alarm; seen += step) {
       const int wrong = std::accumulate(stream.begin() + seen, stream.begin() + seen + step, 0);
       watch.Add({.rows = step, .decided = step, .checked = step, .wrong = wrong},
-                [] { return metrics::LogPlace(); });
+                seen / step, [] { return metrics::LogPlace(); });
     }
     fmt::print("{}\n", alarm ? std::to_string(alarm->standing.checked) : "inf");
   }

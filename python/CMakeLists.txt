@@ -20,7 +20,7 @@ set_target_properties(${nanobind_library} PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(neural_python PRIVATE NEURAL_VERSION="${PROJECT_VERSION}")
 # For the few private headers that docs/architecture.md lists.
 target_include_directories(neural_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(neural_python PRIVATE neural_options neural_cli)
+target_link_libraries(neural_python PRIVATE neural_options neural_cli neural_uses::json)
 # Other extensions in the process may hold other versions of the same header libraries.
 target_link_options(neural_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 

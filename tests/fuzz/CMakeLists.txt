@@ -9,6 +9,7 @@ foreach(source IN LISTS harnesses)
   add_executable(${name} ${source})
   neural_set_build_options(${name})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${name} PRIVATE fuzz_entry neural_model neural_report fmt::fmt)
+  target_link_libraries(${name} PRIVATE fuzz_entry neural_model neural_report fmt::fmt
+    neural_uses::json)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()

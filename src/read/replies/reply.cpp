@@ -33,7 +33,7 @@ std::optional<JsonObject> FirstOf(JsonObject object, std::string_view key) {
 
 Ending EndingFor(std::string_view reason) {
   if (reason == "length" || reason == "max_output_tokens" || reason == "limit")
-    return Ending::kOutOfTokens;
+    return Ending::kTokenLimit;
   if (reason == "error" || reason == "abort") return Ending::kFailed;
   return reason == "content_filter" ? Ending::kRefused : Ending::kWhole;
 }
@@ -89,7 +89,7 @@ std::optional<Reply> ReplyWithOutput(JsonObject object) {
   if (status == "incomplete") {
     const auto details = MemberOf<JsonObject>(object, "incomplete_details");
     const bool is_filtered = details && TextOf(*details, "reason") == "content_filter";
-    reply.ending = is_filtered ? Ending::kRefused : Ending::kOutOfTokens;
+    reply.ending = is_filtered ? Ending::kRefused : Ending::kTokenLimit;
   } else if (!status.empty() && status != "completed") {
     reply.ending = Ending::kFailed;
   }

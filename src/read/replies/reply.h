@@ -11,7 +11,7 @@ namespace neural::io {
 
 // What all of them come down to. It views the parsed JSON.
 struct Reply {
-  enum class Ending { kWhole, kFailed, kRefused, kOutOfTokens };
+  enum class Ending { kWhole, kFailed, kRefused, kTokenLimit };
 
   Ending ending = Ending::kWhole;
   std::string_view model;

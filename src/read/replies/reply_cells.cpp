@@ -13,7 +13,7 @@ namespace {
 
 std::string_view OutcomeOf(Reply::Ending ending) {
   if (ending == Reply::Ending::kWhole) return kAnswered;
-  if (ending == Reply::Ending::kOutOfTokens) return kOutOfTokens;
+  if (ending == Reply::Ending::kTokenLimit) return kOutOfTokens;
   return ending == Reply::Ending::kRefused ? kAnswerRefused : kRequestFailed;
 }
 
