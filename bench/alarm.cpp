@@ -26,8 +26,8 @@ int main(int argc, char** argv) {
     const std::optional<metrics::Alarm>& alarm = watch.audit().alarm;
     for (int64_t seen = 0; seen + step <= labels && !alarm; seen += step) {
       const int wrong = std::accumulate(stream.begin() + seen, stream.begin() + seen + step, 0);
-      watch.Add({.rows = step, .decided = step, .checked = step, .wrong = wrong},
-                seen / step, [] { return metrics::LogPlace(); });
+      watch.Add({.rows = step, .decided = step, .checked = step, .wrong = wrong}, seen / step,
+                [] { return metrics::LogPlace(); });
     }
     fmt::print("{}\n", alarm ? std::to_string(alarm->standing.checked) : "inf");
   }

@@ -194,7 +194,7 @@ TEST(PolicyFile, NamesWhatIsWrongWithIt) {
     return FailsSaying(words, [&] { DeserializePolicy(changed); });
   };
   EXPECT_TRUE(refused("checksum", "0.75", "0.25"));
-  EXPECT_TRUE(refused("newer", "version\": 1", "version\": 2"));
+  EXPECT_TRUE(refused("newer", "version\": 2", "version\": 3"));
   EXPECT_TRUE(refused("not a policy", "neural-policy", "other"));
   EXPECT_TRUE(refused("damaged", text.substr(100), ""));
   EXPECT_TRUE(refused("not a policy", text, "label,score"));
