@@ -97,7 +97,7 @@ def test_training_again_embeds_nothing_and_predicting_keeps_nothing(
     first, model = kept(), (tmp_path / MODEL).read_bytes()
     train_on_tickets(neural, bert, "--seed", 2, "--out", "other")
     train_on_tickets(neural, bert, "--resume")
-    (tmp_path / "new.csv").write_text("text,age\nwords that are new,0\n")
+    tickets[:1].assign(text="words that are new").to_csv(tmp_path / "new.csv", index=False)
     neural("predict", MODEL, "new.csv")
     assert kept() == first != {}
     assert (tmp_path / MODEL).read_bytes() == model
