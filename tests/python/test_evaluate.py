@@ -188,7 +188,7 @@ def test_report_plot_and_notebook(tmp_path):
         ((["2", "3", "10", "2"], SCORES), {}, ValueError, "classes="),
         (([0, 1, 2, 3], SCORES), {"classes": [0, 1, 2]}, ValueError, "'3' is none of the classes"),
         ((LABELS, SCORES), {"classes": [0, 1]}, ValueError, "2 classes but 3 scores"),
-        ((LABELS, SCORES), {"classes": [0, 1, 1]}, ValueError, "spellings of one name"),
+        ((LABELS, SCORES), {"classes": [0, 1, 1]}, ValueError, "listed twice"),
         ((LABELS, SCORES), {"classes": "abc"}, TypeError, "classes must be a list"),
         ((np.ones((4, 3)), SCORES), {}, ValueError, "Row 1 of labels is not one-hot"),
         ((LABELS, np.zeros((4, 3, 2))), {}, ValueError, "shape"),

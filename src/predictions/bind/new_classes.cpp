@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "neural/core/labels.h"
 #include "predictions/bind/chunk_rows.h"
 #include "read/bytes/input_limits.h"
 
@@ -35,6 +36,13 @@ void BatchBuilder::ChunkRows::CheckSpelling(const ClassCells& cells, size_t row)
 
 int32_t BatchBuilder::ChunkRows::NewClass(std::string_view label, const ClassCells& cells,
                                           size_t row) {
+  if (&cells == &truth_ && label == kOtherLabel) {
+    if (roles_.layout == Layout::kCorrectness) return 0;
+    if (roles_.layout != Layout::kOneScore) return builder_.classes_.Add(label);
+    // One score serves just two classes, so the row goes with the one that is not looked for.
+    const int32_t positive = options_.positive ? builder_.classes_.Find(*options_.positive) : -1;
+    return 1 - (positive < 0 ? roles_.labels.scored_class : positive);
+  }
   const bool is_flagged = (&cells == &truth_ ? options_.label : options_.prediction).has_value();
   const double number = cells.column.numbers()[row];
   if (!is_flagged && !roles_.labels.words_are_classes && number > std::floor(number)) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "neural/core/labels.h"
 #include "predictions/guess/name_patterns.h"
 #include "predictions/guess/score_cut.h"
 #include "read/table/undecided.h"
@@ -159,9 +160,10 @@ Finding<Columns> GuessTruth(const Clues& clues) {
 void ReadLabels(const Clues& clues, FoundTruth& truth) {
   const ColumnFacts& column = *truth.columns.front();
   truth.labels = clues.sample.Labels(column);
+  // Neither a label that is left out nor one that fits no class says anything of the classes.
   std::vector<bool> is_ignored;
   for (const std::string& name : truth.labels.classes.names())
-    is_ignored.push_back(IsIgnoredLabel(name, clues.options.ignore_labels));
+    is_ignored.push_back(name == kOtherLabel || IsIgnoredLabel(name, clues.options.ignore_labels));
   if (std::ranges::count(is_ignored, true) > 0) {
     for (const int32_t label : truth.labels.rows)
       truth.ignored.push_back(label >= 0 && is_ignored[label]);

@@ -110,6 +110,16 @@ def test_an_open_set_is_neither_advised_nor_taken_where_nothing_matches(neural, 
         assert "--rename" in neural.error(*flags, "--open-set")
 
 
+def test_a_label_that_fits_no_class_makes_a_wrong_answer(neural, write):
+    write(
+        a="label,p_0,p_1 0,0.9,0.1 1.0,0.2,0.8 (other),0.3,0.7 (other),0.6,0.4",
+        one="label,p_spam spam,0.9 ham,0.2 (other),0.8",
+    )
+    assert neural.json("eval", "a.csv")["accuracy"] == 2 / 4
+    counts = neural.json("eval", "one.csv", "--thresholds", 0.5)["thresholds"][0]
+    assert (counts["tp"], counts["fp"]) == (1, 1)
+
+
 def test_an_order_that_fits_is_offered(neural, write, tmp_path):
     rows = " Joyful,0.7,0.2,0.1 Calm,0.1,0.7,0.2 Bored,0.1,0.2,0.7" * 12
     write(a="label,p_joy,p_calm,p_boredom" + rows)

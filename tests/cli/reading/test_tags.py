@@ -85,6 +85,12 @@ def test_tags_need_no_scores(neural, measure, rows, form, name, listed):
     assert "scores" in neural.error("threshold", name, "--multilabel", "--precision", 0.5)
 
 
+def test_two_lists_may_both_be_called_labels(measure, rows):
+    truth, _, answers = rows
+    table = {"true_labels": names(truth), "predicted_labels": names(answers)}
+    assert_answers(measure(table), truth, answers)
+
+
 def test_a_class_with_a_comma_is_no_set_of_tags(neural, tmp_path):
     (tmp_path / "a.csv").write_text('label,prediction\n"Food, Drink",Food\nFood,Food\n')
     assert neural.json("eval", "a.csv")["accuracy"] == 1 / 2

@@ -28,14 +28,14 @@ bool IsNamedAsTags(const ColumnFacts& column) {
 
 // Of the first set of columns that says around its tags what it holds: scores, else predictions,
 // else truths.
-ClassTable TagsInNames(const Columns& columns) {
+ClassTable TagsInNames(const Sample& sample, const Columns& columns) {
   for (const auto hint :
        {&NameHints::score, &NameHints::prediction, &NameHints::truth, &NameHints::maybe_truth}) {
     std::vector<std::string> names;
     for (const ColumnFacts* column : columns) {
-      const bool are_scores = hint == &NameHints::score;
-      if (column->hints.*hint && !column->is_list() && column->has_fractions == are_scores)
-        names.push_back(column->name());
+      const bool fits = hint == &NameHints::score ? column->holds_fractions()
+                                                  : IsIndicator(sample.chunks(), *column);
+      if (column->hints.*hint && fits) names.push_back(column->name());
     }
     if (names.size() < 2) continue;
     const auto [prefix, suffix] = CommonAffixes(names);
@@ -56,7 +56,7 @@ bool IsNamedAsTagList(const ColumnFacts& column) {
 void HintByWordsAroundTags(Sample& sample) {
   Columns all;
   for (const ColumnFacts& column : sample.columns()) all.push_back(&column);
-  const ClassTable tags = TagsInNames(all);
+  const ClassTable tags = TagsInNames(sample, all);
   std::vector<bool> is_hinted(all.size());
   for (const NamePattern& pattern : FindNamePatterns(NamesOf(all), tags)) {
     if (pattern.labels < 2) continue;
