@@ -120,7 +120,7 @@ def test_predict_gives_what_the_command_writes(client, tmp_path, with_text):
 
 def test_bad_input(policy, table):
     frame = dd.from_pandas(table, npartitions=3)
-    with pytest.raises(ValueError, match="expected"):
+    with pytest.raises(ValueError, match="p_dog"):
         neural.dask.apply(policy, frame.drop(columns="p_dog")).compute()
     with pytest.raises(TypeError, match="no option 'sed'"):
         neural.dask.apply(policy, frame, sed=1)

@@ -138,7 +138,7 @@ def test_a_stored_network_computes_what_the_manual_says(neural, tmp_path, read):
     """The file is from `neural train --model cnn --blocks 4p,r` on colour pictures of 4 x 4."""
     path = Path(__file__).parents[2] / "fixtures/model-cnn-v2.safetensors"
     with safe_open(path, "np") as file:
-        scaling = json.loads(file.metadata()["description"])["input"]["columns"][0]
+        scaling = json.loads(file.metadata()["description"])["input"]
         tensors = {name: file.get_tensor(name) for name in list(file.keys())}
 
     def convolved(x, layer):
