@@ -41,10 +41,13 @@ BatchBuilder::ChunkRows::ChunkRows(BatchBuilder& builder, const Chunk& chunk,
     failures_ = builder.replies_->Judge(chunk, made_predictions_);
     prediction_.emplace(chunk.table, made_predictions_, true);
   } else if (const auto& ref = roles_.prediction) {
-    prediction_.emplace(
-        ref->TableIn(chunk),
-        Renamed(ref->In(chunk, made_predictions_), options_.renames, made_predictions_),
-        roles_.labels.predictions_among_words);
+    // In a log of decisions, the predictions have been renamed already.
+    const std::optional<PredictionSchema>& like = options_.like;
+    const bool is_logged = like && like->layout == Layout::kConfidence && like->saved_prediction;
+    const Column& cells = ref->In(chunk, made_predictions_);
+    prediction_.emplace(ref->TableIn(chunk),
+                        is_logged ? cells : Renamed(cells, options_.renames, made_predictions_),
+                        roles_.labels.predictions_among_words);
   }
   for (const auto& [ref, among_words] : roles_.by) {
     by_.emplace_back(ref.TableIn(chunk), ref.In(chunk, blank_slice_), among_words);

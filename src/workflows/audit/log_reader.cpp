@@ -41,7 +41,9 @@ policy::Policy PolicyForConfidences(policy::Policy policy) {
   policy.scores = {.layout = names_classes ? Layout::kConfidence : Layout::kCorrectness,
                    .score_kind = raw ? ScoreKind::kRaw : ScoreKind::kProbability,
                    .score_columns = {kConfidenceColumn},
-                   .renames = policy.scores.renames};
+                   .renames = policy.scores.renames,
+                   // A logged prediction is final: only the labels are still to be renamed.
+                   .saved_prediction = names_classes};
   if (names_classes) policy.scores.prediction_column = kPredictionColumn;
   policy.calibration.reset();
   policy.positive.reset();

@@ -65,6 +65,13 @@ def test_a_policy_remembers_how_values_were_read(certify, apply):
     assert apply("prediction,logprob A,-0.01 B,-1") == [("a", "accept"), ("b", "review")]
 
 
+def test_an_audit_renames_no_logged_prediction_again(neural, certify):
+    certify("label,prediction,confidence", "a,a,0.9", "b,b,0.95", "--rename=a=b", "--rename=b=a")
+    neural("apply", "p.json", "h.csv", "--keep", "label", "--out", "d.csv")
+    audit = neural.json("audit", "p.json", "d.csv")
+    assert (audit["checked"], audit["wrong"]) == (400, 0)
+
+
 def test_apply_reads_a_json_object_as_large_as_threshold_does(neural, certify, tmp_path):
     certify("label,p_spam", "spam,0.9", "ham,0.1")
     table = {"p_spam": [0.95, 0.1] * 10, "note": ["x" * 2**20] * 20}
