@@ -28,9 +28,11 @@ def test_the_audit_rings_after_the_images_change_and_not_before(neural, read):
         noise = random.normal(0, 60 * max(0, day + 1 - QUIET_DAYS), images[day].shape)
         pixels = np.clip(images[day] + noise, 0, 255).astype(np.uint8)
         np.savez(neural.folder / "today.npz", x=pixels, y=labels[day])
-        neural(
-            "predict", model, "today.npz", "--audit", 0.5, "--seed", day, "--out", f"log/{day}.csv"
-        )
+        flags = ["--audit", 0.5, "--seed", day, "--out", f"log/{day}.csv"]
+        # Noise moves the share accepted, which predict notices by itself.
+        if day >= QUIET_DAYS:
+            flags.append("--no-coverage-check")
+        neural("predict", model, "today.npz", *flags)
         if day < QUIET_DAYS:
             quiet = neural.json("audit", model, "log")
             assert quiet["coverage_warning"] is None

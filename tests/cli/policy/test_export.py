@@ -95,8 +95,9 @@ def test_images(neural, stripes, check_export):
 def test_nothing_is_lost_when_it_fails(neural, train_pets, tmp_path, disk_full_after):
     train_pets()
     (tmp_path / "model.onnx").write_text("old")
-    neural("export", MODEL, "--onnx", "model.onnx", status=2, **disk_full_after(100))
-    assert "not a safetensors" in neural.error("export", "pets.csv", "--onnx", "model.onnx")
+    flags = ["--onnx", "model.onnx", "--overwrite"]
+    neural("export", MODEL, *flags, status=2, **disk_full_after(100))
+    assert "not a safetensors" in neural.error("export", "pets.csv", *flags)
     assert (tmp_path / "model.onnx").read_text() == "old"
     assert "is an input" in neural.error("export", MODEL, "--onnx", MODEL)
 

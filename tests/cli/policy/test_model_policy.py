@@ -16,6 +16,8 @@ FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 def scored(neural, train_pets, pets, read, tmp_path):
     """Trains on the pets, and writes scored.csv: the model's predictions, with each row's shop."""
     train_pets()
+    # So that no row is a copy of one in training.
+    pets = pets.assign(grams=pets.grams + np.random.default_rng(0).normal(0, 100, len(pets)))
     shops = np.where(pets.index % 2, "north", "south")
     pets.assign(shop=shops).to_csv(tmp_path / "shops.csv", index_label="id")
     neural("predict", MODEL, "shops.csv", "--id", "id", "--keep", "shop", "--out", "scored.csv")
@@ -35,7 +37,9 @@ def scored(neural, train_pets, pets, read, tmp_path):
     ],
 )
 def test_predict_and_onnx_decide_as_apply_does(neural, scored, read, tmp_path, flags):
-    neural("threshold", "scored.csv", *flags.split(), "--save", "p.json", "--save-to", MODEL)
+    neural(
+        "threshold", "scored.csv", *flags.split(), "--save", "p.json", "--fresh", "--save-to", MODEL
+    )
     aids = ["--id", "id", "--shortlist", 2, "--audit", 0.3, "--seed", 5]
     neural("apply", "p.json", "scored.csv", *aids, "--out", "applied.csv")
     neural("predict", MODEL, "shops.csv", *aids, "--out", "predicted.csv")
@@ -65,7 +69,17 @@ def test_predict_and_onnx_decide_as_apply_does(neural, scored, read, tmp_path, f
 
 
 def test_a_model_with_slices_needs_their_column(neural, scored):
-    neural("threshold", "scored.csv", "--precision", 0.85, "--by", "shop", "--save-to", MODEL)
+    neural(
+        "threshold",
+        "scored.csv",
+        "--precision",
+        0.85,
+        "--by",
+        "shop",
+        "--fresh",
+        "--save-to",
+        MODEL,
+    )
     assert "shop" in neural.error("predict", MODEL, "pets.csv")
     counts = neural.json("predict", MODEL, "pets.csv", "--threshold", 0, "--out", "all.csv")
     assert counts["coverage"] == 1

@@ -49,19 +49,23 @@ def test_the_columns_of_an_answer(train_pets, pets, predict):
 def test_it_accepts_exactly_the_rows_that_threshold_counted(
     neural, train_pets, pets, predict, view
 ):
-    train_pets("--test", "pets.csv", "--calibrate")
+    pets[:300].to_csv(neural.folder / "first.csv", index=False)
+    pets = pets[300:]
+    pets.to_csv(neural.folder / "pets.csv", index=False)
+    train_pets("--test", "pets.csv", "--calibrate", data="first.csv")
     chosen = neural.json(*SAVE, "run/predictions.csv", *view)
     answers = predict(pets)
     accepted = answers[answers.accepted == 1]
     right = (accepted.prediction == accepted.label).sum()
     assert (right, len(accepted) - right) == (chosen["tp"], chosen["fp"])
-    assert accepted.confidence.min() == chosen["threshold"] and len(accepted) < 600
+    assert accepted.confidence.min() == chosen["threshold"] and len(accepted) < 300
     if view:
         assert answers.prediction.eq("dog").all() and answers.confidence.equals(answers.p_dog)
 
     counts = neural.json("predict", MODEL, "pets.csv", "--out", "answers.csv")
-    for key in ("view", "positive", "threshold", "precision", "coverage"):
+    for key in ("view", "positive", "precision", "coverage"):
         assert counts[key] == chosen[key]
+    assert counts["threshold"] == chosen["limit"]
     above = float(np.nextafter(chosen["threshold"], 1))
     assert predict(pets, "--threshold", above).accepted.sum() == len(accepted) - 1
 
