@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 #include <httplib.h>
-#include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <chrono>
 #include <cstring>
@@ -12,6 +10,7 @@
 #include <future>
 #include <mutex>
 
+#include "core/os/host_name.h"
 #include "core/os/input_file.h"
 #include "core/text.h"
 #include "neural/core/error.h"
@@ -31,11 +30,7 @@ constexpr uintmax_t kMostPictureBytes = 200'000'000;
 
 // What goes in the address. One that stands for all interfaces would reach nobody else.
 std::string NameInAddress(const std::string& host) {
-  if (host == "0.0.0.0" || host == "::") {
-    std::array<char, 256> name{};
-    gethostname(name.data(), name.size() - 1);
-    return name.data();
-  }
+  if (host == "0.0.0.0" || host == "::") return HostName();
   return host.find(':') == std::string::npos ? host : "[" + host + "]";
 }
 

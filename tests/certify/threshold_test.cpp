@@ -1,3 +1,5 @@
+#include "neural/metrics/threshold.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -7,7 +9,6 @@
 #include "measure/base/binomial.h"
 #include "neural/core/error.h"
 #include "neural/core/random.h"
-#include "neural/metrics/threshold.h"
 
 namespace neural::metrics {
 namespace {

@@ -1,10 +1,11 @@
+#include "core/os/atomic_file.h"
+
 #include <gtest/gtest.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 
-#include "core/os/atomic_file.h"
 #include "support/error_message.h"
 
 namespace neural {

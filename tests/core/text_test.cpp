@@ -1,3 +1,5 @@
+#include "core/text.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include "core/csv_cell.h"
 #include "core/iso_time.h"
 #include "core/missing.h"
-#include "core/text.h"
 
 namespace neural {
 namespace {

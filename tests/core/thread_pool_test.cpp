@@ -1,3 +1,5 @@
+#include "neural/core/thread_pool.h"
+
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,7 +12,6 @@
 #include <thread>
 #include <vector>
 
-#include "neural/core/thread_pool.h"
 #include "support/error_message.h"
 
 namespace neural {

@@ -1,10 +1,11 @@
+#include "neural/data/dataset.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <vector>
 
 #include "data/augmenter.h"
-#include "neural/data/dataset.h"
 #include "support/error_message.h"
 
 namespace neural::data {

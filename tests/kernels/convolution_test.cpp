@@ -1,10 +1,11 @@
+#include "kernels/convolution/convolution.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <limits>
 #include <vector>
 
-#include "kernels/convolution/convolution.h"
 #include "kernels/convolution/normalize.h"
 #include "kernels/convolution/pool.h"
 #include "neural/core/random.h"

@@ -1,3 +1,5 @@
+#include "kernels/elementwise.h"
+
 #include <gtest/gtest.h>
 
 #include <cfloat>
@@ -5,7 +7,6 @@
 #include <numbers>
 #include <vector>
 
-#include "kernels/elementwise.h"
 #include "kernels/flush_subnormals.h"
 #include "kernels/update.h"
 #include "support/every_target.h"

@@ -1,10 +1,11 @@
+#include "kernels/image.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "kernels/image.h"
 #include "neural/core/random.h"
 #include "support/every_target.h"
 

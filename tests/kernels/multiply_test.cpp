@@ -1,3 +1,5 @@
+#include "kernels/multiply.h"
+
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -5,7 +7,6 @@
 #include <set>
 #include <vector>
 
-#include "kernels/multiply.h"
 #include "support/every_target.h"
 #include "support/random_matrix.h"
 

@@ -1,10 +1,11 @@
+#include "kernels/ramps.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "kernels/ramps.h"
 #include "kernels/weight_rows.h"
 #include "support/every_target.h"
 #include "support/random_matrix.h"

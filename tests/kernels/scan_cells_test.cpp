@@ -1,3 +1,5 @@
+#include "kernels/scan_cells.h"
+
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
@@ -10,7 +12,6 @@
 #include <string>
 #include <vector>
 
-#include "kernels/scan_cells.h"
 #include "support/every_target.h"
 
 namespace neural::kernels {

@@ -1,3 +1,5 @@
+#include "kernels/sort.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 #include <vector>
 
 #include "kernels/radix_sort.h"
-#include "kernels/sort.h"
 #include "neural/core/random.h"
 #include "support/every_target.h"
 #include "support/normal.h"

@@ -1,3 +1,5 @@
+#include "neural/metrics/curve.h"
+
 #include <gtest/gtest.h>
 
 #include <array>
@@ -6,7 +8,6 @@
 #include <map>
 
 #include "neural/core/random.h"
-#include "neural/metrics/curve.h"
 #include "support/error_message.h"
 #include "support/normal.h"
 

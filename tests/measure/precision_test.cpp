@@ -1,8 +1,9 @@
+#include "neural/metrics/precision.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "neural/metrics/precision.h"
 #include "support/worked_example.h"
 
 namespace neural::metrics {

@@ -1,3 +1,5 @@
+#include "neural/nn/network.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -6,7 +8,6 @@
 #include <vector>
 
 #include "neural/nn/loss.h"
-#include "neural/nn/network.h"
 #include "nn/cross_entropy.h"
 #include "support/error_message.h"
 #include "support/every_target.h"

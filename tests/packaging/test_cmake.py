@@ -22,7 +22,7 @@ def test_find_package(run, root, installed, tmp_path):
     assert "eval" in run(moved / "bin/neural", "--help")
     commands = run("ninja", "-C", "build", "-t", "commands", "measure")
     assert str(installed) not in commands
-    assert "libneural_metrics" in commands
+    assert "libneural_measure" in commands
     assert "libneural_train" not in commands
 
 

@@ -1,3 +1,5 @@
+#include "neural/io/idx.h"
+
 #include <gtest/gtest.h>
 #include <unistd.h>
 
@@ -8,7 +10,6 @@
 #include "core/os/atomic_file.h"
 #include "read/pictures/idx_file.h"
 #include "read/pictures/idx_test_set.h"
-#include "neural/io/idx.h"
 #include "support/error_message.h"
 
 namespace neural::io {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "neural/core/random.h"
 #include "read/files/open_table.h"
 #include "read/table/cell.h"
-#include "neural/core/random.h"
 
 namespace neural::io {
 namespace {

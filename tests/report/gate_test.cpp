@@ -1,7 +1,8 @@
+#include "neural/report/gate.h"
+
 #include <gtest/gtest.h>
 
 #include "neural/metrics/evaluator.h"
-#include "neural/report/gate.h"
 #include "support/error_message.h"
 
 namespace neural::report {

@@ -1,3 +1,5 @@
+#include "neural/report/html.h"
+
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -7,7 +9,6 @@
 #include "core/score_type.h"
 #include "neural/core/error.h"
 #include "neural/core/random.h"
-#include "neural/report/html.h"
 #include "report/curves/curve_sample.h"
 #include "report/json/json.h"
 #include "report/page/page.h"

@@ -1,6 +1,7 @@
+#include "neural/report/svg.h"
+
 #include <gmock/gmock.h>
 
-#include "neural/report/svg.h"
 #include "support/error_message.h"
 #include "support/one_score.h"
 

@@ -1,3 +1,5 @@
+#include "train/step.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -8,7 +10,6 @@
 #include "support/every_target.h"
 #include "support/labelled_rows.h"
 #include "train/schedule.h"
-#include "train/step.h"
 
 namespace neural::train {
 namespace {

@@ -1,3 +1,5 @@
+#include "neural/train/trainer.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -5,7 +7,6 @@
 #include <stdexcept>
 #include <vector>
 
-#include "neural/train/trainer.h"
 #include "support/error_message.h"
 #include "support/labelled_rows.h"
 

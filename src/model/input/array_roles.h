@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "read/arrays/array_reader.h"
 #include "model/input/data_input.h"
+#include "read/arrays/array_reader.h"
 
 namespace neural::io {
 

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "read/bytes/input_limits.h"
 #include "model/input/data_input.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "read/table/table_source.h"
 #include "neural/data/dataset.h"
+#include "read/table/table_source.h"
 
 namespace neural::io {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "neural/core/predictions.h"
 #include "read/arrays/npy_header.h"
 #include "read/bytes/byte_source.h"
-#include "neural/core/predictions.h"
 
 namespace neural::io {
 

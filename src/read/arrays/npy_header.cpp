@@ -10,10 +10,10 @@
 
 #include "core/iso_time.h"
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/file_format.h"
 #include "read/bytes/input_limits.h"
 #include "read/table/cell.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {

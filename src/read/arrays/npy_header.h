@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "read/bytes/byte_source.h"
 #include "neural/core/error.h"
+#include "read/bytes/byte_source.h"
 
 namespace neural::io {
 

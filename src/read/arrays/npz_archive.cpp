@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 #include "read/bytes/zip_archive.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 

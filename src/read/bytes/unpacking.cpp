@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "core/text.h"
-#include "read/bytes/input_limits.h"
 #include "neural/core/error.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {

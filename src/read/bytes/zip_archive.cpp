@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 #include "read/bytes/unpacking.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 

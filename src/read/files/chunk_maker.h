@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "neural/io/reading_options.h"
 #include "read/files/label_file.h"
 #include "read/files/table_files.h"
-#include "neural/io/reading_options.h"
 
 namespace neural::io {
 

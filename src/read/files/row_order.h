@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "read/table/table.h"
 #include "neural/core/error.h"
 #include "neural/core/text_column.h"
+#include "read/table/table.h"
 
 namespace neural::io {
 

@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "core/text.h"
+#include "neural/core/error.h"
 #include "read/pictures/idx_file.h"
 #include "read/pictures/idx_test_set.h"
-#include "neural/core/error.h"
 
 namespace neural::io {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "core/os/machine.h"
 #include "core/text.h"
-#include "read/bytes/input_limits.h"
 #include "neural/core/error.h"
+#include "read/bytes/input_limits.h"
 
 namespace neural::io {
 namespace {

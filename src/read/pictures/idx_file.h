@@ -1,7 +1,7 @@
 #pragma once
 
-#include "read/bytes/byte_source.h"
 #include "neural/data/dataset.h"
+#include "read/bytes/byte_source.h"
 
 namespace neural::io {
 
