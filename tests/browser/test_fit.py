@@ -141,7 +141,7 @@ def test_page_and_screen_stay_small_and_say_what_they_left_out(neural, report, n
             neural.folder / file, index=False
         )
     for command in (["eval", "a.csv"], ["compare", "a.csv", "b.csv"]):
-        screen = neural(*command, "--by", "site", "--report", "page.html").stdout
+        screen = neural(*command, "--by", "site", "--report", "page.html", "--overwrite").stdout
         size = (neural.folder / "page.html").stat().st_size
         print(f"{command[0]}, {names:,} names: {size:,} bytes, {len(screen.splitlines())} lines")
         assert size < 10_000_000

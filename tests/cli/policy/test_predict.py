@@ -180,15 +180,16 @@ def test_saving_a_threshold_checks_its_rows(neural, train_pets, tmp_path, read):
     holdout = read("run/holdout.csv")
     holdout[::-1][["p_hare", "label", "p_dog", "p_cat"]].to_csv(tmp_path / "same.csv", sep=";")
     holdout.assign(label=np.roll(holdout.label, 1)).to_csv(tmp_path / "other.csv")
-    save = ["threshold", "--best-f1", "--save-to", MODEL]
-    for name in ("run/predictions.csv", "other.csv", "same.csv", "run/holdout.csv"):
-        warned = "not the holdout" in neural(*save, name).stderr
-        assert warned == (name in ("run/predictions.csv", "other.csv"))
+    save = ["threshold", "--recall", 0.5, "--save-to", MODEL]
+    for own in ("run/predictions.csv", "same.csv", "run/holdout.csv"):
+        neural(*save, own)
+    assert "--fresh" in neural.error(*save, "other.csv")
+    neural(*save, "other.csv", "--fresh")
 
     chosen = neural.json("threshold", "run/holdout.csv", "--recall", 0.8, "--save-to", MODEL)
     with safe_open(tmp_path / MODEL, "numpy") as file:
         policy = json.loads(file.metadata()["description"])["policy"]
-    assert policy["rules"][0]["accept_from"] == pytest.approx(chosen["threshold"], abs=2e-5)
+    assert policy["rules"][0]["accept_from"] == chosen["limit"]
     assert (policy["promise"]["recall"], policy["promise"]["level"]) == (0.8, 0.95)
 
 
@@ -216,7 +217,7 @@ def test_a_threshold_on_one_score_among_three_classes_is_saved(neural, train_pet
     (tmp_path / "dog.csv").write_text("label,p_dog\ndog,0.9\ndog,0.6\ncat,0.5\nhare,0.1\n")
     neural(*SAVE, "dog.csv", "--positive", "dog")
     saved = neural.json("predict", MODEL, "pets.csv", "--out", "answers.csv")
-    assert (saved["positive"], saved["threshold"]) == ("dog", 0.6)
+    assert (saved["positive"], saved["threshold"]) == ("dog", 0.59998)
     assert "--view" in neural.error(*SAVE, "dog.csv", "--positive", "dog", "--view", "top1")
     (tmp_path / "owl.csv").write_text("label,p_owl\nowl,0.9\ncat,0.5\nhare,0.1\n")
     assert 'predictions are "owl"' in neural.error(*SAVE, "owl.csv", "--positive", "owl")
