@@ -63,7 +63,7 @@ def dinov2_peers() -> dict[str, Embed]:
     stored = AutoModel.from_pretrained("facebook/dinov2-small").requires_grad_(False)
     positions = stored.embeddings.interpolate_pos_encoding(torch.zeros(1, 257, 384), 224, 224)
     stored.embeddings.interpolate_pos_encoding = lambda *_: positions
-    exported = io.BytesIO()
+    exported: Any = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             stored, (torch.zeros(1, 3, 224, 224),), exported, input_names=["pixels"], dynamo=False

@@ -6,6 +6,7 @@ import tarfile
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import harness
 from harness import format_seconds, markdown_table
@@ -59,7 +60,9 @@ def measure(build: Path, name: str, write: Callable[[Path, int], Path], count: i
 
 
 def main(build: Path) -> None:
-    sets = [(f"rows of {COLUMNS} numbers and a customer", write_table, 1_000_000)]
+    sets: list[tuple[str, Any, int]] = [
+        (f"rows of {COLUMNS} numbers and a customer", write_table, 1_000_000)
+    ]
     if PICTURES.exists():
         sets.append(("JPEG files of 32 x 32", write_pictures, 60_000))
     rows = [

@@ -94,7 +94,7 @@ def main(program: Path, folder: Path) -> None:
     print(harness.comparison_table([Comparison(JOB, timings["neural"], PEER, timings[PEER], 10)]))
 
     certify = [program, "threshold", *rows, "--precision=0.9", "--save", policy]
-    subprocess.run(certify, capture_output=True, check=True)
+    subprocess.run(list(map(str, certify)), capture_output=True, check=True)
     cells = []
     for copies in (1, 5):
         files = [*[replies] * copies, "--out", folder / f"decided-{copies}.csv"]

@@ -147,6 +147,7 @@ def shoot_labelling(tab: Any, folder: str) -> None:
         tab.wait_for_selector("svg")
         save_screens("labelling.png", [*screens, tab.screenshot()])
         server.terminate()
+        server.communicate()
 
 
 def shoot_pages() -> None:

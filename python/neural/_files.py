@@ -140,7 +140,7 @@ def _batches_from(
     parquet: Any, first_row: int, batch_rows: int, columns: list[str] | None
 ) -> Generator[Any, None, None]:
     """Reading can begin only with a row group, so its rows before `first_row` are dropped."""
-    groups = []
+    groups: list[Any] = []
     for group in range(parquet.num_row_groups):
         rows = parquet.metadata.row_group(group).num_rows
         if groups or first_row < rows:
