@@ -125,3 +125,15 @@ def test_compare_takes_a_group_as_one_draw(neural, tmp_path):
         assert grouped["grouped_by"][0]["groups"] == 50
     assert neural.json("compare", "a.csv", "docs.csv", "--independent")["better"] == "A"
     assert '"page"' in neural.error("compare", "a.csv", "b.csv", "--group", "page")
+
+
+def test_texts_that_differ_only_in_punctuation_do_not_certify_coin_flips(neural, tmp_path):
+    random = np.random.default_rng(0)
+    vocabulary = ["".join(random.choice(list("abcdefghijklmnop"), 6)) for _ in range(3000)]
+    texts = [" ".join(random.choice(vocabulary, 9)) for _ in range(400)]
+    table = pd.DataFrame({"text": texts, "label": random.choice(["a", "b"], 400)})
+    variants = [table.assign(text=table.text + end) for end in ("", "!", "?", "...")]
+    pd.concat(variants).to_csv(tmp_path / "texts.csv", index=False)
+    neural("train", "texts.csv")
+    found = neural.json("threshold", "run/holdout.csv", "--precision", 0.9, status=1)
+    assert found["rows"] == 4 * found["groups"]

@@ -38,6 +38,12 @@ std::vector<uint64_t> KeysOfCells(const TextColumn& cells) {
   return keys;
 }
 
+// A text that only gains a "!" is still a duplicate.
+bool IsAsciiPunctuation(char letter) {
+  return std::string_view(R"(!"#$%&'()*+,-./:;<=>?@[\]^_`{|}~)").find(letter) !=
+         std::string_view::npos;
+}
+
 // Of the words of all of a row's free texts, and none where all are blank. Empty without such
 // columns.
 std::vector<uint64_t> KeysOfFreeTexts(const data::RawTable& table, const data::RawRows& rows,
@@ -57,7 +63,9 @@ std::vector<uint64_t> KeysOfFreeTexts(const data::RawTable& table, const data::R
         const std::string_view cell =
             rows.texts.empty() ? table.columns[i].texts[index] : rows.texts[i][index];
         for (const std::string_view word : splitter.Split(cell)) {
-          keys[row] = HashBytes(word, keys[row] + i);
+          if (!std::ranges::all_of(word, IsAsciiPunctuation)) {
+            keys[row] = HashBytes(word, keys[row] + i);
+          }
         }
       }
     });
