@@ -136,7 +136,7 @@ def shoot_labelling(tab: Any, folder: str) -> None:
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout is not None
         labellers, owners = (server.stdout.readline().split()[-1] for _ in range(2))
-        tab.set_viewport_size({"width": 640, "height": 640})
+        tab.set_viewport_size({"width": 680, "height": 720})
         tab.goto(labellers)
         for count in range(1, 401):
             ticket = int(tab.locator(".row").get_attribute("data-id"))
