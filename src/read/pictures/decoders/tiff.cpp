@@ -137,8 +137,8 @@ class TiffDecoder final : public PictureDecoder {
   }
 
   ValueReader ReaderOfValues() const {
-    const uint16_t bits = Field<uint16_t>(TIFFTAG_BITSPERSAMPLE);
-    const uint16_t format = Field<uint16_t>(TIFFTAG_SAMPLEFORMAT);
+    const auto bits = Field<uint16_t>(TIFFTAG_BITSPERSAMPLE);
+    const auto format = Field<uint16_t>(TIFFTAG_SAMPLEFORMAT);
     if (format == SAMPLEFORMAT_UINT && bits == 16) return TiffValue<uint16_t>;
     if (format == SAMPLEFORMAT_UINT && bits == 32) return TiffValue<uint32_t>;
     if (format == SAMPLEFORMAT_INT && bits == 16) return TiffValue<int16_t>;
@@ -150,7 +150,7 @@ class TiffDecoder final : public PictureDecoder {
 
   // The library's own conversion would cut these to 8 bits.
   StoredPixels DecodeDeep() const {
-    const uint16_t colours = Field<uint16_t>(TIFFTAG_PHOTOMETRIC);
+    const auto colours = Field<uint16_t>(TIFFTAG_PHOTOMETRIC);
     const size_t channels = Field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
     const bool is_grey = colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_MINISWHITE;
     if (!(is_grey && channels == 1) &&
