@@ -44,7 +44,7 @@ void DeclareReading(OptionList& list, io::ReadingOptions& reading) {
   list.Add("id", "COLUMN", reading.id, "Names each row, and matches the rows of two files");
   list.Add("labels-id", "COLUMN", reading.labels_id,
            "The id in the file of labels, where it has another name");
-  Words& renames = list.Gather<Words>([&reading](const Words& words) {
+  auto& renames = list.Gather<Words>([&reading](const Words& words) {
     for (const std::string& word : words) reading.renames.push_back(RenameFrom(word));
   });
   list.Add("rename", "OLD=NEW", renames, "Read this label or prediction as that one").Repeated();

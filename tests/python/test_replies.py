@@ -307,7 +307,7 @@ def test_the_logprobs_of_a_real_model(shared, save, tmp_path):
             ]
             end = next((i for i, (text, _) in enumerate(parts) if "\n" in text), None)
             replies.append(chat(parts[:end], "length" if end is None else "stop", name))
-            answer = text_of(parts[:end]).strip()
+            answer = text_of(parts[:end]).strip().lower().replace(" ", "_")
             expected.append(math.prod(p for _, p in parts[:end]) if answer in classes else 0)
 
     policy = package.certify(rows.label, replies, coverage=0.3).policy

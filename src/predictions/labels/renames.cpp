@@ -29,6 +29,7 @@ std::string_view Renamed(std::string_view label, const Renames& renames) {
 }
 
 const Column& Renamed(const Column& labels, const Renames& renames, Column& scratch) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the columns belong to a chunk.
   if (renames.empty()) return labels;
   Column renamed;
   renamed.name = labels.name;
