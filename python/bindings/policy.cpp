@@ -41,6 +41,7 @@ class GatheredColumns {
     std::vector<
         std::tuple<std::string, DecisionColumn::Kind, Words, NewArray<int32_t>, NewArray<double>>>
         columns;
+    columns.reserve(columns_.size());
     for (DecisionColumn& column : columns_) {
       columns.emplace_back(column.name, column.kind, std::move(column.words),
                            ToArray(std::move(column.codes)), ToArray(std::move(column.numbers)));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/iso_time.h"
 #include "neural/report/audit.h"
 #include "report/audit/words.h"
 #include "report/page/page.h"
@@ -163,7 +162,6 @@ std::string ToHtml(const Audit& audit, const std::string& title) {
   Json page = AuditJson(audit);
   page.update({{"page", "audit"},
                {"title", title},
-               {"audited_on", IsoTimeNow().substr(0, 10)},
                {"headline", AuditHeadline(audit)},
                {"advice", AuditAdvice(audit)},
                {"coverage_explanation", CoverageExplanation(audit)},

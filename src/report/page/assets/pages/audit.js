@@ -94,8 +94,7 @@ function drawAudit(main, audit) {
   const tone = audit.verdict === 'no_alarm' ? 'guide' : 'second';
   fill(main,
       titledHeader('Audit of a policy', audit.title, countOf(audit.rows, 'logged row'),
-          !audit.in_order && countOf(audit.batches, 'batch', 'batches'), loggedDays(audit),
-          `audited on ${audit.audited_on}`),
+          !audit.in_order && countOf(audit.batches, 'batch', 'batches'), loggedDays(audit)),
       verdictCard(tone, audit.headline, audit.explanation, audit.advice),
       warningsBox([...audit.coverage_warning ? [audit.coverage_explanation] : [],
                    ...audit.warnings]),
