@@ -74,7 +74,7 @@ void SuggestEncoder(const data::RawTable& table, const TrainingOptions& options,
 }
 
 void FillPictureHeadDefaults(TrainingOptions& options, size_t rows) {
-  const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
+  const auto fill = [](auto& option, const auto& value) { option = option.value_or(value); };
   fill(options.hidden, std::vector<size_t>());
   fill(options.batch_size, std::clamp<size_t>(rows / 8, 16, 128));
   fill(options.epochs, size_t{100});
