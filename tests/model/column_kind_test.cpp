@@ -69,6 +69,7 @@ void ExpectAnswersOfFourRows(const nn::Classifier& classifier, Rows rows) {
   EXPECT_NEAR(answers[0].confidence, 1 / (1 + std::exp(-4)), 1e-12);
   EXPECT_EQ(answers[1].prediction, 0U);
   std::vector<bool> unusual;
+  unusual.reserve(answers.size());
   for (const nn::Answer& answer : answers) unusual.push_back(answer.unusual);
   EXPECT_EQ(unusual, (std::vector{false, false, true, true}));  // Empty, and below the floor.
 }
