@@ -39,7 +39,8 @@ ClassTable TagsInNames(const Sample& sample, const Columns& columns) {
     }
     if (names.size() < 2) continue;
     const auto [prefix, suffix] = CommonAffixes(names);
-    if (NameHints::Of(prefix + " " + suffix).*hint) return ClassTable(WithoutCommonAffixes(names));
+    if (NameHints::Of(fmt::format("{} {}", prefix, suffix)).*hint)
+      return ClassTable(WithoutCommonAffixes(names));
   }
   return {};
 }
