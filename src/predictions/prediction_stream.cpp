@@ -133,6 +133,7 @@ void PredictionStream::AttachLabels() {
 SourceOptions PredictionStream::source_options() const {
   SourceOptions options = SourceOptionsOf(options_, progress_);
   options.replies = ReplyOptionsOf(options_);
+  options.keeps_empty_rows = options_.truth == Truth::kUnused && !options_.id;
   return options;
 }
 

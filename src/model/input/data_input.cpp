@@ -45,11 +45,13 @@ DataInput::DataInput(DataLocation location, DataPart part, Progress progress)
     rows_ = OpenImageTable(ReadIdxTestSet(location_.paths.front()), name_);
     return;
   }
-  rows_ = std::make_unique<TableFiles>(
-      location_.paths, SourceOptionsOf(location_.reading, progress_), Memory::kGrows, false,
-      [this, part](ByteSource bytes, const SourceOptions& options) {
-        return OpenFile(std::move(bytes), options, part);
-      });
+  SourceOptions of_rows = SourceOptionsOf(location_.reading, progress_);
+  of_rows.keeps_empty_rows = location_.keeps_invalid && !location_.reading.id;
+  rows_ =
+      std::make_unique<TableFiles>(location_.paths, std::move(of_rows), Memory::kGrows, false,
+                                   [this, part](ByteSource bytes, const SourceOptions& options) {
+                                     return OpenFile(std::move(bytes), options, part);
+                                   });
 }
 
 DataInput::DataInput(std::unique_ptr<TableSource> rows, std::string name, DataLocation location,

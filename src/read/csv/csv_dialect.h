@@ -17,6 +17,7 @@ struct CsvDialect {
   DecimalMark decimal_mark = DecimalMark::kPoint;
   std::vector<std::string> columns;  // 1, 2, 3 and so on where there is no header.
   bool has_header = false;
+  bool keeps_empty_rows = false;  // As in SourceOptions.
   // As the file has it, to know it again where files were joined. Empty if a row could be the same.
   std::string header;
   int64_t first_line = 1;  // The line after the titles and the header.

@@ -41,7 +41,7 @@ class CsvPieceParser {
     while (piece.end < piece.limit) {
       if (*piece.end == '#' && tokenizer_.SkipComment(table.columns.size(), dialect_.header)) {
         ++piece.comments;
-      } else if (!IsLoneMissingValue(piece.end) &&
+      } else if (!IsRowOfMissingValues(piece.end) &&
                  tokenizer_.SkipRecordWithoutData(dialect_.header)) {
         const int64_t count = IsEmptyRow({piece.end, tokenizer_.position()}) ? 1 : 0;
         piece.empty_rows += count;
@@ -63,9 +63,15 @@ class CsvPieceParser {
   }
 
  private:
-  // pandas writes it in quotes, so that it is no empty line.
-  bool IsLoneMissingValue(const char* record) const {
-    return uses_.size() == 1 && record[0] == '"' && record[1] == '"' && record[2] < ' ';
+  // pandas writes a lone one in quotes, so that it is no empty line.
+  bool IsRowOfMissingValues(const char* record) const {
+    if (uses_.size() == 1) return record[0] == '"' && record[1] == '"' && record[2] < ' ';
+    if (!dialect_.keeps_empty_rows || dialect_.separator == ' ') return false;
+    size_t cells = 1;
+    for (; *record == dialect_.separator || *record == '"'; ++record) {
+      cells += *record == '"' ? 0 : 1;
+    }
+    return cells == uses_.size() && (*record == '\n' || *record == '\r');
   }
 
   // A line without a separator could be a row only in a table of one column.

@@ -37,6 +37,7 @@ struct SourceOptions {
   std::optional<std::string> sheet;  // Of a workbook that has several.
   std::optional<char> separator;
   std::optional<ReplyOptions> replies;
+  bool keeps_empty_rows = false;  // For answers that only their order ties to the rows.
 };
 
 // One file of any format, as tables.

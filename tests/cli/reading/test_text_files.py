@@ -114,3 +114,16 @@ def test_lists_that_cannot_be_read_are_not_all_one_value(neural, write):
     write(json.dumps(rows))
     assert neural.json("eval", "in")["accuracy"] == 1
     assert "column turns" in neural.error("train", "in", *TINY)
+
+
+def test_an_empty_row_keeps_its_place_among_the_answers(neural, write):
+    write("label,p_a,p_b\n" + "a,0.9,0.1\nb,0.2,0.8\n" * 20)
+    neural("threshold", "in", "--best-f1", "--save", "policy.json")
+    neural("train", "in", *TINY)
+    write('p_a,p_b\n0.9,0.1\n,\n\n0.2,0.8\n"",""\n')
+    assert "line 3" in neural.error("apply", "policy.json", "in")
+    for command in (
+        ("apply", "policy.json", "--skip-invalid"),
+        ("predict", "run/model.safetensors"),
+    ):
+        assert len(neural(*command, "in").stdout.splitlines()) == 5
