@@ -7,7 +7,6 @@
 
 namespace neural::io {
 struct InputOptions;
-struct ReadingOptions;
 }  // namespace neural::io
 namespace neural::metrics {
 struct EvaluationOptions;
@@ -31,7 +30,7 @@ struct TrainingOptions;
 namespace neural::options {
 
 // reading.cpp
-void DeclareReading(OptionList& list, io::ReadingOptions& reading);
+void DeclareReading(OptionList& list, io::InputOptions& reading);
 void DeclareScores(OptionList& list, io::InputOptions& input);
 void DeclareTruth(OptionList& list, io::InputOptions& input);
 // All three, and the view.

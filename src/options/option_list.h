@@ -77,7 +77,7 @@ class OptionList {
   // For options that mean something only together: a place for their values, and what to do with
   // them once all are set.
   template <typename Values>
-  Values& Gather(std::function<void(const Values&)> finish) {
+  Values& Gather(const std::function<void(const Values&)>& finish) {
     const auto values = std::make_shared<Values>();
     finishers_.emplace_back([values, finish] { finish(*values); });
     return *values;

@@ -40,7 +40,7 @@ char SeparatorNamed(const std::string& name) {
 
 }  // namespace
 
-void DeclareReading(OptionList& list, io::ReadingOptions& reading) {
+void DeclareReading(OptionList& list, io::InputOptions& reading) {
   list.Add("id", "COLUMN", reading.id, "Names each row, and matches the rows of two files");
   list.Add("labels-id", "COLUMN", reading.labels_id,
            "The id in the file of labels, where it has another name");

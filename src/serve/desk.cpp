@@ -85,6 +85,7 @@ std::optional<std::string> Desk::RowFor(const std::string& labeller) {
   std::erase_if(leases_, [](const auto& entry) { return entry.second.until < Clock::now(); });
   if (!leases_.contains(labeller)) {
     std::vector<std::string> pending;
+    pending.reserve(leases_.size());
     for (const auto& [other, lease] : leases_) pending.push_back(lease.id);
     for (std::vector<std::string> next;; pending.push_back(next.front())) {
       next = labelling_.Next(1, pending);

@@ -109,7 +109,8 @@ class NearPicturesTest : public ::testing::Test {
       const double down = 0.3 * wave * (random.Uniform() - 0.5);
       const double phase = 6 * random.Uniform();
       for (size_t i = 0; i < values.size(); ++i) {
-        values[i] += 17 * std::sin(across * (i / 3 % 32 + shift) + down * (i / 96) + phase + i % 3);
+        const size_t line = i / 96;
+        values[i] += 17 * std::sin(across * (i / 3 % 32 + shift) + down * line + phase + i % 3);
       }
     }
     return values;
@@ -124,6 +125,7 @@ class NearPicturesTest : public ::testing::Test {
 
   Groups Find() {
     std::vector<const uint8_t*> starts;
+    starts.reserve(pictures_.size());
     for (const auto& picture : pictures_) starts.push_back(picture.data());
     ThreadPool pool(2);
     return FindNearPictures(starts, kShape, pool);

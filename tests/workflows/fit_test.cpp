@@ -92,7 +92,7 @@ TEST_F(FitTest, HoldsOutWholeGroups) {
 }
 
 TEST_F(FitTest, HoldsOutTheLatestRowsByAColumnWithNoName) {
-  for (size_t row = 0; row < rows_.rows(); ++row) rows_(row, 2) = row / 70;
+  for (size_t row = 0; row < rows_.rows(); ++row) rows_(row, 2) = std::floor(row / 70.0);
   options_.time = "3";
   const TrainingResult result = Fit({rows_, labels_, {"even", "odd"}}, options_, pool_);
   EXPECT_EQ(result.split.time, "3");

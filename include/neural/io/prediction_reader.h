@@ -1,58 +1,15 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "neural/core/predictions.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
-#include "neural/io/reading_options.h"
+#include "neural/io/input_options.h"
 
 namespace neural::io {
-
-// Whether the rows must come with their true classes.
-enum class Truth {
-  kRequired,
-  kOptional,  // A row whose label is blank or absent has the label -1.
-  kUnused,    // Every row has.
-};
-
-// What to read as what. Each field is the command-line flag of the same name; where one is unset,
-// the rules of docs/input.md decide.
-struct InputOptions : ReadingOptions {
-  std::optional<std::string> label;        // The column of the truth.
-  std::optional<std::string> labels_file;  // --labels: the truth, in another file.
-  std::vector<std::string> scores;
-  std::optional<std::string> prediction;
-  std::optional<std::string> weight;
-  std::vector<std::string> by;       // The columns that group rows into slices, each by itself.
-  std::vector<std::string> classes;  // In the order of the score columns.
-  ScoreKind score_kind = ScoreKind::kProbability;
-  std::optional<std::string> positive;  // Whose score it is, in a file with only one.
-  bool open_set = false;    // A label with no score column is a wrong answer, not an error.
-  bool bounded = false;     // Hold a fixed number of rows at a time, however large the input.
-  bool multilabel = false;  // A row may have any number of labels.
-  bool no_scores = false;   // Measure the predictions alone.
-  bool logprobs = false;    // The scores are logarithms of probabilities.
-  std::optional<std::string> answer;  // The key of the class, where a language model answers JSON.
-
-  // Columns for PredictionBatch::kept: these in order, and then any others that pass `keep_if`.
-  std::vector<std::string> keep;
-  std::function<bool(std::string_view name)> keep_if;
-  Truth truth = Truth::kRequired;
-  // A row that cannot be scored stays in its batch, as a Failure::kInvalid.
-  bool keeps_invalid = false;
-  // Reads the rows as earlier ones were read, whose schema this is: in the same layout, with the
-  // same classes, and from the columns of the same names unless `scores` or `prediction` is set.
-  std::optional<PredictionSchema> like;
-  // Given the names of the columns, once, it returns the options to go on with. They may differ in
-  // what the columns mean, but not in how files are opened, and may keep no more columns as text.
-  std::function<InputOptions(std::span<const std::string> columns)> revise;
-};
 
 // Reads the files, folders of them, or standard input for "-", as one stream of rows, and hands
 // them to `consume` in order and on the calling thread. A batch is valid during that call alone;

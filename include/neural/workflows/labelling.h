@@ -129,7 +129,7 @@ class Labelling {
 
 // The answers in a sheet, in an export of Label Studio, or in any table of ids and labels.
 std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const std::string& id_column,
-                                          const io::ReadingOptions& reading, ThreadPool& pool,
+                                          const io::InputOptions& reading, ThreadPool& pool,
                                           const Progress& progress = {});
 
 // The rest of what `neural label` is told when it serves no page.

@@ -9,7 +9,7 @@
 
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
-#include "neural/io/reading_options.h"
+#include "neural/io/input_options.h"
 #include "neural/nn/classifier.h"
 #include "neural/workflows/apply.h"
 
@@ -20,7 +20,7 @@ struct DataFiles {
   std::vector<std::string> data;           // Tables, NumPy arrays, folders or "-", read as one.
   std::optional<std::string> label;        // The column of the labels, if not named as in training,
   std::optional<std::string> labels_file;  // or their file.
-  io::ReadingOptions reading;
+  io::InputOptions reading;
   std::vector<std::string> keep;  // Columns to write as they came, after that of reading.id.
   ReviewOptions review;
 };

@@ -13,7 +13,7 @@
 #include "neural/core/matrix_view.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
-#include "neural/io/reading_options.h"
+#include "neural/io/input_options.h"
 #include "neural/metrics/evaluation.h"
 #include "neural/nn/classifier.h"
 #include "neural/train/options.h"
@@ -146,7 +146,7 @@ struct TrainingFiles {
   bool resume = false;
   std::optional<std::string> weight;  // The column that says how much each row counts.
   data::DateOrder date_order = data::DateOrder::kUnknown;  // Where the dates leave it open.
-  io::ReadingOptions reading;
+  io::InputOptions reading;
   std::vector<std::string> classes;  // Names for the labels 0, 1, 2 and so on.
   std::vector<std::string> keep;     // Columns to copy to holdout.csv and predictions.csv.
   bool overwrite = false;  // Replace a model that holds a policy, and files that no run wrote.

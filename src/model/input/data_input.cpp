@@ -94,7 +94,7 @@ std::unique_ptr<TableSource> DataInput::OpenFile(ByteSource bytes, const SourceO
 
 int64_t DataInput::Read(NamedColumns named, std::string_view activity, ThreadPool& pool,
                         const std::function<void(std::span<Chunk>)>& use) {
-  const ReadingOptions& reading = location_.reading;
+  const InputOptions& reading = location_.reading;
   if (reading.id) named.texts.push_back(*reading.id);
   if (reading.id) named.all.push_back(*reading.id);
   if (location_.label) named.all.push_back(*location_.label);

@@ -22,7 +22,7 @@ struct DataLocation {
   std::optional<std::string> label;        // A column, or an array of an NPZ file.
   std::optional<std::string> labels_file;  // A file.
   std::vector<std::string> ignore;         // Columns, or arrays of an NPZ file.
-  ReadingOptions reading;
+  InputOptions reading;
   // With reading.skip_invalid, a model's bad rows keep their places: see ModelRows::invalid.
   bool keeps_invalid = false;
 };

@@ -131,7 +131,7 @@ class ModelRowReader {
   }
 
   int32_t ClassOf(const Table& table, const Column& labels, size_t row) const {
-    const ReadingOptions& reading = input_.location().reading;
+    const InputOptions& reading = input_.location().reading;
     const std::string label = labels.Text(row);
     if (rows_.has_labels && IsIgnoredLabel(label, reading.ignore_labels)) return kLeftOut;
     int32_t index = classes_.Find(label);

@@ -25,7 +25,7 @@ Error MissingLabel(const std::string& place) {
 }  // namespace
 
 void TrainingLabels::Add(const Chunk& chunk) {
-  const ReadingOptions& reading = input_.location().reading;
+  const InputOptions& reading = input_.location().reading;
   const Table& table = columns_.TableIn(chunk);
   Column scratch;
   const Column& labels = columns_.LabelsIn(chunk, scratch);

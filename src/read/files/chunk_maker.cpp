@@ -31,7 +31,7 @@ class TablesWithPaths final : public TableSource {
 
 }  // namespace
 
-SourceOptions SourceOptionsOf(const ReadingOptions& reading, const Progress& progress) {
+SourceOptions SourceOptionsOf(const InputOptions& reading, const Progress& progress) {
   return {.encoding = reading.encoding,
           .decimal_mark = AsDecimalMark(reading.decimal),
           .skips_totals = reading.skip_invalid,
@@ -42,7 +42,7 @@ SourceOptions SourceOptionsOf(const ReadingOptions& reading, const Progress& pro
 }
 
 void ChunkMaker::AddLabels(std::unique_ptr<TableSource> labels, std::string name,
-                           const ReadingOptions& reading, bool rows_may_lack_labels) {
+                           const InputOptions& reading, bool rows_may_lack_labels) {
   NamedColumns named = *named_;
   if (reading.labels_id && !reading.id) {
     throw Error("--labels-id names the id of the labels, and nothing names that of the rows.",

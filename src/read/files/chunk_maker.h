@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "neural/io/reading_options.h"
+#include "neural/io/input_options.h"
 #include "read/files/label_file.h"
 #include "read/files/table_files.h"
 
 namespace neural::io {
 
-SourceOptions SourceOptionsOf(const ReadingOptions& reading, const Progress& progress);
+SourceOptions SourceOptionsOf(const InputOptions& reading, const Progress& progress);
 
 // What flags say of the columns, as far as it bears on how they are read.
 struct NamedColumns {
@@ -30,8 +30,8 @@ class ChunkMaker {
       : named_(std::make_shared<NamedColumns>(std::move(named))) {}
 
   // Rows are matched by reading.id, or else by their order.
-  void AddLabels(std::unique_ptr<TableSource> labels, std::string name,
-                 const ReadingOptions& reading, bool rows_may_lack_labels);
+  void AddLabels(std::unique_ptr<TableSource> labels, std::string name, const InputOptions& reading,
+                 bool rows_may_lack_labels);
   bool has_labels() const { return labels_ != nullptr; }
 
   // For the source's Next. It takes the columns that `is_wanted`, and any that the flags name.

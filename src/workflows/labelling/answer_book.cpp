@@ -20,7 +20,7 @@ AnswerBook::AnswerBook(const LabelPool& pool, bool is_review)
 }
 
 std::string AnswerBook::Spelled(const LabelAnswer& answer) const {
-  const std::string word = Lowercase(Trimmed(answer.label));
+  std::string word = Lowercase(Trimmed(answer.label));
   if (word == kSkippedLabel || word == kOtherLabel) return word;
   const auto exact = std::ranges::find(pool_->classes, Trimmed(answer.label));
   if (exact != pool_->classes.end()) return *exact;

@@ -85,7 +85,7 @@ std::vector<LabelAnswer> AnswersInTable(TableOfTexts& table, const std::string& 
 }
 
 std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const std::string& id_column,
-                                          const io::ReadingOptions& reading, ThreadPool& pool,
+                                          const io::InputOptions& reading, ThreadPool& pool,
                                           const Progress& progress) {
   if (auto answers = ReadLabelStudioExport(path)) return std::move(*answers);
   TableOfTexts table =

@@ -21,7 +21,7 @@
 namespace neural::workflows {
 namespace {
 
-const LabellingJob& CheckedJob(const LabellingJob& job) {
+void CheckLabellingJob(const LabellingJob& job) {
   if (static_cast<int>(job.precision.has_value()) + static_cast<int>(job.marked) +
           static_cast<int>(job.review) !=
       1) {
@@ -37,7 +37,6 @@ const LabellingJob& CheckedJob(const LabellingJob& job) {
     throw Error("--per-class and --positive do not combine.", "Leave one of them out.",
                 "per-class");
   }
-  return job;
 }
 
 AnswerTerms TermsOf(const LabellingJob& job, const LabelPool& pool) {
@@ -77,7 +76,7 @@ FileState StateOfFile(const std::string& path) {
 
 struct Labelling::State {
   State(const LabellingJob& job, ThreadPool& threads, const Progress& progress)
-      : pool(ReadLabelPool(CheckedJob(job), threads, progress)),
+      : pool(ReadLabelPool(job, threads, progress)),
         shown(pool, job, threads, progress),
         terms(TermsOf(job, pool)),
         is_review(job.review),
@@ -174,8 +173,10 @@ struct Labelling::State {
   std::vector<uint32_t> queue;         // or else all the rows to label.
 };
 
-Labelling::Labelling(const LabellingJob& job, ThreadPool& pool, const Progress& progress)
-    : state_(std::make_unique<State>(job, pool, progress)) {}
+Labelling::Labelling(const LabellingJob& job, ThreadPool& pool, const Progress& progress) {
+  CheckLabellingJob(job);
+  state_ = std::make_unique<State>(job, pool, progress);
+}
 Labelling::Labelling(Labelling&& other) noexcept = default;
 Labelling& Labelling::operator=(Labelling&& other) noexcept = default;
 Labelling::~Labelling() = default;

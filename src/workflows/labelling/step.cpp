@@ -44,6 +44,9 @@ void WriteNextRows(Labelling& labelling, const LabellingStep& step, ThreadPool& 
   WriteFileAtomically(*step.out, is_tasks ? LabelStudioTasks(rows) : SheetText(labelling, rows));
   progress.Note(fmt::format("Wrote {} {} to {}.", WithCommas(rows.size()),
                             rows.size() == 1 ? "row" : "rows", Printable(*step.out)));
+  if (!labelling.is_review() && !rows.empty() && rows.size() < *step.next) {
+    progress.Note("No more are worth labelling until these have their answers.");
+  }
 }
 
 void SaveLabelledPolicy(LabellingStatus& status, const LabellingStep& step,

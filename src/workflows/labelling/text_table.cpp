@@ -31,7 +31,7 @@ std::string TableOfTexts::Place(size_t row) const {
   return fmt::format("{}, {} {}", source, unit, lines[row]);
 }
 
-TableOfTexts ReadTableOfTexts(const std::string& path, const io::ReadingOptions& reading,
+TableOfTexts ReadTableOfTexts(const std::string& path, const io::InputOptions& reading,
                               const std::function<bool(std::string_view name)>& is_wanted,
                               ThreadPool& pool, const Progress& progress) {
   io::SourceOptions options = io::SourceOptionsOf(reading, progress);

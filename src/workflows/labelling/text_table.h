@@ -8,7 +8,7 @@
 #include "neural/core/progress.h"
 #include "neural/core/text_column.h"
 #include "neural/core/thread_pool.h"
-#include "neural/io/reading_options.h"
+#include "neural/io/input_options.h"
 
 namespace neural::workflows {
 
@@ -27,7 +27,7 @@ struct TableOfTexts {
   std::string Place(size_t row) const;
 };
 
-TableOfTexts ReadTableOfTexts(const std::string& path, const io::ReadingOptions& reading,
+TableOfTexts ReadTableOfTexts(const std::string& path, const io::InputOptions& reading,
                               const std::function<bool(std::string_view name)>& is_wanted,
                               ThreadPool& pool, const Progress& progress);
 

@@ -32,7 +32,7 @@ struct Recipe {
 };
 
 template <typename T>
-void Fill(std::optional<T>& option, std::type_identity_t<T> value) {
+void Fill(std::optional<T>& option, const std::type_identity_t<T>& value) {
   option = option.value_or(value);
 }
 

@@ -126,7 +126,7 @@ void SettlePictures(data::RawTable& table, const TrainingOptions& options) {
 
 void FillCnnDefaults(TrainingOptions& options, const data::RawTable& table, size_t rows) {
   const data::ImageShape shape = data::PictureShapeOf(table, options.size);
-  const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
+  const auto fill = [](auto& option, const auto& value) { option = option.value_or(value); };
   const bool is_grey = shape.channels == 1;
   // On grey pictures, a hidden layer did more for its cost than a further block.
   fill(options.hidden, std::vector<size_t>(is_grey && options.blocks.empty() ? 1 : 0, 256));
