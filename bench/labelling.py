@@ -51,6 +51,7 @@ def main(program: Path, folder: Path) -> None:
             lambda: shown.append(ask("answer", id=shown[-1], label=truth[int(shown[-1])])), 200
         )
         server.terminate()
+        server.communicate()
     comparisons = [
         Comparison(f"{JOB}: the start", timings["start"], "`eval`", timings["eval"], 0.5),
         Comparison(f"{JOB}: answer {EARLIER_ANSWERS:,}", answer, "`eval`", timings["eval"], 50),

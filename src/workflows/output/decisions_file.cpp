@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -39,11 +40,14 @@ bool IsOwnHeading(std::string_view name) {
 // As `>>` or cat leave it, when they join the output of several runs.
 bool RepeatsHeader(const std::string& path, std::string_view header) {
   const std::string sought = "\n" + std::string(header);
+  const std::string_view pattern = sought;
+  // A plain search would stop at the start of every line.
+  const std::boyer_moore_horspool_searcher searcher(pattern.begin(), pattern.end());
   const InputFile file(path);
   std::string block(std::max(kComparedBytes / 16, 2 * sought.size()), '\0');
   for (uint64_t at = 0; at < file.size().value_or(0); at += block.size() - sought.size()) {
     const std::string_view text(block.data(), file.ReadAt(at, block));
-    if (text.find(sought) != std::string_view::npos) return true;
+    if (searcher(text.begin(), text.end()).first != text.end()) return true;
   }
   return false;
 }
