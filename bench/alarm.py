@@ -1,6 +1,6 @@
 """How soon the audit notices a broken promise of 99%, and how often it rings falsely.
 
-Prints the table of docs/auditing.md, with MAPIE's monitor and a repeated test on the same streams,
+Prints a table for docs/methods.md, with MAPIE's monitor and a repeated test on the same streams,
 and fails if the audit rings falsely more often than it promises.
 """
 

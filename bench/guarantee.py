@@ -1,6 +1,6 @@
 """How often a threshold for 99% precision truly misses it: ours, the empirical one and MAPIE's.
 
-Prints the table of docs/thresholds.md, and fails if ours misses more often than it promises.
+Prints a table for docs/methods.md, and fails if ours misses more often than it promises.
 """
 
 import argparse

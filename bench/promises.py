@@ -1,6 +1,6 @@
 """How often slices, a triage, groups and calibration truly miss 99%: ours and MAPIE's.
 
-Prints the table of docs/promises.md, and fails if one of ours misses more often than it promises.
+Prints a table for docs/methods.md, and fails if one of ours misses more often than it promises.
 """
 
 import argparse

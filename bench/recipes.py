@@ -1,7 +1,7 @@
 """Times `neural train --model cnn` from start to end beside a plain recipe in PyTorch.
 
 It takes many minutes, so `make bench` runs it only with ONLY=recipe, or ONLY='long recipe' for the
-longer recipes of docs/pictures.md.
+longer recipes of docs/methods.md.
 """
 
 import sys

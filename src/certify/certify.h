@@ -6,7 +6,7 @@
 
 #include "neural/metrics/curve.h"
 
-// The two finite-sample guarantees; docs/methods/thresholds.md shows why they hold. Throughout,
+// The two finite-sample guarantees; docs/methods.md shows why they hold. Throughout,
 // `risk` is 1 - level, an error is an accepted negative row, and curves count rows rather than
 // weights.
 

@@ -9,7 +9,7 @@
 #include "neural/core/predictions.h"
 
 // Certifies a threshold from labels that come one at a time, so that one may stop at any moment.
-// docs/methods/labelling.md has the method and its proof.
+// docs/methods.md has the method and its proof.
 namespace neural::metrics {
 
 // How strongly `rows` rows, of which `wrong` are wrong, speak for a precision above `precision`.

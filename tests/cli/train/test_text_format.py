@@ -1,4 +1,4 @@
-"""A stored text model gives what docs/methods/text.md and docs/formats.md say, in plain Python."""
+"""A stored text model gives what docs/methods.md and docs/formats.md say, in plain Python."""
 
 import json
 import re
