@@ -1,67 +1,28 @@
-# Joins the report's HTML, styles and scripts with Chart.js into one page, held in a C++ source.
-# Included, this file defines neural_embed_page; the build then runs it as a script.
+# Compiles the pages' files into the libraries, so that the command needs no others.
+set(neural_page ${PROJECT_SOURCE_DIR}/src/report/page/assets)
 
-function(neural_embed_page target)
-  set(page ${PROJECT_SOURCE_DIR}/src/report/page/assets)
-  set(output ${PROJECT_BINARY_DIR}/generated/report_page.cpp)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${page}/*)
+# Adds to `target` the source that embed/<name>.cmake makes of `inputs`. Other arguments go to it.
+function(neural_embed target name inputs)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed/${name}.cmake)
+  set(output ${PROJECT_BINARY_DIR}/generated/${name}.cpp)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} -DPAGE=${page} -DCHART_JS=${NEURAL_CHART_JS} -DOUTPUT=${output}
-            -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-    DEPENDS ${sources} ${NEURAL_CHART_JS} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-    COMMENT "Embedding the report's page"
+    COMMAND ${CMAKE_COMMAND} "-DINPUTS=${inputs}" -DOUTPUT=${output} ${ARGN} -P ${script}
+    DEPENDS ${inputs} ${script}
+    COMMENT "Embedding ${name}"
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
   set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-if(NOT CMAKE_SCRIPT_MODE_FILE)
-  return()
-endif()
-cmake_policy(VERSION 3.25)
-
-# The files that match the patterns, joined in the patterns' order.
-function(join_files result)
-  foreach(pattern ${ARGN})
-    file(GLOB paths ${pattern})
-    foreach(path ${paths})
-      file(READ ${path} text)
-      string(APPEND joined "\n${text}")
-    endforeach()
-  endforeach()
-  set(${result} "${joined}" PARENT_SCOPE)
+function(neural_embed_page target)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${neural_page}/*)
+  neural_embed(${target} report_page "${files};${NEURAL_CHART_JS}"
+    -DPAGE=${neural_page} -DCHART_JS=${NEURAL_CHART_JS})
 endfunction()
 
-# How a Content-Security-Policy names the one text that it allows: its SHA-256, in base64.
-function(policy_hash result text)
-  set(alphabet ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/)
-  string(SHA256 hex "${text}")
-  foreach(start RANGE 0 63 3)  # Three hexadecimal digits make two of base64.
-    string(SUBSTRING ${hex}00 ${start} 3 digits)
-    foreach(shift 6 0)
-      math(EXPR index "(0x${digits} >> ${shift}) & 63")
-      string(SUBSTRING ${alphabet} ${index} 1 letter)
-      string(APPEND encoded ${letter})
-    endforeach()
-  endforeach()
-  string(SUBSTRING ${encoded} 0 43 encoded)
-  set(${result} "'sha256-${encoded}='" PARENT_SCOPE)
+function(neural_embed_assets target)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/serve/assets/*)
+  list(APPEND files
+    ${neural_page}/style/base.css ${neural_page}/script/dom.js ${neural_page}/script/format.js)
+  neural_embed(${target} served_assets "${files}")
 endfunction()
-
-join_files(STYLE ${PAGE}/style/base.css ${PAGE}/style/parts/*.css ${PAGE}/style/media.css)
-join_files(SCRIPT ${PAGE}/script/*.js ${PAGE}/sections/*.js ${PAGE}/pages/*.js ${PAGE}/main.js)
-join_files(CHART ${CHART_JS})
-join_files(CHART_LICENCE ${PAGE}/chart-licence.txt)
-foreach(name STYLE SCRIPT CHART)
-  policy_hash(${name}_HASH "${${name}}")
-endforeach()
-
-set(DATA ")page\";\nconst std::string_view kPageAfterData = R\"page(")
-file(READ ${PAGE}/page.html html)
-string(CONFIGURE "${html}" html @ONLY)
-file(WRITE ${OUTPUT} "// Made by cmake/Embed.cmake.
-#include \"report/page/page.h\"
-namespace neural::report {
-const std::string_view kPageBeforeData = R\"page(${html})page\";
-}
-")
