@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(neural VERSION 0.2.0 LANGUAGES CXX
+project(neural VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Train a classifier, measure any classifier, certify a decision and watch it")
 
 option(NEURAL_BUILD_TOOLS "Build the neural command and the example" ${PROJECT_IS_TOP_LEVEL})
@@ -16,7 +16,6 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
-include(cmake/EmbedAssets.cmake)
 include(cmake/Parts.cmake)
 
 # Includes point one way: a part may use only the parts that it names here.

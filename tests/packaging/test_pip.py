@@ -33,7 +33,9 @@ def test_one_wheel_serves_two_pythons(run, root, tmp_path, conda):
 
     licences = next(tmp_path.glob("3.13/lib/python*/site-packages/neural_eval-*/licenses"))
     assert {"libhwy", "openssl", "protozero.txt"} <= {path.name for path in licences.iterdir()}
-    (declared,) = re.findall("^License-Expression: .*", (licences / "../METADATA").read_text(), re.M)
+    (declared,) = re.findall(
+        "^License-Expression: .*", (licences / "../METADATA").read_text(), re.M
+    )
     assert "LGPL-2.1" in declared and "GCC-exception" in declared
     assert needed_from_outside(run, tmp_path / "3.13") <= SYSTEM_LIBRARIES | {"libz"}
 
