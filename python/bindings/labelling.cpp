@@ -45,6 +45,7 @@ void BindLabelling(nb::module_& module) {
       .def("save", &Labelling::Save)
       .def("load", &Labelling::Load);
   module.attr("SKIPPED_LABEL") = std::string(kSkippedLabel);
+  module.attr("OTHER_LABEL") = std::string(kOtherLabel);
 }
 
 }  // namespace neural::python

@@ -9,12 +9,15 @@ from ._arrays import Array, as_array, as_column, as_floats, as_weights, check_le
 from ._categories import MISSING, Codes, categorize, categorize_text, name_of
 from ._messages import Error
 
+_INTEGERS = _core.LabelKind.INTEGERS
+_NO_CLASSES = _core.OTHER_LABEL, _core.SKIPPED_LABEL
+
 
 def rows_of_arrays(
     reader: _core.ArrayReader, labels: Any, scores: Any, weight: Any, by: Any
 ) -> _core.Rows:
     """`reader` remembers the classes from one batch to the next. `labels` may be None."""
-    matrix = as_floats("scores", scores)
+    matrix = _scores(scores)
     if matrix.ndim > 2 or 0 in matrix.shape[1:]:
         raise Error(f"scores must have shape (rows,) or (rows, classes), not {matrix.shape}.")
     truth, names, kind = _labels(labels, matrix)
@@ -23,6 +26,17 @@ def rows_of_arrays(
     if weight is not None or by is not None or (truth is not None and len(truth) != len(matrix)):
         check_lengths(labels=truth, scores=matrix, weight=weights, by=slices)
     return _core.rows_of_arrays(reader, truth, names, kind, matrix, weights, slices, slice_names)
+
+
+def _scores(scores: Any) -> Array:
+    array = as_array("scores", scores)
+    if array.dtype.kind in "OSU" and any(isinstance(cell, str) for cell in array.flat[:1]):
+        raise Error(
+            "scores must hold real numbers, not text.",
+            "Give predicted classes as prediction=, or the output of predict_proba as scores.",
+            "prediction",
+        )
+    return as_floats("scores", array)
 
 
 def _labels(labels: Any, scores: Array) -> tuple[Array | None, list[str], _core.LabelKind]:
@@ -39,12 +53,9 @@ def _labels(labels: Any, scores: Array) -> tuple[Array | None, list[str], _core.
     for value in truth.values:
         if isinstance(value, complex) or (isinstance(value, float) and not value.is_integer()):
             raise Error(f"{value} is no label. The labels come first, and then the scores.")
-    is_text = any(isinstance(value, str) for value in truth.values)
+    is_text = any(isinstance(value, str) and value not in _NO_CLASSES for value in truth.values)
     kind = _core.LabelKind.TEXTS if is_text else _core.LabelKind.VALUES
     return truth.codes.astype(np.int64), [name_of(value) for value in truth.values], kind
-
-
-_INTEGERS = _core.LabelKind.INTEGERS
 
 
 def _hot_columns(rows: Array) -> Array:

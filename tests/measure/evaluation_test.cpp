@@ -81,6 +81,17 @@ TEST(Evaluation, EqualLogitsMeetTheirExactProbability) {
   EXPECT_EQ(result.At(std::nextafter(0.25, 1)).outcomes.true_positives, 0);
 }
 
+TEST(Evaluation, ThePositiveClassIsMatchedAsALabelIs) {
+  Predictions rows = OneScoreRows({0, 1}, {0.25, 0.75});
+  const auto positive = [&](const char* name) {
+    return EvaluateByHand(rows, {.positive = name}).positive;
+  };
+  EXPECT_EQ(positive("False"), "0");
+  EXPECT_EQ(positive("yes"), "1");
+  rows.schema.classes = {"Iris-setosa", "Iris-virginica"};
+  EXPECT_EQ(positive("iris_setosa"), "Iris-setosa");
+}
+
 TEST(Evaluation, OneScoreIsAPairInTheOtherViews) {
   const Predictions rows = OneScoreRows({0, 1, 1, 0}, {0.125, 0.25, 0.875, 0.5});
   EXPECT_EQ(EvaluateByHand(rows).At(0.5).outcomes, (WeightedOutcomes{1, 1, 1, 1}));

@@ -68,3 +68,22 @@ def test_a_label_of_minus_100_is_no_class(way, tmp_path):
         way(*rows, tmp_path)
     result = way(*rows, tmp_path, ignore_label=-100)
     assert (result.rows, result.skipped_rows, result.accuracy) == (240, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("labels", "options"),
+    [
+        ([0, 1, 1], {}),
+        ([1, 2, 2], {}),
+        (["cat", "dog", "dog"], {}),
+        (["cat", "dog", "dog"], {"classes": ["cat", "dog"]}),
+    ],
+)
+def test_labels_of_the_labelling_page_count_as_in_files(labels, options):
+    labels = np.array([*labels, "(other)", "(other)", "(skipped)"], object)
+    scores = np.array([0.1, 0.8, 0.7, 0.9, 0.2, 0.6])
+    options = options | {"skip_invalid": True}
+    result = neural.evaluate(labels, np.c_[1 - scores, scores], **options)
+    assert (result.rows, result.accuracy) == (5, 3 / 5)
+    figures = neural.evaluate(labels, scores, positive=labels[1], **options).at(0.5)
+    assert (figures.tp, figures.fp, figures.tn) == (2, 1, 2)

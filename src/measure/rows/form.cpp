@@ -2,36 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
+#include "core/label_keys.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 
 namespace neural::metrics {
 namespace {
-
-bool SameButForCase(std::string_view left, std::string_view right) {
-  return Lowercase(left) == Lowercase(right);
-}
-
-bool SameNumber(std::string_view left, std::string_view right) {
-  const std::optional<double> number = WholeTextAsNumber(left);
-  return number && number == WholeTextAsNumber(right);
-}
-
-// The index of the class that a user means by `name`, or -1.
-int32_t FindScoredClass(const std::vector<std::string>& classes, std::string_view name) {
-  using Match = bool (*)(std::string_view, std::string_view);
-  const Match exactly = [](std::string_view left, std::string_view right) { return left == right; };
-  for (const Match matches : {exactly, Match{SameButForCase}, Match{SameNumber}}) {
-    const auto is_meant = [&](const std::string& other) { return matches(name, other); };
-    if (std::ranges::count_if(classes, is_meant) == 1) {
-      return static_cast<int32_t>(std::ranges::find_if(classes, is_meant) - classes.begin());
-    }
-  }
-  return -1;
-}
 
 int32_t PositiveClassOf(const Form& form, const EvaluationOptions& options) {
   const std::vector<std::string>& classes = form.scored_classes;
@@ -41,16 +19,14 @@ int32_t PositiveClassOf(const Form& form, const EvaluationOptions& options) {
                 "positive");
   }
   if (options.positive) {
-    const int32_t index = FindScoredClass(classes, *options.positive);
+    const int32_t index = io::FindClassLoosely(classes, *options.positive);
     if (index >= 0) return index;
     throw Error(fmt::format("No class with a score is called {}.", Quoted(*options.positive)),
                 fmt::format("Give --positive one of {}.", ListOfNames(classes)), "positive");
   }
   if (form.layout == Layout::kOneScore) return form.scored_class;
-  for (const std::string_view name : {"1", "true", "yes"}) {
-    const int32_t index = FindScoredClass(classes, name);
-    if (classes.size() == 2 && index >= 0) return index;
-  }
+  const int32_t one = io::FindClassLoosely(classes, "1");
+  if (classes.size() == 2 && one >= 0) return one;
   throw Error("The class view needs a class to measure against the rest.",
               fmt::format("Give --positive one of {}.", ListOfNames(classes)), "positive");
 }

@@ -10,6 +10,7 @@
 #include "core/score_checks.h"
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "neural/core/labels.h"
 #include "predictions/arrays/array_classes.h"
 #include "predictions/arrays/array_rows.h"
 #include "predictions/labels/renames.h"
@@ -79,7 +80,8 @@ GuessedClasses GuessClasses(const PredictionArrays& arrays, const InputOptions& 
   const auto add = [&](int64_t number) {
     if (labels.size() > kMostClasses) FailTooManyClasses(kArraysName);
     const std::string label = LabelOfNumber(arrays, number, options.renames);
-    return label.empty() || IsIgnoredLabel(label, options.ignore_labels) ? -1 : labels.Add(label);
+    const bool is_no_class = label.empty() || label == kSkippedLabel || label == kOtherLabel;
+    return is_no_class || IsIgnoredLabel(label, options.ignore_labels) ? -1 : labels.Add(label);
   };
   for (const int64_t number : arrays.labels) seen.Of(number, add);
   if (labels.size() == 0) return {};
@@ -101,6 +103,7 @@ void CheckGuessedOrder(const GuessedClasses& guess, std::span<const std::string>
   }
   std::vector<int32_t> indices(classes.size(), -1);
   for (const auto [label, column, rows] : counts) {
+    if (classes[label] == kOtherLabel) continue;
     if (indices[label] < 0) indices[label] = labels.Add(classes[label]);
     evidence.winners.push_back({indices[label], column, rows});
   }
@@ -149,7 +152,10 @@ class ArrayPredictions::Matcher {
     if (index < 0 && arrays.label_kind == LabelKind::kValues && ParseBoolean(label)) {
       index = matcher_.Find(ParseBoolean(label) == true ? "1" : "0");
     }
-    if (index == ClassMatcher::kUnknown) index = matcher_.FindOrAdd(label);
+    if (index == ClassMatcher::kUnknown) {
+      index = label == kOtherLabel ? matcher_.ClassOfOther(schema_.layout, options.positive)
+                                   : matcher_.FindOrAdd(label);
+    }
     if (std::cmp_equal(index, schema_.classes.size())) schema_.classes.push_back(label);
     if (index != ClassMatcher::kUnknown) return index;
     throw Error(fmt::format("The label '{}' is none of the classes {}.", Printable(label),

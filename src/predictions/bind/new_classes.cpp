@@ -37,11 +37,7 @@ void BatchBuilder::ChunkRows::CheckSpelling(const ClassCells& cells, size_t row)
 int32_t BatchBuilder::ChunkRows::NewClass(std::string_view label, const ClassCells& cells,
                                           size_t row) {
   if (&cells == &truth_ && label == kOtherLabel) {
-    if (roles_.layout == Layout::kCorrectness) return 0;
-    if (roles_.layout != Layout::kOneScore) return builder_.classes_.Add(label);
-    // One score serves just two classes, so the row goes with the one that is not looked for.
-    const int32_t positive = options_.positive ? builder_.classes_.Find(*options_.positive) : -1;
-    return 1 - (positive < 0 ? roles_.labels.scored_class : positive);
+    return builder_.classes_.ClassOfOther(roles_.layout, options_.positive);
   }
   const bool is_flagged = (&cells == &truth_ ? options_.label : options_.prediction).has_value();
   const double number = cells.column.numbers()[row];

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "neural/core/labels.h"
+
 namespace neural::io {
 
 LabelRules KnownClasses(std::vector<std::string> classes, bool may_be_indices) {
@@ -51,6 +53,14 @@ int32_t ClassMatcher::Find(std::string_view label) const {
 int32_t ClassMatcher::FindOrAdd(std::string_view label) {
   const int32_t index = Find(label);
   return index == kUnknown && rules_.others == OtherLabels::kAdded ? classes_.Add(label) : index;
+}
+
+int32_t ClassMatcher::ClassOfOther(Layout layout, const std::optional<std::string>& positive) {
+  if (layout == Layout::kCorrectness) return 0;
+  if (layout != Layout::kOneScore) return Add(kOtherLabel);
+  // One score serves just two classes, so the row goes with the one that is not looked for.
+  const int32_t looked_for = positive ? Find(*positive) : -1;
+  return 1 - (looked_for < 0 ? rules_.scored_class : looked_for);
 }
 
 bool NoneIsAClass(std::span<const std::string> labels, LabelRules rules) {

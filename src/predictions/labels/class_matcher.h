@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "neural/core/predictions.h"
 #include "predictions/labels/class_table.h"
 
 namespace neural::io {
@@ -66,6 +68,9 @@ class ClassMatcher {
 
   // The same, whatever the rules.
   int32_t Add(std::string_view name) { return classes_.Add(name); }
+
+  // The class of a row whose label is kOtherLabel, which no right answer names.
+  int32_t ClassOfOther(Layout layout, const std::optional<std::string>& positive);
 
   // A prediction as a label would be spelled.
   std::string_view AsLabel(std::string_view prediction) const {

@@ -12,23 +12,6 @@
 #include "read/bytes/input_limits.h"
 
 namespace neural::io {
-namespace {
-
-std::string LooseKey(std::string_view label) {
-  label = Trimmed(label);
-  if (const std::optional<bool> boolean = ParseBoolean(label)) return *boolean ? "1" : "0";
-  if (!label.empty() && std::ranges::all_of(label, IsDigit)) {
-    return std::string(label.substr(std::min(label.find_first_not_of('0'), label.size() - 1)));
-  }
-  std::string key = Lowercase(Normalised(label));
-  // R and SQL turn "Iris-setosa" into Iris.setosa and iris_setosa. A leading minus is a sign.
-  for (size_t i = 1; i < key.size(); ++i) {
-    if (key[i] == ' ' || key[i] == '-' || key[i] == '.') key[i] = '_';
-  }
-  return key;
-}
-
-}  // namespace
 
 ClassTable::ClassTable(std::span<const std::string> names) {
   for (const std::string& name : names) Add(name);
@@ -38,8 +21,7 @@ int32_t ClassTable::Add(std::string_view label) {
   const int32_t index = keys_.Intern(LabelKey(label));
   if (keys_.size() > names_.size()) {
     names_.emplace_back(label);
-    const auto [entry, is_new] = loose_.try_emplace(LooseKey(label), index);
-    if (!is_new) entry->second = -1;
+    loose_.Add(label, index);
   }
   return index;
 }
@@ -47,9 +29,8 @@ int32_t ClassTable::Add(std::string_view label) {
 int32_t ClassTable::Find(std::string_view label) const { return keys_.Find(LabelKey(label)); }
 
 int32_t ClassTable::FindLoosely(std::string_view label) const {
-  if (const int32_t exact = Find(label); exact >= 0) return exact;
-  const auto found = loose_.find(LooseKey(CanonicalLabel(label)));
-  return found == loose_.end() ? -1 : found->second;
+  const int32_t exact = Find(label);
+  return exact >= 0 ? exact : loose_.Find(label);
 }
 
 bool IsMissingLabel(std::string_view label, bool words_are_classes) {

@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "core/label_keys.h"
 #include "read/table/cell.h"
 #include "read/table/dictionary.h"
 
@@ -26,14 +26,13 @@ class ClassTable {
   int32_t Add(std::string_view label);
   int32_t Find(std::string_view label) const;
 
-  // Failing Find, the only class that differs just as a column's name may differ from the class it
-  // stands for: in letter case, punctuation or leading zeros, or as true differs from 1 and yes.
+  // Failing Find, what LooseLabels finds.
   int32_t FindLoosely(std::string_view label) const;
 
  private:
   std::vector<std::string> names_;
   Dictionary keys_;
-  std::unordered_map<std::string, int32_t> loose_;  // -1 where two classes share the key.
+  LooseLabels loose_;
 };
 
 // Whether a label stands for none. NA, None and their like are classes if `words_are_classes`.

@@ -152,14 +152,6 @@ DecimalMark DecimalMarkOf(std::string_view cell) {
   return with_point ? DecimalMark::kPoint : DecimalMark::kComma;
 }
 
-std::optional<bool> ParseBoolean(std::string_view cell) {
-  if (cell.size() > 5) return std::nullopt;
-  const std::string word = Lowercase(cell);
-  if (word == "1" || word == "true" || word == "yes") return true;
-  if (word == "0" || word == "false" || word == "no") return false;
-  return std::nullopt;
-}
-
 std::string CanonicalLabel(std::string_view cell, DecimalMark mark) {
   // Codes such as 007, and numbers too long for a double, keep their digits.
   if (cell.empty() || cell.ends_with('%') || cell != Trimmed(cell) ||
@@ -170,17 +162,6 @@ std::string CanonicalLabel(std::string_view cell, DecimalMark mark) {
   if (has_comma && mark != DecimalMark::kComma) return std::string(cell);
   const std::optional<double> number = ParseNumber(cell, has_comma ? mark : DecimalMark::kPoint);
   return number && std::isfinite(*number) ? CanonicalLabel(*number) : std::string(cell);
-}
-
-std::string CanonicalLabel(double number) {
-  if (number == std::trunc(number) && std::abs(number) < 0x1p63) {
-    return std::to_string(static_cast<int64_t>(number));
-  }
-  return fmt::format("{}", number);
-}
-
-std::string LabelKey(std::string_view label) {
-  return ParseBoolean(label) ? Lowercase(label) : Normalised(label);
 }
 
 }  // namespace neural::io

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/label_keys.h"
 #include "core/missing.h"
 #include "core/text.h"
 
@@ -24,17 +25,9 @@ std::optional<double> ParseAmount(std::string_view cell, DecimalMark mark);
 // The mark that this cell proves its file to use, if any.
 DecimalMark DecimalMarkOf(std::string_view cell);
 
-// 1, true and yes, or 0, false and no, in any letter case.
-std::optional<bool> ParseBoolean(std::string_view cell);
-
-// The name of the class that a cell or a number stands for: 1.0, +1 and 1e0 are all "1". Other
+// The name of the class that a cell stands for: 1.0, +1 and 1e0 are all "1". Other
 // text stays as it is, and so does 007.
 std::string CanonicalLabel(std::string_view cell, DecimalMark mark = DecimalMark::kPoint);
-std::string CanonicalLabel(double number);
-
-// Two canonical labels are one class when their keys are equal. Letter case matters, except in
-// true, false, yes and no; Unicode's normal forms do not.
-std::string LabelKey(std::string_view label);
 
 constexpr bool IsDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
