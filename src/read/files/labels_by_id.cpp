@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/text.h"
+#include "read/files/ids.h"
 #include "read/files/label_file.h"
-#include "read/files/row_order.h"
 #include "read/table/column_names.h"
 
 namespace neural::io {

@@ -89,24 +89,10 @@ bool MustAgree(const TextColumn& ours, const TextColumn& theirs, bool may_differ
 
 }  // namespace
 
-std::string IdKey(std::string_view id) {
-  const size_t digits = id.find_first_not_of("-0123456789");
-  const bool has_zero_decimals = digits > 0 && digits != std::string_view::npos &&
-                                 id[digits] == '.' &&
-                                 id.find_first_not_of('0', digits + 1) == std::string_view::npos;
-  return Normalised(has_zero_decimals ? id.substr(0, digits) : id);
-}
-
 bool NamesRowId(std::string_view name) {
   const std::vector<size_t> cuts = WordBoundaries(name);
   if (name.empty() || Lowercase(name.substr(cuts[cuts.size() - 2])) != "id") return false;
   return !NameHints::Of(name.substr(0, name.size() - 2)).any();
-}
-
-Error RepeatedId(const std::string& place, std::string_view id, const std::string& first_place) {
-  return Error(fmt::format("{}: the id {} comes twice{}.", place, Quoted(id),
-                           first_place.empty() ? "" : ", first in " + first_place),
-               "Delete one of the rows, or give --id a column that tells all rows apart.", "id");
 }
 
 std::vector<const Column*> KeyColumnsOf(const Table& table) {

@@ -8,20 +8,15 @@
 
 #include "neural/core/error.h"
 #include "neural/core/text_column.h"
+#include "read/files/ids.h"
 #include "read/table/table.h"
 
 namespace neural::io {
 
 // Two files are taken to hold the same rows in the same order only while no column says otherwise.
 
-// Ids are the same when their keys are. A table with gaps has its ids saved as 7.0.
-std::string IdKey(std::string_view id);
-
 // Whether a column of this name tells rows apart, as "id" and "user_id" do.
 bool NamesRowId(std::string_view name);
-
-// Its place is that of the second row with that id.
-Error RepeatedId(const std::string& place, std::string_view id, const std::string& first_place);
 
 // The few columns of the table that are likeliest to name its rows: no value comes twice, and the
 // name suggests no score, label or prediction.

@@ -95,6 +95,10 @@ NameHints NameHints::Of(std::string_view name) {
 
 std::string NameKey(std::string_view name) { return Lowercase(Normalised(Trimmed(name))); }
 
+bool HasName(std::span<const std::string> names, std::string_view name) {
+  return std::ranges::find(names, NameKey(name), NameKey) != names.end();
+}
+
 std::vector<size_t> MatchName(std::span<const std::string> names, std::string_view wanted) {
   std::vector<size_t> found;
   for (size_t i = 0; i < names.size(); ++i) {

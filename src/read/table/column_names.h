@@ -30,6 +30,9 @@ struct NameHints {
 // Names are the same when their keys are: letter case and Unicode's normal forms do not count.
 std::string NameKey(std::string_view name);
 
+// Whether one of `names` has the key of `name`.
+bool HasName(std::span<const std::string> names, std::string_view name);
+
 // The columns that a user may mean by `wanted`: those of that very name; failing that, of the same
 // key; failing that, the one at that position, counted from 1.
 std::vector<size_t> MatchName(std::span<const std::string> names, std::string_view wanted);

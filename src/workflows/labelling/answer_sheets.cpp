@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/csv_cell.h"
+#include "core/label_keys.h"
 #include "core/os/input_file.h"
 #include "core/text.h"
 #include "neural/core/error.h"
@@ -50,7 +51,7 @@ std::string SheetText(const Labelling& labelling, std::span<const ShownRow> rows
   return text;
 }
 
-std::vector<LabelAnswer> AnswersInTable(TableOfTexts& table, const std::string& id_column,
+std::vector<LabelAnswer> AnswersInTable(const io::TableOfTexts& table, const std::string& id_column,
                                         const std::string& labeller) {
   const TextColumn& ids =
       table.Find(kTaskIdKey) != nullptr
@@ -73,13 +74,13 @@ std::vector<LabelAnswer> AnswersInTable(TableOfTexts& table, const std::string& 
       return column == nullptr ? "" : std::string(Trimmed((*column)[row]));
     };
     if (cell(&labels).empty()) continue;
-    const std::string saw = Lowercase(cell(saw_model));
-    answers.push_back({.id = cell(&ids),
-                       .label = cell(&labels),
-                       .labeller = cell(labellers).empty() ? labeller : cell(labellers),
-                       .time = cell(times),
-                       .saw_model = shows_model || saw == "yes" || saw == "true" || saw == "1",
-                       .place = table.Place(row)});
+    answers.push_back(
+        {.id = cell(&ids),
+         .label = cell(&labels),
+         .labeller = cell(labellers).empty() ? labeller : cell(labellers),
+         .time = cell(times),
+         .saw_model = shows_model || io::ParseBoolean(cell(saw_model)).value_or(false),
+         .place = table.Place(row)});
   }
   return answers;
 }
@@ -88,8 +89,7 @@ std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const std::st
                                           const io::InputOptions& reading, ThreadPool& pool,
                                           const Progress& progress) {
   if (auto answers = ReadLabelStudioExport(path)) return std::move(*answers);
-  TableOfTexts table =
-      ReadTableOfTexts(path, reading, [](std::string_view) { return true; }, pool, progress);
+  const io::TableOfTexts table = io::ReadTableOfTexts(path, reading, {}, pool, progress);
   return AnswersInTable(table, id_column, std::filesystem::path(path).filename().string());
 }
 

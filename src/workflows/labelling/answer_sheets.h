@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "neural/workflows/labelling.h"
-#include "workflows/labelling/text_table.h"
+#include "read/files/table_of_texts.h"
 #include "workflows/output/output_kinds.h"
 
 // Rows go out as a sheet or as Label Studio's tasks, and answers come back in the same forms.
@@ -19,7 +19,7 @@ inline constexpr const char* kSawModelColumn = "saw_model";
 std::string SheetText(const Labelling& labelling, std::span<const ShownRow> rows);
 
 // `labeller` is for rows that name none.
-std::vector<LabelAnswer> AnswersInTable(TableOfTexts& table, const std::string& id_column,
+std::vector<LabelAnswer> AnswersInTable(const io::TableOfTexts& table, const std::string& id_column,
                                         const std::string& labeller);
 
 // A sheet gives way only while it has no labels, or all are among the answers: see TakeStep.

@@ -61,6 +61,19 @@ std::string ObjectionToAnswers(const std::string& path) {
 
 const OutputKind kAnswersOutput = {"CSV", ".csv", ObjectionToAnswers};
 
+AnswerTerms TermsOf(const LabellingJob& job, const LabelPool& pool) {
+  // A log grows day by day, and its answers with it.
+  if (!job.precision) return {{"for", job.marked ? "marked" : "review"}};
+  return {{"for", "precision"},
+          {"precision", fmt::format("{}", *job.precision)},
+          {"level", fmt::format("{}", job.level)},
+          {"seed", std::to_string(job.seed)},
+          {"positive", pool.policy.positive.value_or("none")},
+          {"per-class", job.per_class ? "yes" : "no"},
+          {"group", pool.policy.promise.group.value_or("none")},
+          {"pool", fmt::format("{:016x}", pool.Fingerprint())}};
+}
+
 std::string AnswersFileText(const std::string& id_column, const AnswerTerms& terms,
                             std::span<const LabelAnswer> answers) {
   std::string mark = fmt::format("{}{}", kAnswersMark, kAnswersVersion);
@@ -79,7 +92,7 @@ std::string AnswersFileText(const std::string& id_column, const AnswerTerms& ter
 
 std::vector<LabelAnswer> ReadAnswersFile(const std::string& path, const AnswerTerms& terms) {
   ThreadPool pool(1);
-  TableOfTexts table = ReadTableOfTexts(path, {}, [](std::string_view) { return true; }, pool, {});
+  const io::TableOfTexts table = io::ReadTableOfTexts(path, {}, {}, pool, {});
   const auto mark = std::ranges::find_if(
       table.names, [](const std::string& name) { return name.starts_with(kAnswersMark); });
   if (mark == table.names.end()) {

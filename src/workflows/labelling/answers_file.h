@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "neural/workflows/labelling.h"
+#include "workflows/labelling/label_pool.h"
 #include "workflows/output/output_kinds.h"
 
 // The answers file is CSV. The name of its last column holds the version and the terms, so that
@@ -14,6 +15,7 @@ namespace neural::workflows {
 
 // What the answers were given for, such as {"precision", "0.99"}. The first is "for".
 using AnswerTerms = std::vector<std::pair<std::string, std::string>>;
+AnswerTerms TermsOf(const LabellingJob& job, const LabelPool& pool);
 
 std::string AnswersFileText(const std::string& id_column, const AnswerTerms& terms,
                             std::span<const LabelAnswer> answers);

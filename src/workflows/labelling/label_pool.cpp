@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
-#include <unordered_set>
 
 #include "certify/row_keys.h"
 #include "core/hash.h"
@@ -17,6 +15,7 @@
 #include "neural/workflows/apply.h"
 #include "policy/row_scorer.h"
 #include "read/files/table_files.h"
+#include "read/table/column_names.h"
 #include "workflows/audit/log_columns.h"
 #include "workflows/deciding/log_format.h"
 
@@ -58,18 +57,16 @@ class PoolReader {
     input.open_set = true;
     input.keep.clear();
     input.keep_if = [this](std::string_view name) {
-      if (name == kDecisionColumn || name == kSampleColumn || name == kTimeColumn) return true;
-      const auto is_it = [name](const std::string& one) {
-        return Lowercase(one) == Lowercase(name);
-      };
-      if (!job_.data && std::ranges::any_of(job_.show, is_it)) return true;
+      const std::string key = io::NameKey(name);
+      if (key == kDecisionColumn || key == kSampleColumn || key == kTimeColumn) return true;
+      if (!job_.data && io::HasName(job_.show, name)) return true;
       if (!job_.precision) return job_.review && NamesAColumnOfTheLog(name);
       if (group_) return metrics::IsColumnOfGroup(name, *group_);
       return !job_.independent && metrics::MayHoldGroups(name);
     };
     // A log has the answer and the confidence that met the threshold, whatever else it kept.
     input.revise = [this, input](std::span<const std::string> columns) mutable {
-      const auto has = [&](const char* name) { return std::ranges::count(columns, name) > 0; };
+      const auto has = [&](const char* name) { return io::HasName(columns, name); };
       is_log_ = has(kDecisionColumn) && has(kConfidenceColumn) && has(kPredictionColumn);
       if (!is_log_) {
         // A guess could take the model's own answers for labels, and certify anything.
@@ -117,7 +114,7 @@ class PoolReader {
   LabelPool Finish() {
     const std::string source = job_.paths.empty() ? "the pool" : io::NameOfInput(job_.paths);
     if (!form_) throw Error(fmt::format("{} has no rows.", source));
-    rows_.index = IdIndex(std::move(ids_), job_.seed, source);
+    rows_.index = io::IdIndex(std::move(ids_), job_.seed, source);
     rows_.policy.scores = output_.Describe(*form_);
     if (writer_) TakeModelOfWriter();
     classes_.Number(job_.input.classes);
@@ -152,7 +149,8 @@ class PoolReader {
     rows_.compared_type = ComparedType(policy, batch.scores.type);
     ids_ = TextColumn(batch.ids != nullptr ? batch.ids->name() : "row");
     for (const TextColumn& column : batch.kept) {
-      if (rows_.Kept(column.name()) == nullptr) rows_.kept.emplace_back(column.name());
+      if (std::ranges::count(rows_.kept, column.name(), &TextColumn::name) > 0) continue;
+      rows_.kept.emplace_back(column.name());
     }
   }
 
@@ -237,26 +235,12 @@ class PoolReader {
   LabelPool rows_;
 };
 
-// The marked rows of one run and side are a random sample of it. So the order stays random if they
-// take the first places that this run has, and then their labels count from the start.
-void PutMarkedRowsFirst(const LabelPool& pool, std::vector<uint32_t>& order) {
-  std::map<uint64_t, std::vector<uint32_t>> places_of_run;
-  for (uint32_t place = 0; place < order.size(); ++place) {
-    places_of_run[pool.runs[order[place]]].push_back(place);
-  }
-  std::vector<uint32_t> rows;
-  for (const auto& [run, places] : places_of_run) {
-    rows.clear();
-    for (const uint32_t place : places) rows.push_back(order[place]);
-    std::ranges::stable_partition(rows, [&](uint32_t row) { return pool.marked[row] != 0; });
-    for (size_t i = 0; i < rows.size(); ++i) order[places[i]] = rows[i];
-  }
-}
-
 }  // namespace
 
 const TextColumn* LabelPool::Kept(std::string_view name) const {
-  const auto found = std::ranges::find(kept, name, &TextColumn::name);
+  const auto key_of = [](const TextColumn& column) { return io::NameKey(column.name()); };
+  auto found = std::ranges::find(kept, name, &TextColumn::name);
+  if (found == kept.end()) found = std::ranges::find(kept, io::NameKey(name), key_of);
   return found == kept.end() ? nullptr : &*found;
 }
 
@@ -269,7 +253,7 @@ uint64_t LabelPool::Fingerprint() const {
     // In float32, so that the last digits, which differ between formats, do not count.
     const auto score = std::bit_cast<uint32_t>(static_cast<float>(scores[row]));
     const uint64_t answer = answers[row] < 0 ? 0 : of_class[answers[row]];
-    sum += HashBytes(Trimmed(index.ids()[row]), answer + score);
+    sum += HashBytes(io::IdKey(index.ids()[row]), answer + score);
   }
   return sum;
 }
@@ -282,30 +266,9 @@ LabelPool ReadLabelPool(const LabellingJob& job, ThreadPool& pool, const Progres
 }
 
 bool NamesAColumnOfTheLog(std::string_view name) {
-  const std::string lower = Lowercase(name);
-  return lower.starts_with(kPredictionColumn) || lower.starts_with(kConfidenceColumn) ||
-         lower == kDecisionColumn || lower == kAcceptedColumn;
-}
-
-std::vector<uint32_t> RowsInRandomOrder(const LabelPool& pool) {
-  std::vector<uint32_t> order;
-  order.reserve(pool.rows());
-  if (pool.groups.empty()) {
-    for (const auto& [hash, row] : pool.index.order()) order.push_back(row);
-    if (!pool.marked.empty()) PutMarkedRowsFirst(pool, order);
-  } else {
-    // A large group's first row comes early, so the groups get an order of their own.
-    std::unordered_set<uint64_t> seen;
-    std::vector<std::pair<uint64_t, uint32_t>> firsts;
-    for (const auto& [hash, row] : pool.index.order()) {
-      if (seen.insert(metrics::UnitOf(pool.groups[row], row)).second)
-        firsts.emplace_back(HashPair(hash, 1), row);
-    }
-    std::ranges::sort(firsts);
-    for (const auto& [hash, row] : firsts) order.push_back(row);
-  }
-  std::erase_if(order, [&](uint32_t row) { return pool.answers[row] < 0; });
-  return order;
+  const std::string key = io::NameKey(name);
+  return key.starts_with(kPredictionColumn) || key.starts_with(kConfidenceColumn) ||
+         key == kDecisionColumn || key == kAcceptedColumn;
 }
 
 }  // namespace neural::workflows

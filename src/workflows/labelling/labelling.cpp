@@ -14,6 +14,7 @@
 #include "neural/metrics/threshold.h"
 #include "workflows/labelling/answer_book.h"
 #include "workflows/labelling/answers_file.h"
+#include "workflows/labelling/asking_order.h"
 #include "workflows/labelling/pool_ladders.h"
 #include "workflows/labelling/shown_columns.h"
 #include "workflows/output/output_guard.h"
@@ -37,31 +38,6 @@ void CheckLabellingJob(const LabellingJob& job) {
     throw Error("--per-class and --positive do not combine.", "Leave one of them out.",
                 "per-class");
   }
-}
-
-AnswerTerms TermsOf(const LabellingJob& job, const LabelPool& pool) {
-  // A log grows day by day, and its answers with it.
-  if (!job.precision) return {{"for", job.marked ? "marked" : "review"}};
-  return {{"for", "precision"},
-          {"precision", fmt::format("{}", *job.precision)},
-          {"level", fmt::format("{}", job.level)},
-          {"seed", std::to_string(job.seed)},
-          {"positive", pool.policy.positive.value_or("none")},
-          {"per-class", job.per_class ? "yes" : "no"},
-          {"group", pool.policy.promise.group.value_or("none")},
-          {"pool", fmt::format("{:016x}", pool.Fingerprint())}};
-}
-
-// The marked rows come in a random order, which does not tell the accepted from the rejected.
-std::vector<uint32_t> RowsToWorkThrough(const LabellingJob& job, const LabelPool& pool) {
-  std::vector<uint32_t> rows;
-  for (uint32_t i = 0; i < pool.rows(); ++i) {
-    const uint32_t row = job.marked ? pool.index.order()[i].second : i;
-    if (job.marked ? pool.marked[row] != 0 : pool.decisions[row] == policy::Action::kReview) {
-      rows.push_back(row);
-    }
-  }
-  return rows;
 }
 
 // When the file was last written and how long it is, to notice that another program has changed it.
@@ -128,6 +104,27 @@ struct Labelling::State {
   static void Tell(PoolLadders& listener, const AnswerBook& source) {
     listener.ForgetAll();
     for (const uint32_t row : source.rows()) listener.Set(row, source.KnownOf(row));
+  }
+
+  // `told` must know what `source` does.
+  LabellingStatus StatusOf(const AnswerBook& source, std::optional<PoolLadders>& told) const {
+    using enum AnswerBook::Outcome;
+    LabellingStatus status{.rows = static_cast<int64_t>(told ? pool.rows() : queue.size())};
+    for (const uint32_t row : told ? source.rows() : queue) {
+      const AnswerBook::Outcome outcome = source.OutcomeOf(row);
+      status.answered += static_cast<int>(outcome != kOpen && outcome != kDisputed);
+      status.skipped += static_cast<int>(outcome == kSkipped);
+      status.disputed += static_cast<int>(outcome == kDisputed);
+    }
+    if (told) told->Describe(status);
+    return status;
+  }
+
+  LabellingStatus StatusAfter(size_t first_answers) const {
+    const AnswerBook earlier = BookOf(first_answers);
+    std::optional<PoolLadders> told = ladders;
+    if (told) Tell(*told, earlier);
+    return StatusOf(earlier, told);
   }
 
   void Refresh() {
@@ -244,25 +241,13 @@ void Labelling::Mend(const LabelAnswer& answer) {
 }
 
 LabellingStatus Labelling::Status(std::optional<size_t> first_answers) {
-  using Outcome = AnswerBook::Outcome;
   State& state = *state_;
   state.Refresh();
   const size_t count = std::min(first_answers.value_or(SIZE_MAX), state.answers.size());
-  const AnswerBook book = state.BookOf(count);
-  LabellingStatus status{
-      .rows = static_cast<int64_t>(state.ladders ? state.pool.rows() : state.queue.size()),
-      .is_exhausted = Next(1).empty()};
-  for (const uint32_t row : state.ladders ? book.rows() : state.queue) {
-    const Outcome outcome = book.OutcomeOf(row);
-    status.answered += static_cast<int>(outcome != Outcome::kOpen && outcome != Outcome::kDisputed);
-    status.skipped += static_cast<int>(outcome == Outcome::kSkipped);
-    status.disputed += static_cast<int>(outcome == Outcome::kDisputed);
-  }
-  if (!state.ladders) return status;
-  PoolLadders ladders = *state.ladders;
-  if (count < state.answers.size()) State::Tell(ladders, book);
-  ladders.Describe(status);
-  if (!status.met()) return status;
+  LabellingStatus status = count == state.answers.size() ? state.StatusOf(state.book, state.ladders)
+                                                         : state.StatusAfter(count);
+  status.is_exhausted = Next(1).empty();
+  if (!state.ladders || !status.met()) return status;
   status.policy->provenance.made_at = IsoTimeNow();
   // Further labels add less than the later half did. The factor is fitted to simulations.
   const double at_half = CoverageAfter(std::vector{count / 2}).front();

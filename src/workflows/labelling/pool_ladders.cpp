@@ -9,6 +9,7 @@
 #include "core/score_type.h"
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "workflows/labelling/asking_order.h"
 
 namespace neural::workflows {
 namespace {

@@ -7,8 +7,8 @@
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "read/pictures/picture_files.h"
+#include "read/table/column_names.h"
 #include "workflows/deciding/log_format.h"
-#include "workflows/labelling/text_table.h"
 
 namespace neural::workflows {
 namespace {
@@ -29,35 +29,17 @@ ShownColumns::ShownColumns(const LabelPool& pool, const LabellingJob& job, Threa
                            const Progress& progress)
     : pool_(pool), is_review_(job.review) {
   if (job.data) ReadData(job, threads, progress);
-  const std::vector<TextColumn>& columns = job.data ? data_ : pool.kept;
-  std::vector<std::string> names = job.show;
-  if (names.empty()) {
-    for (const TextColumn& column : data_) {
-      if (!TellsTheAnswer(column.name()) && !RepeatsTheAnswers(column)) {
-        names.push_back(column.name());
-      }
+  const auto show = [this](const TextColumn& column) {
+    shown_.push_back({&column, NamesPictureFiles(column)});
+  };
+  if (data_ && job.show.empty()) {
+    const TextColumn* ids = data_->Find(pool.index.ids().name());
+    for (const TextColumn& column : data_->columns) {
+      const bool gives_it_away = TellsTheAnswer(column.name()) || RepeatsTheAnswers(column);
+      if (&column != ids && !gives_it_away) show(column);
     }
   }
-  for (const std::string& name : names) {
-    const TextColumn& ids = pool.index.ids();
-    if (!job.data && name == ids.name()) {
-      shown_.push_back({&ids, NamesPictureFiles(ids)});
-      continue;
-    }
-    const auto column = std::ranges::find(
-        columns, Lowercase(name), [](const TextColumn& each) { return Lowercase(each.name()); });
-    const bool is_there = column != columns.end();
-    if (!is_review_ && (TellsTheAnswer(name) || (is_there && RepeatsTheAnswers(*column)))) {
-      throw Error(fmt::format("The column {} tells what the model answered.", Quoted(name)),
-                  "Leave it out of --show: a labeller who sees the answer lets errors stand.",
-                  "show");
-    }
-    if (!is_there) {
-      throw Error(fmt::format("The pool has no column {} to show.", Quoted(name)),
-                  "Give --show its name, or give the file that has it with --data.", "show");
-    }
-    shown_.push_back({&*column, NamesPictureFiles(*column)});
-  }
+  for (const std::string& name : job.show) show(ColumnToShow(name));
   if (job.data || !job.paths.empty()) {
     folder_ = std::filesystem::path(job.data ? *job.data : job.paths.front()).parent_path();
   }
@@ -69,14 +51,11 @@ void ShownColumns::ReadData(const LabellingJob& job, ThreadPool& threads,
   if (!job.input.id) {
     throw Error("--data is joined to the pool by an id.", "Name that column with --id.", "id");
   }
-  const auto is_wanted = [&](std::string_view name) {
-    const auto is_it = [name](const std::string& one) { return Lowercase(one) == Lowercase(name); };
-    return job.show.empty() || is_it(id) || std::ranges::any_of(job.show, is_it);
-  };
-  TableOfTexts table = ReadTableOfTexts(*job.data, job.input, is_wanted, threads, progress);
-  for (const std::string& name : job.show) table.Require(name, "Name its columns with --show.");
-  const TextColumn& ids = table.Require(id, "--data needs the column of --id.");
-  const IdIndex index(ids, 0, table.source);
+  std::vector<std::string> wanted = job.show;
+  if (!wanted.empty()) wanted.push_back(id);
+  const io::TableOfTexts& table =
+      data_.emplace(io::ReadTableOfTexts(*job.data, job.input, wanted, threads, progress));
+  const io::IdIndex index(table.Require(id, "--data needs the column of --id."), 0, table.source);
   for (size_t row = 0; row < pool_.rows(); ++row) {
     const std::optional<uint32_t> found = index.Find(pool_.index.ids()[row]);
     if (!found) {
@@ -86,18 +65,27 @@ void ShownColumns::ReadData(const LabellingJob& job, ThreadPool& threads,
     }
     data_rows_.push_back(*found);
   }
-  const std::string id_in_data = ids.name();
-  data_ = std::move(table.columns);
-  if (job.show.empty()) {
-    std::erase_if(data_, [&](const TextColumn& column) { return column.name() == id_in_data; });
+}
+
+const TextColumn& ShownColumns::ColumnToShow(const std::string& name) const {
+  const TextColumn& ids = pool_.index.ids();
+  if (!data_ && io::NameKey(name) == io::NameKey(ids.name())) return ids;
+  const TextColumn* column =
+      data_ ? &data_->Require(name, "Name its columns with --show.") : pool_.Kept(name);
+  if (!is_review_ && (TellsTheAnswer(name) || (column != nullptr && RepeatsTheAnswers(*column)))) {
+    throw Error(fmt::format("The column {} tells what the model answered.", Quoted(name)),
+                "Leave it out of --show: a labeller who sees the answer lets errors stand.",
+                "show");
   }
+  if (column != nullptr) return *column;
+  throw Error(fmt::format("The pool has no column {} to show.", Quoted(name)),
+              "Give --show its name, or give the file that has it with --data.", "show");
 }
 
 bool ShownColumns::TellsTheAnswer(std::string_view name) const {
-  const policy::Scores& scores = pool_.policy.scores;
-  const auto is_it = [name](const std::string& one) { return Lowercase(one) == Lowercase(name); };
-  return NamesAColumnOfTheLog(name) || is_it(scores.prediction_column.value_or("")) ||
-         std::ranges::any_of(scores.score_columns, is_it);
+  const PredictionSchema& scores = pool_.policy.scores;
+  return NamesAColumnOfTheLog(name) || io::HasName(scores.score_columns, name) ||
+         io::NameKey(name) == io::NameKey(scores.prediction_column.value_or(""));
 }
 
 bool ShownColumns::RepeatsTheAnswers(const TextColumn& column) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "read/files/table_of_texts.h"
 #include "workflows/labelling/label_pool.h"
 
 namespace neural::workflows {
@@ -27,13 +28,14 @@ class ShownColumns {
   };
 
   void ReadData(const LabellingJob& job, ThreadPool& threads, const Progress& progress);
+  const TextColumn& ColumnToShow(const std::string& name) const;
   bool TellsTheAnswer(std::string_view name) const;
   bool RepeatsTheAnswers(const TextColumn& column) const;
   size_t RowOfCells(uint32_t row) const { return data_rows_.empty() ? row : data_rows_[row]; }
 
   const LabelPool& pool_;
   bool is_review_;
-  std::vector<TextColumn> data_;
+  std::optional<io::TableOfTexts> data_;
   std::vector<uint32_t> data_rows_;  // For each row of the pool.
   std::vector<Shown> shown_;
   std::filesystem::path folder_;  // Where the names of pictures start from.

@@ -230,3 +230,16 @@ def test_the_stored_answers_of_version_1_open(neural, tmp_path):
     flags = "--precision", 0.8, "--id", "id", "--answers", "answers-v1.csv"
     status = neural.json("label", "pool.csv", *flags)
     assert (status["answered"], status["skipped"], status["met"]) == (59, 1, True)
+
+
+def test_names_and_ids_match_as_in_other_commands(neural, tickets, read, add, tmp_path):
+    pool = read("pool.csv").assign(ticket=[f"{number}.0" for number in range(len(tickets))])
+    pool.rename(columns={"text": "Re\u0301sume\u0301"}).to_csv(tmp_path / "pool.csv", index=False)
+    neural(*LABEL, "--show", "r\u00e9sum\u00e9", "--next", 1, "--out", "sheet.csv")
+    assert read("sheet.csv").iloc[0, 1].startswith("Please help")
+    assert add("some.csv", "Ticket,LABEL\n7,sales\n8.00,billing\n")["answered"] == 2
+
+
+def test_two_columns_of_labels_are_refused(neural, tickets, tmp_path):
+    (tmp_path / "two.csv").write_text("ticket,label,label\nT1,sales,billing\n")
+    assert '2 columns are named "label"' in neural.error(*LABEL, "--add", "two.csv")
