@@ -161,7 +161,6 @@ void BindClassifier(nb::module_& module) {
       .def("accepted", AcceptedRows<FloatRows>)
       .def("unusual", UnusualRows<data::OwnedRows>)
       .def("unusual", UnusualRows<FloatRows>)
-      .def_prop_ro("fingerprint", formats::ModelFingerprint)
       .def("to_onnx", [](const Classifier& self) { return BytesOf(formats::ToOnnx(self)); })
       .def("to_bytes",
            [](const Classifier& self) { return BytesOf(formats::SerializeModel(self)); })

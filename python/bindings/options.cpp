@@ -18,16 +18,22 @@ namespace {
 using Declaration =
     std::tuple<std::string, std::string, options::Kind, options::Count, std::string>;
 
-template <typename... Jobs>
-std::vector<Declaration> DeclarationsOf() {
-  std::tuple<Jobs...> jobs;
+template <typename Job>
+void AddDeclarations(std::vector<Declaration>& declarations) {
+  Job job;
   options::OptionList list;
-  (options::Declare(list, std::get<Jobs>(jobs)), ...);
-  std::vector<Declaration> declarations;
+  options::Declare(list, job);
   for (const options::Option& option : list.all()) {
     if (option.keyword.empty()) continue;
     declarations.emplace_back(option.name, option.keyword, option.kind, option.count, option.help);
   }
+}
+
+// Of two declarations of one keyword, the later counts.
+template <typename... Jobs>
+std::vector<Declaration> DeclarationsOf() {
+  std::vector<Declaration> declarations;
+  (AddDeclarations<Jobs>(declarations), ...);
   return declarations;
 }
 
@@ -61,9 +67,9 @@ void BindOptions(nb::module_& module) {
       .value("REPEATED", options::Count::kRepeated);
   module.attr("OPTIONS") = std::map<std::string, std::vector<Declaration>>{
       {"eval", DeclarationsOf<workflows::EvaluationJob>()},
-      {"compare", DeclarationsOf<workflows::ComparisonJob>()},
+      {"compare", DeclarationsOf<workflows::EvaluationJob, workflows::ComparisonJob>()},
       {"target", DeclarationsOf<metrics::ThresholdTarget>()},
-      {"threshold", DeclarationsOf<workflows::ThresholdJob>()},
+      {"threshold", DeclarationsOf<workflows::EvaluationJob, workflows::ThresholdJob>()},
       {"label", DeclarationsOf<workflows::LabellingJob>()},
       {"apply", DeclarationsOf<workflows::ApplyJob>()},
       {"predict", DeclarationsOf<workflows::DataFiles>()},

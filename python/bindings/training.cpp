@@ -25,8 +25,8 @@ auto FitAndReport(data::RawTable table, const TrainingOptions& options, ThreadPo
 
 // The rows are counted from their `origins`, if there are any. `sides` is the shape of a picture.
 auto FitArrays(const FloatRows& rows, const std::vector<double>& origins, std::vector<size_t> sides,
-               const Column<int32_t>& labels, const RowWeights& weights, const RowGroups& groups,
-               const Words& classes, const Words& feature_names, const Given& given,
+               const Column<int32_t>& labels, const Words& classes, const Words& feature_names,
+               const RowWeights& weights, const RowGroups& groups, const Given& given,
                size_t threads) {
   const auto options = options::With<TrainingOptions>(given);
   Words notes;
@@ -44,8 +44,9 @@ auto FitArrays(const FloatRows& rows, const std::vector<double>& origins, std::v
 }
 
 // The frame's column `label` has each row's index into `classes`, and each of those occurs.
-auto FitFrame(nb::handle frame, const std::string& label, const RowWeights& weights,
-              const RowGroups& groups, const Words& classes, const Given& given, size_t threads) {
+auto FitFrame(nb::handle frame, const std::string& label, const Words& classes,
+              const RowWeights& weights, const RowGroups& groups, const Given& given,
+              size_t threads) {
   const auto files = options::With<workflows::TrainingFiles>(given);
   const auto options = options::With<TrainingOptions>(given);
   Words notes;
@@ -84,11 +85,12 @@ std::vector<double> OriginsOf(const DoubleRows& rows) {
 void BindTraining(nb::module_& module) {
   module.def("origins_of", OriginsOf, WithoutGil());
   module.def("fit_arrays", FitArrays, nb::arg("rows"), nb::arg("origins"), nb::arg("sides"),
-             nb::arg("labels"), nb::arg("weights").none(), nb::arg("groups").none(),
-             nb::arg("classes"), nb::arg("feature_names"), nb::arg("given"), nb::arg("threads"),
-             WithoutGil());
-  module.def("fit_frame", FitFrame, nb::arg("frame"), nb::arg("label"), nb::arg("weights").none(),
-             nb::arg("groups").none(), nb::arg("classes"), nb::arg("given"), nb::arg("threads"));
+             nb::arg("labels"), nb::arg("classes"), nb::arg("feature_names"),
+             nb::arg("weights").none(), nb::arg("groups").none(), nb::arg("given"),
+             nb::arg("threads"), WithoutGil());
+  module.def("fit_frame", FitFrame, nb::arg("frame"), nb::arg("label"), nb::arg("classes"),
+             nb::arg("weights").none(), nb::arg("groups").none(), nb::arg("given"),
+             nb::arg("threads"));
 }
 
 }  // namespace neural::python

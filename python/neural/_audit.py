@@ -5,10 +5,12 @@ from typing import Any
 from . import _core
 from ._arguments import PathLike, file_path
 from ._categories import name_of
-from ._document import Document, Key
+from ._document import Document, Key, framed
+from ._keywords import checks_keywords
 from ._messages import from_engine
 
 
+@checks_keywords
 class Audit(Document):
     """The result of `neural audit`: `print` shows its screen, and attributes are its JSON keys."""
 
@@ -48,3 +50,6 @@ class Audit(Document):
 
     def __repr__(self) -> str:
         return f"<Audit of {self.checked:,} checked rows: {self.verdict.replace('_', ' ')}>"
+
+    def _repr_html_(self) -> str:
+        return framed(self._audit.to_html(""))

@@ -7,12 +7,14 @@ from . import _core
 from ._arguments import PathLike, file_path
 from ._categories import name_of
 from ._document import Document, Key, framed
+from ._keywords import checks_keywords
 from ._messages import from_engine
 from ._pickling import check_version, public, versioned
 from ._policy import Policy
 
 
 @public
+@checks_keywords
 class ThresholdChoice(Document):
     """The answer of `neural threshold`. Unless `met`, figures are None and `reason` says why.
 

@@ -6,11 +6,13 @@ from typing import Any, Literal
 import numpy as np
 
 from ._arguments import PathLike
+from ._keywords import checks_keywords
 from ._network import NetworkClassifier
 from ._pickling import public
 
 
 @public
+@checks_keywords
 class MLPClassifier(NetworkClassifier):
     """A fully connected network that standardises its inputs and takes NaN as a missing value.
 
@@ -73,6 +75,7 @@ class MLPClassifier(NetworkClassifier):
 
 
 @public
+@checks_keywords
 class EnsembleClassifier(NetworkClassifier):
     """The model for tables, `--model ensemble`. It is used as MLPClassifier is."""
 
@@ -129,6 +132,7 @@ class EnsembleClassifier(NetworkClassifier):
 
 
 @public
+@checks_keywords
 class CNNClassifier(NetworkClassifier):
     """The model for pictures, `--model cnn`. It is used as MLPClassifier is.
 

@@ -7,11 +7,13 @@ from . import _core
 from ._arguments import PathLike, file_path
 from ._categories import name_of
 from ._document import Document, Key, framed
+from ._keywords import checks_keywords
 from ._messages import from_engine
 from ._options import Settings, takes_options
 from ._sources import Source
 
 
+@checks_keywords
 class Comparison(Document):
     """The result of `neural compare`: `print` shows its screen, and attributes are its JSON keys.
 

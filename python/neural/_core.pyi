@@ -206,7 +206,6 @@ class Classifier:
     classes: list[str]
     inputs: int
     columns: list[InputColumn]
-    fingerprint: str
     encoder: str | None
     hidden: list[int]
     activation: str
@@ -238,10 +237,10 @@ def fit_arrays(
     origins: Sequence[float],
     sides: Sequence[int],
     labels: Codes,
-    weights: Array | None,
-    groups: Array | None,
     classes: Sequence[str],
     feature_names: Sequence[str],
+    weights: Array | None,
+    groups: Array | None,
     given: Given,
     threads: int,
 ) -> tuple[Classifier, list[float], list[str]]:
@@ -250,9 +249,9 @@ def fit_arrays(
 def fit_frame(
     frame: Table,
     label: str,
+    classes: Sequence[str],
     weights: Array | None,
     groups: Array | None,
-    classes: Sequence[str],
     given: Given,
     threads: int,
 ) -> tuple[Classifier, list[float], list[str]]: ...
@@ -269,6 +268,7 @@ class Labelling:
     def load(self, path: str, /) -> None: ...
 
 SKIPPED_LABEL: str
+OTHER_LABEL: str
 
 # comparison.cpp
 

@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import thread_count
+from ._keywords import checks_keywords
 from ._messages import Error
 from ._pickling import public
 
 
 @public
+@checks_keywords
 class Embedder:
     """Turns texts or pictures into the embeddings that a model with this `encoder` learns from.
 

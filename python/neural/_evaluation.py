@@ -9,11 +9,13 @@ from ._arguments import PathLike, file_path, number
 from ._categories import name_of
 from ._choice import ThresholdChoice
 from ._document import Document, Key, framed
+from ._keywords import checks_keywords
 from ._messages import from_engine, listed
 from ._options import Settings, takes_options
 from ._results import Curve, Plot, ThresholdFigures
 
 
+@checks_keywords
 class Evaluation(Document):
     """The result of `neural eval`: `print` shows its screen, and attributes are its JSON keys.
 

@@ -1,17 +1,19 @@
 """Gathering predictions: all at once, or batch by batch."""
 
 import threading
-from typing import Any, Never
+from typing import Any
 
 from . import _core
 from ._arguments import PathLike
 from ._evaluation import Evaluation
-from ._options import Settings, takes_options
+from ._keywords import checks_keywords, gives_advice
+from ._options import Settings, keywords_of, takes_options
 from ._pickling import check_version, public, versioned
 from ._sources import Source
 
 
 @public
+@checks_keywords
 class Evaluator:
     """Gathers predictions batch by batch. It pickles, and threads may share it.
 
@@ -33,6 +35,7 @@ class Evaluator:
         with self._lock:
             return self._evaluator.rows
 
+    @gives_advice(dict.fromkeys(keywords_of("eval"), "Options go to the Evaluator."))
     def update(
         self,
         labels: Any,
@@ -43,16 +46,8 @@ class Evaluator:
         by: Any = None,
         label: str | None = None,
         id: Any = None,
-        **unknown: Never,
     ) -> None:
         """Adds rows, given as to `evaluate`. It keeps none of the arrays; on an error, no rows."""
-        for name in unknown:
-            advice = (
-                "Give the weights as weight=."
-                if name == "sample_weight"
-                else "Options go to the Evaluator."
-            )
-            raise TypeError(f"update takes no {name}=. {advice}")
         self._add(Source(labels, scores, prediction, weight, by, label, None, id))
 
     def merge(self, other: "Evaluator") -> None:

@@ -7,9 +7,10 @@ import numpy as np
 
 from . import _core
 from ._arguments import PathLike, file_path, several, whole_number
-from ._arrays import Array
+from ._arrays import Array, is_missing
 from ._categories import name_of
 from ._document import Document, Key
+from ._keywords import checks_keywords
 from ._messages import from_engine
 from ._options import Settings, takes_options
 from ._policy import Policy
@@ -42,6 +43,7 @@ class LabellingChoice(Document):
         return self._text
 
 
+@checks_keywords
 class Labelling:
     """Chooses the rows to label, as `neural label` does. The guarantee holds whenever you stop.
 
@@ -86,7 +88,7 @@ class Labelling:
     def add(self, ids: Any, labels: Any, *, labeller: str = "python") -> None:
         """Takes labels that were given without sight of the model's answers. None stays open."""
         names = self._names_of(ids)
-        words = [_word_of(label) for label in several("labels", labels)]
+        words = ["" if is_missing(label) else name_of(label) for label in several("labels", labels)]
         if len(names) != len(words):
             raise ValueError(f"There are {len(names)} ids and {len(words)} labels.")
         self._labelling.add(names, words, name_of(labeller))
@@ -123,8 +125,3 @@ class Labelling:
         if self._goes_by_position:
             return [str(whole_number("An id", each, 0, 2**63) + 1) for each in several("ids", ids)]
         return [name_of(each) for each in several("ids", ids)]
-
-
-def _word_of(label: Any) -> str:
-    is_missing = label is None or str(label) == "<NA>" or label != label
-    return "" if is_missing else name_of(label)

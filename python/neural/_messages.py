@@ -1,5 +1,8 @@
 """The wording of errors and notes."""
 
+import os
+import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -50,6 +53,14 @@ def _as_argument(flag: str) -> str:
     if flag not in _KEYWORDS and flag.removeprefix("no-") in _SWITCHES:
         return f"{_keyword(flag.removeprefix('no-'))}=False"
     return f"{_keyword(flag)}=True" if flag in _SWITCHES else f"{_keyword(flag)}="
+
+
+def warn_user(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warns at the user's own line, however deep in this package the cause was found."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_code.co_filename.startswith(os.path.dirname(__file__) + os.sep):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
 
 
 def listed(values: Sequence[object], most: int = 12) -> str:

@@ -1,17 +1,18 @@
 """What the scikit-learn estimators of `neural train`'s models have in common."""
 
 import json
-import warnings
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from . import _core
 from ._arguments import PathLike, file_path, number, thread_count
-from ._arrays import Array, Flags, Floats, as_array, as_weights, is_sparse, library_of
+from ._arrays import Array, Flags, Floats, as_weights, is_sparse
 from ._categories import name_of, values_of_classes
 from ._choice import ThresholdChoice
-from ._messages import from_engine, optional_import
+from ._features import flattened, from_origins, group_numbers, holds_only_numbers, without_tensor
+from ._keywords import checks_keywords
+from ._messages import from_engine, optional_import, warn_user
 from ._options import Given, Settings
 from ._pickling import check_version, versioned
 from ._policy import Policy
@@ -28,10 +29,19 @@ with optional_import("MLPClassifier", "sklearn"):
     )
 
 Fitted = tuple[_core.Classifier, list[float], list[str]]  # With each epoch's loss, and notes.
-_MISSING_GROUPS = {"", "None", "nan", "<NA>", "NaT"}
 _LABEL_COLUMN = "\nlabel"  # No frame has it.
 
 
+class FitJob(NamedTuple):
+    """What the engine takes beside the rows and their labels, in its order."""
+
+    weights: Array | None
+    groups: Array | None
+    given: Given
+    threads: int
+
+
+@checks_keywords
 class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A subclass names its `--model`, and has the flags that it takes as its parameters."""
 
@@ -49,9 +59,10 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         weights = None
         if sample_weight is not None:
             weights = as_weights("sample_weight", np.asarray(sample_weight)).astype(np.float32)
-        X, y = _untensored("X", X), _untensored("y", y)
-        groups = None if groups is None else _numbered(groups)
-        self._model, self.loss_curve_, notes = self._fit(X, y, weights, groups, given, threads)
+        X, y = without_tensor("X", X), without_tensor("y", y)
+        groups = None if groups is None else group_numbers(groups)
+        job = FitJob(weights, groups, given, threads)
+        self._model, self.loss_curve_, notes = self._fit(X, y, job)
         self.notes_ = [from_engine(note) for note in notes]
         return self
 
@@ -71,7 +82,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = self._rows(X)
         accepted, cautions = self._model.accepted(rows, thread_count(self.threads))
         for caution in cautions:
-            warnings.warn(from_engine(caution), stacklevel=2)
+            warn_user(from_engine(caution))
         return accepted.view(np.bool_)
 
     def unusual(self, X: Any) -> Flags:
@@ -171,57 +182,23 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         return labels.astype(np.int32), [name_of(value) for value in self.classes_]
 
-    def _fit(
-        self,
-        X: Any,
-        y: Any,
-        weights: Array | None,
-        groups: Array | None,
-        given: Given,
-        threads: int,
-    ) -> Fitted:
-        names_columns = bool(given.get("categorical") or given.get("ignore"))
-        self._finds_columns = names_columns or not _holds_only_numbers(X)
+    def _fit(self, X: Any, y: Any, job: FitJob) -> Fitted:
+        names_columns = bool(job.given.get("categorical") or job.given.get("ignore"))
+        self._finds_columns = names_columns or not holds_only_numbers(X)
         fit = self._fit_frame if self._finds_columns else self._fit_arrays
-        return fit(X, y, weights, groups, given, threads)
+        return fit(X, y, job)
 
-    def _fit_arrays(
-        self,
-        X: Any,
-        y: Any,
-        weights: Array | None,
-        groups: Array | None,
-        given: Given,
-        threads: int,
-    ) -> Fitted:
-        X, sides = _flattened(X) if self._MODEL == "cnn" else (X, [])
+    def _fit_arrays(self, X: Any, y: Any, job: FitJob) -> Fitted:
+        X, sides = flattened(X) if self._MODEL == "cnn" else (X, [])
         rows, y = validate_data(self, X, y, **self._row_form())
         labels, names = self._labels(y)
         features = [name_of(name) for name in getattr(self, "feature_names_in_", [])]
         is_fine = rows.dtype == np.float64 and not is_sparse(rows) and self._MODEL != "cnn"
         origins = _core.origins_of(rows) if is_fine else []
-        return _core.fit_arrays(
-            _from_origins(rows, origins),
-            origins,
-            sides,
-            labels,
-            weights,
-            groups,
-            names,
-            features,
-            given,
-            threads,
-        )
+        narrow = from_origins(rows, origins)
+        return _core.fit_arrays(narrow, origins, sides, labels, names, features, *job)
 
-    def _fit_frame(
-        self,
-        X: Any,
-        y: Any,
-        weights: Array | None,
-        groups: Array | None,
-        given: Given,
-        threads: int,
-    ) -> Fitted:
+    def _fit_frame(self, X: Any, y: Any, job: FitJob) -> Fitted:
         if not (columns := columns_of(X)):
             raise TypeError("categorical= and ignore= name columns, so X must be a table.")
         if len(dict(columns)) < len(columns):
@@ -232,7 +209,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.feature_names_in_ = np.array([name for name, _ in columns], dtype=object)
         self.n_features_in_ = len(columns)
         table = table_of(dict(columns) | {_LABEL_COLUMN: labels}, "X")
-        return _core.fit_frame(table, _LABEL_COLUMN, weights, groups, names, given, threads)
+        return _core.fit_frame(table, _LABEL_COLUMN, names, *job)
 
     def _rows(self, X: Any) -> Array | _core.ModelRows:
         check_is_fitted(self)
@@ -240,15 +217,15 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self._finds_columns and is_table(X):
             values, notes = model.rows_of_frame(table_of(X, "X"), thread_count(self.threads))
             for note in notes:
-                warnings.warn(from_engine(note), stacklevel=3)
+                warn_user(from_engine(note))
             return values
         columns = model.columns
         if not all(column.is_number for column in columns):
             raise TypeError("This model has text columns or dates, so X must be a table.")
-        X = _untensored("X", X)
-        X, sides = _flattened(X) if model.takes_pictures else (X, [])
+        X = without_tensor("X", X)
+        X, sides = flattened(X) if model.takes_pictures else (X, [])
         origins = [column.origin for column in columns]
-        rows = _from_origins(validate_data(self, X, reset=False, **self._row_form()), origins)
+        rows = from_origins(validate_data(self, X, reset=False, **self._row_form()), origins)
         model.check_pictures(rows, sides)
         return rows
 
@@ -264,49 +241,6 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if isinstance(self.random_state, np.random.RandomState | None):
             options["random_state"] = check_random_state(self.random_state).randint(2**31)
         return Settings("train", options).given()
-
-
-def _holds_only_numbers(X: Any) -> bool:
-    """Whether scikit-learn's checks can take it: anything but a table with text or dates."""
-    return all(np.asarray(column).dtype.kind in "biuf" for _, column in columns_of(X) or [])
-
-
-def _numbered(groups: Any) -> Array:
-    """A number for each row's group. A row whose group is missing is a group by itself."""
-    values = column_or_1d(np.asarray(_untensored("groups", groups), dtype=object))
-    numbers: dict[Any, int] = {}
-    return np.array(
-        [
-            row if str(value) in _MISSING_GROUPS else numbers.setdefault(value, row)
-            for row, value in enumerate(values)
-        ],
-        dtype=np.int64,
-    )
-
-
-def _flattened(X: Any) -> tuple[Any, list[int]]:
-    """Pictures as flat rows, and the shape that they had."""
-    if is_table(X) or is_sparse(X) or (pictures := np.asarray(X)).ndim < 3:
-        return X, []
-    return pictures.reshape(len(pictures), -1), list(pictures.shape[1:])
-
-
-def _from_origins(rows: Any, origins: list[float]) -> Array:
-    """The float32 rows that the engine takes."""
-    if is_sparse(rows):
-        rows = (rows if any(origins) else rows.astype(np.float32)).toarray()
-    with np.errstate(over="ignore"):
-        narrow = np.ascontiguousarray(
-            rows - np.array(origins) if any(origins) else rows, np.float32
-        )
-    if rows.dtype != np.float32 and np.isinf(narrow).any():
-        raise ValueError("X contains a value too large for float32.")
-    return narrow
-
-
-def _untensored(name: str, values: Any) -> Any:
-    """scikit-learn's checks take all else, but not tensors that need gradients or are bfloat16."""
-    return as_array(name, values) if library_of(values) == "torch" else values
 
 
 def _decision_of(choice: ThresholdChoice) -> str:

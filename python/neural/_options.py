@@ -1,19 +1,19 @@
 """Keywords for the options that the engine declares, which are the command's flags too."""
 
-import difflib
 import inspect
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from . import _core
 from ._arguments import file_path, number, several, thread_count, whole_number
 from ._categories import name_of
+from ._keywords import Function, checks_keywords
 
 Given = dict[str, list[str]]  # Each flag's value, as the command's arguments would spell it.
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 _Kind, _Count = _core.OptionKind, _core.OptionCount
 
-# These say which rows are meant, and may be arrays: each function has them as parameters.
+# These say which rows are meant, and may be arrays: a function that takes one has it as a
+# parameter of its own.
 _OF_ROWS = {"scores", "prediction", "weight", "by", "label", "labels_file", "id"}
 
 
@@ -46,78 +46,71 @@ class _Option(NamedTuple):
         return file_path(value) if self.kind == _Kind.PATH else name_of(value)
 
 
-def _declared(job: str) -> dict[str, _Option]:
-    """A job that reads predictions takes the options of `evaluate` too."""
-    jobs = [job] if job in ("target", "train", "predict", "export") else ["eval", job]
-    options = (_Option(*declaration) for name in jobs for declaration in _core.OPTIONS[name])
-    return {option.keyword: option for option in options}
+def _by_keyword(declarations: Iterable[Any]) -> dict[str, _Option]:
+    return {option.keyword: option for option in map(_Option._make, declarations)}
 
 
-_DECLARED = {job: _declared(job) for job in _core.OPTIONS}
+_DECLARED = {job: _by_keyword(declarations) for job, declarations in _core.OPTIONS.items()}
 
 
 class Settings:
-    """The keywords of one call of `job`, checked. None stands for the default."""
+    """The options of one call of `job`, with their values checked. None stands for the default."""
 
     def __init__(self, job: str, options: Mapping[str, Any]) -> None:
         self._job = job
-        self.options = {name: value for name, value in options.items() if value is not None}
+        self.options = {
+            keyword: list(value) if _is_used_up_by_reading(value) else value
+            for keyword, value in options.items()
+            if value is not None
+        }
         self.threads = thread_count(self.options.get("threads"))
-        for keyword in options.keys() - _DECLARED[job].keys() - {"threads"}:
-            raise TypeError(_no_such_option(keyword, _DECLARED[job]))
-        for keyword, value in self.options.items():
-            if _is_used_up_by_reading(value):
-                self.options[keyword] = list(value)
-        self._given = self._spelled(self.options)
+        self._given = _spelled(job, self.options)
 
     def given(self, **more: Any) -> Given:
         """For the engine, with further keywords, such as the names of columns."""
-        return self._given | self._spelled(more)
+        return self._given | _spelled(self._job, more)
 
     def is_on(self, switch: str) -> bool:
         return bool(self.options.get(switch))
 
     def input_options(self, **columns: Any) -> _core.InputOptions:
-        return _core.input_options(self.given() | Settings("eval", columns).given())
-
-    def _spelled(self, options: Mapping[str, Any]) -> Given:
-        declared = _DECLARED[self._job]
-        return {
-            declared[keyword].flag: declared[keyword].words(value)
-            for keyword, value in options.items()
-            if value is not None and keyword != "threads"
-        }
+        """How to read the rows. `columns` are keywords of `evaluate`, whatever the job."""
+        return _core.input_options(self._given | _spelled("eval", columns))
 
 
-def takes_options(job: str) -> Callable[[_Function], _Function]:
-    """Lists the job's options in the signature and the docstring of a function with `**options`."""
+def keywords_of(job: str) -> list[str]:
+    """Those that Settings takes, but for the ones that say which rows are meant."""
+    keywords = [keyword for keyword in _DECLARED[job] if keyword not in _OF_ROWS]
+    return keywords if job == "target" else [*keywords, "threads"]
 
-    def describe(function: _Function) -> _Function:
+
+def takes_options(job: str, but: Collection[str] = ()) -> Callable[[Function], Function]:
+    """Puts the job's options in place of a function's `**options`, and in its docstring."""
+
+    def describe(function: Function) -> Function:
         signature = inspect.signature(function)
         named = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-        left_out = _OF_ROWS | signature.parameters.keys()
-        options = [option for option in _DECLARED[job].values() if option.keyword not in left_out]
-        lines = {option.keyword: option.help for option in options}
-        if job != "target":
-            lines["threads"] = "By default, one for each core that the process may use"
+        keywords = [each for each in keywords_of(job) if each not in (*signature.parameters, *but)]
         only = inspect.Parameter.KEYWORD_ONLY
-        added = [inspect.Parameter(keyword, only, default=None) for keyword in lines]
+        added = [inspect.Parameter(keyword, only, default=None) for keyword in keywords]
         function.__dict__["__signature__"] = signature.replace(parameters=named + added)
-        listed = "\n".join(f"{keyword}: {line}" for keyword, line in lines.items())
+        helps = {keyword: option.help for keyword, option in _DECLARED[job].items()}
+        helps["threads"] = "By default, one for each core that the process may use"
+        listed = "\n".join(f"{keyword}: {helps[keyword]}" for keyword in keywords)
         function.__doc__ = f"{inspect.getdoc(function) or ''}\n\n{listed}".lstrip()
-        return function
+        return checks_keywords(function)
 
     return describe
 
 
+def _spelled(job: str, options: Mapping[str, Any]) -> Given:
+    declared = _DECLARED[job]
+    return {
+        declared[keyword].flag: declared[keyword].words(value)
+        for keyword, value in options.items()
+        if value is not None and keyword != "threads"
+    }
+
+
 def _is_used_up_by_reading(value: Any) -> bool:
     return isinstance(value, Iterable) and iter(value) is value
-
-
-def _no_such_option(keyword: str, known: Iterable[str]) -> str:
-    if keyword == "sample_weight":
-        return "There is no option 'sample_weight'. Give the weights as weight=."
-    names = [*known, "threads"]
-    if nearest := difflib.get_close_matches(keyword, names, 1):
-        return f"There is no option {keyword!r}. Did you mean {nearest[0]!r}?"
-    return f"There is no option {keyword!r}. The options are {', '.join(names)}."

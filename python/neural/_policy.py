@@ -1,7 +1,6 @@
 """A certified decision rule, apart from any model."""
 
 import json
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +9,8 @@ from . import _core
 from ._arguments import PathLike, file_path
 from ._audit import Audit
 from ._decisions import Decisions, decisions_of
-from ._messages import from_engine
+from ._keywords import checks_keywords
+from ._messages import from_engine, warn_user
 from ._options import Settings, takes_options
 from ._pickling import check_version, public, versioned
 from ._sources import Source, paths_of, unusual_column
@@ -18,6 +18,7 @@ from ._tables import is_table
 
 
 @public
+@checks_keywords
 class Policy:
     """A decision rule with its promise. `certify` makes one, and `load` reads one."""
 
@@ -94,7 +95,7 @@ class Policy:
         given = settings.given(group=_name_or_none(group))
         columns, cautions = self._policy.apply(rows, given, settings.threads)
         for caution in cautions:
-            warnings.warn(from_engine(caution), stacklevel=2)
+            warn_user(from_engine(caution))
         return decisions_of(columns, predictions, arrays)
 
     @takes_options("audit")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._certify import certify
+from ._keywords import checks_keywords
 from ._messages import optional_import
 from ._pickling import public
 
@@ -37,6 +38,7 @@ def output_of(estimator: Any, X: Any, judges_answers: bool) -> dict[str, Any]:
 
 
 @public
+@checks_keywords
 @dataclass(frozen=True)
 class scorer:
     """For `scoring=`: the share of the rows that can be accepted at this precision, or 0.

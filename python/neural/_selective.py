@@ -1,7 +1,6 @@
 """Certified decisions around any scikit-learn classifier."""
 
 import math
-import warnings
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -10,7 +9,9 @@ from ._arguments import number
 from ._arrays import Array
 from ._certify import certify_source
 from ._holdout import Relations, relations_in
-from ._messages import optional_import
+from ._keywords import checks_keywords
+from ._messages import optional_import, warn_user
+from ._options import takes_options
 from ._pickling import check_version, public, versioned
 from ._scorer import output_of
 from ._sources import Source
@@ -45,6 +46,7 @@ def _of_rows(value: Any, rows: Array, all_rows: int) -> Any:
 
 
 @public
+@checks_keywords
 class SelectiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Any scikit-learn classifier or pipeline, with a certified rule for when to trust it.
 
@@ -143,7 +145,7 @@ class SelectiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  
         # A rare class may have no row among those that the estimator was fitted on.
         choice = certify_source(source, goals | promise | output | {"open_set": True})
         if not choice:
-            warnings.warn(f"Every row will go to review. {choice.reason}", stacklevel=2)
+            warn_user(f"Every row will go to review. {choice.reason}")
         self.estimator_, self.choice_, self.policy_ = estimator, choice, choice.policy
         self.classes_ = estimator.classes_
         for name in ("n_features_in_", "feature_names_in_"):
@@ -151,8 +153,16 @@ class SelectiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  
                 setattr(self, name, getattr(estimator, name))
         return self
 
+    @takes_options("apply", but=("classes", "logits", "logprobs", "raw"))
     def decide(
-        self, X: Any, *, by: Any = None, audit: Any = None, groups: Any = None, **options: Any
+        self,
+        X: Any,
+        *,
+        by: Any = None,
+        audit: Any = None,
+        groups: Any = None,
+        id: Any = None,
+        **options: Any,
     ) -> Any:
         """For each row "accept", "reject" or "review".
 
@@ -174,7 +184,7 @@ class SelectiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  
         if audit is not None:
             owners = dict(columns_of(X) or []).get(policy["promise"]["group"])
             options |= {"audit": audit, "group": owners if groups is None else groups}
-        decided = self.policy_.apply(scores, by=by, **output, **options)
+        decided = self.policy_.apply(scores, by=by, id=id, **output, **options)
         if own is not None:
             # The promise is about the policy's answer, so it does not cover another.
             differs = np.asarray(decided["prediction"], self.classes_.dtype) != own

@@ -8,8 +8,8 @@ import numpy as np
 from . import _core
 from ._arguments import PathLike
 from ._arrays import Array, is_missing
-from ._network import Fitted, NetworkClassifier
-from ._options import Given
+from ._keywords import checks_keywords
+from ._network import FitJob, Fitted, NetworkClassifier
 from ._pickling import public
 from ._tables import is_table
 
@@ -17,6 +17,7 @@ _LONE_COLUMN = "text"
 
 
 @public
+@checks_keywords
 class TextClassifier(NetworkClassifier):
     """The model for free text, `--model text`. It is used as MLPClassifier is.
 
@@ -69,22 +70,14 @@ class TextClassifier(NetworkClassifier):
         tags.input_tags.two_d_array = tags.input_tags.sparse = False
         return tags
 
-    def _fit(
-        self,
-        X: Any,
-        y: Any,
-        weights: Array | None,
-        groups: Array | None,
-        given: Given,
-        threads: int,
-    ) -> Fitted:
+    def _fit(self, X: Any, y: Any, job: FitJob) -> Fitted:
         self._finds_columns = True
         if is_table(X):
-            return self._fit_frame(X, y, weights, groups, given, threads)
+            return self._fit_frame(X, y, job)
         # A series lends its name, so that the model finds its column in a file too.
         name = X.name if isinstance(getattr(X, "name", None), str) and X.name else _LONE_COLUMN
-        given = given | {"text": [name]}
-        fitted = self._fit_frame({name: _as_texts(X)}, y, weights, groups, given, threads)
+        job = job._replace(given=job.given | {"text": [name]})
+        fitted = self._fit_frame({name: _as_texts(X)}, y, job)
         del self.feature_names_in_
         return fitted
 

@@ -121,10 +121,10 @@ def test_a_cnn_trains_on_arrays_as_the_command_does(command, tmp_path):
 class RowsAsPictures(neural.CNNClassifier):
     """scikit-learn's checks have only flat rows of various widths. Each is one line of pixels."""
 
-    def _fit_arrays(self, X, y, weights, groups, given, threads):
+    def _fit_arrays(self, X, y, job):
         shape = X.shape if hasattr(X, "shape") else np.asarray(X).shape
         size = {"size": [f"1x{shape[1]}"]} if len(shape) > 1 else {}
-        return super()._fit_arrays(X, y, weights, groups, given | size, threads)
+        return super()._fit_arrays(X, y, job._replace(given=job.given | size))
 
     def __sklearn_tags__(self):
         tags = super().__sklearn_tags__()

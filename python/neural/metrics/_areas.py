@@ -10,6 +10,7 @@ import numpy as np
 
 from .._arguments import number, one_of
 from .._arrays import Array, Flags, Floats, as_array, as_column, check_lengths
+from .._keywords import checks_keywords
 from .._messages import listed
 from ._curves import NO_POSITIVES, precision_recall_of, roc_of
 from ._inputs import (
@@ -28,6 +29,7 @@ Average = Literal["micro", "macro", "samples", "weighted"] | None
 _AVERAGES = ("micro", "macro", "samples", "weighted", None)
 
 
+@checks_keywords
 def average_precision_score(
     y_true: Any,
     y_score: Any,
@@ -53,6 +55,7 @@ def average_precision_score(
     return _averaged(_average_precision, positive, scores, weights, average)
 
 
+@checks_keywords
 def roc_auc_score(
     y_true: Any,
     y_score: Any,

@@ -6,10 +6,12 @@ import numpy as np
 
 from .._arguments import one_of
 from .._arrays import Array, as_array
+from .._keywords import checks_keywords
 from ._comparison import Comparison
 from ._inputs import MULTILABEL, warn
 
 
+@checks_keywords
 def accuracy_score(
     y_true: Any, y_pred: Any, *, normalize: bool = True, sample_weight: Any = None
 ) -> float:
@@ -25,6 +27,7 @@ def accuracy_score(
     return float(rows[right].sum()) / (float(rows.sum()) if normalize else 1)
 
 
+@checks_keywords
 def confusion_matrix(
     y_true: Any,
     y_pred: Any,

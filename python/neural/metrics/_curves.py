@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import _core
 from .._arrays import Array, Floats
+from .._keywords import checks_keywords
 from ._inputs import (
     BINARY,
     MULTILABEL,
@@ -20,6 +21,7 @@ from ._ranking import ScoredRows, default_positive
 NO_POSITIVES = "No positive class found in y_true, so recall is taken as 1 at all thresholds."
 
 
+@checks_keywords
 def precision_recall_curve(
     y_true: Any,
     y_score: Any,
@@ -33,6 +35,7 @@ def precision_recall_curve(
     return precision_recall_of(rows, drop_intermediate)
 
 
+@checks_keywords
 def roc_curve(
     y_true: Any,
     y_score: Any,

@@ -1,8 +1,5 @@
 """Labels, scores and weights, checked by scikit-learn's rules."""
 
-import os
-import sys
-import warnings
 from typing import Any
 
 import numpy as np
@@ -19,6 +16,7 @@ from .._arrays import (
     is_sparse,
 )
 from .._categories import Codes, categorize
+from .._messages import warn_user
 
 BINARY, MULTICLASS, MULTILABEL = "binary", "multiclass", "multilabel-indicator"
 
@@ -136,7 +134,7 @@ def check_pos_label(pos_label: object) -> None:
 
 
 def warn(message: str, *, undefined: bool = False) -> None:
-    """Warns at the user's own line; of an undefined figure, in scikit-learn's own category."""
+    """Of an undefined figure, it warns in scikit-learn's own category."""
     category: type[Warning] = UserWarning
     if undefined:
         try:
@@ -145,10 +143,7 @@ def warn(message: str, *, undefined: bool = False) -> None:
             category = UndefinedMetricWarning
         except ImportError:
             pass
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_code.co_filename.startswith(os.path.dirname(__file__)):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
+    warn_user(message, category)
 
 
 def _check_label_types(name: str, values: Array, classes: list[Any]) -> None:

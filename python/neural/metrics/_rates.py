@@ -9,6 +9,7 @@ import numpy as np
 
 from .._arguments import one_of
 from .._arrays import Floats
+from .._keywords import checks_keywords
 from .._messages import listed
 from ._comparison import Comparison
 from ._inputs import BINARY, MULTILABEL, check_pos_label, warn
@@ -36,6 +37,7 @@ _RECALL = _Rate("Recall", lambda tally: tally.true, "true")
 _F1 = _Rate("F-score", lambda tally: (tally.predicted + tally.true) / 2, "true nor predicted")
 
 
+@checks_keywords
 def precision_score(
     y_true: Any,
     y_pred: Any,
@@ -51,6 +53,7 @@ def precision_score(
     return _score(_PRECISION, comparison, labels, pos_label, average, zero_division)
 
 
+@checks_keywords
 def recall_score(
     y_true: Any,
     y_pred: Any,
@@ -66,6 +69,7 @@ def recall_score(
     return _score(_RECALL, comparison, labels, pos_label, average, zero_division)
 
 
+@checks_keywords
 def f1_score(
     y_true: Any,
     y_pred: Any,
