@@ -1,7 +1,6 @@
 """`neural audit` on a log of 10 million rows, beside `neural eval --bounded` on the same rows."""
 
 import subprocess
-import tempfile
 from pathlib import Path
 
 import harness
@@ -52,8 +51,4 @@ def main(program: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    arguments = harness.argument_parser(__doc__).parse_args()
-    harness.pin_to_cores()
-    if arguments.only.lower() in JOB.lower():
-        with tempfile.TemporaryDirectory() as scratch:
-            main(arguments.build / "neural", Path(scratch))
+    harness.run_jobs(__doc__, {JOB: main})

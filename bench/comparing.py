@@ -1,7 +1,6 @@
 """`neural compare` beside one `eval`, and `eval --multilabel` beside pandas with scikit-learn."""
 
 import sys
-import tempfile
 from pathlib import Path
 
 import harness
@@ -86,9 +85,4 @@ def time_tags(program: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    arguments = harness.argument_parser(__doc__).parse_args()
-    harness.pin_to_cores()
-    for job, run in ((COMPARE_JOB, time_compare), (TAGS_JOB, time_tags)):
-        if arguments.only.lower() in job.lower():
-            with tempfile.TemporaryDirectory() as scratch:
-                run(arguments.build / "neural", Path(scratch))
+    harness.run_jobs(__doc__, {COMPARE_JOB: time_compare, TAGS_JOB: time_tags})

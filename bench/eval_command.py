@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -88,8 +87,4 @@ def main(program: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    arguments = harness.argument_parser(__doc__).parse_args()
-    harness.pin_to_cores()
-    if arguments.only.lower() in JOB.lower():
-        with tempfile.TemporaryDirectory() as scratch:
-            main(arguments.build / "neural", Path(scratch))
+    harness.run_jobs(__doc__, {JOB: main})

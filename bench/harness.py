@@ -6,6 +6,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,16 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
 def pin_to_cores(count: int = THREADS) -> None:
     """Keeps this process and its children on the same few cores. Call it before importing peers."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:count])
+
+
+def run_jobs(description: str | None, jobs: Mapping[str, Callable[[Path, Path], None]]) -> None:
+    """A script's main: runs each job that --only picks, with the program and an empty folder."""
+    arguments = argument_parser(description).parse_args()
+    pin_to_cores()
+    for name, run in jobs.items():
+        if arguments.only.lower() in name.lower():
+            with tempfile.TemporaryDirectory() as scratch:
+                run(arguments.build / "neural", Path(scratch))
 
 
 def note(message: str) -> None:

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -50,7 +49,8 @@ def their_seconds(path: Path) -> float:
     return float(seconds)
 
 
-def main(program: Path, path: Path) -> None:
+def main(program: Path, folder: Path) -> None:
+    path = folder / "rows.csv"
     write_rows(path)
     rounds = [(our_seconds(program, path), their_seconds(path)) for _ in range(3)]
     ours, theirs = map(Timing, zip(*rounds, strict=True))
@@ -58,8 +58,4 @@ def main(program: Path, path: Path) -> None:
 
 
 if __name__ == "__main__":
-    arguments = harness.argument_parser(__doc__).parse_args()
-    harness.pin_to_cores()
-    if arguments.only.lower() in JOB.lower():
-        with tempfile.TemporaryDirectory() as scratch:
-            main(arguments.build / "neural", Path(scratch, "rows.csv"))
+    harness.run_jobs(__doc__, {JOB: main})

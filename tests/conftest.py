@@ -78,6 +78,18 @@ def read(tmp_path):
 
 
 @pytest.fixture
+def write(tmp_path):
+    """Writes a frame as a CSV file of the test's folder, and gives its name."""
+
+    def save(name, frame):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        frame.to_csv(tmp_path / name, index=False)
+        return name
+
+    return save
+
+
+@pytest.fixture
 def tickets(tmp_path):
     """Writes pool.csv, 4,000 predictions with no labels, and gives each ticket's true team."""
     random = np.random.default_rng(3)

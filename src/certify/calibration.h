@@ -16,7 +16,7 @@ class CalibrationFit {
  public:
   explicit CalibrationFit(size_t classes) : classes_(classes) {}
 
-  // Passes over a row whose label has no logit, or one that rules it out.
+  // Skips a row whose label has no logit, or one that rules it out.
   void Add(std::span<const double> logits, size_t label, double weight);
 
   policy::Calibration Fit(ThreadPool& pool) const;

@@ -17,7 +17,7 @@ std::optional<size_t> LastPointWithin(const Curve& curve, size_t end, const Tole
     const size_t point = end - 1;
     const int64_t limit = tolerated(AcceptedAt(curve, point));
     if (ErrorsAt(curve, point) <= limit) return point;
-    // No earlier point has a higher limit, so all that exceed this one can be passed over.
+    // No earlier point has a higher limit, so all that exceed this one can be skipped.
     end = std::upper_bound(errors, errors + point, static_cast<double>(limit)) - errors;
   }
   return std::nullopt;

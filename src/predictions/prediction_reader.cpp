@@ -14,12 +14,4 @@ void ReadPredictions(const std::vector<std::string>& paths, const InputOptions& 
   stream.Finish(NameOfInput(paths));
 }
 
-Predictions ReadAllPredictions(const std::vector<std::string>& paths, const InputOptions& options,
-                               ThreadPool& pool, const Progress& progress) {
-  Predictions all;
-  ReadPredictions(paths, options, pool, progress,
-                  [&all](const PredictionBatch& batch) { all.Append(batch); });
-  return all;
-}
-
 }  // namespace neural::io

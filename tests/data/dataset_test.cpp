@@ -98,7 +98,7 @@ TEST(Augmenter, MovesADotAsFarAsEachLimitAllows) {
   expect({0, 0, 0, 0.05F}, {2.5, 1.6}, 0.5);
 }
 
-TEST(Augmenter, RefusesTablesAndWildLimits) {
+TEST(Augmenter, RefusesTablesAndAbsurdLimits) {
   const Dataset table(Tensor({1, 4}), {0}, 1);
   const Dataset image({1, 2, 3, 4}, {2, 2}, {0}, 1);
   EXPECT_TRUE(FailsSaying("--augment", [&] { return Augmenter(table, {}); }));

@@ -14,6 +14,8 @@ namespace {
 
 using TextRows = std::vector<std::vector<std::string>>;
 
+ColumnUse AllValues(std::string_view /*name*/, size_t /*position*/) { return ColumnUse::kValues; }
+
 // The names of the columns, and then each row.
 TextRows TextsOf(ByteSource bytes, ColumnUse use = ColumnUse::kText) {
   ThreadPool pool(2);

@@ -19,8 +19,4 @@ void ReadPredictions(const std::vector<std::string>& paths, const InputOptions& 
                      ThreadPool& pool, const Progress& progress,
                      const std::function<void(const PredictionBatch&)>& consume);
 
-// The same rows, all in memory.
-Predictions ReadAllPredictions(const std::vector<std::string>& paths, const InputOptions& options,
-                               ThreadPool& pool, const Progress& progress = {});
-
 }  // namespace neural::io

@@ -20,7 +20,7 @@ struct ArrayRoles {
   bool has_test_part = false;  // Beside a training part.
 };
 
-// Arrays with "test" in their name are the test part, and those with "val" are passed over. Within
+// Arrays with "test" in their name are the test part, and those with "val" are skipped. Within
 // a part the labels go by name, or else are the one array of one dimension. Nothing where the
 // arrays are the columns of a table. `source` names the file in messages.
 std::optional<ArrayRoles> AssignArrayRoles(const std::vector<ArrayReader>& arrays,

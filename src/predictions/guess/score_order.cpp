@@ -146,7 +146,7 @@ bool SwapWouldGain(const Order& order, const OrderEvidence& evidence) {
   return gain > 1 && 10 * gain > RightAnswers(order, evidence);
 }
 
-// PyTorch marks the rows that it should pass over with -100, and image masks do with 255.
+// PyTorch marks the rows that it should skip with -100, and image masks do with 255.
 void RefuseMarkOfIgnoredRows(const OrderEvidence& evidence) {
   const Order positions = NumbersFrom(0, evidence.scores);
   const std::vector<int32_t> columns = ColumnsOfLabels(positions, evidence);

@@ -16,7 +16,7 @@ struct SheetOutline {
 };
 
 // The sheet that is `wanted`, by its name or its position from 1, or else the only one that holds a
-// table: hidden and empty sheets are passed over, and so are notes in one row or column. Throws
+// table: hidden and empty sheets are skipped, and so are notes in one row or column. Throws
 // Error, naming the sheets, where that leaves several.
 const SheetOutline& ChooseSheet(std::span<const SheetOutline> sheets,
                                 const std::optional<std::string>& wanted, std::string_view source);

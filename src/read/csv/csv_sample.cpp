@@ -251,7 +251,7 @@ TableStart FindTableStart(const CsvSample& sample) {
     found = true;
   }
   if (found) return {std::get<4>(best), true};
-  // A faulty first row must not be passed over as a title.
+  // A faulty first row must not be skipped as a title.
   size_t start = 0;
   while (start < data && start + 1 < sample.size() && CountFilledCells(sample[start]) == 1 &&
          !IsNumericCell(sample[start].cells[0]) && !body.Recurs(start)) {

@@ -23,17 +23,13 @@ enum class ColumnUse : uint8_t {
 // column that a file's rows were not needed of must not be needed of its later rows.
 using ColumnChoice = std::function<ColumnUse(std::string_view name, size_t position)>;
 
-inline ColumnUse AllValues(std::string_view /*name*/, size_t /*position*/) {
-  return ColumnUse::kValues;
-}
-
 // How a file is to be read.
 struct SourceOptions {
   std::optional<std::string> encoding;
   DecimalMark decimal_mark = DecimalMark::kUnknown;
   bool skips_totals = false;         // A last row of totals is left out, rather than refused.
   std::optional<bool> has_header;    // Given, or known from another part of the same table.
-  Progress progress;                 // For notes on what was assumed or passed over.
+  Progress progress;                 // For notes on what was assumed or skipped.
   std::optional<std::string> sheet;  // Of a workbook that has several.
   std::optional<char> separator;
   std::optional<ReplyOptions> replies;

@@ -13,7 +13,7 @@ constexpr const char* kCertifyTestable =
 const char* WhyUntestable(const policy::Promise& promise) {
   if (promise.recall) {
     return "promises a recall, which accepted rows cannot test: it turns on the positive rows that "
-           "were passed over";
+           "were not accepted";
   }
   if (promise.goal == "best_f1") return "was chosen for the best F1, and promises nothing to test";
   if (promise.goal == "cost") return "was chosen for the least cost, and promises nothing to test";

@@ -45,16 +45,6 @@ def naive_evidence(batches, error_rate):
 
 
 @pytest.fixture
-def write(tmp_path):
-    def save(name, frame):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        frame.to_csv(tmp_path / name, index=False)
-        return name
-
-    return save
-
-
-@pytest.fixture
 def certify(neural, write):
     def run(*flags, rows=None, name="policy.json"):
         write("held.csv", animals(9000, 0) if rows is None else rows)

@@ -26,16 +26,6 @@ def policy(neural, tmp_path):
 
 
 @pytest.fixture
-def write(tmp_path):
-    def save(name, frame):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        frame.to_csv(tmp_path / name, index=False)
-        return name
-
-    return save
-
-
-@pytest.fixture
 def audit(neural):
     return lambda *args, status=0: neural.json("audit", "policy.json", *args, status=status)
 

@@ -8,17 +8,6 @@ import pytest
 
 
 @pytest.fixture
-def write(tmp_path):
-    """Writes files from their lines, which are parted by spaces."""
-
-    def run(**files):
-        for name, lines in files.items():
-            (tmp_path / f"{name}.csv").write_text("\n".join(lines.split()) + "\n")
-
-    return run
-
-
-@pytest.fixture
 def records(tmp_path):
     def run(rows):
         (tmp_path / "in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))

@@ -1,21 +1,10 @@
-"""Which column is what, where real files once gave a wrong figure. Figures are worked by hand."""
+"""Which column is what, in files that are easy to misread. Figures are worked by hand."""
 
 import json
 import math
 
 import numpy as np
 import pytest
-
-
-@pytest.fixture
-def write(tmp_path):
-    """Writes files from their lines, which are parted by spaces."""
-
-    def run(**files):
-        for name, lines in files.items():
-            (tmp_path / f"{name}.csv").write_text("\n".join(lines.split()) + "\n")
-
-    return run
 
 
 def test_correct_beside_a_prediction_says_whether_it_was_right(neural, write):

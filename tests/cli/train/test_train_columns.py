@@ -1,4 +1,4 @@
-"""Columns as they really come: wild values, dates, weights, and signs of a leak."""
+"""Columns as they really come: outliers, dates, weights, and signs of a leak."""
 
 import json
 
@@ -41,7 +41,7 @@ def random():
 
 
 @both_models
-def test_one_wild_value_does_no_harm_and_is_named(train, random, model):
+def test_one_outlier_does_no_harm_and_is_named(train, random, model):
     size = random.normal(50, 10, 1000).round(2)
     columns = {"size": size, "y": size + random.normal(0, 1, 1000) > 50}
     accuracy, notes = train(columns, "--model", model)

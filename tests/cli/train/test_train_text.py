@@ -35,11 +35,6 @@ def tickets(rows, seed=0, keywords=KEYWORDS, fillers=FILLERS, space=" "):
 
 
 @pytest.fixture
-def write(tmp_path):
-    return lambda name, frame: frame.to_csv(tmp_path / name, index=False)
-
-
-@pytest.fixture
 def predict(neural, write, read):
     def answers(frame, *flags):
         write("new.csv", pd.DataFrame(frame))

@@ -31,8 +31,7 @@ TrainingInput ReadPictureFolder(const std::string& folder, const TrainingOptions
   CheckPictureSize(options);
   const io::PictureParts parts = io::FindPictureParts(folder);
   if (!parts.unused.empty()) {
-    how.progress.Note(
-        fmt::format("{}: passed over {}.", Printable(folder), ListOfNames(parts.unused)));
+    how.progress.Note(fmt::format("{}: skipped {}.", Printable(folder), ListOfNames(parts.unused)));
   }
   TrainingInput input{io::ReadTrainingPictures(parts.training, options.size, how)};
   CarryFolders(input.table.rows);
