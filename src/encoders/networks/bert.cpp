@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -68,6 +69,28 @@ std::unique_ptr<Tokenizer> OpenTokenizer(EncoderFiles& files, size_t vocabulary)
       "encoder");
 }
 
+// After about how many of `total` tokens each pack ends. Too few for each thread to have a pack are
+// one pack, which the threads share.
+std::vector<size_t> PackEnds(size_t total, size_t threads) {
+  if (total < kPackTokens) return {total};
+  const size_t each = (total + threads * kPackTokens - 1) / (threads * kPackTokens);
+  // The last pack of each thread is cut up, so that a faster thread waits little for a slower one.
+  std::vector<size_t> quarters(each, 4);
+  if (threads > 1 && each > 1) {
+    quarters.pop_back();
+    quarters.insert(quarters.end(), {2, 1, 1});
+  }
+  std::vector<size_t> ends;
+  size_t done = 0;
+  for (const size_t size : quarters) {
+    for (size_t thread = 0; thread < threads; ++thread) {
+      done += size;
+      ends.push_back(total * done / (4 * each * threads));
+    }
+  }
+  return ends;
+}
+
 class Bert final : public Backbone {
  public:
   Bert(const BertSettings& settings, std::unique_ptr<Tokenizer> tokenizer,
@@ -107,17 +130,16 @@ class Bert final : public Backbone {
     size_t total = 0;
     for (const Tokens& text : tokens) total += text.size();
 
-    // Each thread gets as many packs. Too few tokens for that are one pack, which the threads
-    // share.
-    const size_t threads = ThreadsOf(pool);
-    const size_t each = (total + threads * kPackTokens - 1) / (threads * kPackTokens);
-    const size_t packs = total < kPackTokens ? 1 : threads * each;
+    const std::vector<size_t> goals = PackEnds(total, ThreadsOf(pool));
     std::vector<size_t> cuts = {0};
     for (size_t i = 0, done = 0; i < tokens.size(); ++i) {
       done += tokens[i].size();
-      if (done * packs >= total * cuts.size() || done == total) cuts.push_back(i + 1);
+      if (done == total || done >= goals[cuts.size() - 1]) cuts.push_back(i + 1);
     }
-    ForEachTask(pool, cuts.size() - 1, [&](size_t pack) {
+    // Threads take the packs in order, so that the small ones come last.
+    std::atomic<size_t> next = 0;
+    ForEachTask(pool, cuts.size() - 1, [&](size_t /*task*/) {
+      const size_t pack = next++;
       const size_t begin = cuts[pack];
       EmbedPack(std::span(tokens).subspan(begin, cuts[pack + 1] - begin),
                 out.Rows(begin, cuts[pack + 1]), cuts.size() == 2 ? pool : nullptr);

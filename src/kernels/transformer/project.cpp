@@ -83,6 +83,8 @@ HWY_NOINLINE void ProjectBand(const Band& band, size_t row, const float* upcomin
     Tile<kRows, kVectors> tile(band.bias);
     const float* left = &band.left(row, 0);
     const float* right = band.right.values;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kRows; ++i) __builtin_prefetch(&band.out(row + i, 0));
     for (size_t pairs = band.left.columns() / 2; pairs > 0; --pairs) {
       __builtin_prefetch(upcoming, 0, 2);
       upcoming += fetch_step;
