@@ -24,7 +24,7 @@ from training import APART, FASHION, Data, OurEpochs, load
 from training_peers import Floats, Labels, Recipe
 
 # Each network, the rows of its epoch, and the least ratio to PyTorch in float32 that we aim at.
-JOBS = ((peers.SMALL, 3200, 2.5), (peers.LARGER, 1280, 2.0))
+JOBS = ((peers.SMALL, 3200, 3.0), (peers.LARGER, 1280, 2.0))
 
 
 def pictures_for(network: Network, rows: int) -> tuple[Floats, Labels]:

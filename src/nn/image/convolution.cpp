@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "kernels/elementwise.h"
@@ -20,9 +21,10 @@ constexpr size_t kMostChannels = 2048;
 constexpr size_t kMostDirectChannels = 4;
 
 // A group should have about 1,024 pixels, to be worth loading the filters and keeping a gradient of
-// its own. But a batch has 4 to 16 groups, so that threads can share it.
+// its own. But a batch has 4 to 16 groups, so that threads can share it. With a power of two, the
+// usual batches divide evenly, and a thread keeps the same pictures from layer to layer.
 size_t ConvolutionGroupRows(const kernels::Convolution& shape, size_t most_rows) {
-  return std::clamp(DivideUp(1024, shape.height * shape.width), DivideUp(most_rows, kMostRowGroups),
+  return std::clamp(std::bit_ceil(DivideUp(1024, shape.height * shape.width)), DivideUp(most_rows, kMostRowGroups),
                     DivideUp(most_rows, 4));
 }
 
