@@ -1,12 +1,14 @@
 // Trains for training.py: prints the SIMD target, then for each line of standard input runs an
 // epoch and prints its loss. So epochs can take turns with a peer's.
 //
-//   bench_train DATA NETWORK OPTIMIZER RATE BATCH THREADS
+//   bench_train DATA NETWORK OPTIMIZER RATE BATCH THREADS [avx2]
 //
 // DATA is an IDX folder, or a file of float32 rows that each end with their label. NETWORK is like
 // 784-300-10, or with a picture's shape and blocks, which get dropout 0.2, like 32x32x3:32p,64-10.
+// With avx2, the kernels use nothing newer than that.
 
 #include <fmt/format.h>
+#include <hwy/targets.h>
 
 #include <filesystem>
 #include <fstream>
@@ -59,6 +61,8 @@ data::Dataset LoadRows(const std::string& path, const nn::NetworkSpec& spec) {
 }
 
 void Run(const std::vector<std::string>& arguments) {
+  // Highway gives better targets lower bits.
+  if (arguments.back() == "avx2") hwy::DisableTargets(HWY_AVX2 - 1);
   const nn::NetworkSpec spec = ParseNetwork(arguments.at(2));
   const train::TrainerOptions options{.optimizer = train::ParseOptimizer(arguments.at(3)),
                                       .learning_rate = std::stod(arguments.at(4)),

@@ -1,12 +1,14 @@
 """Times training beside PyTorch, JAX and scikit-learn, and on different numbers of threads."""
 
 import gzip
+import multiprocessing
+import os
 import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -37,6 +39,13 @@ LARGE = Recipe((784, 1024, 1024, 10), 256, "sgd", 0.02)
 ROUNDS = 7
 COMPARED_EPOCH = 3  # Later losses are so small that chance sets them apart.
 APART = "two separate runs of 1 at once"
+HELD = "both held to AVX2"
+# PyTorch's own kernels, oneDNN's and MKL's each read one of these as they load.
+ONLY_AVX2 = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
 
 
 @dataclass(frozen=True)
@@ -80,10 +89,17 @@ class OurEpochs:
     """Like a peer's trainer: `next` runs an epoch and gives its loss."""
 
     def __init__(
-        self, program: Path, data: Data, recipe: Recipe, threads: int, network: str = ""
+        self,
+        program: Path,
+        data: Data,
+        recipe: Recipe,
+        threads: int,
+        network: str = "",
+        only_avx2: bool = False,
     ) -> None:
         widths = network or "-".join(map(str, recipe.widths))
         command = [program, data.path, widths, recipe.optimizer, recipe.rate, recipe.batch, threads]
+        command += ["avx2"] if only_avx2 else []
         process = subprocess.Popen(list(map(str, command)), stdin=PIPE, stdout=PIPE, bufsize=0)
         assert process.stdin and process.stdout
         self._orders, self._answers = process.stdin, process.stdout
@@ -117,6 +133,40 @@ def against_peers(
         require_agreement(f"{job}: loss against {peer}", loss, their_loss, 0.1 * loss)
         target = targets[ours.simd == "AVX3"] if peer == "PyTorch" else 1
         yield Comparison(job, timings["neural"], peer, timings[peer], target)
+
+
+@cache
+def pytorch_held_to_avx2(data: Data) -> Iterator[float]:
+    """For a process that has not imported PyTorch yet."""
+    os.environ.update(ONLY_AVX2)
+    import torch
+
+    if (capability := torch.backends.cpu.get_cpu_capability()) != "AVX2":
+        raise RuntimeError(f"PyTorch runs on {capability}, not on AVX2.")
+    return peers.pytorch_epochs(SGD, *load(data, SGD.widths[0]))
+
+
+def next_held_epoch(data: Data) -> float:
+    return next(pytorch_held_to_avx2(data))
+
+
+def against_pytorch_on_avx2(program: Path, data: Data) -> Iterator[Comparison]:
+    job = f"Epoch: {describe(data, SGD)}, {HELD}"
+    ours = OurEpochs(program, data, SGD, THREADS, only_avx2=True)
+    if ours.simd != "AVX2":
+        note(f"Leaving out {job}: this processor has no AVX2.")
+        return
+    losses: list[float] = []
+    theirs: list[float] = []
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as peer:
+        jobs = {
+            "neural": lambda: losses.append(next(ours)),
+            "PyTorch": lambda: theirs.append(peer.submit(next_held_epoch, data).result()),
+        }
+        timings = measure_in_turn(jobs, ROUNDS)
+    loss = losses[COMPARED_EPOCH]
+    require_agreement(f"{job}: loss against PyTorch", loss, theirs[COMPARED_EPOCH], 0.1 * loss)
+    yield Comparison(job, timings["neural"], "PyTorch", timings["PyTorch"], 6.0)
 
 
 def against_one_thread(program: Path, data: Data) -> Iterator[Comparison]:
@@ -161,7 +211,7 @@ def list_jobs(
     small = write_dense_rows(folder, 20_000, SMALL.widths[0])
     large = write_dense_rows(folder, 5_120, LARGE.widths[0])
     epochs = [
-        *((data, SGD, (5.0, 6.0)) for data in digits),
+        *((data, SGD, (6.0, 6.0)) for data in digits),
         *((data, SGD, (2.2, 3.0)) for data in fashion),
         *((data, ADAMW, (4.0, 4.0)) for data in digits),
         (small, SMALL, (2.0, 2.0)),
@@ -170,6 +220,9 @@ def list_jobs(
     jobs: dict[str, Callable[[], Iterator[Comparison]]] = {
         f"Epoch: {describe(*job[:2])}": partial(against_peers, program, *job) for job in epochs
     }
+    for data in digits:
+        name = f"Epoch: {describe(data, SGD)}, {HELD}"
+        jobs[name] = partial(against_pytorch_on_avx2, program, data)
     for data in digits or fashion:
         jobs[f"Threads: {data.name}"] = partial(against_one_thread, program, data)
     return jobs

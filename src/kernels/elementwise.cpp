@@ -1,5 +1,6 @@
 #include "kernels/elementwise.h"
 
+#include <array>
 #include <numbers>
 
 #include "kernels/targets.h"
@@ -129,7 +130,18 @@ void Drop(float rate, std::span<const uint64_t> seeds, size_t first_column,
 }
 
 void SumRows(const MatrixView<const float> values, const MatrixView<float> sums) {
-  for (size_t i = 0; i < values.columns(); i += kLanes) {
+  size_t i = 0;
+  // Four sums at once, so that none waits for its last addition.
+  for (; i + 4 * kLanes <= values.columns(); i += 4 * kLanes) {
+    std::array<Vector, 4> four = {All(0), All(0), All(0), All(0)};
+    for (size_t row = 0; row < values.rows(); ++row) {
+#pragma GCC unroll 4
+      for (size_t k = 0; k < 4; ++k) four[k] = four[k] + LoadFloats(&values(row, i + k * kLanes));
+    }
+#pragma GCC unroll 4
+    for (size_t k = 0; k < 4; ++k) StoreFloats(four[k], &sums(0, i + k * kLanes));
+  }
+  for (; i < values.columns(); i += kLanes) {
     Vector sum = All(0);
     for (size_t row = 0; row < values.rows(); ++row) sum = sum + LoadFloats(&values(row, i));
     StoreFloats(sum, &sums(0, i));

@@ -91,6 +91,7 @@ HWY_INLINE std::array<Vector, kKnots> FollowKnots(const WarpGrid::Coordinates& k
 void ScalePixels(const ByteImage image, const std::span<float> out) {
   const size_t count = image.height * image.width;
   size_t i = 0;
+#pragma GCC unroll 4
   for (; i + kLanes <= count; i += kLanes) {
     const Vector pixels = hn::ConvertTo(kFloats, LoadPixels(image.pixels + i));
     StoreFloats(pixels * All(image.scale) + All(image.offset), &out[i]);

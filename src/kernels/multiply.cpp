@@ -18,18 +18,10 @@ HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {
 
 // Sums are kept in registers, and must be many enough to hide the latency of a multiply-add. The
-// dense kernel shares each load of `right` among six rows; the sparse one has a single, wider row.
+// dense kernel shares each load of `right` among six rows.
 constexpr bool kHas32Registers = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
 constexpr size_t kDenseRows = 6;
 constexpr size_t kDenseVectors = kHas32Registers ? 4 : 2;
-constexpr size_t kSparseVectors = 10;
-
-// Strips are a whole number of these vectors wide, which never reaches past the padding.
-constexpr size_t kVectorStep = kLanes < 16 ? 2 : 1;
-
-// The sparse kernel loads a vector for every multiply-add, so it wins only below this share of
-// non-zero values.
-constexpr double kSparseBelow = 0.7;
 
 // Some columns of a block's product.
 struct Strip {
@@ -108,18 +100,13 @@ HWY_NOINLINE void MultiplySparse(const Strip strip, size_t vectors, const NonZer
     }
   }
   for (size_t row = 0; row < strip.left.rows; ++row) {
+    if (non_zeros[row] == 0 && strip.start == strip.out) continue;
     Sums<1, kVectors> sums(strip, row);
     for (uint64_t terms = non_zeros[row]; terms != 0; terms &= terms - 1) {
       sums.AddTerm(std::countr_zero(terms));
     }
     sums.Store();
   }
-}
-
-// Strips of nearly equal width: a thin one left over would have too few sums.
-size_t NextStripVectors(size_t columns_left, size_t most_vectors) {
-  const size_t steps = hwy::DivCeil(columns_left, kVectorStep * kLanes);
-  return hwy::DivCeil(steps, hwy::DivCeil(steps, most_vectors / kVectorStep)) * kVectorStep;
 }
 
 // Whether the sparse kernel is the faster one for this block. If so, `non_zeros` is filled.

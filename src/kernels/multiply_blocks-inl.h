@@ -1,4 +1,4 @@
-// Prepares the blocks that multiply.cpp works on. Highway includes it once for each SIMD target.
+// Prepares the blocks that products work on. Highway includes it once for each SIMD target.
 #if defined(NEURAL_KERNELS_MULTIPLY_BLOCKS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef NEURAL_KERNELS_MULTIPLY_BLOCKS_INL_H
 #undef NEURAL_KERNELS_MULTIPLY_BLOCKS_INL_H
@@ -23,6 +23,22 @@ namespace neural::kernels::HWY_NAMESPACE {
 // that meets it in the first.
 constexpr size_t kBlockRows = 256;
 constexpr size_t kBlockTerms = 64;
+
+// A sparse kernel has the sums of a single row, in so many registers.
+constexpr size_t kSparseVectors = 10;
+
+// Strips are a whole number of these vectors wide, which never reaches past the padding.
+constexpr size_t kVectorStep = kLanes < 16 ? 2 : 1;
+
+// A sparse kernel loads a vector for every multiply-add, so it wins only below this share of
+// non-zero values.
+constexpr double kSparseBelow = 0.7;
+
+// Strips of nearly equal width: a thin one left over would have too few sums.
+inline size_t NextStripVectors(size_t columns_left, size_t most_vectors) {
+  const size_t steps = hwy::DivCeil(columns_left, kVectorStep * kLanes);
+  return hwy::DivCeil(steps, hwy::DivCeil(steps, most_vectors / kVectorStep)) * kVectorStep;
+}
 
 // The left factor is read one value at a time, so to transpose it is only to swap its strides.
 struct Left {

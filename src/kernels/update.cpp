@@ -7,16 +7,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/vectors-inl.h"
+#include "kernels/descend-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace neural::kernels::HWY_NAMESPACE {
 namespace {
-
-HWY_INLINE void Descend(Descent descent, Vector direction, float* weights) {
-  const Vector kept = All(descent.keep) * LoadFloats(weights);
-  StoreFloats(hn::NegMulAdd(All(descent.rate), direction, kept), weights);
-}
 
 // Moves a running average towards `target`, and returns it.
 HWY_INLINE Vector Approach(Vector target, float rate, float* average) {

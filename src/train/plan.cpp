@@ -49,12 +49,18 @@ std::vector<std::vector<UpdateTile>> PlanUpdates(nn::Network& network, size_t th
   size_t parameter = 0;
   for (size_t layer = 0; layer < network.layer_count(); ++layer) {
     const std::span<nn::Parameter> parameters = network.layer(layer).Parameters();
+    const bool is_linear = dynamic_cast<const nn::Linear*>(&network.layer(layer)) != nullptr;
     for (size_t index = 0; index < parameters.size(); ++index, ++parameter) {
       if (!parameters[index].optimized) continue;
       const PanelView<float> values = parameters[index].values.view();
       const Tiling tiling = Tiling::ByPanels(values.columns(), threads);
+      // A Linear's rows are its inputs, which the layer before left in each core panel by panel.
+      const size_t panel = nn::PanelMatrix::PanelWidth(values.rows());
+      const bool follows_panels =
+          is_linear && NearestSteps(values.rows(), panel) % tiling.parts() == 0;
       for (size_t part = 0; part < tiling.parts(); ++part) {
-        AddUpdateTiles({layer, index, parameter}, tiling.Part(part, values.rows(), kLineFloats),
+        AddUpdateTiles({layer, index, parameter, is_linear && index == 0},
+                       tiling.Part(part, values.rows(), follows_panels ? panel : kLineFloats),
                        nn::PanelMatrix::PanelWidth(values.columns()), updates[part]);
       }
     }
@@ -141,6 +147,7 @@ Plan::Plan(nn::Network& network, size_t batch_size, bool cheap_rows, size_t most
   }
   if (cheap_rows && image_end == 0 && !forward.empty() && !elementwise(0)) {
     load = forward.front().tiling;
+    loads_in_forward = true;
   }
 
   // The first layer that learns needs no gradient of its input.

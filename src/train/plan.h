@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "kernels/sparse_descent.h"
 #include "neural/nn/network.h"
 
 // Decides which tiles a training step runs where. This shapes its speed, never its result.
@@ -37,14 +38,17 @@ struct Stage {
   Tiling tiling;
 };
 
-// A tile of one parameter, whose gradient is made and used while it is in the cache.
+// A tile of one parameter. Its gradient is made a few rows at a time, and used while they are in
+// the cache.
 struct UpdateTile {
-  static constexpr size_t kMostRows = 128;
+  static constexpr size_t kMostRows = kernels::kMostSparseDescentRows;
+  static constexpr size_t kRowsAtOnce = 128;
   static constexpr size_t kMostColumns = 160;
 
   size_t layer;
   size_t index;      // Among the layer's parameters.
   size_t parameter;  // Among the network's.
+  bool is_product;   // Whether these are the weights of a Linear.
   nn::Tile tile;
 };
 
@@ -60,7 +64,8 @@ struct Plan {
   size_t image_end;
   size_t first_learner = 0;  // The first layer with parameters, where the backward pass ends.
   Tiling by_rows;
-  Tiling load;  // There is a copy of the batch for each of its panels.
+  Tiling load;                    // There is a copy of the batch for each of its panels.
+  bool loads_in_forward = false;  // Each part of the first forward stage loads what it will read.
   std::vector<Stage> forward;
   size_t narrow_begin;                           // The first layer that runs forward by rows.
   size_t narrow_backward_begin = 0;              // The first that runs backward by rows.

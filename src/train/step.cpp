@@ -14,6 +14,7 @@ constexpr size_t kPrefetchedRows = 3;
 
 void Prefetch(std::span<const uint8_t> bytes) {
   for (size_t i = 0; i < bytes.size(); i += 64) __builtin_prefetch(&bytes[i]);
+  if (!bytes.empty()) __builtin_prefetch(&bytes.back());
 }
 
 }  // namespace
@@ -27,7 +28,7 @@ Step::Step(nn::Network& network, const data::Dataset& rows, const TrainerOptions
       plan_(network, most_rows_, /*cheap_rows=*/!options.augmentation, pool.threads()),
       loss_(options.class_weights),
       row_weights_(options.row_weights),
-      seeds_(network.layer_count() * most_rows_),
+      seeds_(plan_.load.panels() * network.layer_count() * most_rows_),
       probabilities_({most_rows_, network.outputs()}),
       labels_(most_rows_),
       losses_(most_rows_),
@@ -82,11 +83,13 @@ void Step::RunTiles(const Tiling& tiling, const Task& task) {
 
 BatchResult Step::Propagate(std::span<const size_t> batch, uint64_t seed) {
   batch_ = batch;
-  for (size_t row = 0; row < batch.size(); ++row) labels_[row] = rows_.labels()[batch[row]];
-  RunTiles(plan_.load, [&](size_t part, nn::Tile tile) { Load(part, tile, seed); });
+  if (!plan_.loads_in_forward) {
+    RunTiles(plan_.load, [&](size_t part, nn::Tile tile) { Load(part, tile, seed); });
+  }
   for (size_t i = 0; i < plan_.image_end; ++i) RunImageLayer(i, /*backward=*/false);
   for (const Stage& stage : plan_.forward) {
     RunTiles(stage.tiling, [&](size_t part, nn::Tile tile) {
+      if (plan_.loads_in_forward && stage.begin == 0) Load(part, tile, seed);
       for (size_t i = stage.begin; i < stage.end; ++i) {
         network_.layer(i).Forward(SignalsOf(i, part), tile);
       }
@@ -113,18 +116,7 @@ size_t Step::CountCorrect() const {
 void Step::Update(uint64_t step, double learning_rate) {
   for (Updater& updater : updaters_) updater.BeginStep(step, learning_rate);
   RunTasks(plan_.updates.size(), [&](size_t part) {
-    alignas(64) std::array<float, UpdateTile::kMostRows * UpdateTile::kMostColumns> buffer;
-    for (const auto& [layer, index, parameter, tile] : plan_.updates[part]) {
-      const MatrixView<float> gradient(buffer.data(), tile.row_end - tile.row_begin,
-                                       tile.column_end - tile.column_begin,
-                                       UpdateTile::kMostColumns);
-      if (passes_[layer]) {
-        passes_[layer]->Gradient(index, tile, gradient);
-      } else {
-        network_.layer(layer).ParameterGradient(SignalsOf(layer, part), index, tile, gradient);
-      }
-      updaters_[parameter].Update(tile, gradient);
-    }
+    for (const UpdateTile& update : plan_.updates[part]) RunUpdate(part, update);
   });
   for (const auto& pass : passes_) {
     if (pass) pass->EndStep(step);
@@ -135,7 +127,12 @@ nn::Signals Step::SignalsOf(size_t layer, size_t part) {
   const auto batch_of = [&](BatchMatrix& all) { return all.For(part).Rows(0, batch_.size()); };
   return {batch_of(values_[layer]), batch_of(values_[layer + 1]), batch_of(gradients_[layer]),
           layer == 0 ? MatrixView<float>() : batch_of(gradients_[layer - 1]),
-          std::span(seeds_).subspan(layer * most_rows_, batch_.size())};
+          SeedsOf(part).subspan(layer * most_rows_, batch_.size())};
+}
+
+std::span<uint64_t> Step::SeedsOf(size_t part) {
+  const size_t count = network_.layer_count() * most_rows_;
+  return std::span(seeds_).subspan(plan_.load.PanelOf(part) % plan_.load.panels() * count, count);
 }
 
 void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
@@ -144,17 +141,38 @@ void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
     __builtin_prefetch(rows_.Pixels(batch_[row]).data());
     rows_.Prefetch(batch_[row]);
   }
+  const MatrixView<float> values = values_.front().For(part);
+  const std::span<uint64_t> seeds = SeedsOf(part);
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
     if (row + kPrefetchedRows < tile.row_end) Prefetch(rows_.Pixels(batch_[row + kPrefetchedRows]));
     Random random(seed, batch_[row]);
-    const std::span<float> features = values_.front().For(part).Row(row);
+    const std::span<float> features = values.Row(row);
     if (augmenters_.empty()) {
       rows_.CopyRow(batch_[row], features);
     } else {
       augmenters_[part].CopyRow(batch_[row], random, features);
     }
-    if (tile.column_begin > 0) continue;
-    for (size_t i = row; i < seeds_.size(); i += most_rows_) seeds_[i] = random.Next();
+    for (size_t i = row; i < seeds.size(); i += most_rows_) seeds[i] = random.Next();
+  }
+}
+
+void Step::RunUpdate(size_t part, const UpdateTile& update) {
+  const auto& [layer, index, parameter, is_product, whole] = update;
+  const nn::Signals signals = SignalsOf(layer, part);
+  Updater& updater = updaters_[parameter];
+  if (is_product && updater.TryUpdateByProduct(whole, signals.input, signals.output_gradient))
+    return;
+  alignas(64) std::array<float, UpdateTile::kRowsAtOnce * UpdateTile::kMostColumns> buffer;
+  for (nn::Tile tile = whole; tile.row_begin < whole.row_end; tile.row_begin = tile.row_end) {
+    tile.row_end = std::min(tile.row_begin + UpdateTile::kRowsAtOnce, whole.row_end);
+    const MatrixView<float> gradient(buffer.data(), tile.row_end - tile.row_begin,
+                                     tile.column_end - tile.column_begin, UpdateTile::kMostColumns);
+    if (passes_[layer]) {
+      passes_[layer]->Gradient(index, tile, gradient);
+    } else {
+      network_.layer(layer).ParameterGradient(signals, index, tile, gradient);
+    }
+    updater.Update(tile, gradient);
   }
 }
 
@@ -173,6 +191,8 @@ void Step::RunImageLayer(size_t layer, bool backward) {
 
 void Step::RunNarrowLayers(size_t part, nn::Tile tile) {
   const size_t layers = network_.layer_count();
+  for (size_t row = tile.row_begin; row < tile.row_end; ++row)
+    labels_[row] = rows_.labels()[batch_[row]];
   for (size_t i = plan_.narrow_begin; i < layers; ++i) {
     tile.column_end = network_.widths()[i + 1];
     network_.layer(i).Forward(SignalsOf(i, part), tile);

@@ -60,7 +60,9 @@ class Step {
 
   // `part` is the one that runs the layer, and so picks among the copies.
   nn::Signals SignalsOf(size_t layer, size_t part);
+  std::span<uint64_t> SeedsOf(size_t part);
   void Load(size_t part, nn::Tile tile, uint64_t seed);
+  void RunUpdate(size_t part, const UpdateTile& update);
   void StartImagePasses();
   void RunImageLayer(size_t layer, bool backward);
   void RunNarrowLayers(size_t part, nn::Tile tile);
@@ -81,7 +83,7 @@ class Step {
   std::span<const size_t> batch_;
   std::vector<BatchMatrix> values_;     // What goes into each layer, and last the logits.
   std::vector<BatchMatrix> gradients_;  // Of the loss, by each layer's output.
-  std::vector<uint64_t> seeds_;         // [layers][rows]
+  std::vector<uint64_t> seeds_;         // [copies of the batch][layers][rows]
   Tensor probabilities_;                // [rows][classes]
   std::vector<int32_t> labels_;
   std::vector<float> losses_;

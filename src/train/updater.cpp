@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "kernels/sparse_descent.h"
+
 namespace neural::train {
 namespace {
 
@@ -46,6 +48,14 @@ void Updater::Update(nn::Tile tile, MatrixView<const float> gradient) {
         return kernels::UpdateAdam(descent_, adam_, slopes, state(mean_), state(square_), weights);
     }
   });
+}
+
+bool Updater::TryUpdateByProduct(nn::Tile tile, MatrixView<const float> inputs,
+                                 MatrixView<const float> slopes) {
+  return optimizer_ == Optimizer::kSgd &&
+         kernels::TrySparseDescent(descent_, inputs.Columns(tile.row_begin, tile.row_end),
+                                   slopes.Columns(tile.column_begin, tile.column_end),
+                                   tile.Of(weights_));
 }
 
 std::vector<nn::NamedMatrix<float>> Updater::State() {

@@ -23,6 +23,11 @@ class Updater {
   // Different tiles may be updated at the same time. `gradient` is padded to whole lines.
   void Update(nn::Tile tile, MatrixView<const float> gradient);
 
+  // The same as Update by the gradient inputs^T x slopes, if there is a faster way than to compute
+  // that first. Otherwise false, with nothing done.
+  bool TryUpdateByProduct(nn::Tile tile, MatrixView<const float> inputs,
+                          MatrixView<const float> slopes);
+
   // Each has the parameter's size.
   std::vector<nn::NamedMatrix<float>> State();
 

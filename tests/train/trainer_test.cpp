@@ -74,6 +74,16 @@ TEST(Trainer, GivesTheSameBitsOnAnyThreads) {
   }
 }
 
+// How SGD moves the weights of sparse inputs depends on the size of a thread's tile.
+TEST(Trainer, GivesTheSameBitsOnAnyThreadsWithSgd) {
+  const auto train = [](size_t threads) {
+    LineRun run({.optimizer = Optimizer::kSgd, .epochs = 2, .batch_size = 69}, threads, {300, 130});
+    return std::pair(run.Finish().loss, run.Snapshot());
+  };
+  const auto expected = train(1);
+  for (const size_t threads : {2, 3, 8}) EXPECT_TRUE(train(threads) == expected) << threads;
+}
+
 TEST(Trainer, ResumesWithTheSameBits) {
   for (const Optimizer optimizer : {Optimizer::kSgd, Optimizer::kMomentum, Optimizer::kAdamW}) {
     const TrainerOptions options = {.optimizer = optimizer,

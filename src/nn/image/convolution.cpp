@@ -24,8 +24,8 @@ constexpr size_t kMostDirectChannels = 4;
 // its own. But a batch has 4 to 16 groups, so that threads can share it. With a power of two, the
 // usual batches divide evenly, and a thread keeps the same pictures from layer to layer.
 size_t ConvolutionGroupRows(const kernels::Convolution& shape, size_t most_rows) {
-  return std::clamp(std::bit_ceil(DivideUp(1024, shape.height * shape.width)), DivideUp(most_rows, kMostRowGroups),
-                    DivideUp(most_rows, 4));
+  return std::clamp(std::bit_ceil(DivideUp(1024, shape.height * shape.width)),
+                    DivideUp(most_rows, kMostRowGroups), DivideUp(most_rows, 4));
 }
 
 class ConvolutionPass final : public ImagePass {
