@@ -40,6 +40,18 @@ void CheckLabellingJob(const LabellingJob& job) {
   }
 }
 
+std::string RemedyForUnknownId(const TextColumn& ids, std::string_view id) {
+  for (size_t row = 0; row < ids.rows() && !id.empty(); ++row) {
+    const std::string_view own = ids[row];
+    if (own.substr(std::min(own.find_first_not_of('0'), own.size())) != id) continue;
+    return fmt::format(
+        "The pool has {}, whose zeros a spreadsheet may have dropped. Open the sheet with its ids "
+        "as text.",
+        Quoted(own));
+  }
+  return "Give answers for this pool, with their ids as they went out.";
+}
+
 // When the file was last written and how long it is, to notice that another program has changed it.
 using FileState = std::pair<std::filesystem::file_time_type, uintmax_t>;
 FileState StateOfFile(const std::string& path) {
@@ -71,7 +83,7 @@ struct Labelling::State {
     if (const std::optional<uint32_t> row = pool.index.Find(id)) return *row;
     throw Error(fmt::format("{}no row of the pool has the id {}.",
                             place.empty() ? "There is " : place + ": ", Quoted(id)),
-                "Give answers for this pool, with their ids as they went out.");
+                RemedyForUnknownId(pool.index.ids(), id));
   }
 
   // As it is kept: with the pool's own spellings, and a time.

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "predictions/labels/class_table.h"
 #include "read/pictures/picture_files.h"
 #include "read/table/column_names.h"
 #include "workflows/deciding/log_format.h"
@@ -13,14 +15,31 @@
 namespace neural::workflows {
 namespace {
 
+constexpr size_t kRowsToLookAt = 1000;
+
 bool NamesPictureFiles(const TextColumn& column) {
   size_t pictures = 0;
-  for (size_t row = 0; row < std::min<size_t>(column.rows(), 1000); ++row) {
+  for (size_t row = 0; row < std::min<size_t>(column.rows(), kRowsToLookAt); ++row) {
     if (column[row].empty()) continue;
     if (!io::IsPictureName(std::string(column[row]))) return false;
     ++pictures;
   }
   return pictures > 0;
+}
+
+// Named like a score, a class, a prediction or a label, and with no text but the classes.
+bool LooksLikeAVerdict(const TextColumn& column, const io::ClassTable& classes) {
+  if (!io::NameHints::Of(column.name()).names_role() && classes.FindLoosely(column.name()) < 0) {
+    return false;
+  }
+  size_t texts = 0;
+  const size_t rows = std::min(column.rows(), kRowsToLookAt);
+  for (size_t row = 0; row < rows; ++row) {
+    const std::string_view cell = Trimmed(column[row]);
+    const bool is_nested = cell.starts_with('[') || cell.starts_with('{');
+    texts += static_cast<int>(!is_nested && io::IsWord(cell) && classes.FindLoosely(cell) < 0);
+  }
+  return 2 * texts < rows;
 }
 
 }  // namespace
@@ -29,17 +48,8 @@ ShownColumns::ShownColumns(const LabelPool& pool, const LabellingJob& job, Threa
                            const Progress& progress)
     : pool_(pool), is_review_(job.review) {
   if (job.data) ReadData(job, threads, progress);
-  const auto show = [this](const TextColumn& column) {
-    shown_.push_back({&column, NamesPictureFiles(column)});
-  };
-  if (data_ && job.show.empty()) {
-    const TextColumn* ids = data_->Find(pool.index.ids().name());
-    for (const TextColumn& column : data_->columns) {
-      const bool gives_it_away = TellsTheAnswer(column.name()) || RepeatsTheAnswers(column);
-      if (&column != ids && !gives_it_away) show(column);
-    }
-  }
-  for (const std::string& name : job.show) show(ColumnToShow(name));
+  if (data_ && job.show.empty()) ChooseAmongData(progress);
+  for (const std::string& name : job.show) Add(ColumnToShow(name));
   if (job.data || !job.paths.empty()) {
     folder_ = std::filesystem::path(job.data ? *job.data : job.paths.front()).parent_path();
   }
@@ -67,12 +77,34 @@ void ShownColumns::ReadData(const LabellingJob& job, ThreadPool& threads,
   }
 }
 
+void ShownColumns::Add(const TextColumn& column) {
+  shown_.push_back({&column, NamesPictureFiles(column)});
+}
+
+void ShownColumns::ChooseAmongData(const Progress& progress) {
+  const TextColumn* ids = data_->Find(pool_.index.ids().name());
+  const io::ClassTable classes(pool_.classes);
+  std::vector<std::string> hidden;
+  for (const TextColumn& column : data_->columns) {
+    if (&column == ids) continue;
+    if (TellsTheAnswer(column.name()) || LooksLikeAVerdict(column, classes) ||
+        RepeatsTheModel(column)) {
+      hidden.push_back(column.name());
+    } else {
+      Add(column);
+    }
+  }
+  if (hidden.empty()) return;
+  progress.Note(
+      fmt::format("Not shown, since they may give an answer away: {}.", ListOfNames(hidden)));
+}
+
 const TextColumn& ShownColumns::ColumnToShow(const std::string& name) const {
   const TextColumn& ids = pool_.index.ids();
   if (!data_ && io::NameKey(name) == io::NameKey(ids.name())) return ids;
   const TextColumn* column =
       data_ ? &data_->Require(name, "Name its columns with --show.") : pool_.Kept(name);
-  if (!is_review_ && (TellsTheAnswer(name) || (column != nullptr && RepeatsTheAnswers(*column)))) {
+  if (!is_review_ && (TellsTheAnswer(name) || (column != nullptr && RepeatsTheModel(*column)))) {
     throw Error(fmt::format("The column {} tells what the model answered.", Quoted(name)),
                 "Leave it out of --show: a labeller who sees the answer lets errors stand.",
                 "show");
@@ -86,6 +118,28 @@ bool ShownColumns::TellsTheAnswer(std::string_view name) const {
   const PredictionSchema& scores = pool_.policy.scores;
   return NamesAColumnOfTheLog(name) || io::HasName(scores.score_columns, name) ||
          io::NameKey(name) == io::NameKey(scores.prediction_column.value_or(""));
+}
+
+bool ShownColumns::RepeatsTheModel(const TextColumn& column) const {
+  return RepeatsTheAnswers(column) || RepeatsTheConfidences(column);
+}
+
+// A log does not say what the scores were called, but a class's score is the confidence of the rows
+// that the model gave to that class.
+bool ShownColumns::RepeatsTheConfidences(const TextColumn& column) const {
+  constexpr int kFewestMatches = 5;
+  std::vector<int> matches(pool_.classes.size());
+  std::vector<int> misses(pool_.classes.size());
+  for (uint32_t row = 0; row < std::min(pool_.rows(), kRowsToLookAt); ++row) {
+    const double confidence = pool_.scores[row];
+    if (pool_.answers[row] < 0 || confidence == std::trunc(confidence)) continue;
+    const std::optional<double> number = io::ParseNumber(column[RowOfCells(row)]);
+    ++(number && std::abs(*number - confidence) < 1e-4 ? matches : misses)[pool_.answers[row]];
+  }
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] >= kFewestMatches && misses[i] == 0) return true;
+  }
+  return false;
 }
 
 bool ShownColumns::RepeatsTheAnswers(const TextColumn& column) const {

@@ -28,8 +28,12 @@ class ShownColumns {
   };
 
   void ReadData(const LabellingJob& job, ThreadPool& threads, const Progress& progress);
+  void Add(const TextColumn& column);
+  void ChooseAmongData(const Progress& progress);
   const TextColumn& ColumnToShow(const std::string& name) const;
   bool TellsTheAnswer(std::string_view name) const;
+  bool RepeatsTheModel(const TextColumn& column) const;
+  bool RepeatsTheConfidences(const TextColumn& column) const;
   bool RepeatsTheAnswers(const TextColumn& column) const;
   size_t RowOfCells(uint32_t row) const { return data_rows_.empty() ? row : data_rows_[row]; }
 

@@ -35,8 +35,8 @@ void KeepUnaddedLabels(const Labelling& labelling, const std::string& path, bool
   if (!objection.empty()) OutputGuard({}, false).Object(path, objection);
 }
 
-void WriteNextRows(Labelling& labelling, const LabellingStep& step, ThreadPool& pool,
-                   const Progress& progress) {
+void WriteNextRows(Labelling& labelling, const LabellingJob& job, const LabellingStep& step,
+                   ThreadPool& pool, const Progress& progress) {
   KeepUnaddedLabels(labelling, *step.out, step.overwrite, pool);
   std::vector<ShownRow> rows;
   for (const std::string& id : labelling.Next(*step.next)) rows.push_back(labelling.Show(id));
@@ -44,7 +44,7 @@ void WriteNextRows(Labelling& labelling, const LabellingStep& step, ThreadPool& 
   WriteFileAtomically(*step.out, is_tasks ? LabelStudioTasks(rows) : SheetText(labelling, rows));
   progress.Note(fmt::format("Wrote {} {} to {}.", WithCommas(rows.size()),
                             rows.size() == 1 ? "row" : "rows", Printable(*step.out)));
-  if (!labelling.is_review() && !rows.empty() && rows.size() < *step.next) {
+  if (job.precision && !rows.empty() && rows.size() < *step.next) {
     progress.Note("No more are worth labelling until these have their answers.");
   }
 }
@@ -103,7 +103,7 @@ LabellingStatus TakeStep(Labelling& labelling, const LabellingJob& job, const La
   }
   // Handing out rows starts the answers file too, which fixes the pool, the seed and the target.
   if (!step.add.empty() || step.next) labelling.Add(answers);
-  if (step.next) WriteNextRows(labelling, step, pool, progress);
+  if (step.next) WriteNextRows(labelling, job, step, pool, progress);
   LabellingStatus status = labelling.Status();
   SaveLabelledPolicy(status, step, progress);
   return status;

@@ -243,3 +243,24 @@ def test_names_and_ids_match_as_in_other_commands(neural, tickets, read, add, tm
 def test_two_columns_of_labels_are_refused(neural, tickets, tmp_path):
     (tmp_path / "two.csv").write_text("ticket,label,label\nT1,sales,billing\n")
     assert '2 columns are named "label"' in neural.error(*LABEL, "--add", "two.csv")
+
+
+def test_the_data_of_a_log_is_shown_without_the_models_scores(neural, tickets, read, write):
+    pool = read("pool.csv")
+    write("held.csv", pool.assign(label=tickets.to_numpy()))
+    neural("threshold", "held.csv", "--precision", 0.9, "--save", "p.json")
+    neural("apply", "p.json", "pool.csv", "--id", "ticket", "--audit", 0.01, "--out", "log.csv")
+    more = {"label": tickets.to_numpy(), "output": "Thank you", "amount": 0.5, "x": pool["sales"]}
+    write("data.csv", pool.assign(**more, logit_sales=1.5))
+    marked = "label", "log.csv", "--marked", "--id", "ticket", "--answers", "checked.csv"
+    flags = "--data", "data.csv", "--next", 500, "--out", "sheet.csv"
+    notes = neural(*marked, *flags).stderr
+    assert list(read("sheet.csv").columns) == ["ticket", "text", "output", "amount", "label"]
+    assert '"billing"' in notes and "No more" not in notes
+    assert "tells what the model answered" in neural.error(*marked, *flags, "--show", "billing")
+
+
+def test_ids_that_lost_their_zeros_are_explained(neural, tickets, read, write):
+    write("pool.csv", read("pool.csv").assign(ticket=[f"{n:05}" for n in range(len(tickets))]))
+    write("filled.csv", pd.DataFrame({"ticket": [190], "label": ["sales"]}))
+    assert 'The pool has "00190"' in neural.error(*LABEL, "--add", "filled.csv")
