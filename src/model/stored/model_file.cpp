@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <filesystem>
 #include <utility>
 
 #include "core/hash.h"
@@ -171,6 +172,11 @@ void SaveModel(const nn::Classifier& classifier, const std::string& path) {
 }
 
 nn::Classifier LoadModel(const std::string& path) {
+  const std::filesystem::path inside = std::filesystem::path(path) / "model.safetensors";
+  if (std::error_code unknown; std::filesystem::exists(inside, unknown)) {
+    throw Error(Printable(path) + ": this is a folder.",
+                "Give the model's file, " + Printable(inside.string()) + ".");
+  }
   return NamingFile(path, "Give a whole model.safetensors, as neural train writes it.",
                     [&path] { return DeserializeModel(ReadStoredBytes(path)); });
 }

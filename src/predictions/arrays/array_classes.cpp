@@ -19,8 +19,8 @@ std::vector<std::string> TwoClassesOfArrays(const std::vector<std::string>& labe
   if (labels.size() > 2) {
     throw Error(
         fmt::format("There is one score a row, but the labels are {}.", ListOfNames(labels)),
-        "Give a score for each class, or labels that are true for one class alone. A label that "
-        "marks rows to leave out goes in --ignore-label.",
+        "Give a score for each class, or labels that are true for one class alone. Predicted "
+        "classes go in --prediction, and a label that marks rows to leave out in --ignore-label.",
         "ignore-label");
   }
   ClassTable classes(labels);

@@ -10,6 +10,7 @@
 
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "read/table/column_names.h"
 #include "workflows/audit/log_columns.h"
 #include "workflows/deciding/policy_input.h"
 
@@ -25,7 +26,7 @@ struct LogContent {
 LogContent ContentOfLog(std::span<const std::string> columns, const io::InputOptions& input) {
   const auto has = [&](std::string_view name) {
     const auto is_it = [name](const std::optional<std::string>& one) {
-      return one && Lowercase(*one) == name;
+      return one && io::NameKey(*one) == name;
     };
     return std::ranges::any_of(columns, is_it) && !is_it(input.label) && !is_it(input.prediction) &&
            std::ranges::none_of(input.by, is_it) && std::ranges::none_of(input.keep, is_it);
@@ -65,7 +66,7 @@ io::InputOptions InputOfLog(const policy::Policy& policy, io::InputOptions input
   input.truth = io::Truth::kOptional;
   input.keeps_invalid = content.has_decisions;
   input.keep_if = [content, asked_for = input.keep_if](std::string_view column) {
-    const std::string name = Lowercase(column);
+    const std::string name = io::NameKey(column);
     return name == kSampleColumn || name == kDrawColumn || name == kTimeColumn ||
            (content.has_decisions && (name == kDecisionColumn || name == kAcceptedColumn)) ||
            (asked_for && asked_for(column));

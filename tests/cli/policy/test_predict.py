@@ -167,7 +167,7 @@ def test_bad_model_files_are_named(neural, train_pets, tmp_path):
         ("newer", "format version 4"),
         ("pets.csv", "not a safetensors file"),
         ("absent", "No such file"),
-        ("run", "directory"),
+        ("run", "run/model.safetensors"),
     ]:
         assert f"{name}: " in (message := neural.error("predict", name, "pets.csv"))
         assert words in message
