@@ -96,3 +96,14 @@ def test_the_page_stays_on_a_row_that_was_not_saved(serve, tickets, open_tab):
     tab.keyboard.press("1")
     expect(tab.locator(".problem")).to_contain_text("not saved")
     assert shown(tab) == row
+
+
+def test_a_long_text_fills_the_screen_and_scrolls_by_keyboard(
+    serve, tickets, open_tab, read, tmp_path
+):
+    read("pool.csv").assign(text="Please help. " * 400).to_csv(tmp_path / "pool.csv", index=False)
+    tab = open_tab(serve(*FLAGS, "--show", "text").url, width=375)
+    assert tab.locator(".row").bounding_box()["height"] > 400
+    assert tab.evaluate("document.documentElement.scrollHeight") <= 800
+    tab.keyboard.press("PageDown")
+    assert tab.locator(".row").evaluate("row => row.scrollTop") > 300

@@ -70,9 +70,24 @@ def test_the_audit_page_hides_neither_a_fall_nor_a_day_without_labels(neural, re
     since_the_fall = re.search(r"([\d.]+%) were right", found["explanation"])[1]
     assert re.search(rf"Right among them\s*{since_the_fall}", report.text("dl.figures"))
     assert number(since_the_fall) < 85 < 100 * found["precision"]
-    assert [day["x"] for day in report.chart("Evidence", "chart.data.datasets[1].data")] == [3, 4]
+    for chart in "Evidence", "Checked precision":
+        assert report.chart(chart, "chart.bands.map(band => band.to)") == [3.5, 4.5]
+    drawn = report.chart("Checked precision", "chart.getDatasetMeta(0).data.map(dot => !dot.skip)")
+    assert drawn[:5] == [True, True, False, False, True]
     assert "2 of 12 periods have no labels" in report.text("#time")
     assert "from 2024-05-01 to 2024-05-12" in report.text("header")
+
+
+def test_a_calm_audit_pools_no_promises(neural, report, drifting_log):
+    pd.read_csv(neural.folder / "log.csv")[:2400].to_csv(neural.folder / "log.csv", index=False)
+    found = neural.json(*drifting_log, "--report", "audit.html")
+    page = report.open(neural.folder / "audit.html")
+    assert "wrong" not in report.text("#verdict") and "Right" not in report.text("dl.figures")
+    shown = sorted(number(row[3]) / 100 for row in report.cells("#promises tbody tr"))
+    assert shown == pytest.approx(sorted(one["precision"] for one in found["slices"]), abs=1e-4)
+    assert_fits_a_phone(page)
+    right = page.locator("#promises tbody tr >> nth=0 >> td >> nth=2").bounding_box()
+    assert right["x"] + right["width"] <= page.viewport_size["width"]
 
 
 def test_an_audit_of_no_labels_and_of_no_rows(neural, report, write_scores):
@@ -104,16 +119,18 @@ def test_the_decision_page_has_the_figures_of_each_target(neural, report, write_
     assert shares(page, ".way .share") == pytest.approx(
         [chosen["coverage"], 1 - chosen["coverage"]], abs=6e-4
     )
-    seen, allowed = page.locator(".way.accepted p.faint").all_inner_texts()[:2]
-    assert f"or {round(chosen['fp'] / 0.6)} in every 10,000 rows" in seen
-    assert f"up to 3.0%, or {round(300 * chosen['coverage'])} in every" in allowed
+    allowed, seen, counts = page.locator(".way.accepted p.faint").all_inner_texts()[:3]
+    assert "up to 3% of these" in allowed and f"{1 - chosen['precision']:.2%} of these" in seen
+    wrong, most = round(chosen["fp"] / 0.6), round(300 * chosen["coverage"])
+    assert f"that is {wrong}, where the promise allows {most}." in counts
     assert re.search(r"6,000 rows · made on \d{4}-\d\d-\d\d", report.text("header"))
     assert [(row[0], float(row[4].lstrip("≈"))) for row in report.cells("#slices tbody tr")] == [
         (one["slice"], pytest.approx(one["threshold"], abs=1e-4)) for one in chosen["slices"]
     ]
     targets = report.cells("#targets tbody tr")
     for row, target in zip(targets, (0.9, 0.95, 0.97, 0.98, 0.99), strict=True):
-        assert row[0] == f"{target:.0%} of accepted rows right in each class"
+        assert row[0].startswith(f"{target:.0%} of accepted rows right in each class")
+        assert row[0].endswith("(chosen)") == (target == 0.97)
         other = neural.json(*command, target)
         assert float(row[1].rstrip("%")) == pytest.approx(100 - 100 * other["coverage"], abs=0.06)
         assert number(row[2]) == round(other["fp"] / 0.6)
@@ -132,6 +149,9 @@ def test_a_triage_goes_three_ways(neural, report, write_scores):
     assert shown == pytest.approx([accepted, 1 - accepted - rejected, rejected], abs=6e-4)
     widths = page.locator("#ways .ways i").evaluate_all("all => all.map(one => one.offsetWidth)")
     assert np.divide(widths, sum(widths)) == pytest.approx(shown, abs=0.005)
+    assert f"{chosen['wrongly_rejected'] / 2500:.1%} of all the rows of fraud" in report.text(
+        "#ways"
+    )
     assert "NPV" not in report.text("main")
 
 
@@ -143,7 +163,7 @@ def test_the_page_of_two_models_says_what_is_saved(neural, report, write_scores)
     report.open(neural.folder / "p.html")
     assert f"costs {chosen['deferral']['saved']:.1%} less" in report.text("#verdict")
     assert "person" not in report.text("main")
-    assert "up to 5.0%, or 500 in every 10,000 rows" in report.text("#ways")
+    assert "where the promise allows 500." in report.text("#ways")
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_each_tag_is_certified_at_its_share_of_the_risk(command, tmp_path, logit
         == tags
     )
     words = " ".join(command("threshold", "in.csv", *flags).stdout.split())
-    assert "as these 4,000," in words and "Of 10,000 pairs" in words and "highest" not in words
+    assert "as these 4,000," in words and "every 10,000 pairs" in words and "highest" not in words
     command("apply", "p.json", "in.csv", "--out", "out.csv")
     decided = pd.read_csv(tmp_path / "out.csv")
     assert decided.to_dict("list") == pd.DataFrame(

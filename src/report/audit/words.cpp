@@ -62,6 +62,16 @@ bool WatchesCoverage(const Audit& audit) {
   });
 }
 
+// With several promises the sum would hide a weak one, so the table gives the counts of each.
+std::string FoundSentence(const Audit& audit) {
+  if (audit.checked == 0 || audit.promises.size() > 1) return "";
+  return fmt::format("{} of {} {} wrong, or {}. The promise allows {:.10g}%. ",
+                     WithCommas(audit.wrong), CountedRows(audit.checked, "checked"),
+                     audit.wrong == 1 ? "was" : "were",
+                     Percent(metrics::Ratio(audit.wrong, audit.checked)),
+                     100 * (1 - audit.promises.front().promise.target));
+}
+
 std::string QuietHeadline(const Audit& audit) {
   if (audit.checked > 0) return "No alarm after " + CountedRows(audit.checked, "checked");
   if (audit.awaited_labels > 0) return "No alarm, but no row has been checked";
@@ -137,11 +147,7 @@ std::string AuditHeadline(const Audit& audit) {
 std::string AuditExplanation(const Audit& audit) {
   const PromiseAudit* fallen = audit.first_alarm();
   if (fallen == nullptr) {
-    const std::string found =
-        audit.checked == 0
-            ? ""
-            : fmt::format("{} of {} {} wrong. ", WithCommas(audit.wrong),
-                          CountedRows(audit.checked, "checked"), audit.wrong == 1 ? "was" : "were");
+    const std::string found = FoundSentence(audit);
     if (audit.verdict() == metrics::AuditVerdict::kCannotTell) {
       return found +
              "The alarm would ring if the rows that await their labels were wrong, and "
@@ -149,8 +155,7 @@ std::string AuditExplanation(const Audit& audit) {
     }
     if (audit.checked + audit.awaited_labels == 0) {
       return "Silence confirms nothing: only labels can test the promise. Mark a random sample "
-             "with "
-             "apply --audit, and have it checked.";
+             "with apply --audit, and have it checked.";
     }
     return found + "Silence confirms nothing: a slight fall, or a recent one, may not show yet." +
            (audit.group ? ' ' + RiskSentence(audit) : "");

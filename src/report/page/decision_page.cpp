@@ -21,6 +21,7 @@ namespace {
 using metrics::ThresholdChoice;
 
 constexpr size_t kMostSlicesOnDecisionPage = 2000;
+constexpr double kRoundingError = 1e-12;
 
 constexpr std::array kRoundTargets = {0.01, 0.02,  0.05,  0.1,   0.2,    0.3,    0.4,    0.5,
                                       0.6,  0.7,   0.8,   0.85,  0.9,    0.95,   0.97,   0.98,
@@ -63,14 +64,16 @@ Json ThresholdDigits(double threshold) {
 // Of a whole choice, or of one slice.
 template <typename Choice>
 Json WaysJson(const Choice& choice) {
-  const RowsEachWay ways = OfTenThousand(choice.outcomes, choice.rejection);
+  const double accepted = choice.outcomes.accepted() / choice.outcomes.rows();
+  const double rejected = choice.rejection.rows() / choice.outcomes.rows();
+  const double rest = 1 - accepted - rejected;
   return {{"met", choice.met()},
           {"rows", choice.outcomes.rows()},
           {"threshold", ThresholdDigits(choice.limit)},
           {"reject_threshold", ThresholdDigits(choice.rejection.limit)},
-          {"accepted", ways.accepted},
-          {"reviewed", ways.reviewed},
-          {"rejected", ways.rejected},
+          {"accepted", accepted},
+          {"reviewed", rest < kRoundingError ? 0 : rest},
+          {"rejected", rejected},
           {"precision", choice.outcomes.precision()},
           {"npv", choice.rejection.npv()},
           {"wrongly_accepted", choice.outcomes.false_positives / choice.outcomes.rows()},
@@ -109,13 +112,15 @@ Json SliceWaysJson(const ThresholdChoice& choice) {
 }
 
 // The least precise, where there are too many.
-Json AnsweredClassesJson(std::span<const metrics::AcceptedClass> classes) {
+Json AnsweredClassesJson(const ThresholdChoice& choice,
+                         std::span<const metrics::AcceptedClass> classes) {
   Json list = Json::array();
   for (const auto& one : classes.first(std::min(classes.size(), kMostSlicesOnDecisionPage))) {
     list.push_back({{"name", one.name},
                     {"accepted", one.true_positives + one.false_positives},
                     {"wrong", one.false_positives},
-                    {"precision", one.precision()}});
+                    {"precision", one.precision()},
+                    {"clearly_below", IsClearlyBelowTarget(one, choice)}});
   }
   return list;
 }
@@ -152,6 +157,9 @@ std::string ToHtml(const ThresholdChoice& choice, const std::string& title, Thre
                      {"notes", SampleNotes(choice)},
                      {"decides", HasAnyThreshold(choice)},
                      {"positive", JsonOfOptional(choice.positive)},
+                     {"missed_share", metrics::Ratio(choice.rejection.positives,
+                                                     choice.outcomes.true_positives +
+                                                         choice.outcomes.false_negatives)},
                      {"precision_target", JsonOfOptional(promise.precision)},
                      {"npv_target", JsonOfOptional(promise.npv)},
                      {"accuracy_target", JsonOfOptional(promise.accuracy)},
@@ -162,7 +170,7 @@ std::string ToHtml(const ThresholdChoice& choice, const std::string& title, Thre
                      {"slice_count", choice.slices.size()},
                      {"slices", SliceWaysJson(choice)},
                      {"class_count", classes.size()},
-                     {"classes", AnsweredClassesJson(classes)}});
+                     {"classes", AnsweredClassesJson(choice, classes)}});
 }
 
 }  // namespace neural::report

@@ -74,6 +74,10 @@ std::string DifferencesTable(const metrics::Comparison& comparison) {
     table.AddRow(DifferenceCells(one.metric, one));
   }
   std::string text = table.ToString();
+  const metrics::Evaluation& a = comparison.a.evaluation;
+  if (a.has_scores() && !a.positive && !a.multilabel && a.classes.size() == 2) {
+    text += "Here a positive is a right answer. For one class's areas, give --positive.\n";
+  }
   if (comparison.a.only_right) {
     text += fmt::format("\nRows that only A gets right: {}. Only B: {}.\n",
                         WithCommas(*comparison.a.only_right), WithCommas(*comparison.b.only_right));

@@ -167,9 +167,12 @@ std::string AcceptedClassesTable(const metrics::ThresholdChoice& choice) {
   TextTable table({"predicted", "accepted", "wrong", "precision"});
   for (size_t i = 0; i < std::min(classes.size(), kMostShown); ++i) {
     const metrics::AcceptedClass& one = classes[i];
+    const char* standing = "";
+    if (has_target && one.precision() < choice.target.value) {
+      standing = IsClearlyBelowTarget(one, choice) ? "below the target" : "perhaps bad luck";
+    }
     table.AddRow({one.name, Count(one.true_positives + one.false_positives),
-                  Count(one.false_positives), Percent(one.precision()),
-                  has_target && one.precision() < choice.target.value ? "below the target" : ""});
+                  Count(one.false_positives), Percent(one.precision()), standing});
   }
   std::string text = has_target ? "The target is for all accepted rows together. By class:\n"
                                 : "The accepted rows by class:\n";

@@ -38,14 +38,24 @@ std::string KeyNote(const metrics::ThresholdChoice& choice, const metrics::RowKe
                 "The rows look copied: those that share a score share their outcome too. "
                 "There are {} different scores.",
                 WithCommas(key.groups))
-          : fmt::format("The {} rows are in {} groups by {}.", WithCommas(choice.sample.rows),
-                        WithCommas(key.groups), KeyPhrase(key));
+          : fmt::format("The {} rows are in {} groups{}.", WithCommas(choice.sample.rows),
+                        WithCommas(key.groups),
+                        key.kind == metrics::RowKey::Kind::kDuplicates
+                            ? ", since some are duplicates"
+                            : " by " + KeyPhrase(key));
   return fmt::format(
       "{} A threshold must pass on all rows, and also on {}one row of each group: {} were drawn. "
       "If the rows were sampled one by one, the promise is about rows. If whole groups were, it "
       "counts {}.",
       found, cap == 1 ? "" : "at most ", WithCommas(key.rows_used),
       cap == 1 ? "every group alike" : fmt::format("a group as its rows, up to {}", cap));
+}
+
+// Groups that cost no row need no word on how to do without them.
+bool OnlyGroupsAtNoCost(const metrics::ThresholdChoice& choice) {
+  return !choice.target.needs_class_view() && choice.slices.empty() &&
+         choice.sample.calibration_rows == 0 &&
+         choice.single_coverage == choice.outcomes.coverage();
 }
 
 std::string SingleThresholdNote(const metrics::ThresholdChoice& choice) {
@@ -86,7 +96,8 @@ std::vector<std::string> SampleNotes(const metrics::ThresholdChoice& choice) {
     notes.push_back(
         KeyNote(choice, sample.keys[key], key == 0 ? choice.policy->promise.group_cap : 1));
   }
-  if (choice.single_coverage) notes.push_back(SingleThresholdNote(choice));
+  if (choice.single_coverage && !OnlyGroupsAtNoCost(choice))
+    notes.push_back(SingleThresholdNote(choice));
   return notes;
 }
 

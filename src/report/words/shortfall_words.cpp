@@ -26,7 +26,9 @@ struct UnmetSide {
   double value;
   const Shortfall& shortfall;
 
-  const char* subject() const { return goal == Goal::kNpv ? "NPV" : "Precision"; }
+  const char* subject() const {
+    return goal == Goal::kNpv ? "Negative predictive value" : "Precision";
+  }
   const char* decided() const { return goal == Goal::kNpv ? "rejected" : "accepted"; }
   // At the closest threshold, with the rows that this side decides as the accepted ones.
   metrics::WeightedOutcomes closest() const {
@@ -75,11 +77,15 @@ std::string CheapModelErrsReason(const ThresholdChoice& choice) {
       Count(at.accepted()), threshold);
 }
 
-std::string DearModelErrsReason(const Shortfall& shortfall) {
+std::string DearModelErrsReason(const ThresholdChoice& choice, const Shortfall& shortfall) {
+  const std::string found =
+      choice.deferral && !shortfall.key
+          ? fmt::format(" It has {} such answers.", WithCommas(choice.deferral->dear_errors))
+          : "";
   return fmt::format(
       "The dear model itself is wrong, or gives no answer, too often: among {} rows, at most {} "
-      "answers may be wrong.",
-      Count(shortfall.rows), WithCommas(*shortfall.tolerated_errors));
+      "answers may be wrong.{}",
+      Count(shortfall.rows), WithCommas(*shortfall.tolerated_errors), found);
 }
 
 std::string ShortOfEvidenceReason(const UnmetSide& side) {
@@ -125,7 +131,7 @@ std::string ReasonOfSide(const ThresholdChoice& choice, const UnmetSide& side) {
           "and they are too many for this target.",
           Count(choice.unusual));
     case Shortfall::Cause::kDearModelErrs:
-      return DearModelErrsReason(side.shortfall);
+      return DearModelErrsReason(choice, side.shortfall);
     case Shortfall::Cause::kNoPositives:
       break;
   }
@@ -168,7 +174,9 @@ const char* SideLabel(const ThresholdChoice& choice, const UnmetSide& side) {
 
 }  // namespace
 
-const char* GoalWord(Goal goal) { return goal == Goal::kNpv ? "NPV" : GoalName(goal); }
+const char* GoalWord(Goal goal) {
+  return goal == Goal::kNpv ? "negative predictive value" : GoalName(goal);
+}
 
 const char* CauseName(Shortfall::Cause cause) {
   constexpr std::array kNames = {"too_few_rows",     "never_reached",      "short_of_evidence",
@@ -211,6 +219,11 @@ std::string Advice(const ThresholdChoice& choice) {
         SliceNoun(choice), SliceNoun(choice, true));
   }
   if (choice.target.defers()) {
+    const double allowed = (1 - choice.target.value) * choice.outcomes.rows();
+    if (choice.deferral && static_cast<double>(choice.deferral->dear_errors) > allowed) {
+      return "More rows are unlikely to help. It takes a better dear model, or a lower target and "
+             "a fresh sample.";
+    }
     return "A fresh sample may certify it, if it is larger or the target is lower.";
   }
   std::string advice;

@@ -1,11 +1,13 @@
 #include "report/words/threshold_words.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <vector>
 
 #include "core/text.h"
+#include "measure/base/binomial.h"
 #include "report/words/number_text.h"
 #include "report/words/shortfall_words.h"
 
@@ -81,10 +83,45 @@ std::string NoGuaranteeSentences(const ThresholdChoice& choice) {
       target.goal == Goal::kBestF1 ? "highest F1" : "lowest cost");
 }
 
+// Whole numbers that add up to 10,000.
+struct RowsEachWay {
+  int64_t accepted = 0;
+  int64_t rejected = 0;
+  int64_t reviewed = 0;
+};
+
+RowsEachWay OfTenThousand(const metrics::WeightedOutcomes& outcomes,
+                          const metrics::Rejection& rejection) {
+  const auto scaled = [&outcomes](double rows) -> int64_t {
+    return rows > 0 ? std::llround(10'000 * rows / outcomes.rows()) : 0;
+  };
+  const int64_t accepted = scaled(outcomes.accepted());
+  const int64_t decided = scaled(outcomes.accepted() + rejection.rows());
+  return {accepted, decided - accepted, 10'000 - decided};
+}
+
+// The errors that were seen are fewer, and must not be taken for the promise.
+std::string AllowanceSentence(const ThresholdChoice& choice, const RowsEachWay& ways) {
+  if (!choice.guaranteed()) return "";
+  const policy::Promise& promise = choice.policy->promise;
+  std::vector<std::string> allowed;
+  const auto allow = [&allowed](std::optional<double> target, int64_t rows, const char* which) {
+    if (!target || rows == 0) return;
+    const double wrong = (1 - *target) * static_cast<double>(rows);
+    allowed.push_back(
+        fmt::format("{} of the {}",
+                    wrong < 1 ? fmt::format("{:.1g}", wrong) : Count(std::round(wrong)), which));
+  };
+  allow(promise.precision, ways.accepted, "accepted");
+  allow(promise.npv, ways.rejected, "rejected");
+  if (allowed.empty()) return "";
+  return fmt::format(" The promise allows about {} to be wrong.", fmt::join(allowed, " and "));
+}
+
 std::string DeferralWorkload(const ThresholdChoice& choice) {
   const int64_t cheap = OfTenThousand(choice.outcomes, choice.rejection).accepted;
   std::string text =
-      fmt::format("Of 10,000 rows, the cheap model answers about {} and the dear one {}.",
+      fmt::format("In every 10,000 new rows, the cheap model answers about {} and the dear one {}.",
                   WithCommas(cheap), WithCommas(10'000 - cheap));
   if (const auto saved = SavedShare(choice)) {
     const double dear_alone = 10'000 * choice.target.prices[1];
@@ -161,14 +198,12 @@ std::string Explanation(const ThresholdChoice& choice) {
   return choice.met() ? NoGuaranteeSentences(choice) : Reason(choice);
 }
 
-RowsEachWay OfTenThousand(const metrics::WeightedOutcomes& outcomes,
-                          const metrics::Rejection& rejection) {
-  const auto scaled = [&outcomes](double rows) -> int64_t {
-    return rows > 0 ? std::llround(10'000 * rows / outcomes.rows()) : 0;
-  };
-  const int64_t accepted = scaled(outcomes.accepted());
-  const int64_t decided = scaled(outcomes.accepted() + rejection.rows());
-  return {accepted, decided - accepted, 10'000 - decided};
+bool IsClearlyBelowTarget(const metrics::AcceptedClass& one, const ThresholdChoice& choice) {
+  if (choice.target.goal != Goal::kPrecision) return false;
+  if (choice.weighted_rows) return one.precision() < choice.target.value;
+  const int64_t right = std::llround(one.true_positives);
+  const int64_t accepted = right + std::llround(one.false_positives);
+  return metrics::BinomialCdf(right, accepted, choice.target.value) < 0.05;
 }
 
 std::optional<double> SavedShare(const ThresholdChoice& choice) {
@@ -193,11 +228,11 @@ std::string Workload(const ThresholdChoice& choice) {
   const bool leaves_none = reviewed == 0 && ways.size() == 2 && !choice.target.reject;
   if (!leaves_none) ways.push_back(WithCommas(reviewed) + " go to a person");
   std::string text =
-      fmt::format("Of 10,000 {}, about {}", IsOfTags(choice) ? "pairs of a row and a tag" : "rows",
-                  ways.front());
+      fmt::format("In every 10,000 {}, about {}",
+                  IsOfTags(choice) ? "pairs of a row and a tag" : "new rows", ways.front());
   for (size_t i = 1; i < ways.size(); ++i)
     text += (i + 1 == ways.size() ? " and " : ", ") + ways[i];
-  return text + '.';
+  return text + '.' + AllowanceSentence(choice, {accepted, rejected, reviewed});
 }
 
 bool IsOfTags(const ThresholdChoice& choice) { return choice.policy->split == policy::Split::kTag; }

@@ -9,7 +9,7 @@
 // A choice in plain words. Each text is one line.
 namespace neural::report {
 
-// "99% precision", "95% precision and 99% NPV in each class", "the best F1".
+// "99% precision", "95% precision and 99% recall in each class", "the best F1".
 std::string Aim(const metrics::ThresholdChoice& choice);
 
 // The same with no term of the trade: "99% of accepted rows right".
@@ -26,17 +26,12 @@ std::string Assumption(const metrics::ThresholdChoice& choice);
 // "guaranteed with 95% confidence" with all that limits it, or that nothing is guaranteed.
 std::string Standing(const metrics::ThresholdChoice& choice);
 
-// Whole numbers that add up to 10,000.
-struct RowsEachWay {
-  int64_t accepted = 0;
-  int64_t rejected = 0;
-  int64_t reviewed = 0;
-};
-RowsEachWay OfTenThousand(const metrics::WeightedOutcomes& outcomes,
-                          const metrics::Rejection& rejection);
-
 // How many rows in 10,000 go each way, in words that fit the view.
 std::string Workload(const metrics::ThresholdChoice& choice);
+
+// Whether a class's accepted rows fall short of the target by more than chance explains.
+bool IsClearlyBelowTarget(const metrics::AcceptedClass& one,
+                          const metrics::ThresholdChoice& choice);
 
 // Where rows are deferred at known prices: the share of the dear model's bill that is saved.
 std::optional<double> SavedShare(const metrics::ThresholdChoice& choice);

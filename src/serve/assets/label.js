@@ -1,5 +1,7 @@
 // The labeller's page. It shows one row, and moves on only once the answer is on the disk.
 
+const LONG_TEXT = 400;  // Letters, from which the type is smaller.
+
 // Each tab is a labeller, and stays the same one when it is reloaded.
 function labellerName() {
   const letters = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
@@ -50,7 +52,8 @@ function picture(row, column) {
 // A picture's path is left out, since its folder may name a class.
 function rowCard(row) {
   const content = (cell, column) => (cell.is_picture ? picture(row, column) :
-      withAttributes(el('p.text', cell.text || el('span.faint', 'empty')), {dir: 'auto'}));
+      withAttributes(el(cell.text.length > LONG_TEXT ? 'p.text.long' : 'p.text',
+          cell.text || el('span.faint', 'empty')), {dir: 'auto'}));
   return withAttributes(el('article.card.row', row.cells.map((cell, column) => el('div',
       row.cells.length > 1 && el('h3.faint', userText(cell.column)), content(cell, column)))),
   {'data-id': row.id, 'tabindex': 0, 'aria-label': 'The row to label'});
@@ -68,9 +71,12 @@ function topBar(title, ...tools) {
 function drawRow(header, row, keys, footer) {
   const answer = (label) => ask('answer', {id: row.id, label}, drawScreen);
   const choices = choicesFor(page.classes, row.shortlist, answer);
-  fill(page.main, header, page.problem, rowCard(row), choices.element,
+  const card = rowCard(row);
+  fill(page.main, header, page.problem, card, choices.element,
       el('div.bar.below', footer, tool('→', 'Skip', () => answer(SKIPPED))));
-  const actions = {...keys, ArrowRight: () => answer(SKIPPED)};
+  const scroll = (screens) => () => card.scrollBy(0, screens * card.clientHeight);
+  const actions = {...keys, ArrowRight: () => answer(SKIPPED), ArrowDown: scroll(0.25),
+                   ArrowUp: scroll(-0.25), PageDown: scroll(0.8), PageUp: scroll(-0.8)};
   if (!choices.field) Object.assign(actions, {s: actions.ArrowRight, u: actions.ArrowLeft});
   page.onKey = (event) => {
     if (choices.onKey(event)) return true;

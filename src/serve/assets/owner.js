@@ -47,11 +47,11 @@ function drawProgress(main, progress) {
       progress.met && intro(progress.promise),
       figureList('dl.card.counts', [
         ['Answers so far', count(progress.all_answers)],
-        ['Counted here', count(history.answers[history.answers.length - 1])],
+        ['Counted on this page', count(history.answers[history.answers.length - 1])],
         ['Skipped', count(progress.skipped)],
         ['In dispute', count(progress.disputed)],
       ]),
-      progress.outlook && el('p.outlook', progress.outlook),
+      el('p.outlook', progress.outlook || 'It is too early to tell what more labels will add.'),
       el('div.card.plot', el('h2', 'Share of the pool that is certified, by answers'),
           coveragePlot(history, main.clientWidth - 42)),
       el('p.small', 'This page moves every 50 answers. Do not show it to a labeller, who could ',

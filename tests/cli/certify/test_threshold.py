@@ -51,7 +51,8 @@ def test_certifies_a_precision(neural, poor_tail):
     assert "Threshold 0.21548 for 99% precision: guaranteed with 95% confidence" in said
     assert "With 95% confidence, at least 99% of the rows that it accepts are right" in said
     assert "same source" in said
-    assert "7,845 are accepted and 2,155 go to a person" in said
+    assert "In every 10,000 new rows, about 7,845 are accepted and 2,155 go to a person" in said
+    assert "The promise allows about 78 of the accepted to be wrong" in said
 
 
 def test_a_higher_level_accepts_fewer_rows(neural, poor_tail):
@@ -114,7 +115,10 @@ def test_shows_precision_by_predicted_class(neural, tmp_path):
         {"class": "dog", "tp": 3, "fp": 2, "precision": 0.6},
         {"class": "cat", "tp": 95, "fp": 0, "precision": 1},
     ]
-    assert "dog 5 2 60.00% below the target" in words(neural(*flags))
+    # At 90%, two or more wrong of five has a chance of 8%, and three or more of six 1.6%.
+    assert "dog 5 2 60.00% perhaps bad luck" in words(neural(*flags))
+    (tmp_path / "in.csv").write_text("\n".join(["label,prediction,confidence", *rows, rows[98]]))
+    assert "dog 6 3 50.00% below the target cat" in words(neural(*flags))
 
 
 def test_weighted_goals_agree_with_scikit_learn(neural, tmp_path):

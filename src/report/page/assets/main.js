@@ -25,4 +25,4 @@ const PAGES = {evaluation: drawEvaluation, audit: drawAudit, decision: drawDecis
 const pageData = JSON.parse(document.getElementById('data').textContent);
 keepPlotsInTheme();
 PAGES[pageData.page ?? 'evaluation'](document.querySelector('main'), pageData);
-document.querySelector('header .facts').append(` · made on ${pageData.made_on}`);
+document.querySelector('header .facts').append(' · ', fact(`made on ${pageData.made_on}`));

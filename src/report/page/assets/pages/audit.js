@@ -8,21 +8,22 @@ function promiseLabel({slice, side}) {
   return slice === null ? `${capitalised(side)}ed rows` : `${slice} (${side}ed)`;
 }
 
-// The checks are those of the worst promise alone, and after an alarm those since it fell: pooled
-// with others, a fall would look mild.
+// Checks are never pooled over promises, where a fall would look mild. After an alarm they are those
+// of the promise that fell, since it fell. With no alarm, several promises have only their table.
 function auditFigures(audit) {
   const [worst] = audit.slices;
   const {checked, wrong} = worst.since_onset ?? worst;
-  const scope = [audit.promise_count > 1 && promiseLabel(worst),
-                 worst.alarm && audit.batches > 1 && 'since the fall'].filter(Boolean).join(', ');
+  const isOne = audit.promise_count === 1;
+  const since = worst.alarm && audit.batches > 1 ? ' since the fall' : '';
   return figureList('dl.figures', [
-    ['Accepted', percent(audit.coverage)],
-    audit.rejected > 0 && ['Rejected', percent(audit.rejected / audit.rows)],
-    [scope ? ['Checked: ', userText(scope)] : 'Checked rows', count(checked)],
-    ['Wrong among them', count(wrong)],
-    ['Right among them', percent(checked > 0 ? 1 - wrong / checked : null)],
+    ...isOne || worst.alarm ? [
+      [[isOne ? 'Rows' : userText(promiseLabel(worst)), ` checked${since}`], count(checked)],
+      ['Right among them', percent(checked > 0 ? 1 - wrong / checked : null)],
+      ['Promised', plainPercent(worst.target)],
+    ] : [],
+    ['Accepted, of all rows', percent(audit.coverage)],
+    audit.rejected > 0 && ['Rejected, of all rows', percent(audit.rejected / audit.rows)],
     audit.awaited_labels > 0 && ['Awaiting a label', count(audit.awaited_labels)],
-    [`Evidence (alarm at ${evidenceText(audit.alarm_evidence)})`, evidenceText(audit.evidence)],
   ].filter(Boolean));
 }
 
@@ -55,7 +56,8 @@ function promisesSection(audit) {
   ];
   return section('promises', 'Each promise',
       intro('Each is watched by itself, and they share the chance of a false alarm. ',
-            'The figures are of the whole log.'),
+            `The figures are of the whole log. Evidence of ${evidenceText(audit.alarm_evidence)} `,
+            'raises the alarm.'),
       new DataTable('Promises', columns.filter(Boolean), audit.slices).element,
       audit.slices.length < audit.promise_count && note(
           `These are the worst ${count(audit.slices.length)} of ${count(audit.promise_count)}.`));
@@ -98,8 +100,9 @@ function drawAudit(main, audit) {
       verdictCard(tone, audit.headline, audit.explanation, audit.advice),
       warningsBox([...audit.coverage_warning ? [audit.coverage_explanation] : [],
                    ...audit.warnings]),
-      audit.rows > 0 && [auditFigures(audit), overTimeSection(audit)],
+      audit.rows > 0 && auditFigures(audit),
       audit.promise_count > 1 && promisesSection(audit),
+      audit.rows > 0 && overTimeSection(audit),
       audit.detect && planSection(audit),
       audit.wrong > 0 && wrongRowsSection(audit));
 }

@@ -20,7 +20,8 @@ function periodsOf(standings) {
   const ends = standings.filter((_, index) => index % step === 0 || index === standings.length - 1);
   return ends.slice(1).map((end, index) => {
     const added = (key) => end[key] - ends[index][key];
-    return {x: (ends[index].batch + 1 + end.batch) / 2, name: end.name, checked: added('checked'),
+    return {x: (ends[index].batch + 1 + end.batch) / 2, from: ends[index].batch + 0.5,
+            to: end.batch + 0.5, name: end.name, checked: added('checked'),
             wrong: added('wrong'), rows: added('rows'), decided: added('decided'),
             awaited: added('awaited')};
   });
@@ -44,11 +45,8 @@ const levelLine = (label, y, {max}) => ({look: 'guide', label, points: [{x: 0, y
 const timeLine = (label, x, lower, upper) =>
     ({look: 'second', label, points: [{x, y: lower}, {x, y: upper}]});
 
-// Marks along the foot of a chart, so that a period with no labels does not pass for a calm one.
-const blindSeries = (blind, y) => blind.length > 0 && {
-  look: 'second', label: 'No labels', dots: true, apart: true,
-  points: blind.map(({x, name}) => ({x, y, blindText: `Up to ${name}: no labels`})),
-};
+// Shaded, so that a period with no labels does not pass for a calm one.
+const blindBands = (blind) => blind.map(({from, to}) => ({from, to, label: 'No labels'}));
 
 function blindNote(blind, periods) {
   const awaited = blind.reduce((sum, period) => sum + period.awaited, 0);
@@ -70,20 +68,20 @@ function evidencePlot(audit, promise, standings, x, blind) {
   const [min, max] = [Math.floor(Math.min(...heights)), Math.ceil(Math.max(...heights))];
   return plot({
     title: 'Evidence',
-    caption: ['Against the promise. It starts at 1, and wrong rows raise it.',
+    caption: ['Against the promise. Wrong rows raise it, and the alarm rings at ',
+              `${evidenceText(audit.alarm_evidence)}.`,
               heights.includes(top) && ` Cut off at ${count(10 ** top)}.`],
     x,
     y: {title: 'Evidence', format: (power) => count(10 ** power), min, max,
         ticks: Array.from({length: max - min + 1}, (_, step) => min + step)},
     series: [
       {look: 'first', label: 'Evidence', points},
-      blindSeries(blind, min),
       levelLine('Raises the alarm', alarmLevel, x),
       alarm && timeLine('Alarm', alarm.x, min, max),
     ].filter(Boolean),
+    bands: blindBands(blind),
     marks: () => (alarm ? [{...alarm, look: 'second'}] : []),
-    describe: ({name, evidence, blindText}) =>
-      blindText ?? (name ? `After ${name}: ${evidenceText(evidence)}` : 'Alarm'),
+    describe: ({name, evidence}) => (name ? `After ${name}: ${evidenceText(evidence)}` : 'Alarm'),
   });
 }
 
@@ -91,7 +89,7 @@ function evidencePlot(audit, promise, standings, x, blind) {
 // off, as [label, place].
 function sharePlot({title, caption, x, points, levels: [levelName, ...levels], event, describe,
                     blind = []}) {
-  const shares = [...points.map(({y}) => y), ...levels];
+  const shares = [...points.map(({y}) => y).filter(known), ...levels];
   const spread = Math.max(Math.max(...shares) - Math.min(...shares), 0.005);
   const unit = SHARE_STEPS.find((step) => step * 4 >= spread);
   const min = Math.max(Math.ceil(Math.min(...shares) / unit - 1.1) * unit, 0);
@@ -104,12 +102,11 @@ function sharePlot({title, caption, x, points, levels: [levelName, ...levels], e
     y: {title, min, max, ticks},
     series: [
       {look: 'first', label: title, dots: true, points},
-      blindSeries(blind, min),
       ...levels.map((level, index) => levelLine(index === 0 ? levelName : '', level, x)),
       event[1] && timeLine(event[0], event[1].batch, min, max),
     ].filter(Boolean),
-    describe: (point) =>
-      point.blindText ?? (point.name ? `Up to ${point.name}: ${describe(point)}` : event[0]),
+    bands: blindBands(blind),
+    describe: (point) => (point.name ? `Up to ${point.name}: ${describe(point)}` : event[0]),
   });
 }
 
@@ -125,7 +122,8 @@ function promisePlots(audit, promise) {
       title: 'Checked precision',
       caption: 'The share of checked rows that were right. With few labels it jumps by chance.',
       x,
-      points: periods.filter(({checked}) => checked > 0)
+      // A period with no labels has no value, and breaks the line.
+      points: periods.filter((period) => period.checked > 0 || blind.includes(period))
           .map((period) => ({...period, y: 1 - period.wrong / period.checked})),
       levels: ['Promised', promise.target],
       event: ['Alarm', promise.alarm_at],
@@ -135,7 +133,7 @@ function promisePlots(audit, promise) {
     promise.rows > 0 && sharePlot({
       title: 'Coverage',
       caption: `The share of rows that were ${promise.side === 'reject' ? 'reject' : 'accept'}ed. ` +
-          'It needs no labels.',
+          'It needs no labels. One batch may leave the range by chance.',
       x,
       points: periods.filter(({rows}) => rows > 0)
           .map((period) => ({...period, y: period.decided / period.rows})),

@@ -9,7 +9,7 @@ const inAllRows = (share) => (share > 0 && share * ALL_ROWS < 0.5 ?
 
 const wrongShare = (ways) => ways.wrong_in_all ?? ways.wrongly_accepted + ways.wrongly_rejected;
 
-const shareOfAll = (rows) => percent(rows / ALL_ROWS, 1);
+const shareOfAll = (share) => percent(share, 1);
 
 const defers = ({accuracy_target: target}) => target !== null;
 const wrongWord = ({goal}) => (goal === 'agreement' ? 'differ' : 'wrong');
@@ -17,7 +17,7 @@ const wrongWord = ({goal}) => (goal === 'agreement' ? 'differ' : 'wrong');
 function waysBar(ways) {
   const parts = Object.entries(WAY_LOOKS).filter(([way]) => ways[way] > 0);
   return withAttributes(
-      el('span.ways', parts.map(([way, look]) => withShare(el(`i.${look}`), ways[way] / ALL_ROWS))),
+      el('span.ways', parts.map(([way, look]) => withShare(el(`i.${look}`), ways[way]))),
       {role: 'img', 'aria-label': parts.map(([way]) => `${shareOfAll(ways[way])} ${way}`).join(', ')});
 }
 
@@ -33,7 +33,7 @@ function decisionVerdict(page, {met, aim, reviewed, saved}) {
   const {guaranteed, standing, promise, advice} = page;
   if (!met) return verdictCard('second', `The target, ${aim}, cannot be met`, promise, advice);
   const unit = page.of_tags ? 'pairs of a row and a tag' : 'rows';
-  const decided = el('strong', `${shareOfAll(ALL_ROWS - reviewed)} of the ${unit}`);
+  const decided = el('strong', `${shareOfAll(1 - reviewed)} of the ${unit}`);
   return verdictCard(guaranteed ? 'first' : 'guide',
       `${guaranteed ? capitalised(standing) : 'No guarantee'}: ${aim}`,
       defers(page) ?
@@ -44,12 +44,16 @@ function decisionVerdict(page, {met, aim, reviewed, saved}) {
 }
 
 // What was seen, and beside it what is promised, so that the first is not taken for the second.
-function wrongLines(page, rows, wrong, target) {
-  const of = (share) => `${percent(share * ALL_ROWS / rows, 1)}, or ${inAllRows(share)} in every 10,000 rows`;
+// `decided` and `wrong` are shares of all rows.
+function wrongLines(page, decided, wrong, target) {
+  const isPromised = page.guaranteed && target !== null;
   return [
-    `Seen to ${wrongWord(page) === 'wrong' ? 'be wrong' : 'differ'}: ${of(wrong)}.`,
-    page.guaranteed && target !== null &&
-        el('strong', `The promise allows up to ${of((1 - target) * rows / ALL_ROWS)}.`),
+    isPromised && el('strong', `The promise allows up to ${plainPercent(1 - target)} of these to ` +
+        `${wrongWord(page) === 'wrong' ? 'be wrong' : 'differ'}.`),
+    `In the sample, ${percent(wrong / decided)} of these ` +
+        `${wrongWord(page) === 'wrong' ? 'were wrong' : 'differed'}.`,
+    `For every 10,000 rows that come in, that is ${inAllRows(wrong)}` +
+        (isPromised ? `, where the promise allows ${inAllRows((1 - target) * decided)}.` : '.'),
   ];
 }
 
@@ -73,10 +77,12 @@ function waysSection(page, ways) {
              `The ${defers(page) ? 'cheap ' : ''}model is not sure enough.`),
          ways.rejected > 0 && card('rejected', ['Rejected unseen, as not ', userText(positive)],
              ...wrongLines(page, ways.rejected, ways.wrongly_rejected, page.npv_target),
+             page.missed_share !== null && ['They include ', el('strong', percent(page.missed_share, 1)),
+                                            ' of all the rows of ', userText(positive), '.'],
              ways.reject_threshold &&
                  [`${score} ${rejectWord} `, roughThreshold(ways.reject_threshold), '.']),
          defers(page) && el('div.card.way', el('h3', 'All answers together'),
-             wrongLines(page, ALL_ROWS, ways.wrong_in_all, page.accuracy_target)
+             wrongLines(page, 1, ways.wrong_in_all, page.accuracy_target)
                  .filter(Boolean).map((detail) => el('p.faint', detail)))));
 }
 
@@ -116,13 +122,15 @@ function decisionSlicesSection(page, chosen) {
 
 function answeredClassesSection({classes, class_count: all, precision_target: target}) {
   const isBelow = ({precision}) => target !== null && precision < target;
+  const standing = ({clearly_below: clearly}) =>
+      (clearly ? el('span.flag', 'Below') : el('span.faint', 'Below, perhaps by chance'));
   const columns = [
     nameColumn('Answer'),
     figureColumn('Accepted', 'accepted', count),
     figureColumn('Wrong', 'wrong', count),
     figureColumn('Right', 'precision', percent),
     classes.some(isBelow) && {label: 'Target', words: true,
-                              cell: (row) => (isBelow(row) ? el('span.flag', 'Below') : '')},
+                              cell: (row) => isBelow(row) && standing(row)},
   ];
   return section('classes', 'The accepted rows, by answer',
       intro('Counts of the labelled rows, the least precise class first.',
@@ -133,18 +141,16 @@ function answeredClassesSection({classes, class_count: all, precision_target: ta
 
 function otherTargetsSection(page, chosen) {
   const ifMet = (text) => (row) => (row.met ? text(row) : '–');
-  const change = (row) => (row === chosen ? el('strong', 'chosen') :
-      signed((row.reviewed - chosen.reviewed) / ALL_ROWS, percentagePoints));
+  const aim = (row) => userText(capitalised(row.aim));
   // What a target gains and what it costs come first, so that a phone shows both.
   const columns = [
     {label: 'Target',
-     cell: (row) => el(row === chosen ? 'strong' : 'span', userText(capitalised(row.aim)))},
+     cell: (row) => (row === chosen ? el('strong', aim({aim: `${row.aim} (chosen)`})) : aim(row))},
     {label: defers(page) ? 'To the dear model' : 'To a person',
      cell: (row) => (row.met ? shareOfAll(row.reviewed) : 'not met')},
-    {label: `${capitalised(wrongWord(page))} in 10,000`,
+    {label: `Seen ${wrongWord(page) === 'wrong' ? 'wrong' : 'to differ'}, per 10,000 rows`,
      cell: ifMet((row) => inAllRows(wrongShare(row)))},
-    known(chosen.saved) && {label: 'Saved', cell: ifMet((row) => signed(row.saved, percent))},
-    chosen.met && {label: 'Change in work', cell: ifMet(change)},
+    known(chosen.saved) && {label: 'Saved', cell: ifMet((row) => `${(100 * row.saved).toFixed(1)}%`)},
     page.targets.some((row) => row.rejected > 0) &&
         [{label: 'Accepted', cell: ifMet((row) => shareOfAll(row.accepted))},
          {label: 'Rejected', cell: ifMet((row) => shareOfAll(row.rejected))}],
@@ -166,7 +172,7 @@ function assumptionSection({assumption, notes}) {
               'have a random sample of the decided rows checked, and run ',
               el('code', 'neural audit'), ' on them.'),
       ],
-      notes.map((text) => intro(text)));
+      notes.map((text) => intro(withFlags(text))));
 }
 
 function drawDecision(main, page) {

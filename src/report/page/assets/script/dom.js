@@ -31,8 +31,15 @@ function button(tag, onClick, ...children) {
   return element;
 }
 
-// A user's text, kept from changing the direction of the text around it.
-const userText = (text) => el('bdi', text);
+// A user's text, kept from changing the direction of the text around it. A long name breaks after
+// an underscore, and not in the middle of a word.
+const userText = (text) => el('bdi', typeof text !== 'string' ? text :
+    (text.match(/[^_]*_+|[^_]+/g) ?? []).map((part, place) => [place > 0 && el('wbr'), part]));
+
+// A line breaks between facts, and not inside a date.
+const fact = (text) => el('span.fact', text);
+const factsLine = (facts) =>
+    el('p.facts', facts.filter(Boolean).map((text, place) => [place > 0 && ' · ', fact(text)]));
 
 // The line that stands in for something that the predictions cannot give.
 const note = (...children) => el('p.note', children);

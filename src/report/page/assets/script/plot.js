@@ -37,12 +37,11 @@ function scaleOptions({title, format = plainPercent, ticks, whole, ...range}) {
   };
 }
 
-function datasetOptions({look, label, points, bars, dots, apart, stepped}) {
+function datasetOptions({look, label, points, bars, dots, stepped}) {
   const shared = {look, label, data: points};
   if (bars) return {...shared, type: 'bar', grouped: false, barPercentage: 1};
   return {
     ...shared,
-    showLine: !apart,
     stepped: stepped ?? false,
     borderDash: LOOKS[look].dash,
     borderWidth: LOOKS[look].width ?? 2,
@@ -88,8 +87,17 @@ function drawCut({ctx, scales, chartArea: {left, top, height}}, {x}) {
   ctx.fillRect(pixel - 0.75, top, 1.5, height);
 }
 
+function drawBand({ctx, scales, chartArea: {top, height}}, {from, to}) {
+  const [left, right] = [from, to].map((x) => pixelOf(scales.x, x));
+  ctx.fillStyle = `rgb(${themeColour('--orange-rgb')} / 0.2)`;
+  ctx.fillRect(left, top, right - left, height);
+}
+
 const marksPlugin = {
   id: 'marks',
+  beforeDatasetsDraw(chart) {
+    for (const band of chart.bands ?? []) drawBand(chart, band);
+  },
   afterDatasetsDraw(chart) {
     chart.ctx.save();
     for (const mark of chart.marks?.() ?? []) {
@@ -124,15 +132,17 @@ function followPointer(chart, pick) {
 
 // A titled chart. `marks` returns the dots ({x, y, look}) and cuts ({x}) to draw over the series,
 // again whenever one of the models in `follows` moves. `describe` gives a point's tooltip.
+// `bands` are shaded ranges of x ({from, to, label}).
 /**
  * @param {{title?: string, caption?: any, x?: any, y?: any, series?: any[], marks?: () => any[],
- *     follows?: any[], pick?: Function, describe?: Function}} options
+ *     follows?: any[], pick?: Function, describe?: Function, bands?: any[]}} options
  */
-function plot({title, caption, x, y, series, marks, follows = [], pick, describe}) {
+function plot({title, caption, x, y, series, marks, follows = [], pick, describe, bands = []}) {
   const canvas = withAttributes(
       el('canvas'), {role: 'img', 'aria-label': `${title}: ${y.title} against ${x.title}`});
   const legend = series.filter(({label}) => label).map(
       ({look, label, bars}) => legendEntry(bars ? `${look}.block` : look, label));
+  if (bands.length > 0) legend.push(legendEntry('second.block.band', bands[0].label));
   const figure = el('figure.card',
       el('figcaption', el('h3', title), el('p', caption)),
       el('div.legend', legend), el('div.canvas', canvas));
@@ -153,7 +163,7 @@ function plot({title, caption, x, y, series, marks, follows = [], pick, describe
         plugins: {legend: {display: false}, tooltip: tooltipOptions(describe)},
       },
     });
-    chart.marks = marks;
+    Object.assign(chart, {marks, bands});
     charts.add(chart);
     paint(chart);
     for (const model of follows) model.onSelect(() => chart.draw());

@@ -1,19 +1,19 @@
 // The threshold control, and the counts and rates that move with it.
 
-const LEAST_TICK_GAP = 0.09;  // Of the slider's length.
-const LEAST_FITTED_TICK_GAP = 0.15;  // These have more digits.
+const TICK_LETTER_WIDTH = 0.026;  // Of the slider's length, on a phone.
 
 // The slider's steps are the stops, so its scale is uneven. Some round thresholds show how.
 function sliderTicks(model) {
   const usual = model.raw ? [] : [0.5, 0.9, 0.99, 0.1, 0.999, 0.01, 0.9999, 0.001, 0.75, 0.25];
   const round = model.ticks.length > 0 ? model.ticks : usual;
-  const gap = model.ticks.length > 0 ? LEAST_FITTED_TICK_GAP : LEAST_TICK_GAP;
-  const places = [];
+  const taken = [];
   return round.map((threshold) => {
     const index = model.stops.findIndex((stop) => stop.threshold >= threshold);
     const place = index / (model.stops.length - 1);
-    if (index <= 0 || places.some((other) => Math.abs(other - place) < gap)) return null;
-    places.push(place);
+    const reach = TICK_LETTER_WIDTH * (String(threshold).length + 1) / 2;
+    const overlaps = (other) => Math.abs(other.place - place) < other.reach + reach;
+    if (index <= 0 || taken.some(overlaps)) return null;
+    taken.push({place, reach});
     return withShare(el('span', String(threshold)), place);
   });
 }

@@ -7,7 +7,7 @@ const drawable = ({x, y}) => known(x) && known(y);
 function areaCaption(models, key) {
   const areas = models.map(({letter, evaluation}) =>
       figureText(evaluation, key) + (letter && `\u00a0for\u00a0${letter}`));
-  return `${FIGURES.get(key)[0]} ${areas.join(', ')}.`;
+  return `${figureName(key, models[0].view)}: ${areas.join(', ')}.`;
 }
 
 // One rate against another, with a line for each model. `pointOf` places a stop.
@@ -40,7 +40,7 @@ function precisionRecallPlot(models) {
   return tradeOffPlot(drawn, {
     title,
     caption: `Higher is better. ${areaCaption(drawn, 'average_precision')}`,
-    x: wholeScale('Recall'),
+    x: wholeScale(models[0].recallWord),
     y: upperScale('Precision'),
     pointOf: ({recall, precision}) => ({x: recall, y: precision}),
     stepped: 'before',
@@ -68,7 +68,7 @@ function rocPlot(models) {
     title: 'ROC',
     caption: `The diagonal is chance. ${areaCaption(drawn, 'roc_auc')}`,
     x: wholeScale('False positive rate'),
-    y: wholeScale('Recall'),
+    y: wholeScale(models[0].recallWord),
     pointOf: ({fallout, recall}) => ({x: fallout, y: recall}),
     guides: [DIAGONAL],
   });
@@ -97,7 +97,7 @@ function ratesPlot(model) {
     y: upperScale('Share'),
     series: rates.map(([key, look]) => ({
       look,
-      label: capitalised(key),
+      label: key === 'recall' ? model.recallWord : 'Precision',
       points: model.stops.map((stop) => pointOf(stop, key)).filter(drawable),
       stepped: 'after',
     })),

@@ -80,7 +80,8 @@ function partDifferences(verdicts, thing) {
 
 function differencesSection(report, models) {
   const nameOf = ({metric, higher_is_better: higherIsBetter}) =>
-      [comparedFigure(metric)[0], !higherIsBetter && el('span.faint', ' (lower is better)')];
+      [FIGURES.has(metric) ? figureName(metric, models[0].view) : comparedFigure(metric)[0],
+       !higherIsBetter && el('span.faint', ' (lower is better)')];
   return section('differences', 'The tests',
       intro('Both models answered the same rows, so the tests are paired. Each stands alone: ' +
             'among many figures, one may differ by chance.'),

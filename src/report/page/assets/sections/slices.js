@@ -7,9 +7,10 @@ const SLICE_ACCURACY = {
 };
 
 function slicesTable(models, rows) {
-  const [{view, coverageWord}] = models;
+  const [{view, coverageWord, recallWord}] = models;
   const scored = models.some((model) => model.hasScores);
-  const moving = [...CLASS_FIGURES.slice(0, 2), ['coverage', coverageWord, percent]];
+  const moving = [CLASS_FIGURES[0], ['recall', recallWord, percent],
+                  ['coverage', coverageWord, percent]];
   const positives = {label: 'Positives', format: (rows) => (known(rows) ? count(rows) : ''),
                      value: (row) => row.of.find(Boolean).counts?.positives};
   const columns = [
@@ -31,7 +32,7 @@ function gapsOf(model) {
   const gaps = [
     ...SLICE_ACCURACY[model.view].map(([key, label]) => [model.gaps, key, label]),
     [model.gaps_at_start, 'precision', `Precision${at}`],
-    [model.gaps_at_start, 'recall', `Recall${at}`],
+    [model.gaps_at_start, 'recall', `${model.recallWord}${at}`],
   ].flatMap(([columns, key, label]) =>
       (columns ?? []).filter((column) => column[key]).map((column) => ({label, ...column[key]})));
   const end = ({slice, value}) => [el('strong', userText(slice)), ` (${percent(value, 1)})`];

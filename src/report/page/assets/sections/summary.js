@@ -23,6 +23,13 @@ const FIGURES = new Map([
   ['brier', ['Brier score', decimal]],
 ]);
 
+// In the top-1 view the areas are not those of a class, which readers would take them for.
+function figureName(key, view) {
+  const [label] = FIGURES.get(key);
+  const isOfAnswers = view === 'top1' && ['average_precision', 'roc_auc'].includes(key);
+  return isOfAnswers ? `${label}, right answers against wrong` : label;
+}
+
 function figureText(evaluation, key) {
   const format = FIGURES.get(key)[1];
   const [lower, upper] = (evaluation[`${key}_bounds`] ?? []).map((bound) => format(bound));
@@ -36,10 +43,8 @@ function otherFigures({evaluation, class_count: classes, view}) {
     if (key.startsWith('top_k.')) return classes > Number(key.split('.')[1]);
     return view === 'tags' || !['macro.average_precision', 'macro.roc_auc'].includes(key);
   };
-  const named = (key, label) => (view === 'top1' && ['average_precision', 'roc_auc'].includes(key) ?
-      `${label}, right answers against wrong` : label);
   const figures = [...FIGURES].filter(([key]) => key !== 'accuracy' && tells(key))
-      .map(([key, [label]]) => [named(key, label), figureText(evaluation, key)])
+      .map(([key]) => [figureName(key, view), figureText(evaluation, key)])
       .filter(([, text]) => text !== 'n/a');
   return figures.length > 0 && figureList('dl.figures', figures);
 }
@@ -55,7 +60,7 @@ function pageHeader({title, description}, models) {
   return el('header',
       title && el('p.kind', kind),
       el('h1', userText(title || kind)),
-      el('p.facts', facts.filter(Boolean).join(' · ')),
+      factsLine(facts),
       description && el('p.facts', userText(description)));
 }
 

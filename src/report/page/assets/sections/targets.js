@@ -5,7 +5,10 @@ function shortfallText(model, target, kind) {
     return `No threshold here reaches ${plainPercent(target.precision ?? target.recall)}.`;
   }
   if (model.weighted) return 'A guarantee needs rows without weights.';
-  if (model.related) return 'These rows are related, to each other or to those of training. Ask neural threshold.';
+  if (model.related) {
+    return ['Some rows are related, to each other or to those of training. ',
+            el('code', 'neural threshold'), ' allows for that.'];
+  }
   if (target.minimum_rows) {
     return `It takes at least ${count(target.minimum_rows)} ${target.recall ? 'positive ' : ''}rows.`;
   }
@@ -30,7 +33,9 @@ function targetReading(model, target, kind) {
       `${target.recall ? 'Recall' : 'Precision'} guaranteed`);
   const stop = model.stops[target[kind]];
   if (!stop) {
-    return el(`div.reading.${kind}.none`, label, el('span.outcome-words', 'no threshold'),
+    return el(`div.reading.${kind}.none`, label,
+        el('span.outcome-words', model.related && kind !== 'observed' ? 'not worked out here' :
+                                                                     'no threshold'),
         el('span.detail', shortfallText(model, target, kind)));
   }
   const show = () => {
@@ -63,11 +68,15 @@ function targetCards(model) {
   });
 }
 
-function viewSentence({view, evaluation}) {
+function viewSentence({view, evaluation, rarer_class: rarer}) {
   if (view === 'top1') {
-    return 'A row is accepted when its highest score reaches the threshold (the top-1 view). ' +
-        'Precision is the share of accepted answers that are right; recall is the share of right ' +
-        'answers that are accepted.';
+    return [
+      'A row is accepted when its highest score reaches the threshold (the top-1 view). ',
+      'Precision is the share of accepted answers that are right; recall is the share of right ',
+      'answers that are kept.',
+      rarer && [' Both classes count together here. For ', el('strong', userText(rarer.class)),
+                ' alone, give ', el('code', '--positive'), '.'],
+    ];
   }
   if (view === 'tags') {
     return 'A row is given each tag whose score reaches the threshold. Over all tags together, ' +
