@@ -191,8 +191,12 @@ void Step::RunImageLayer(size_t layer, bool backward) {
 
 void Step::RunNarrowLayers(size_t part, nn::Tile tile) {
   const size_t layers = network_.layer_count();
-  for (size_t row = tile.row_begin; row < tile.row_end; ++row)
+  const MatrixView<float> slopes = gradients_.back().For(part);
+  for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
     labels_[row] = rows_.labels()[batch_[row]];
+    // Other cores have read these lines. Taking them back all at once is faster than one by one.
+    slopes(row, 0) = 0;
+  }
   for (size_t i = plan_.narrow_begin; i < layers; ++i) {
     tile.column_end = network_.widths()[i + 1];
     network_.layer(i).Forward(SignalsOf(i, part), tile);
@@ -201,8 +205,7 @@ void Step::RunNarrowLayers(size_t part, nn::Tile tile) {
     const std::span<const float> logits = values_.back().For(part).Row(row);
     const float weight = row_weights_.empty() ? 1 : row_weights_[batch_[row]];
     losses_[row] = weight * loss_.Evaluate(logits, labels_[row], weight / batch_.size(),
-                                           probabilities_.view().Row(row),
-                                           gradients_.back().For(part).Row(row));
+                                           probabilities_.view().Row(row), slopes.Row(row));
     correct_[row] = std::ranges::max_element(logits) - logits.begin() == labels_[row] ? 1 : 0;
   }
   for (size_t i = layers; i-- > plan_.narrow_backward_begin;) {
