@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 namespace neural {
@@ -30,6 +31,10 @@ class ThreadPool {
     Run(count, &task,
         [](const void* erased, size_t index) { (*static_cast<const Task*>(erased))(index); });
   }
+
+  // Has the workers call `step` whenever no loop needs them, until it returns false or another
+  // takes its place. It must not throw, and is never called where there are no workers.
+  void WhenIdle(std::function<bool()> step);
 
  private:
   class Workers;

@@ -116,6 +116,16 @@ class ThreadPool::Workers {
     return true;
   }
 
+  void SetIdleStep(std::function<bool()> step) {
+    {
+      const std::lock_guard lock(idle_mutex_);
+      idle_step_ = std::make_shared<const std::function<bool()>>(std::move(step));
+      has_idle_step_ = true;
+    }
+    loop_.fetch_add(1);
+    loop_.notify_all();
+  }
+
  private:
   void Stop() {
     stopping_ = true;
@@ -130,6 +140,20 @@ class ThreadPool::Workers {
       seen = loop_.load();
       if (stopping_) return;
       Work(self);
+      if (has_idle_step_) TakeIdleSteps(seen);
+    }
+  }
+
+  // Until another loop than `seen` begins.
+  void TakeIdleSteps(uint32_t seen) {
+    std::unique_lock lock(idle_mutex_);
+    const auto step = idle_step_;
+    lock.unlock();
+    while (loop_.load() == seen) {
+      if ((*step)()) continue;
+      lock.lock();
+      if (idle_step_ == step) has_idle_step_ = false;
+      return;
     }
   }
 
@@ -162,6 +186,9 @@ class ThreadPool::Workers {
   size_t failed_task_ = 0;
   const void* task_ = nullptr;
   Call call_ = nullptr;
+  std::mutex idle_mutex_;
+  std::shared_ptr<const std::function<bool()>> idle_step_;
+  std::atomic<bool> has_idle_step_ = false;
   std::atomic<bool> in_use_ = false;
   std::atomic<bool> stopping_ = false;
   alignas(64) std::atomic<uint32_t> loop_ = 0;
@@ -182,6 +209,10 @@ ThreadPool::ThreadPool(size_t threads) {
 ThreadPool::~ThreadPool() {
   // Joining threads that stayed behind in the parent would never return.
   if (workers_->forked()) std::ignore = workers_.release();
+}
+
+void ThreadPool::WhenIdle(std::function<bool()> step) {
+  if (workers_->count() > 1 && !workers_->forked()) workers_->SetIdleStep(std::move(step));
 }
 
 void ThreadPool::Run(size_t count, const void* task, Call call) {
