@@ -25,7 +25,7 @@ std::string RandomCell(std::mt19937& random) {
     return text;
   };
   std::string cell = (random() % 3 == 0 ? "-" : "") + digits(random() % 4 == 0 ? 17 : 2);
-  if (random() % 4 != 0) cell += '.' + digits(17);
+  if (random() % 4 != 0) cell += '.' + digits(random() % 2 == 0 ? 17 : 9);
   if (random() % 4 == 0) cell += "e-" + std::to_string(random() % 2) + digits(1);
   if (random() % 8 == 0 && !cell.empty())
     cell[random() % cell.size()] = ".-e +\"/:\xB0"[random() % 9];
@@ -40,7 +40,7 @@ struct Expected {
 Expected ReadPlainly(const std::string& cell) {
   static const std::regex kForm(R"(-?(0|[1-9]\d*)(?:\.(\d+)(?:e-(\d\d))?)?)");
   std::smatch parts;
-  if (!std::regex_match(cell, parts, kForm) || parts.length(1) + parts.length(2) > 15) return {};
+  if (!std::regex_match(cell, parts, kForm) || cell.size() > 15) return {};
   if (parts[3].matched && parts.length(2) + std::stoi(parts[3]) > 22) return {};
   return {std::strtod(cell.c_str(), nullptr),
           parts[3].matched ? ScannedCells::kHasExponent : static_cast<size_t>(parts.length(2))};
@@ -60,11 +60,17 @@ TEST(ScanCells, AgreesWithStrtodOnEveryShortDecimalAndLeavesTheRest) {
       ends.push_back(text.size() - 1);
       expected.push_back(ReadPlainly(cell));
     }
+    std::vector<size_t> breaks;
+    for (size_t i = 0; i < std::min(text.size(), ScannedCells::kMostBytes); ++i) {
+      if (text[i] == '"' || text[i] == '\n' || text[i] == '\r') breaks.push_back(i);
+    }
     const char mark = round % 2 == 0 ? '.' : ',';
     std::ranges::replace(text, '.', mark);
     testing::OnEveryTarget([&] {
       ScanCells(text, ';', mark, *scanned);
       ASSERT_EQ(std::vector<size_t>(&scanned->ends[0], &scanned->ends[scanned->count]), ends);
+      ASSERT_EQ(std::vector<size_t>(&scanned->breaks[0], &scanned->breaks[scanned->break_count]),
+                breaks);
       const bool has_vectors =
           (hwy::SupportedTargets() & (HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_NEON)) != 0;
       for (size_t i = 0; i < ends.size(); ++i) {

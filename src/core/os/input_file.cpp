@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -55,25 +54,6 @@ size_t InputFile::ReadAt(uint64_t offset, std::span<char> out) const {
   const off_t position = start_ + static_cast<off_t>(offset);
   return ReadDespiteSignals(name_,
                             [&] { return pread(descriptor_, out.data(), out.size(), position); });
-}
-
-std::shared_ptr<const char> InputFile::Map(uint64_t offset, size_t count) const {
-  const off_t position = start_ + static_cast<off_t>(offset);
-  const off_t into_page = position % sysconf(_SC_PAGESIZE);
-  const size_t length = count + into_page;
-  // Pages past the end cannot be read, and the file may have shrunk since it was opened.
-  struct stat now = {};
-  if (fstat(descriptor_, &now) != 0 || now.st_size < position + static_cast<off_t>(count))
-    return {};
-  void* pages = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor_, position - into_page);
-  if (pages == MAP_FAILED) return {};
-  madvise(pages, length, MADV_SEQUENTIAL);
-  return {static_cast<const char*>(pages) + into_page,
-          [pages, length](const char*) { munmap(pages, length); }};
-}
-
-void InputFile::Skip(uint64_t count) {
-  if (lseek(descriptor_, static_cast<off_t>(count), SEEK_CUR) < 0) FailToRead(name_);
 }
 
 std::string ReadFileStart(const std::string& path, uint64_t most) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,11 +25,6 @@ class InputFile {
   // Both return how many bytes they put in `out`: 0 only at the end. ReadAt needs size().
   size_t ReadSome(std::span<char> out);
   size_t ReadAt(uint64_t offset, std::span<char> out) const;
-
-  // These two need size(). The bytes stay valid as long as the result, which is null where the file
-  // system cannot map them. If the file is cut short meanwhile, reading them ends the process.
-  std::shared_ptr<const char> Map(uint64_t offset, size_t count) const;
-  void Skip(uint64_t count);
 
  private:
   std::string name_;

@@ -31,14 +31,6 @@ class FileStream final : public ByteStream {
   size_t ReadAt(uint64_t offset, std::span<char> out) const override {
     return file_.ReadAt(offset, out);
   }
-  std::shared_ptr<const char> Map(uint64_t offset, size_t count) const override {
-    return file_.Map(offset, count);
-  }
-
-  void Skip(uint64_t count) override {
-    file_.Skip(count);
-    done_ += count;
-  }
 
   double share() const override {
     return size() ? std::min(1.0, static_cast<double>(done_) / static_cast<double>(*size())) : -1;
@@ -125,17 +117,6 @@ size_t ByteSource::ReadAhead(uint64_t offset, std::span<char> out) const {
     filled += more;
   }
   return filled;
-}
-
-std::shared_ptr<const char> ByteSource::Map(size_t count) const {
-  return bytes_left() >= count ? stream_->Map(taken_, count) : nullptr;
-}
-
-void ByteSource::SkipMapped(size_t count) {
-  const size_t held = std::min(count, peeked_.size());
-  peeked_.erase(0, held);
-  stream_->Skip(count - held);
-  taken_ += count;
 }
 
 ByteSource ByteSource::WithRandomAccess(std::string_view what) && {

@@ -31,12 +31,6 @@ class ByteStream {
   // A stream that knows its size can also be read at any offset.
   virtual std::optional<uint64_t> size() const { return std::nullopt; }
   virtual size_t ReadAt(uint64_t /*offset*/, std::span<char> /*out*/) const { return 0; }
-
-  // A regular file can lend its bytes with no copy, and then be moved past them.
-  virtual std::shared_ptr<const char> Map(uint64_t /*offset*/, size_t /*count*/) const {
-    return {};
-  }
-  virtual void Skip(uint64_t /*count*/) {}
 };
 
 // Whether the caller will keep what it reads. If so, a small file may not unpack to a huge one.
@@ -90,11 +84,6 @@ class ByteSource {
 
   // Reads at `offset` from the next unread byte, without taking anything. Needs bytes_left().
   size_t ReadAhead(uint64_t offset, std::span<char> out) const;
-
-  // The next `count` bytes with no copy, without taking them. Null unless a plain file has so many.
-  std::shared_ptr<const char> Map(size_t count) const;
-  // Takes bytes that Map has given.
-  void SkipMapped(size_t count);
 
   // The rest as a source that has bytes_left(): this one, or else a copy in memory. `what` names
   // the content that needs it, for the Error that refuses a copy under Memory::kBounded.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/csv_cell.h"
@@ -29,7 +30,8 @@ class CsvPieceParser {
         decimal_(dialect.decimal_mark == DecimalMark::kPoint
                      ? '.'
                      : (dialect.separator == ',' ? '\0' : ',')),
-        tokenizer_(text, dialect.separator) {
+        tokenizer_(text, dialect.separator),
+        plain_cells_(text, dialect.separator) {
     for (size_t i = 0; i < uses.size(); ++i) {
       if (uses[i] == ColumnUse::kText) waiting_columns_.push_back(i);
     }
@@ -47,7 +49,7 @@ class CsvPieceParser {
         piece.empty_rows += count;
         piece.last_empty_rows += count;
       } else {
-        piece.wrong_cell_count = ParseRecord(table.columns);
+        piece.wrong_cell_count = PassPlainRecord() ? 0 : ParseRecord(table.columns);
         piece.stop = tokenizer_.stop();
         if (piece.wrong_cell_count != 0 || piece.stop != CsvTokenizer::Stop::kRecordEnd) break;
         table.lines.push_back(piece.lines);
@@ -58,6 +60,7 @@ class CsvPieceParser {
       if (waiting_.rows() > kMostWaitingRecords * waiting_columns_.size())
         AddWaiting(table.columns);
     }
+    AddPlainRecords(table.columns);
     AddWaiting(table.columns);
     for (Column& column : table.columns) column.Resize(std::min(column.rows(), table.rows()));
   }
@@ -90,8 +93,43 @@ class CsvPieceParser {
     waiting_.Clear();
   }
 
+  // A plain record has been scanned whole, and has no quotes and a cell for each column. Such
+  // records wait, and are added column by column, which leaves little to do for each cell.
+  bool PassPlainRecord() {
+    if (!waiting_columns_.empty() || !FindScannedCell()) return false;
+    const size_t last = next_cell_ + uses_.size() - 1;
+    const ptrdiff_t start = tokenizer_.position() - scanned_text_;
+    while (next_break_ < scanned_.break_count && scanned_.breaks[next_break_] < start) ++next_break_;
+    if (last >= scanned_.count || next_break_ == scanned_.break_count ||
+        scanned_.breaks[next_break_] != scanned_.ends[last]) {
+      return false;
+    }
+    plain_records_.push_back(static_cast<uint16_t>(std::exchange(next_cell_, last + 1)));
+    return tokenizer_.TakeCellEndingAt(scanned_text_ + scanned_.ends[last]);
+  }
+
+  void AddPlainRecords(std::span<Column> columns) {
+    for (size_t i = 0; i < columns.size() && !plain_records_.empty(); ++i) {
+      const ColumnUse use = uses_[i];
+      for (std::span<const uint16_t> left = plain_records_; use != ColumnUse::kNone && !left.empty();) {
+        const size_t cell = left.front() + i;
+        if (std::isnan(ScannedNumber(cell, use))) {
+          plain_cells_.MoveTo(scanned_text_ + (cell == 0 ? 0 : scanned_.ends[cell - 1] + 1));
+          ParseCell(plain_cells_, use, columns[i]);
+          left = left.subspan(1);
+        } else {
+          left = left.subspan(columns[i].AddNumbers(left.size(), [this, left, i, use](size_t row) {
+            return std::pair(ScannedNumber(left[row] + i, use), scanned_.decimals[left[row] + i]);
+          }));
+        }
+      }
+    }
+    plain_records_.clear();
+  }
+
   // Returns the number of cells if that is wrong, else 0.
   size_t ParseRecord(std::span<Column> columns) {
+    AddPlainRecords(columns);
     size_t cells = 0;
     do {
       if (uses_[cells] == ColumnUse::kNone) {
@@ -99,12 +137,9 @@ class CsvPieceParser {
         ++cells;
       } else if (const size_t taken = ParseShortDecimals(columns.subspan(cells), &uses_[cells])) {
         cells += taken;
-      } else if (uses_[cells] == ColumnUse::kText) {
-        const std::string_view text = WithoutFormulaGuard(tokenizer_.NextCell());
-        waiting_columns_.empty() ? lists_.AddCell(text, columns[cells]) : waiting_.Add(text);
-        ++cells;
       } else {
-        ParseCell(columns[cells++]);
+        ParseCell(tokenizer_, uses_[cells], columns[cells]);
+        ++cells;
       }
     } while (cells < columns.size() && tokenizer_.stop() == CsvTokenizer::Stop::kSeparator);
     bool wrong = cells < columns.size();
@@ -114,60 +149,69 @@ class CsvPieceParser {
     return wrong ? cells : 0;
   }
 
-  // Makes `next_cell_` the scanned cell that begins at the tokenizer's place, passing over those
-  // that were read as text. False if the cell is too long to scan.
+  // Makes `next_cell_` the scanned cell that begins at the tokenizer's place, skipping those that
+  // were read as text. False if the scan ends before it.
   bool FindScannedCell() {
     const char* const position = tokenizer_.position();
     while (next_cell_ < scanned_.count && scanned_text_ + scanned_.ends[next_cell_] < position) {
       ++next_cell_;
     }
-    if (next_cell_ < scanned_.count) return true;
-    scanned_text_ = position;
-    next_cell_ = 0;
-    kernels::ScanCells({position, tokenizer_.end()}, dialect_.separator,
+    return next_cell_ < scanned_.count;
+  }
+
+  // False if the cell is too long to scan.
+  bool ScanFromNextCell() {
+    scanned_text_ = tokenizer_.position();
+    next_cell_ = next_break_ = 0;
+    kernels::ScanCells({scanned_text_, tokenizer_.end()}, dialect_.separator,
                        decimal_ == '\0' ? dialect_.separator : decimal_, scanned_);
     return scanned_.count > 0;
   }
 
-  // Takes cells for as long as they are short decimals, and returns how many. Where the text is
-  // wanted it takes only whole numbers, which have one spelling.
+  // NaN unless the cell is a short decimal. Where the text is wanted only a whole number will do,
+  // which has one spelling.
+  double ScannedNumber(size_t cell, ColumnUse use) const {
+    const double number = scanned_.numbers[cell];
+    if (use == ColumnUse::kValues) return number;
+    const bool is_whole = scanned_.decimals[cell] == 0 && !std::signbit(number);
+    return use == ColumnUse::kText && is_whole && waiting_columns_.empty() ? number : kNoNumber;
+  }
+
+  // Takes cells for as long as they are short decimals, and returns how many.
   size_t ParseShortDecimals(std::span<Column> columns, const ColumnUse* uses) {
-    if (dialect_.separator == ' ' || !FindScannedCell()) return 0;
+    if (dialect_.separator == ' ' || !(FindScannedCell() || ScanFromNextCell())) return 0;
     const size_t first = next_cell_;
     const size_t most = std::min(columns.size(), scanned_.count - first);
     const char* const text = scanned_text_;
     const char separator = dialect_.separator;
     size_t taken = 0;
     while (taken < most) {
-      const double number = scanned_.numbers[first + taken];
-      const uint8_t decimals = scanned_.decimals[first + taken];
+      const size_t cell = first + taken;
+      const double number = ScannedNumber(cell, uses[taken]);
       if (std::isnan(number)) break;
-      if (uses[taken] != ColumnUse::kValues &&
-          (uses[taken] == ColumnUse::kNone || !waiting_columns_.empty() || decimals != 0 ||
-           std::signbit(number))) {
-        break;
-      }
-      columns[taken++].AddNumber(number, decimals);
-      if (text[scanned_.ends[first + taken - 1]] != separator) break;
+      columns[taken++].AddNumber(number, scanned_.decimals[cell]);
+      if (text[scanned_.ends[cell]] != separator) break;
     }
     if (taken > 0) tokenizer_.TakeCellEndingAt(text + scanned_.ends[first + taken - 1]);
     next_cell_ += taken;
     return taken;
   }
 
-  void ParseCell(Column& column) {
-    const auto [value, after, decimals] =
-        ParseQuickNumber(tokenizer_.position(), tokenizer_.end(), decimal_);
-    if (after != nullptr && tokenizer_.TakeCellEndingAt(after)) [[likely]] {
+  void ParseCell(CsvTokenizer& cells, ColumnUse use, Column& column) {
+    if (use == ColumnUse::kText) {
+      const std::string_view text = WithoutFormulaGuard(cells.NextCell());
+      return waiting_columns_.empty() ? lists_.AddCell(text, column) : waiting_.Add(text);
+    }
+    const auto [value, after, decimals] = ParseQuickNumber(cells.position(), cells.end(), decimal_);
+    if (after != nullptr && cells.TakeCellEndingAt(after)) [[likely]] {
       column.AddNumber(value, decimals);
     } else {
-      ParseOtherCell(column);
+      ParseOtherCell(cells.NextCell(), column);
     }
   }
 
   // Kept out of the loop over plain numbers, which it would slow.
-  [[gnu::noinline]] void ParseOtherCell(Column& column) {
-    const std::string_view cell = tokenizer_.NextCell();
+  [[gnu::noinline]] void ParseOtherCell(std::string_view cell, Column& column) {
     const char* end = cell.data() + cell.size();
     const char decimal = dialect_.decimal_mark == DecimalMark::kPoint ? '.' : ',';
     // Numbers that are quoted or padded would otherwise each become a word.
@@ -184,11 +228,14 @@ class CsvPieceParser {
   std::span<const ColumnUse> uses_;
   char decimal_;  // In a cell without quotes.
   CsvTokenizer tokenizer_;
+  CsvTokenizer plain_cells_;  // Goes back for those that are no short decimals.
   ScoreListParser lists_;
   std::vector<size_t> waiting_columns_;
   TextColumn waiting_;  // Their cells, record by record.
   const char* scanned_text_ = nullptr;
   size_t next_cell_ = 0;
+  size_t next_break_ = 0;
+  std::vector<uint16_t> plain_records_;  // The first scanned cell of each.
   kernels::ScannedCells scanned_;
 };
 

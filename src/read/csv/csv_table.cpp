@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <exception>
+#include <functional>
 #include <utility>
 #include <vector>
 
+#include "core/os/early_loop.h"
 #include "core/text.h"
 #include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
@@ -18,7 +21,8 @@ namespace {
 
 // Cuts each block at line ends and parses the pieces at once, in the hope that no cut falls inside
 // quotes. One that does shows afterwards, since the piece before it then ends elsewhere, and only
-// the piece after it is parsed again.
+// the piece after it is parsed again. While the caller has one block's tables, idle threads parse
+// the next.
 class CsvTable final : public TableSource {
  public:
   CsvTable(ByteSource text, const SourceOptions& options)
@@ -30,31 +34,59 @@ class CsvTable final : public TableSource {
         line_(dialect_.first_line) {}
 
   std::span<Table> Next(ThreadPool& pool, const ColumnChoice& choice) override {
-    block_ = blocks_.Next(unused_, line_);
+    if (handed_out_.empty()) StartBlock(pool, choice);
+    parsing_.Finish(pool);
     if (block_.empty()) {
-      if (!tables_.empty()) return {};
-      Prepare(tables_.emplace_back());
-      return tables_;
+      if (!handed_out_.empty()) return {};
+      Prepare(handed_out_.emplace_back());
+      return handed_out_;
     }
-    const bool is_last = blocks_.at_end();
-    uses_.clear();
-    for (const std::string& name : dialect_.columns) {
-      // A row of totals may show in any column.
-      uses_.push_back(
-          std::max(choice(name, uses_.size()), is_last ? ColumnUse::kValues : ColumnUse::kNone));
+    // The block was begun before the caller had seen the one before it, and may now need more.
+    if (std::vector<ColumnUse> uses = UsesBy(choice); !std::ranges::equal(uses, uses_, std::less_equal())) {
+      uses_ = std::move(uses);
+      pool.ParallelFor(pieces_.size(), [this](size_t piece) { ParsePiece(piece); });
     }
-    CutPieces();
-    pool.ParallelFor(pieces_.size() + 1, [this](size_t task) {
-      task == 0 ? blocks_.Prefetch() : ParsePiece(task - 1);
-    });
-    const std::span<Table> tables = std::span(tables_).first(JoinPieces(is_last));
-    if (is_last) Finish(tables);
+    const size_t count = JoinPieces();
+    std::swap(tables_, handed_out_);
+    const std::span<Table> tables = std::span(handed_out_).first(count);
+    if (is_last_) Finish(tables);
+    share_ = blocks_.source().share();
+    StartBlock(pool, choice);
     return tables;
   }
 
-  double share() const override { return blocks_.source().share(); }
+  double share() const override { return share_; }
 
  private:
+  std::vector<ColumnUse> UsesBy(const ColumnChoice& choice) const {
+    // A row of totals may show in any column.
+    const ColumnUse least = is_last_ ? ColumnUse::kValues : ColumnUse::kNone;
+    std::vector<ColumnUse> uses;
+    uses.reserve(dialect_.columns.size());
+    for (const std::string& name : dialect_.columns) {
+      uses.push_back(std::max(choice(name, uses.size()), least));
+    }
+    return uses;
+  }
+
+  void StartBlock(ThreadPool& pool, const ColumnChoice& choice) {
+    try {
+      block_ = blocks_.Next(unused_, line_);
+    } catch (const Error&) {
+      // A fault in the rows before it comes first.
+      return parsing_.Start(pool, 1, [failure = std::current_exception()](size_t) {
+        std::rethrow_exception(failure);
+      });
+    }
+    if (block_.empty()) return;
+    is_last_ = blocks_.at_end();
+    uses_ = UsesBy(choice);
+    CutPieces();
+    parsing_.Start(pool, pieces_.size() + 1, [this](size_t task) {
+      task == 0 ? blocks_.Prefetch() : ParsePiece(task - 1);
+    });
+  }
+
   void CutPieces() {
     pieces_.clear();
     for (size_t begin = 0; begin < block_.size();) {
@@ -108,7 +140,7 @@ class CsvTable final : public TableSource {
   }
 
   // Returns how many pieces hold the block's whole records.
-  size_t JoinPieces(bool is_last) {
+  size_t JoinPieces() {
     const std::string& name = blocks_.source().name();
     const char* position = block_.data();
     size_t joined = 0;
@@ -122,7 +154,7 @@ class CsvTable final : public TableSource {
       line_ += piece.lines;
       comments_ += piece.comments;
       position = piece.end;
-      if (piece.stop == CsvTokenizer::Stop::kOpenQuote && !is_last) break;
+      if (piece.stop == CsvTokenizer::Stop::kOpenQuote && !is_last_) break;
       if (piece.stop != CsvTokenizer::Stop::kRecordEnd) FailOpenQuote(name, line_);
       if (piece.wrong_cell_count != 0) {
         FailRowLength(name, line_, piece.wrong_cell_count, dialect_.columns.size());
@@ -138,13 +170,17 @@ class CsvTable final : public TableSource {
   LineBlocks blocks_;
   int64_t line_;  // Of the first record not yet handed out.
   std::string_view block_;
+  bool is_last_ = false;
   size_t unused_ = 0;
+  double share_ = blocks_.source().share();
   int64_t comments_ = 0;
   int64_t empty_rows_ = 0;       // Above the latest row. Spreadsheets leave many below the last.
   int64_t last_empty_rows_ = 0;  // Below it.
   std::vector<ColumnUse> uses_;
   std::vector<CsvPiece> pieces_;
   std::vector<Table> tables_;
+  std::vector<Table> handed_out_;  // Those of the block before.
+  EarlyLoop parsing_;
 };
 
 }  // namespace

@@ -42,6 +42,9 @@ class CsvTokenizer {
   std::string_view NextCell();
   void SkipCell();
 
+  // Goes on at the start of another cell.
+  void MoveTo(const char* cell) { position_ = cell; }
+
   // For a caller that has read the cell itself: takes the text before `after` if the cell ends
   // there.
   bool TakeCellEndingAt(const char* after) {

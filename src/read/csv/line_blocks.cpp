@@ -30,31 +30,13 @@ void LineBlocks::Fetch() {
 
 void LineBlocks::Prefetch() noexcept {
   try {
-    if (!is_mapping_ && !fetched_ && !ended_ && !failure_) Fetch();
+    if (!fetched_ && !ended_ && !failure_) Fetch();
   } catch (...) {
     failure_ = std::current_exception();
   }
 }
 
-// Empty once the buffers must take over, which then read the unused bytes again.
-std::string_view LineBlocks::NextMapped(size_t unused) {
-  constexpr size_t kReadPastEnd = 4096;  // Parsers load whole vectors.
-  if (mapped_) text_.SkipMapped(mapped_bytes_ - unused);
-  mapped_.reset();
-  if (unused < block_bytes_) mapped_ = text_.Map(unused + block_bytes_ + kReadPastEnd);
-  const std::string_view lines = mapped_ ? WholeLines({mapped_.get(), unused + block_bytes_}) : "";
-  mapped_bytes_ = lines.size();
-  if (lines.size() > unused) return lines;
-  mapped_.reset();
-  return {};
-}
-
 std::string_view LineBlocks::Next(size_t unused, int64_t line) {
-  if (is_mapping_) {
-    const std::string_view lines = NextMapped(std::exchange(unused, 0));
-    is_mapping_ = !lines.empty();
-    if (is_mapping_) return lines;
-  }
   if (failure_) std::rethrow_exception(failure_);
   while (!at_end()) {
     if (unused + current_bytes_ - whole_bytes_ > kLongestRow) FailLongRow(text_.name(), line);

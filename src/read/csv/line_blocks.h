@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -11,8 +10,7 @@
 
 namespace neural::io {
 
-// Hands out a text in blocks of whole lines. A plain file is mapped a block at a time. Its end, and
-// any other text, comes from two buffers that take turns.
+// Hands out a text in blocks of whole lines, from two buffers that take turns.
 class LineBlocks {
  public:
   LineBlocks(ByteSource text, size_t block_bytes);
@@ -33,13 +31,9 @@ class LineBlocks {
 
  private:
   void Fetch();
-  std::string_view NextMapped(size_t unused);
 
   ByteSource text_;
   size_t block_bytes_;
-  bool is_mapping_ = true;
-  std::shared_ptr<const char> mapped_;
-  size_t mapped_bytes_ = 0;  // Those of the latest block, which text_ has yet to take.
   std::string current_;
   size_t whole_bytes_ = 0;    // Of current_, up to the last line end.
   size_t current_bytes_ = 0;  // The strings keep their size, so that they are zeroed only once.

@@ -172,8 +172,8 @@ Column::Marks Column::FindMarks() const {
     } else if (decimals_[row] != 0 && decimals_[row] != kOtherSpelling) {
       proves_own = true;
       // From here on only a number with three decimals can add anything.
-      row =
-          std::find(decimals_.data() + row + 1, decimals_.data() + rows_, 3) - decimals_.data() - 1;
+      const std::string_view all(reinterpret_cast<const char*>(decimals_.data()), rows_);
+      row = std::min(all.find(char{3}, row + 1), rows_) - 1;
     }
   }
   for (size_t code = 0; code < words().size(); ++code) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -63,6 +64,23 @@ class Column {
     const size_t row = rows_++;
     numbers_[row] = number;
     decimals_[row] = decimals;
+  }
+  // Adds at(0), at(1) and so on, each a number and its decimals, until one is NaN or there are
+  // `most`. Returns how many.
+  template <typename NumberAt>
+  size_t AddNumbers(size_t most, const NumberAt& at) {
+    if (rows_ + most > numbers_.size()) MakeRoom(rows_ + most);
+    double* const numbers = numbers_.data() + rows_;
+    uint8_t* const decimals = decimals_.data() + rows_;
+    size_t count = 0;
+    for (; count < most; ++count) {
+      const auto [number, places] = at(count);
+      if (std::isnan(number)) break;
+      numbers[count] = number;
+      decimals[count] = places;
+    }
+    rows_ += count;
+    return count;
   }
   void AddRows(std::span<const double> values, size_t width);  // Numbers, or lists of that width.
   // Makes these all its cells, with no copy unless more are added.
