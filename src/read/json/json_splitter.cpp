@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/scan_brackets.h"
 #include "neural/core/error.h"
 #include "read/bytes/input_limits.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 constexpr size_t kJsonBlockBytes = 4 * kMebibyte;
 constexpr size_t kJsonPadding = 128;
+static_assert(kJsonPadding >= kernels::ScannedBrackets::kReadPastEnd);
 constexpr size_t kMostRecordsAtOnce = 65'536;
 constexpr const char* kRewriteJson = "The file may be cut off. Mend it, or write it again.";
 
@@ -106,26 +108,25 @@ bool JsonSplitter::FindRecord() {
 
 size_t JsonSplitter::FindRecordEnd(int64_t& lines) const {
   const std::string_view text(buffer_.data(), size_);
-  size_t depth = 0;
-  for (size_t at = position_; at < text.size(); ++at) {
-    const char letter = text[at];
-    const bool closes = letter == ']' || letter == '}';
-    if (depth == 0 && at > position_ && (closes || letter == ',' || IsJsonSpace(letter))) return at;
-    if (letter == '"') {
-      at = FindStringEnd(text, at);
-      if (at == std::string_view::npos) return 0;
-    } else if (letter == '\n') {
-      ++lines;
-    } else if (letter == '[' || letter == '{') {
-      if (++depth <= kDeepestNesting) continue;
+  if (text[position_] == '[' || text[position_] == '{') {
+    const auto found = kernels::ScanBrackets(text.substr(position_), kDeepestNesting);
+    if (found.is_too_deep) {
       Fail(
           fmt::format("the nesting is deeper than {} levels, which is the limit.", kDeepestNesting),
           "Look there for a bracket that never closes.");
-    } else if (closes && depth-- <= 1) {
-      return at + 1;
     }
+    lines += found.lines;
+    return found.length == 0 ? 0 : position_ + found.length;
   }
-  return ended_ && depth == 0 ? text.size() : 0;
+  for (size_t at = position_; at < text.size(); ++at) {
+    const char letter = text[at];
+    const bool closes = letter == ']' || letter == '}';
+    if (at > position_ && (closes || letter == ',' || IsJsonSpace(letter))) return at;
+    if (closes) return at + 1;
+    if (letter == '"') at = FindStringEnd(text, at);
+    if (at == std::string_view::npos) return 0;
+  }
+  return ended_ ? text.size() : 0;
 }
 
 void JsonSplitter::Fail(std::string_view cause, const std::string& remedy) const {

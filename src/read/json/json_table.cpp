@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/os/early_loop.h"
 #include "read/json/json_rows.h"
 #include "read/json/json_splitter.h"
 
@@ -16,9 +17,21 @@ class JsonTable final : public TableSource {
       : splitter_(std::move(text)), replies_(options.replies) {}
 
   std::span<Table> Next(ThreadPool& pool, const ColumnChoice& choice) override {
-    const std::span<const JsonRecord> records = splitter_.Next();
+    if (!std::exchange(has_begun_, true)) records_ = splitter_.Next();
+    splitting_.Finish(pool);
+    share_ = splitter_.source().share();
+    if (records_.empty()) return {};
+    const std::span<Table> tables = Parse(records_, pool, choice);
+    splitting_.Start(pool, 1, [this](size_t) { records_ = splitter_.Next(); });
+    return tables;
+  }
+
+  double share() const override { return share_; }
+
+ private:
+  std::span<Table> Parse(std::span<const JsonRecord> records, ThreadPool& pool,
+                         const ColumnChoice& choice) {
     const std::string& name = splitter_.source().name();
-    if (records.empty()) return {};
     if (records.back().number == 1 && !splitter_.is_array() && splitter_.at_end()) {
       Table& table = tables_[0];
       table.source = name;
@@ -47,13 +60,14 @@ class JsonTable final : public TableSource {
     return std::span(tables_).first(pieces);
   }
 
-  double share() const override { return splitter_.source().share(); }
-
- private:
   JsonSplitter splitter_;
   std::optional<ReplyOptions> replies_;
   bool by_line_ = true;
   std::vector<Table> tables_ = std::vector<Table>(16);
+  bool has_begun_ = false;
+  double share_ = splitter_.source().share();
+  std::span<const JsonRecord> records_;
+  EarlyLoop splitting_;  // Cuts the next records while the caller has the tables.
 };
 
 }  // namespace

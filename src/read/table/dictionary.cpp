@@ -40,7 +40,10 @@ int32_t Dictionary::Intern(std::string_view word) {
 void Dictionary::Grow() {
   const size_t size = std::max<size_t>(8, 2 * slots_.size());
   for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size))) {
-    if (slot.code >= 0) slots_[SlotOf(words_[slot.code], slot.hash)] = slot;
+    if (slot.code < 0) continue;
+    size_t at = slot.hash & (size - 1);
+    while (slots_[at].code >= 0) at = (at + 1) & (size - 1);
+    slots_[at] = slot;
   }
 }
 
