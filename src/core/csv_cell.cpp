@@ -3,18 +3,30 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 
 #include "core/text.h"
 
 namespace neural {
 namespace {
 
+constexpr std::array<bool, 256> LetterSet(std::string_view letters) {
+  std::array<bool, 256> is_in{};
+  for (const char letter : letters) is_in[static_cast<uint8_t>(letter)] = true;
+  return is_in;
+}
+
+constexpr auto kBeginsFormula = LetterSet("=+-@\t\r\n");
+// Semicolons, tabs and bars too, since readers guess the separator.
+constexpr auto kNeedsQuotes = LetterSet(",;|\"\t\r\n");
+
 // Apostrophes already in front count too, or the guard could not be told from the text. So do
 // spaces, which a spreadsheet may trim.
 bool NeedsFormulaGuard(std::string_view text) {
-  const size_t start = text.find_first_not_of("' ");
-  if (start == std::string_view::npos) return false;
-  if (std::string_view("=+-@\t\r\n").find(text[start]) == std::string_view::npos) return false;
+  size_t start = 0;
+  while (start < text.size() && (text[start] == '\'' || text[start] == ' ')) ++start;
+  if (start == text.size() || !kBeginsFormula[static_cast<uint8_t>(text[start])]) return false;
   // A signed number, such as the label -1, is no formula.
   const std::string_view rest = text.substr(start + 1);
   const bool has_sign = text[start] == '-' || text[start] == '+';
@@ -23,26 +35,27 @@ bool NeedsFormulaGuard(std::string_view text) {
   return fast_float::from_chars(rest.begin(), rest.end(), number).ptr != rest.end();
 }
 
-// Semicolons, tabs and bars are quoted too, since readers guess the separator.
 bool NeedsQuotes(std::string_view text) {
-  const auto is_special = [](char c) {
-    return c == ',' || c == ';' || c == '|' || c == '"' || c == '\t' || c == '\r' || c == '\n';
-  };
+  const auto is_special = [](uint8_t letter) { return kNeedsQuotes[letter]; };
   return std::ranges::any_of(text, is_special) || Trimmed(text).size() != text.size();
 }
 
 }  // namespace
 
-void AppendCsvCell(std::string_view text, std::string& line) {
+char* WriteCsvCell(std::string_view text, char* out) {
   const bool quoted = NeedsQuotes(text);
-  if (quoted) line += '"';
-  if (NeedsFormulaGuard(text)) line += '\'';
-  if (!quoted) {
-    line += text;
-    return;
-  }
-  for (const char letter : text) line.append(letter == '"' ? 2 : 1, letter);
-  line += '"';
+  if (quoted) *out++ = '"';
+  if (NeedsFormulaGuard(text)) *out++ = '\'';
+  if (!quoted) return std::ranges::copy(text, out).out;
+  for (const char letter : text) out = std::fill_n(out, letter == '"' ? 2 : 1, letter);
+  *out++ = '"';
+  return out;
+}
+
+void AppendCsvCell(std::string_view text, std::string& line) {
+  const size_t start = line.size();
+  line.resize(start + MostCsvCellBytes(text.size()));
+  line.resize(WriteCsvCell(text, line.data() + start) - line.data());
 }
 
 std::string CsvCell(std::string_view text) {

@@ -1,33 +1,91 @@
 #include "workflows/deciding/decision_csv.h"
 
-#include <array>
-#include <charconv>
+#include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <span>
 
 #include "core/csv_cell.h"
 #include "neural/core/error.h"
+#include "workflows/deciding/shortest_number.h"
 
 namespace neural::workflows {
 namespace {
 
-// `cells` are the column's words, as CSV.
-void AppendDecisionCell(const DecisionColumn& column, const std::vector<std::string>& cells,
-                        size_t row, std::string& text) {
-  switch (column.kind) {
-    case DecisionColumn::Kind::kCopied:
-      return AppendCsvCell((*column.texts)[row], text);
-    case DecisionColumn::Kind::kClass:
-    case DecisionColumn::Kind::kWord:
-      if (column.codes[row] >= 0) text += cells[column.codes[row]];
-      return;
-    case DecisionColumn::Kind::kFlag:
-      text += column.codes[row] != 0 ? '1' : '0';
-      return;
-    case DecisionColumn::Kind::kNumber:
-      if (std::isnan(column.numbers[row])) return;
-      std::array<char, 32> digits;
-      text.append(digits.data(),
-                  std::to_chars(digits.begin(), digits.end(), column.numbers[row]).ptr);
+// Spells the cells of one column.
+class CellWriter {
+ public:
+  explicit CellWriter(const DecisionColumn& column) : column_(column) {
+    for (const std::string& word : column.words) {
+      Word& cell = words_.emplace_back(Word{CsvCell(word)});
+      cell.size = cell.padded.size();
+      cell.padded.append(kWordStep, ' ');
+      most_word_bytes_ = std::max(most_word_bytes_, cell.padded.size());
+    }
+  }
+
+  // The room that these rows need, with a separator after each.
+  size_t MostBytes(size_t begin, size_t end) const {
+    size_t bytes = (end - begin) * (std::max(most_word_bytes_, kMostNumberBytes) + 1);
+    for (size_t row = begin; row < end && column_.texts != nullptr; ++row) {
+      bytes += MostCsvCellBytes((*column_.texts)[row].size());
+    }
+    return bytes;
+  }
+
+  char* Write(size_t row, char* out) const {
+    switch (column_.kind) {
+      case DecisionColumn::Kind::kCopied:
+        return WriteCsvCell((*column_.texts)[row], out);
+      case DecisionColumn::Kind::kFlag:
+        *out = column_.codes[row] != 0 ? '1' : '0';
+        return out + 1;
+      case DecisionColumn::Kind::kNumber:
+        return std::isnan(column_.numbers[row]) ? out
+                                                : WriteShortestNumber(column_.numbers[row], out);
+      case DecisionColumn::Kind::kClass:
+      case DecisionColumn::Kind::kWord:
+        break;
+    }
+    if (column_.codes[row] < 0) return out;
+    const Word& word = words_[column_.codes[row]];
+    for (size_t done = 0; done < word.size; done += kWordStep) {
+      std::memcpy(out + done, word.padded.data() + done, kWordStep);
+    }
+    return out + word.size;
+  }
+
+ private:
+  // Copies of one size need no branch on the word's length, which would be a coin toss.
+  static constexpr size_t kWordStep = 32;
+
+  struct Word {
+    std::string padded;
+    size_t size = 0;
+  };
+
+  const DecisionColumn& column_;
+  std::vector<Word> words_;
+  size_t most_word_bytes_ = 0;
+};
+
+void SpellRows(std::span<const CellWriter> writers, size_t begin, size_t end, std::string& text) {
+  constexpr size_t kRowsInCache = 64;
+  std::string rows;
+  for (size_t first = begin; first < end; first += kRowsInCache) {
+    const size_t last = std::min(end, first + kRowsInCache);
+    size_t room = 0;
+    for (const CellWriter& writer : writers) room += writer.MostBytes(first, last);
+    rows.resize(std::max(rows.size(), room));
+    char* out = rows.data();
+    for (size_t row = first; row < last; ++row) {
+      for (const CellWriter& writer : writers) {
+        out = writer.Write(row, out);
+        *out++ = ',';
+      }
+      out[-1] = '\n';
+    }
+    text.append(rows.data(), out - rows.data());
   }
 }
 
@@ -46,23 +104,15 @@ void DecisionCsv::Write(const DecisionTable& table, ThreadPool& pool) {
     throw Error("Later rows have other columns to write than the first.",
                 "Decide each file by itself.");
   }
-  std::vector<std::vector<std::string>> cells(width_);
-  for (size_t i = 0; i < width_; ++i) {
-    for (const std::string& word : columns[i].words) cells[i].push_back(CsvCell(word));
-  }
-  parts_.resize(pool.threads());
+  const std::vector<CellWriter> writers(columns.begin(), columns.end());
+  // Several for each thread, since one may be busy reading.
+  parts_.resize(4 * pool.threads());
   pool.ParallelFor(parts_.size(), [&](size_t part) {
     // On this thread's stack, since neighbouring strings would share a cache line.
     std::string text = std::move(parts_[part]);
     text.clear();
-    const size_t end = table.rows * (part + 1) / parts_.size();
-    for (size_t row = table.rows * part / parts_.size(); row < end; ++row) {
-      for (size_t i = 0; i < columns.size(); ++i) {
-        AppendDecisionCell(columns[i], cells[i], row, text);
-        text += ',';
-      }
-      text.back() = '\n';
-    }
+    SpellRows(writers, table.rows * part / parts_.size(), table.rows * (part + 1) / parts_.size(),
+              text);
     parts_[part] = std::move(text);
   });
   for (const std::string& part : parts_) write_(part);

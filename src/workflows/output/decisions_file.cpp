@@ -16,12 +16,22 @@
 namespace neural::workflows {
 namespace {
 
-// Enough of a file for its header and some rows.
-constexpr size_t kComparedBytes = size_t{4} << 20U;
+// A file is judged by its first records. They lie within the usual bytes unless they are long.
+constexpr size_t kComparedRecords = 200;
+constexpr size_t kUsualComparedBytes = size_t{128} << 10U;
+constexpr size_t kMostComparedBytes = size_t{4} << 20U;
 
 io::CsvSample FirstRecords(std::string_view csv) {
-  const std::string lines(csv.substr(0, csv.rfind('\n') + 1));
-  return io::SampleRecords(lines, ',');
+  return io::SampleRecords(csv.substr(0, csv.rfind('\n') + 1), ',');
+}
+
+bool HoldsComparedRecords(std::string_view csv) {
+  return FirstRecords(csv).size() >= kComparedRecords;
+}
+
+std::string ReadComparedStart(const std::string& path) {
+  std::string start = ReadFileStart(path, kUsualComparedBytes);
+  return HoldsComparedRecords(start) ? start : ReadFileStart(path, kMostComparedBytes);
 }
 
 bool IsDecisionHeading(std::string_view name) {
@@ -44,7 +54,7 @@ bool RepeatsHeader(const std::string& path, std::string_view header) {
   // A plain search would stop at the start of every line.
   const std::boyer_moore_horspool_searcher searcher(pattern.begin(), pattern.end());
   const InputFile file(path);
-  std::string block(std::max(kComparedBytes / 16, 2 * sought.size()), '\0');
+  std::string block(std::max(kUsualComparedBytes, 2 * sought.size()), '\0');
   for (uint64_t at = 0; at < file.size().value_or(0); at += block.size() - sought.size()) {
     const std::string_view text(block.data(), file.ReadAt(at, block));
     if (searcher(text.begin(), text.end()).first != text.end()) return true;
@@ -53,7 +63,7 @@ bool RepeatsHeader(const std::string& path, std::string_view header) {
 }
 
 std::string ObjectionToDecisions(const std::string& path) {
-  const std::string start = ReadFileStart(path, kComparedBytes);
+  const std::string start = ReadComparedStart(path);
   const io::CsvSample records = FirstRecords(start);
   if (records.empty()) return "does not hold decisions of neural";
   const std::vector<std::string>& names = records.front().cells;
@@ -120,8 +130,12 @@ DecisionsFile::DecisionsFile(std::string path, OutputGuard guard)
 void DecisionsFile::Write(std::string_view csv) {
   file_->Write(csv);
   if (!start_) return;
-  *start_ += csv.substr(0, kComparedBytes - start_->size());
-  if (start_->size() == kComparedBytes) CompareWithEarlier();
+  const bool was_short = start_->size() < kUsualComparedBytes;
+  *start_ += csv.substr(0, kMostComparedBytes - start_->size());
+  if (start_->size() == kMostComparedBytes ||
+      (was_short && start_->size() >= kUsualComparedBytes && HoldsComparedRecords(*start_))) {
+    CompareWithEarlier();
+  }
 }
 
 void DecisionsFile::Commit() {
@@ -131,7 +145,7 @@ void DecisionsFile::Commit() {
 
 void DecisionsFile::CompareWithEarlier() {
   const io::CsvSample now = FirstRecords(*std::exchange(start_, std::nullopt));
-  guard_.Object(path_, ObjectionToColumns(FirstRecords(ReadFileStart(path_, kComparedBytes)), now));
+  guard_.Object(path_, ObjectionToColumns(FirstRecords(ReadComparedStart(path_)), now));
 }
 
 }  // namespace neural::workflows
