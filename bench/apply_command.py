@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import harness
-from eval_command import Command, write_rows, write_tenfold
+from eval_command import PIP_COMMAND, Command, write_rows, write_tenfold
 from harness import Comparison
 
 JOB = "`apply` of a policy to 1 million x 10 with ids"
@@ -46,7 +46,7 @@ def compare_apply(program: Path, folder: Path) -> None:
     rows, memory = [], []
     for ending, targets in TARGETS.items():
         # Only the command that pip installs reads Parquet.
-        ours: list[Any] = [program] if ending == "csv" else [sys.executable, "-m", "neural"]
+        ours: list[Any] = [program] if ending == "csv" else [*PIP_COMMAND]
         ours += ["apply", policy, "--id=id", "--json", THREADS, "--out", folder / "neural.csv"]
         peer = [sys.executable, Path(__file__).with_name("apply_peer.py"), str(harness.THREADS)]
         source = folder / f"new-rows.{ending}"

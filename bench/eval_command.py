@@ -13,6 +13,8 @@ from harness import Comparison
 
 ROWS, CLASSES = 1_000_000, 10
 JOB = "`eval` of a 1 million x 10 CSV"
+PARQUET, START = "neural, from Parquet", "neural, 100 rows from Parquet"
+PIP_COMMAND = (sys.executable, "-m", "neural")
 
 
 @dataclass
@@ -56,13 +58,18 @@ def write_tenfold(path: Path, tenfold: Path) -> None:
 
 
 def main(program: Path, folder: Path) -> None:
+    import polars as pl
+
     rows, tenfold = folder / "rows.csv", folder / "tenfold.csv"
     write_rows(rows)
     write_tenfold(rows, tenfold)
     harness.note(f"The file has {rows.stat().st_size / 1e6:.0f} MB.")
 
-    def evaluate(path: Path, *flags: str) -> Command:
-        return Command([program, "eval", path, "--json", f"--threads={harness.THREADS}", *flags])
+    pl.scan_csv(rows).sink_parquet(folder / "rows.parquet")
+    pl.scan_csv(rows).head(100).sink_parquet(folder / "few.parquet")
+
+    def evaluate(path: Path, *flags: str, start: tuple[Any, ...] = (program,)) -> Command:
+        return Command([*start, "eval", path, "--json", f"--threads={harness.THREADS}", *flags])
 
     script = Path(__file__).with_name("eval_peers.py")
     commands = {
@@ -70,6 +77,9 @@ def main(program: Path, folder: Path) -> None:
         "neural, 10 million rows": evaluate(tenfold),
         "neural `--bounded`": evaluate(rows, "--bounded"),
         "neural `--bounded`, 10 million rows": evaluate(tenfold, "--bounded"),
+        # Only the command that pip installs reads Parquet. A file of few rows shows its start.
+        PARQUET: evaluate(folder / "rows.parquet", start=PIP_COMMAND),
+        START: evaluate(folder / "few.parquet", start=PIP_COMMAND),
         "pandas, scikit-learn": Command([sys.executable, script, "pandas", rows]),
         "Polars, rapidstats": Command([sys.executable, script, "polars", rows]),
     }
@@ -81,6 +91,11 @@ def main(program: Path, folder: Path) -> None:
             for key in KEYS:
                 harness.require_agreement(f"{key} by {peer}", found[key], expected[key], 1e-6)
         comparisons.append(Comparison(JOB, timings["neural"], peer, timings[peer], target))
+    if commands[PARQUET].answer["per_class"] != commands["neural"].answer["per_class"]:
+        sys.exit("Parquet and CSV gave different figures")
+    started = harness.Timing([time - timings[START].median for time in timings[PARQUET].samples])
+    job = "`eval` of those rows from Parquet, less Python's start"
+    comparisons.append(Comparison(job, started, "neural, from CSV", timings["neural"], 1))
     print(harness.comparison_table(comparisons))
     cells = ([name, str(timings[name]), f"{commands[name].megabytes:.0f} MB"] for name in commands)
     print(harness.markdown_table([JOB, "Time", "Peak memory"], cells))

@@ -17,12 +17,12 @@ class PythonStreams final : public io::ArrowStreams {
  public:
   explicit PythonStreams(nb::handle table)
       : parts_(nb::iter(table.attr("parts"))),
-        unused_(table.attr("unused")),
+        allowance_(table.attr("allowance")),
         rows_(nb::cast<int64_t>(table.attr("rows"))) {}
   ~PythonStreams() override {
     const nb::gil_scoped_acquire acquired;
     parts_.reset();
-    unused_.reset();
+    allowance_.reset();
   }
   PythonStreams(const PythonStreams&) = delete;
   PythonStreams& operator=(const PythonStreams&) = delete;
@@ -43,16 +43,22 @@ class PythonStreams final : public io::ArrowStreams {
   }
 
   void MaySkip(size_t column) override {
-    if (unused_.is_none()) return;
+    if (allowance_.is_none()) return;
     const nb::gil_scoped_acquire acquired;
-    unused_.attr("add")(column);
+    allowance_.attr("unused").attr("add")(column);
+  }
+
+  void MayUseThread() override {
+    if (allowance_.is_none()) return;
+    const nb::gil_scoped_acquire acquired;
+    allowance_.attr("may_use_thread") = true;
   }
 
   int64_t rows() const override { return rows_; }
 
  private:
   nb::object parts_;
-  nb::object unused_;
+  nb::object allowance_;
   int64_t rows_;
 };
 

@@ -3,7 +3,9 @@
 import io
 import mmap
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from . import _core
@@ -15,6 +17,14 @@ _VALUES_IN_FIRST_BATCH = 1 << 16
 _IDLE_ZEROS = r"(?:(\.\d*[1-9])0*|\.0+)([-+])"  # In the seconds, before the offset.
 
 
+class Allowance:
+    """What the engine allows whoever decodes a file. It tells so as it reads."""
+
+    def __init__(self) -> None:
+        self.unused: set[int] = set()  # The positions of columns that later parts may leave null.
+        self.may_use_thread = False
+
+
 class Table(NamedTuple):
     """What TableOf takes in the extension."""
 
@@ -22,27 +32,26 @@ class Table(NamedTuple):
     parts: Iterator[object]  # Runs of rows: each the capsule of an Arrow stream, or Blocks.
     rows: int = 0  # If known, as is the next.
     values: int = 0
-    # The engine adds the positions of columns that later parts may leave null.
-    unused: set[int] | None = None
+    allowance: Allowance | None = None
 
 
 def read_parquet(file: _core.File) -> Table:
     with optional_import(f"Reading {file.name}", "formats"):
         import pyarrow.parquet
-    source = _Source(file)
     with decoding(file, "a Parquet file"):
+        source = _Seekable(file) if file.path is None else pyarrow.OSFile(file.path)
         parquet = pyarrow.parquet.ParquetFile(
-            source.open(), buffer_size=1 << 18, pre_buffer=False, page_checksum_verification=True
+            source, buffer_size=1 << 16, pre_buffer=False, page_checksum_verification=True
         )
         rows, columns = parquet.metadata.num_rows, parquet.metadata.num_columns
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
         values = sum(group.column(i).num_values for group in groups for i in range(columns))
         schema = parquet.schema_arrow
     file.check_values(values)
-    unused: set[int] = set()
-    batches = _used_columns(parquet, max(1, values // max(1, rows)), unused)
-    parts = _streams(file, "a Parquet file", schema, source.releasing(batches), lambda: rows)
-    return Table(file.name, parts, rows, unused=unused)
+    allowance = Allowance()
+    batches = _used_columns(parquet, max(1, values // max(1, rows)), allowance.unused)
+    parts = _streams(file, "a Parquet file", schema, _ahead(batches, allowance), lambda: rows)
+    return Table(file.name, parts, rows, allowance=allowance)
 
 
 def read_feather(file: _core.File) -> Table:
@@ -86,7 +95,7 @@ def decoding(file: _core.File, kind: str) -> Iterator[None]:
 
 
 class _Source:
-    """The file for pyarrow to read. A plain one is mapped, so that its bytes are never copied."""
+    """An Arrow file for pyarrow. A plain one is mapped, so that its bytes are never copied."""
 
     def __init__(self, file: _core.File) -> None:
         self._file = file
@@ -106,6 +115,20 @@ class _Source:
             yield batch
             if self._pages is not None:
                 self._pages.madvise(mmap.MADV_DONTNEED)
+
+
+def _ahead(batches: Iterator[Any], allowance: Allowance) -> Iterator[Any]:
+    """Decodes each batch on a thread, while the engine has the one before."""
+    # The first one tells which columns the others need.
+    yield from islice(batches, 1)
+    if not allowance.may_use_thread:
+        yield from batches
+        return
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = thread.submit(next, batches, None)
+            yield batch
 
 
 def _used_columns(parquet: Any, row_values: int, unused: set[int]) -> Iterator[Any]:

@@ -148,6 +148,7 @@ class ArrowTable final : public TableSource {
       : name_(Printable(name)), streams_(std::move(streams)) {}
 
   std::span<Table> Next(ThreadPool& pool, const ColumnChoice& choice) override {
+    if (rows_ == 0 && pool.threads() > 1) streams_->MayUseThread();
     // Here, since a batch that Python lent must not be given back on one of the pool's threads.
     for (Table& table : tables_) table.Clear();
     if (batch_ && taken_ == batch_->length()) ReportUnusedColumns(choice);

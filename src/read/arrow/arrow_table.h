@@ -19,6 +19,9 @@ class ArrowStreams {
   // Later streams may have nulls in place of the column at this position.
   virtual void MaySkip(size_t /*column*/) {}
 
+  // Later streams may be decoded ahead, on a thread of their own.
+  virtual void MayUseThread() {}
+
   // The rows of all parts, or 0 if that is not known.
   virtual int64_t rows() const = 0;
 };
