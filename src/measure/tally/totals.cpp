@@ -3,17 +3,20 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <type_traits>
 
 namespace neural::metrics {
 namespace {
 
 template <typename Value, typename Term = std::identity>
 double WeightedSum(const JudgedRows& rows, const std::vector<Value>& values, Term term = {}) {
-  double sum = 0;
   if (rows.weights.empty()) {
+    // Counts are as exact in integers, which add a vector at a time.
+    std::conditional_t<std::is_integral_v<Value>, int64_t, double> sum = 0;
     for (const Value value : values) sum += term(value);
-    return sum;
+    return static_cast<double>(sum);
   }
+  double sum = 0;
   for (size_t row = 0; row < values.size(); ++row) {
     // A row of weight 0 counts for nothing, even where its loss is infinite.
     if (rows.weights[row] > 0) sum += rows.weights[row] * term(values[row]);
