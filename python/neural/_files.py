@@ -125,9 +125,9 @@ def _ahead(batches: Iterator[Any], allowance: Allowance) -> Iterator[Any]:
         yield from batches
         return
     with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, batches, None)
+        coming = thread.submit(lambda: next(batches, None))
         while (batch := coming.result()) is not None:
-            coming = thread.submit(next, batches, None)
+            coming = thread.submit(lambda: next(batches, None))
             yield batch
 
 
