@@ -41,11 +41,13 @@ HWY_INLINE uint16_t* ListPlaces(uint64_t bits, size_t start, uint16_t* next) {
   return end;
 }
 
-HWY_NOINLINE void FindCellEnds(const uint8_t* text, size_t bytes, uint8_t separator, ScannedCells& out) {
+// It also fetches as many bytes of `following` into the cache, for the next scan.
+HWY_NOINLINE void FindCellEnds(const uint8_t* text, size_t bytes, uint8_t separator, const char* following, ScannedCells& out) {
   const hn::CappedTag<uint8_t, 64> tag;
   uint16_t* next_end = out.ends.data();
   uint16_t* next_break = out.breaks.data();
   for (size_t start = 0; start < bytes; start += 64) {
+    __builtin_prefetch(following + start);
     uint64_t ends = 0;
     uint64_t breaks = 0;
     for (size_t i = 0; i < 64; i += hn::Lanes(tag)) {
@@ -142,13 +144,15 @@ HWY_NOINLINE void ParseCells(const uint8_t* text, ScannedCells& out) {
 }  // namespace
 
 void ScanCells(std::string_view text, char separator, char decimal_mark, ScannedCells& out) {
+  const bool goes_on = text.size() >= 2 * ScannedCells::kMostBytes;
+  const char* const following = text.data() + (goes_on ? ScannedCells::kMostBytes : 0);
   text = text.substr(0, ScannedCells::kMostBytes);
   std::array<uint8_t, kMargin + ScannedCells::kMostBytes + kMargin> padded;
   uint8_t* const copy = &padded[kMargin];
   std::memset(padded.data(), '0', kMargin);
   std::memcpy(copy, text.data(), text.size());
   std::memset(copy + text.size(), '0', kMargin);
-  FindCellEnds(copy, text.size(), separator, out);
+  FindCellEnds(copy, text.size(), separator, following, out);
   if (decimal_mark != '.') {
     // The shapes know only the point, so the two marks change places.
     const auto mark = static_cast<uint8_t>(decimal_mark);
