@@ -42,7 +42,8 @@ HWY_INLINE uint16_t* ListPlaces(uint64_t bits, size_t start, uint16_t* next) {
 }
 
 // It also fetches as many bytes of `following` into the cache, for the next scan.
-HWY_NOINLINE void FindCellEnds(const uint8_t* text, size_t bytes, uint8_t separator, const char* following, ScannedCells& out) {
+HWY_NOINLINE void FindCellEnds(const uint8_t* text, size_t bytes, uint8_t separator,
+                               const char* following, ScannedCells& out) {
   const hn::CappedTag<uint8_t, 64> tag;
   uint16_t* next_end = out.ends.data();
   uint16_t* next_break = out.breaks.data();
@@ -133,8 +134,9 @@ HWY_NOINLINE void ParseCells(const uint8_t* text, ScannedCells& out) {
     for (size_t i = 0; i < count; i += lanes) {
       const auto earlier = ValuesOfDigits(&digits[16 * i]);
       const auto later = ValuesOfDigits(&digits[16 * i + 8 * lanes]);
-      const auto whole = hn::MulAdd(hn::ConcatEven(kNumbers, later, earlier),
-                                    hn::Set(kNumbers, 1e8), hn::ConcatOdd(kNumbers, later, earlier));
+      const auto whole =
+          hn::MulAdd(hn::ConcatEven(kNumbers, later, earlier), hn::Set(kNumbers, 1e8),
+                     hn::ConcatOdd(kNumbers, later, earlier));
       hn::StoreU(whole / hn::LoadU(kNumbers, &divisors[i]), kNumbers, &out.numbers[first + i]);
     }
   }

@@ -41,6 +41,21 @@ TEST_F(AtomicFileTest, KeepsTheOldContentUntilCommittedAndLeavesNoLitter) {
   EXPECT_EQ(Content(), "new");
 }
 
+TEST_F(AtomicFileTest, TakesMegabytesWhileEarlierOnesGoToTheDisk) {
+  std::string expected;
+  for (const bool commits : {true, false}) {
+    AtomicFile file(path);
+    for (size_t part = 0; part < 100; ++part) {
+      const std::string bytes(part * 1000, static_cast<char>('a' + part % 26));
+      file.Write(bytes);
+      if (commits) expected += bytes;
+    }
+    if (commits) file.Commit();
+  }
+  EXPECT_TRUE(Content() == expected);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
+}
+
 TEST_F(AtomicFileTest, KeepsLinksAndPermissions) {
   WriteFileAtomically(path, "old");
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);

@@ -43,7 +43,8 @@ TEST(ScanBrackets, AgreesWithAScanLetterByLetter) {
   for (int round = 0; round < 600; ++round) {
     std::string text(1 + random() % 12, '[');
     while (text.size() < 700) {
-      text += random() % 8 == 0 ? RandomString(random) : std::string(1, "[{]}\n ;=\xFD"[random() % 9]);
+      text +=
+          random() % 8 == 0 ? RandomString(random) : std::string(1, "[{]}\n ;=\xFD"[random() % 9]);
     }
     // What follows the text must not count.
     const std::string_view cut(text.data(), 1 + random() % (700 - ScannedBrackets::kReadPastEnd));

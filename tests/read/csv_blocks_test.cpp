@@ -26,12 +26,14 @@ WrittenRows RandomRows(size_t bytes) {
   WrittenRows rows;
   while (rows.text.size() < bytes) {
     if (random.Below(50) == 0) {
-      rows.text += std::array{"\n", ",,,\n", "# a comment\n", "id,unused,score,note\n"}[random.Below(4)];
+      rows.text +=
+          std::array{"\n", ",,,\n", "# a comment\n", "id,unused,score,note\n"}[random.Below(4)];
       ++rows.next_line;
     }
     const std::string id = std::array{"", "", "", "0", "a", "-"}[random.Below(6)] +
                            std::to_string(rows.lines.size() + 1);
-    const std::string score = std::array{"0.25", "-3", "", "0.125000000000000", "NA"}[random.Below(5)];
+    const std::string score =
+        std::array{"0.25", "-3", "", "0.125000000000000", "NA"}[random.Below(5)];
     const uint64_t kind = random.Below(20);
     const std::string note = kind == 0 ? "a\n1,2,3,4\nb" : (kind == 1 ? "1,2" : "7");
     rows.text += id + ',' + std::string(random.Below(600), 'x') + ',' + score + ',';

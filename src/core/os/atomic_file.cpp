@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <charconv>
+#include <chrono>
 #include <cstring>
 #include <filesystem>
 #include <tuple>
@@ -21,6 +22,7 @@ namespace neural {
 namespace {
 
 constexpr size_t kWriteBufferBytes = size_t{1} << 18U;
+constexpr size_t kLeastSyncedBytes = size_t{1} << 20U;
 
 const char* WriteRemedy(int error_number) {
   switch (error_number) {
@@ -84,13 +86,14 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(path_
 }
 
 AtomicFile::~AtomicFile() {
+  syncing_ = {};  // Waits for it.
   if (descriptor_ >= 0) close(descriptor_);
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
 void AtomicFile::Write(std::string_view bytes) {
   if (buffer_.size() + bytes.size() >= kWriteBufferBytes) Flush();
-  if (bytes.size() >= kWriteBufferBytes / 2) {
+  if (bytes.size() >= kWriteBufferBytes / 8) {
     Flush();
     WriteThrough(bytes);
   } else {
@@ -101,6 +104,7 @@ void AtomicFile::Write(std::string_view bytes) {
 void AtomicFile::Finish() {
   if (descriptor_ < 0) return;
   Flush();
+  AwaitSync();
   if (!temporary_.empty() && fsync(descriptor_) != 0) Fail();
   if (close(std::exchange(descriptor_, -1)) != 0) Fail();
 }
@@ -124,10 +128,24 @@ void AtomicFile::WriteThrough(std::string_view bytes) {
     if (written < 0 && errno != EINTR) Fail();
     if (written > 0) rest.remove_prefix(written);
   }
-#ifdef __linux__
-  // The disk can start now, which leaves less to wait for at the end.
-  if (!temporary_.empty()) sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
-#endif
+  unsynced_bytes_ += bytes.size();
+  if (!temporary_.empty() && unsynced_bytes_ >= kLeastSyncedBytes) SyncMeanwhile();
+}
+
+// The disk can start now, which leaves less to wait for at the end. The thread only waits.
+void AtomicFile::SyncMeanwhile() {
+  if (syncing_.valid() && syncing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    return;
+  }
+  AwaitSync();
+  unsynced_bytes_ = 0;
+  syncing_ = std::async([file = descriptor_] { return fsync(file) == 0 ? 0 : errno; });
+}
+
+// The system reports a failed write to one sync only.
+void AtomicFile::AwaitSync() {
+  errno = syncing_.valid() ? syncing_.get() : 0;
+  if (errno != 0) Fail();
 }
 
 void AtomicFile::Fail() const {

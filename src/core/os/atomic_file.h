@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,8 @@ class AtomicFile {
  private:
   void Flush();
   void WriteThrough(std::string_view bytes);
+  void SyncMeanwhile();
+  void AwaitSync();
   [[noreturn]] void Fail() const;
 
   std::string path_;
@@ -36,6 +39,8 @@ class AtomicFile {
   std::string temporary_;  // Empty when writing directly, and once committed.
   std::string buffer_;
   int descriptor_ = -1;
+  size_t unsynced_bytes_ = 0;
+  std::future<int> syncing_;  // Gives errno, or 0.
 };
 
 void WriteFileAtomically(const std::string& path, std::string_view bytes);

@@ -99,7 +99,8 @@ class CsvPieceParser {
     if (!waiting_columns_.empty() || !FindScannedCell()) return false;
     const size_t last = next_cell_ + uses_.size() - 1;
     const ptrdiff_t start = tokenizer_.position() - scanned_text_;
-    while (next_break_ < scanned_.break_count && scanned_.breaks[next_break_] < start) ++next_break_;
+    while (next_break_ < scanned_.break_count && scanned_.breaks[next_break_] < start)
+      ++next_break_;
     if (last >= scanned_.count || next_break_ == scanned_.break_count ||
         scanned_.breaks[next_break_] != scanned_.ends[last]) {
       return false;
@@ -111,7 +112,8 @@ class CsvPieceParser {
   void AddPlainRecords(std::span<Column> columns) {
     for (size_t i = 0; i < columns.size() && !plain_records_.empty(); ++i) {
       const ColumnUse use = uses_[i];
-      for (std::span<const uint16_t> left = plain_records_; use != ColumnUse::kNone && !left.empty();) {
+      for (std::span<const uint16_t> left = plain_records_;
+           use != ColumnUse::kNone && !left.empty();) {
         const size_t cell = left.front() + i;
         if (std::isnan(ScannedNumber(cell, use))) {
           plain_cells_.MoveTo(scanned_text_ + (cell == 0 ? 0 : scanned_.ends[cell - 1] + 1));

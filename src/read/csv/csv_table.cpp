@@ -42,7 +42,8 @@ class CsvTable final : public TableSource {
       return handed_out_;
     }
     // The block was begun before the caller had seen the one before it, and may now need more.
-    if (std::vector<ColumnUse> uses = UsesBy(choice); !std::ranges::equal(uses, uses_, std::less_equal())) {
+    if (std::vector<ColumnUse> uses = UsesBy(choice);
+        !std::ranges::equal(uses, uses_, std::less_equal())) {
       uses_ = std::move(uses);
       pool.ParallelFor(pieces_.size(), [this](size_t piece) { ParsePiece(piece); });
     }
@@ -82,9 +83,8 @@ class CsvTable final : public TableSource {
     is_last_ = blocks_.at_end();
     uses_ = UsesBy(choice);
     CutPieces();
-    parsing_.Start(pool, pieces_.size() + 1, [this](size_t task) {
-      task == 0 ? blocks_.Prefetch() : ParsePiece(task - 1);
-    });
+    parsing_.Start(pool, pieces_.size() + 1,
+                   [this](size_t task) { task == 0 ? blocks_.Prefetch() : ParsePiece(task - 1); });
   }
 
   void CutPieces() {
