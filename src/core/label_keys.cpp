@@ -10,13 +10,9 @@
 namespace neural::io {
 namespace {
 
-bool HasOnlyDigits(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 // "1" for 1.0, +1 and 1e0. A whole number keeps its digits, which may be too many for a double.
 std::string WithPlainNumber(std::string_view label) {
-  const bool is_whole = HasOnlyDigits(label.substr(label.starts_with('-') ? 1 : 0));
+  const bool is_whole = AllDigits(label.substr(label.starts_with('-') ? 1 : 0));
   const auto number = WholeTextAsNumber(label.substr(label.starts_with('+') ? 1 : 0));
   return number && !is_whole ? CanonicalLabel(*number) : std::string(label);
 }
@@ -24,7 +20,7 @@ std::string WithPlainNumber(std::string_view label) {
 std::string LooseKey(std::string_view label) {
   label = Trimmed(label);
   if (const std::optional<bool> boolean = ParseBoolean(label)) return *boolean ? "1" : "0";
-  if (HasOnlyDigits(label)) {
+  if (AllDigits(label)) {
     return std::string(label.substr(std::min(label.find_first_not_of('0'), label.size() - 1)));
   }
   std::string key = Lowercase(Normalised(label));
@@ -36,6 +32,10 @@ std::string LooseKey(std::string_view label) {
 }
 
 }  // namespace
+
+bool AllDigits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
 
 std::optional<bool> ParseBoolean(std::string_view text) {
   if (text.size() > 5) return std::nullopt;

@@ -10,6 +10,9 @@
 // When two spellings stand for one class.
 namespace neural::io {
 
+// Whether it has digits, and nothing else.
+bool AllDigits(std::string_view text);
+
 // 1, true and yes, or 0, false and no, in any letter case.
 std::optional<bool> ParseBoolean(std::string_view text);
 

@@ -11,6 +11,10 @@ namespace neural {
 // Rounded output can pass 0 or 1 by a hair.
 inline constexpr double kProbabilitySlack = 0.001;
 
+inline size_t ScoresInRow(const PredictionSchema& schema) {
+  return schema.layout == Layout::kScorePerClass ? schema.classes.size() : 1;
+}
+
 // Throws Error unless the score columns fit the layout and the classes, which must be distinct.
 void CheckScoreShape(const PredictionBatch& batch);
 

@@ -10,19 +10,16 @@
 #include <utility>
 #include <vector>
 
+#include "core/score_checks.h"
 #include "core/text.h"
 #include "predictions/guess/name_patterns.h"
 
 namespace neural::io {
 namespace {
 
-size_t ScoresInARow(const PredictionSchema& stored) {
-  return stored.layout == Layout::kScorePerClass ? stored.classes.size() : 1;
-}
-
 bool HoldEveryScore(const Columns& columns, const PredictionSchema& stored) {
   const bool is_list = columns.size() == 1 && columns.front()->is_list();
-  return is_list || columns.size() == ScoresInARow(stored);
+  return is_list || columns.size() == ScoresInRow(stored);
 }
 
 // Where the columns have no names: the one list, or the numbers, if there are just as many.

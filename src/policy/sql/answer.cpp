@@ -18,10 +18,6 @@ namespace {
 
 using Expressions = std::vector<std::string>;
 
-size_t ScoresInRow(const Scores& scores) {
-  return scores.layout == Layout::kScorePerClass ? scores.classes.size() : 1;
-}
-
 // Postgres fails where the result is too small for a float64.
 std::string SqlExp(const std::string& power) {
   return fmt::format("CASE WHEN {0} < -700 THEN 0e0 ELSE EXP({0}) END", power);

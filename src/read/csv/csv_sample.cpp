@@ -19,10 +19,6 @@ constexpr size_t kSampledRecords = 200;
 constexpr size_t kSampledCells = 400'000;
 constexpr size_t kMostTitleRecords = 50;
 
-bool IsPlainInteger(std::string_view cell) {
-  return !cell.empty() && std::ranges::all_of(cell, IsDigit);
-}
-
 size_t CountHintedCells(const SampleRecord& record) {
   // "true" is as often a value as a name.
   return std::ranges::count_if(record.cells, [](const std::string& cell) {
@@ -52,7 +48,7 @@ class TableBody {
       for (size_t i = 0; i < std::min(width_, record.cells.size()); ++i) {
         if (IsMissing(record.cells[i])) continue;
         votes[i] += IsNumericCell(record.cells[i]) ? 1 : -1;
-        if (IsPlainInteger(record.cells[i])) never_integer_[i] = false;
+        if (AllDigits(record.cells[i])) never_integer_[i] = false;
       }
     }
     for (const int vote : votes) numeric_.push_back(vote > 0);
@@ -112,7 +108,7 @@ class TableBody {
     size_t above_fractions = 0;
     for (size_t i = 0; i < std::min(width_, cells.size()); ++i) {
       if (!numeric_[i] || cells[i].empty()) continue;
-      if (!IsPlainInteger(cells[i]) || !names.insert(cells[i]).second) return false;
+      if (!AllDigits(cells[i]) || !names.insert(cells[i]).second) return false;
       above_fractions += never_integer_[i] ? 1 : 0;
     }
     return above_fractions >= std::min<size_t>(2, width_ - (cells[0].empty() ? 1 : 0)) &&

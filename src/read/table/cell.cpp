@@ -20,10 +20,6 @@ std::optional<double> PlainNumber(std::string_view text) {
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
-bool AllDigits(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, IsDigit);
-}
-
 std::string_view Unsigned(std::string_view text) {
   return text.starts_with('-') || text.starts_with('+') ? text.substr(1) : text;
 }
