@@ -169,6 +169,22 @@ def test_a_column_that_was_filled_in_is_not_emptied_again(command, work):
     assert '"verdict"' in command.error(*line)
 
 
+@pytest.mark.parametrize("letters", [400, 2000])
+def test_a_long_log_is_judged_by_as_many_rows_and_searched_to_its_end(command, work, letters):
+    pd.read_csv("new.csv").assign(note="x" * letters).to_csv("new.csv", index=False)
+    line = ["apply", "p.json", "new.csv", "--out", "log.csv"]
+    for _ in range(2):
+        command(*line, "--keep", "note")
+    assert "would lose" in command.error(*line)
+    lines = (work / "log.csv").read_text().splitlines(keepends=True)
+    for cause, changed in (
+        ("edited", [*lines[:190], re.sub("accept|review", "mine", lines[190]), *lines[191:]]),
+        ("several runs", lines + lines[:2]),
+    ):
+        (work / "log.csv").write_text("".join(changed))
+        assert cause in command.error(*line, "--keep", "note")
+
+
 def test_no_table_is_written_into_an_input_folder(command, work):
     (work / "parts").mkdir()
     shutil.copy("held.csv", "parts/a.csv")

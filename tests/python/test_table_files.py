@@ -123,6 +123,17 @@ def test_unused_columns_of_parquet_are_not_decoded(tmp_path):
         neural.evaluate(path, weight="weight_of_evidence")
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_parquet_that_is_decoded_ahead_keeps_its_order(decide, pip_command, tmp_path, threads):
+    rows = scored(130_000).assign(**{f"x{i}": 0 for i in range(20)}).rename_axis("id").reset_index()
+    rows.to_parquet(tmp_path / "rows.parquet", row_group_size=50_000)
+    decided = decide("rows.parquet", "--id=id", f"--threads={threads}")
+    assert decided.id.astype(int).equals(rows.id)
+    rows.loc[70_000, "p_1"] = None
+    rows.to_parquet(tmp_path / "rows.parquet", row_group_size=50_000)
+    assert "row 70001" in pip_command.error("eval", "rows.parquet", f"--threads={threads}")
+
+
 def in_parts(rows, path):
     for i, part in enumerate(np.array_split(np.arange(len(rows)), 11)):
         (folder := path / f"week{i // 4}").mkdir(parents=True, exist_ok=True)
