@@ -38,7 +38,7 @@ void Measure(const std::string& path, size_t threads) {
 
   Relations relations;
   double finding = SecondsOf([&] {
-    relations.columns = FindGroupColumns(table, {});
+    relations.columns = FindGroupColumns(table, {}, pool);
     relations.times = FindRowTimes(table, {}, {});
   });
   LeaveOutIdsAndGroups(table, relations.columns, {}, {});

@@ -4,8 +4,8 @@
 
 #include "core/hash.h"
 #include "core/owners.h"
-#include "data/related/copies.h"
 #include "data/split.h"
+#include "model/input/free_text.h"
 #include "support.h"
 #include "workflows/training/rows/relations.h"
 
@@ -14,6 +14,7 @@ namespace {
 
 using Codes = Column<int32_t>;  // Equal for equal cells, and negative for a missing one.
 using NamedCodes = std::tuple<std::string, bool, Codes>;
+using InputColumn = std::tuple<std::string, bool, Words>;
 
 data::Groups GroupsOfCodes(const Codes& codes) {
   std::vector<uint64_t> keys;
@@ -41,14 +42,34 @@ std::vector<workflows::GroupColumn> GroupColumnsAmong(const std::vector<NamedCod
   return columns;
 }
 
-auto HoldOutRelatedRows(const std::optional<FloatRows>& values, const Codes& equal,
+data::RawTable TableOfInputs(const FloatRows& values, std::vector<InputColumn> columns,
+                             const Codes& labels) {
+  data::RawTable table;
+  table.rows.borrowed = ViewOfRows(values);
+  table.rows.labels.assign(SpanOf(labels).begin(), SpanOf(labels).end());
+  for (auto& [name, holds_dates, texts] : columns) {
+    table.columns.push_back({.name = std::move(name),
+                             .is_text = !texts.empty(),
+                             .texts = std::move(texts),
+                             .times = holds_dates ? data::Times::kDates : data::Times::kNone});
+  }
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    table.columns[i].is_free_text = table.columns[i].is_text && io::LooksLikeFreeText(table, i);
+  }
+  return table;
+}
+
+auto HoldOutRelatedRows(const std::optional<FloatRows>& values, std::vector<InputColumn> columns,
+                        const Codes& labels, const Codes& equal,
                         const std::vector<NamedCodes>& candidates,
                         const std::optional<Column<double>>& times, size_t count, uint64_t seed) {
   const size_t rows = equal.size();
   workflows::Relations relations{GroupColumnsAmong(candidates), GroupsOfCodes(equal)};
   if (values) {
     ThreadPool pool = PoolFor(values->size());
-    relations.duplicates = data::FindCopies(ViewOfRows(*values), pool);
+    const data::RawTable table = TableOfInputs(*values, std::move(columns), labels);
+    relations.duplicates =
+        relations.duplicates.JoinedWith(workflows::FindDuplicates(table, table.rows, pool));
   }
   if (times) relations.times = {.decide_split = true};
   const data::Groups together = workflows::GroupsToKeepTogether(relations, {});
@@ -73,11 +94,15 @@ auto HoldOutRelatedRows(const std::optional<FloatRows>& values, const Codes& equ
 
 void BindHoldout(nb::module_& module) {
   module.def("names_an_owner", [](const std::string& name) { return NamesAnOwner(name); });
+  module.def("may_hold_owners", [](const std::string& name, const Words& cells) {
+    return MayHoldOwners(name, cells.size(),
+                         [&cells](size_t row) -> std::string_view { return cells[row]; });
+  });
   module.def("are_in_time_order",
              [](const Column<double>& times) { return data::AreInTimeOrder(SpanOf(times)); });
   module.def("hold_out_related_rows", HoldOutRelatedRows, nb::arg("values").none(),
-             nb::arg("equal"), nb::arg("candidates"), nb::arg("times").none(), nb::arg("count"),
-             nb::arg("seed"));
+             nb::arg("columns"), nb::arg("labels"), nb::arg("equal"), nb::arg("candidates"),
+             nb::arg("times").none(), nb::arg("count"), nb::arg("seed"));
   module.attr("GROUP_MARK") = std::string(kGroupMark);
   module.attr("TIME_MARK") = std::string(kTimeMark);
   module.attr("DUPLICATES_COLUMN") = std::string(kDuplicatesColumn);

@@ -7,10 +7,11 @@ import numpy as np
 
 from . import _core
 from ._arrays import Array, is_sparse
-from ._categories import MISSING, Codes, categorize
+from ._categories import MISSING, Categories, Codes, categorize, name_of
 from ._tables import Columns, columns_of
 
 _MOST_DENSE_VALUES = 20_000_000
+_FIRST_CELLS = 1_000
 
 
 class Relations(NamedTuple):
@@ -18,21 +19,29 @@ class Relations(NamedTuple):
     marks: dict[str, Array]  # For certifying: the columns that training writes to holdout.csv.
 
 
-def relations_in(X: Any, rows: int, groups: Any, count: int, seed: int) -> Relations:
+class _Inputs(NamedTuple):
+    values: Array | None = None  # A matrix in which equal rows may be copies.
+    columns: tuple[tuple[str, bool, list[str]], ...] = ()  # Name, whether of dates, and texts.
+    equal: Codes | None = None  # Equal only for copies.
+
+
+def relations_in(X: Any, y: Array, groups: Any, count: int, seed: int) -> Relations:
     """By the rules of `neural train`: `groups` or owners, copies, and an order in time."""
     columns = columns_of(X) or []
     if groups is None:
-        candidates = {name: cells for name, cells in columns if _core.names_an_owner(name)}
+        candidates = {name: cells for name, cells in columns if _may_hold_owners(name, cells)}
     else:
         name = getattr(groups, "name", None)
         candidates = {name if isinstance(name, str) and name else "group": groups}
     codes = {name: _codes_of(cells) for name, cells in candidates.items()}
     dates = {name: days for name, cells in columns if (days := _as_dates(cells)) is not None}
     ordered = [name for name in dates if _core.are_in_time_order(_seconds(dates[name]))]
-    values, equal = _inputs_of(X, columns)
+    inputs = _inputs_of(X, columns, set(dates))
     held, duplicates, owners = _core.hold_out_related_rows(
-        values,
-        np.full(rows, MISSING, np.int32) if equal is None else equal,
+        inputs.values,
+        inputs.columns,
+        _codes_of(y),
+        np.full(len(y), MISSING, np.int32) if inputs.equal is None else inputs.equal,
         [(name, groups is not None, own) for name, own in codes.items()],
         _seconds(dates[ordered[0]]) if ordered else None,
         count,
@@ -48,36 +57,63 @@ def relations_in(X: Any, rows: int, groups: Any, count: int, seed: int) -> Relat
     return Relations(held.view(np.bool_) if len(held) else None, marks)
 
 
-def _codes_of(cells: Any) -> Codes:
+def _categories_of(cells: Any) -> Categories:
     try:
-        return np.ascontiguousarray(categorize("X", cells).codes)
+        return categorize("X", cells)
     except (TypeError, ValueError):  # Lists, dates and other objects are equal if they print alike.
-        return categorize("X", [repr(cell) for cell in cells]).codes
+        codes, values = categorize("X", [repr(cell) for cell in cells])
+        return Categories(codes, list(range(len(values))))
 
 
-def _inputs_of(X: Any, columns: Columns) -> tuple[Array | None, Codes | None]:
-    """A matrix in which equal rows may be copies; or else codes that are equal only for copies."""
+def _codes_of(cells: Any) -> Codes:
+    return np.ascontiguousarray(_categories_of(cells).codes)
+
+
+def _may_hold_owners(name: str, cells: Any) -> bool:
+    if not _core.names_an_owner(name):
+        return False
+    codes, values = _categories_of(cells)
+    first = codes[codes != MISSING][:_FIRST_CELLS]
+    return _core.may_hold_owners(name, [name_of(values[code]) for code in first])
+
+
+def _inputs_of_columns(columns: list[tuple[str, Categories]], dates: set[str]) -> _Inputs:
+    def texts_of(values: list[Any]) -> list[str]:
+        are_texts = all(isinstance(value, str) for value in values)
+        return [name_of(value) for value in values] if are_texts else []
+
+    if not columns:
+        return _Inputs()
+    matrix = np.stack([own.codes for _, own in columns], axis=1).astype(np.float32)
+    matrix[matrix == MISSING] = np.nan
+    described = ((name, name in dates, texts_of(own.values)) for name, own in columns)
+    return _Inputs(matrix, tuple(described))
+
+
+def _inputs_of(X: Any, columns: Columns, dates: set[str]) -> _Inputs:
     if columns:
-        codes = [_codes_of(cells) for _, cells in columns]
+        coded = [(name, _categories_of(cells)) for name, cells in columns]
         # An id differs even between copies.
         kept = [
-            own
-            for own, (name, _) in zip(codes, columns, strict=True)
-            if not (name.lower().endswith("id") and own.max() == len(own) - 1)
+            (name, own)
+            for name, own in coded
+            if not (name.lower().endswith("id") and len(own.values) == len(own.codes))
         ]
-        return (np.stack(kept, axis=1).astype(np.float32) if kept else None), None
+        return _inputs_of_columns(kept, dates)
     if is_sparse(X):
         if X.shape[0] * X.shape[1] > _MOST_DENSE_VALUES:
-            return None, _codes_of(X @ np.random.default_rng(0).random(X.shape[1]))
+            return _Inputs(equal=_codes_of(X @ np.random.default_rng(0).random(X.shape[1])))
         X = X.toarray()
     is_listed_numbers = isinstance(X, list | tuple) and np.asarray(X[:1]).dtype.kind in "biuf"
     array = np.asarray(X, None if hasattr(X, "dtype") or is_listed_numbers else object)
     if array.ndim == 1:
-        return None, _codes_of(array)
+        only = _categories_of(array)
+        inputs = _inputs_of_columns([("", only)], dates)
+        return inputs._replace(equal=np.ascontiguousarray(only.codes))
     array = array.reshape(len(array), -1)
     if array.dtype.kind not in "biuf":
-        array = np.stack([_codes_of(cells) for cells in array.T], axis=1)
-    return np.ascontiguousarray(array, np.float32), None
+        return _inputs_of_columns([("", _categories_of(cells)) for cells in array.T], dates)
+    return _Inputs(np.ascontiguousarray(array, np.float32))
 
 
 def _as_dates(cells: Any) -> Array | None:

@@ -236,7 +236,7 @@ class SelectiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  
         relations = Relations(None, {})
         if not self.independent:
             seed = int(check_random_state(self.random_state).randint(2**31))
-            relations = relations_in(X, len(y), groups, math.ceil(share * len(y)), seed)
+            relations = relations_in(X, y, groups, math.ceil(share * len(y)), seed)
         if isinstance(self.estimator, FrozenEstimator):
             return np.arange(len(y)), relations.marks
         if relations.held is None:

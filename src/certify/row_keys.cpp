@@ -24,14 +24,6 @@ std::string_view WithoutGroupMark(std::string_view column) {
 // The top bit keeps a group apart from kNoGroup, and from any row's place.
 uint64_t GroupOfHash(uint64_t hash) { return hash | (uint64_t{1} << 63U); }
 
-uint64_t GroupOfCell(std::string_view cell) {
-  cell = Trimmed(cell);
-  if (IsMissing(cell)) return kNoGroup;
-  // A table with gaps has its whole numbers saved as 7.0.
-  if (cell.ends_with(".0") && WholeTextAsNumber(cell)) cell.remove_suffix(2);
-  return GroupOfHash(HashBytes(cell));
-}
-
 void MatchWithClasses(std::span<const uint64_t> groups, std::span<const int32_t> classes,
                       const PredictionSchema& schema, OneToOne& match) {
   for (size_t row = 0; row < classes.size() && match.possible(); ++row) {
@@ -59,6 +51,14 @@ GroupCounts CountValues(Groups groups) {
 }
 
 }  // namespace
+
+uint64_t GroupOfCell(std::string_view cell) {
+  cell = Trimmed(cell);
+  if (IsMissing(cell)) return kNoGroup;
+  // A table with gaps has its whole numbers saved as 7.0.
+  if (cell.ends_with(".0") && WholeTextAsNumber(cell)) cell.remove_suffix(2);
+  return GroupOfHash(HashBytes(cell));
+}
 
 Groups GroupsByScore(std::span<const double> scores, std::span<const double> other) {
   Groups groups(scores.size());
@@ -114,7 +114,8 @@ void RowKeys::AddKept(const TextColumn& column, const PredictionBatch& batch) {
     AddColumn(std::move(key), true, column, batch);
   } else if (NamesRows(name)) {
     AddColumn({RowKey::Kind::kId, name}, false, column, batch);
-  } else if (!group_ && NamesAnOwner(name) && !(by_ && IsColumnOfGroup(name, *by_))) {
+  } else if (!group_ && !(by_ && IsColumnOfGroup(name, *by_)) &&
+             MayHoldOwners(name, column.rows(), [&column](size_t row) { return column[row]; })) {
     AddColumn(std::move(key), false, column, batch);
   }
 }

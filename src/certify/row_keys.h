@@ -20,6 +20,8 @@ inline constexpr uint64_t kNoGroup = 0;
 // What tells a row's group from all others. `place` must differ from row to row.
 inline uint64_t UnitOf(uint64_t group, size_t place) { return group == kNoGroup ? place : group; }
 
+uint64_t GroupOfCell(std::string_view cell);
+
 // Rows with one score as one group. Given `other` scores too, rows must share both.
 Groups GroupsByScore(std::span<const double> scores, std::span<const double> other = {});
 

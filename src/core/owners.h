@@ -1,14 +1,21 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string_view>
 
 // Columns that say which rows belong together. Rows of one customer, patient or document tend to be
 // right or wrong together, so they are split, certified and compared as one draw.
 namespace neural {
 
-// Whether a column is named like a person, an account or a document: "customer_id", "PatientNo".
+// Whether a column is named like a person, an account or a document, or like a way to reach one:
+// "customer_id", "PatientNo", "email".
 bool NamesAnOwner(std::string_view column);
+
+// Whether its first cells fit that name too. A column "email" may count a word, and one named
+// "from" may hold airports.
+bool MayHoldOwners(std::string_view column, size_t rows,
+                   const std::function<std::string_view(size_t)>& cell_at);
 
 // Whether such a column, with these counts of filled cells and of different values, is an owner.
 // With a handful of values it is a category, as when "speaker" is the agent or the caller.

@@ -111,14 +111,26 @@ def coin_flips(kind):
     if kind == "texts":
         texts = [f"word{row // 6}" for row in range(1800)]
         return make_pipeline(CountVectorizer(), MultinomialNB()), texts, y
+    if kind == "replies":
+        texts = [f"{'Re: ' * (row % 6)}about the word{row // 6} again" for row in range(1800)]
+        letters = str.maketrans("0123456789", "abcdefghij")
+        texts = [text.translate(letters) for text in texts]
+        return make_pipeline(CountVectorizer(), MultinomialNB()), texts, y
     frame = pd.DataFrame(X + random.normal(0, 0.001, X.shape), columns=list("abcd"))
     numbers = make_pipeline(FunctionTransformer(lambda rows: rows[list("abcd")]), nearest)
+    if kind == "exports":
+        stamped = pd.DataFrame(X, columns=list("abcd")).assign(export=frame.index % 6)
+        return numbers, stamped, y
+    if kind == "addresses":
+        return numbers, frame.assign(email=[f"p{row // 6}@example.org" for row in frame.index]), y
     if kind == "owners":
         return numbers, frame.assign(patient=[f"p{row // 6}" for row in frame.index]), y
     return numbers, frame.assign(day=pd.date_range("2020-01-01", periods=1800)), y
 
 
-@pytest.mark.parametrize("kind", ["copies", "texts", "owners", "dates"])
+@pytest.mark.parametrize(
+    "kind", ["copies", "texts", "replies", "exports", "owners", "addresses", "dates"]
+)
 def test_related_rows_do_not_certify_coin_flips(kind):
     estimator, X, y = coin_flips(kind)
     assert neural.SelectiveClassifier(estimator, 0.9, independent=True).fit(X, y).choice_

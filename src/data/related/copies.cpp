@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/related/quick_hash.h"
+#include "data/related/row_runs.h"
 #include "kernels/sort.h"
 #include "neural/core/random.h"
 
@@ -15,13 +16,12 @@ namespace {
 
 constexpr size_t kRowsToCountValuesIn = 20'000;
 constexpr size_t kShuffledRows = 2'000;
-constexpr size_t kRowsHashedInATask = 16'384;
 
 }  // namespace
 
 // Nothing need be shuffled. A shuffled row equals a given other one with a probability that is the
 // product of its values' frequencies, so some such rows are drawn, and that is worked out for each.
-double ShareEqualByChance(MatrixView<const float> values) {
+double ShareEqualByChance(MatrixView<const float> values, std::span<const size_t> left_out) {
   const size_t rows = values.rows();
   if (rows < 2) return 0;
   const size_t counted = std::min(rows, kRowsToCountValuesIn);
@@ -30,6 +30,7 @@ double ShareEqualByChance(MatrixView<const float> values) {
   std::vector<uint32_t> sorted(counted);
   Random random(1);
   for (size_t column = 0; column < values.columns(); ++column) {
+    if (std::ranges::binary_search(left_out, column)) continue;
     for (size_t i = 0; i < counted; ++i) {
       sorted[i] = std::bit_cast<uint32_t>(values(i * rows / counted, column));
     }
@@ -51,16 +52,28 @@ bool AreCopies(size_t equal, size_t rows, double share_by_chance) {
          static_cast<double>(equal) > 1.6 * expected + 3 * std::sqrt(expected);
 }
 
-Groups FindCopies(MatrixView<const float> values, ThreadPool& pool) {
+Groups GroupsOfEqualRows(MatrixView<const float> values, std::span<const size_t> left_out,
+                         ThreadPool& pool) {
   const size_t rows = values.rows();
-  std::vector<uint64_t> keys(rows);
-  pool.ParallelFor((rows + kRowsHashedInATask - 1) / kRowsHashedInATask, [&](size_t task) {
-    const size_t end = std::min(rows, (task + 1) * kRowsHashedInATask);
-    for (size_t row = task * kRowsHashedInATask; row < end; ++row) {
-      keys[row] = QuickHash(values.Row(row));
+  RowValues<uint64_t> keys(rows);
+  ForEachRunOfRows(rows, pool, [&](size_t begin, size_t end) {
+    std::vector<float> blanked;
+    for (size_t row = begin; row < end; ++row) {
+      std::span<const float> cells = values.Row(row);
+      if (!left_out.empty()) {
+        blanked.assign(cells.begin(), cells.end());
+        for (const size_t column : left_out) blanked[column] = 0;
+        cells = blanked;
+      }
+      keys[row] = QuickHash(cells);
     }
   });
-  Groups equal = Groups::OfEqualKeys(keys);
+  return Groups::OfEqualKeys(keys.span(), pool);
+}
+
+Groups FindCopies(MatrixView<const float> values, ThreadPool& pool) {
+  const size_t rows = values.rows();
+  Groups equal = GroupsOfEqualRows(values, {}, pool);
   if (equal.any_related() && !AreCopies(equal.RelatedRows(), rows, ShareEqualByChance(values))) {
     return Groups(rows);
   }

@@ -1,46 +1,92 @@
 #include "data/related/groups.h"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 #include <utility>
 
-#include "kernels/sort.h"
+#include "data/related/row_runs.h"
 
 namespace neural::data {
+namespace {
+
+// A hash table from a key to the earliest row that has it, which threads fill together.
+class EarliestRows {
+ public:
+  EarliestRows(std::span<const uint64_t> keys, ThreadPool& pool)
+      : keys_(keys), slots_(std::min<size_t>(keys.size() * 3 / 2 + 1, UINT32_MAX)) {
+    ForEachRunOfRows(slots_.size(), pool, [this](size_t begin, size_t end) {
+      std::fill_n(&slots_[begin], end - begin, 0);
+    });
+  }
+
+  // Slots are far apart in memory, and so are the keys that they lead to.
+  void FetchSlot(size_t row) const { __builtin_prefetch(&slots_[HomeOf(row)], 1); }
+  void FetchKey(size_t row) const {
+    const uint32_t held = HeldIn(HomeOf(row));
+    __builtin_prefetch(&keys_[held == 0 ? row : held - 1]);
+  }
+
+  // Returns the slot of the row's key.
+  uint32_t Add(uint32_t row) {
+    for (size_t slot = HomeOf(row);; slot = slot + 1 == slots_.size() ? 0 : slot + 1) {
+      uint32_t held = HeldIn(slot);
+      while (held == 0 || keys_[held - 1] == keys_[row]) {
+        if ((held != 0 && held <= row) ||
+            __atomic_compare_exchange_n(&slots_[slot], &held, row + 1, true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED)) {
+          return slot;
+        }
+      }
+    }
+  }
+
+  uint32_t RowIn(uint32_t slot) const { return HeldIn(slot) - 1; }
+
+ private:
+  uint32_t HeldIn(size_t slot) const { return __atomic_load_n(&slots_[slot], __ATOMIC_RELAXED); }
+  size_t HomeOf(size_t row) const {
+    return (keys_[row] * 0x9E3779B97F4A7C15 >> 32U) * slots_.size() >> 32U;
+  }
+
+  std::span<const uint64_t> keys_;
+  RowValues<uint32_t> slots_;  // A row plus 1, or 0 where empty.
+};
+
+}  // namespace
 
 Groups::Groups(std::vector<uint32_t> first) : rows_(first.size()) {
-  for (size_t row = 0; row < rows_; ++row) count_ += first[row] == row ? 1 : 0;
+  size_t count = 0;
+  for (uint32_t row = 0; row < first.size(); ++row) count += first[row] == row ? 1 : 0;
+  count_ = count;
   if (!any_related()) return;
   first_ = std::move(first);
   sizes_.resize(rows_);
   for (const uint32_t row : first_) ++sizes_[row];
 }
 
-Groups Groups::OfEqualKeys(std::span<const uint64_t> keys) {
-  // Each row's number takes the place of its key's last bits, so that one sort of plain integers
-  // brings equal keys together, in the order of their rows.
-  const uint64_t row_bits = std::bit_ceil(keys.size()) - 1;
-  std::vector<uint64_t> sorted;
-  sorted.reserve(keys.size());
-  for (size_t row = 0; row < keys.size(); ++row) {
-    if (keys[row] != kNoKey) sorted.push_back((keys[row] * 0x9E3779B97F4A7C15 & ~row_bits) | row);
-  }
-  kernels::SortKeys(sorted);
-  const auto may_be_equal = [row_bits](uint64_t a, uint64_t b) { return (a ^ b) <= row_bits; };
-  if (std::ranges::adjacent_find(sorted, may_be_equal) == sorted.end()) return Groups(keys.size());
+Groups Groups::OfEqualKeys(std::span<const uint64_t> keys, ThreadPool& pool) {
+  constexpr size_t kRowsAhead = 16;
+  EarliestRows earliest(keys, pool);
   std::vector<uint32_t> first(keys.size());
-  std::iota(first.begin(), first.end(), 0);
-  for (size_t i = 1, start = 0; i < sorted.size(); ++i) {
-    if (!may_be_equal(sorted[start], sorted[i])) {
-      start = i;
-      continue;
+  ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      if (row + 2 * kRowsAhead < end) {
+        earliest.FetchSlot(row + 2 * kRowsAhead);
+        earliest.FetchKey(row + kRowsAhead);
+      }
+      if (keys[row] != kNoKey) first[row] = earliest.Add(row);
     }
-    size_t equal = start;
-    while (keys[sorted[equal] & row_bits] != keys[sorted[i] & row_bits]) ++equal;
-    first[sorted[i] & row_bits] = sorted[equal] & row_bits;
-  }
+  });
+  ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      first[row] = keys[row] == kNoKey ? row : earliest.RowIn(first[row]);
+    }
+  });
   return Groups(std::move(first));
+}
+
+Groups Groups::OfEqualKeys(std::span<const uint64_t> keys) {
+  ThreadPool one_thread(1);
+  return OfEqualKeys(keys, one_thread);
 }
 
 size_t Groups::LargestSize() const { return sizes_.empty() ? 1 : std::ranges::max(sizes_); }
@@ -52,6 +98,7 @@ size_t Groups::RelatedRows() const {
 Groups Groups::JoinedWith(const Groups& other) const {
   if (!other.any_related()) return *this;
   if (!any_related()) return other;
+  if (other.count_ < count_) return other.JoinedWith(*this);  // Then fewer links are followed.
   // Union-find, in which a row's parent is never a later row.
   std::vector<uint32_t> parent = first_;
   const auto root_of = [&parent](uint32_t row) {
@@ -74,6 +121,12 @@ Groups Groups::Among(std::span<const size_t> rows) const {
   keys.reserve(rows.size());
   for (const size_t row : rows) keys.push_back(uint64_t{first_[row]} + 1);
   return OfEqualKeys(keys);
+}
+
+bool LinksMostRows(const Groups& one, const Groups& other, const Groups& joined) {
+  const size_t largest = joined.LargestSize();
+  return 2 * largest > joined.rows() &&
+         largest > 2 * std::max(one.LargestSize(), other.LargestSize());
 }
 
 }  // namespace neural::data

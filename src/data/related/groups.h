@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "neural/core/thread_pool.h"
+
 namespace neural::data {
 
 // Which rows belong together. A group goes by its first row.
@@ -19,6 +21,7 @@ class Groups {
   explicit Groups(std::vector<uint32_t> first);
 
   // Rows with equal keys form a group. One with kNoKey is by itself.
+  static Groups OfEqualKeys(std::span<const uint64_t> keys, ThreadPool& pool);
   static Groups OfEqualKeys(std::span<const uint64_t> keys);
 
   size_t rows() const { return rows_; }
@@ -44,5 +47,9 @@ class Groups {
   std::vector<uint32_t> first_;
   std::vector<uint32_t> sizes_;
 };
+
+// Whether joining two kinds of groups leaves little to split, as users and the articles that they
+// read do.
+bool LinksMostRows(const Groups& one, const Groups& other, const Groups& joined);
 
 }  // namespace neural::data

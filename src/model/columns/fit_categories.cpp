@@ -78,8 +78,10 @@ bool HasOnlyCommonTexts(const RawColumn& column, const std::vector<size_t>& coun
   size_t rare = rows;
   for (const size_t index : kept) rare -= counts[index] >= kRowsOfKnownText ? counts[index] : 0;
   // New rows bring new customers, however many rows each of the old ones has.
+  const auto text_at = [&column](size_t i) -> std::string_view { return column.texts[i]; };
   const bool holds_groups =
-      column.holds_groups || (NamesAnOwner(column.name) && HoldsOwners(rows, kept.size()));
+      column.holds_groups ||
+      (HoldsOwners(rows, kept.size()) && MayHoldOwners(column.name, column.texts.size(), text_at));
   return !kept.empty() && !holds_groups && IsTooRareToLearn(rare, rows);
 }
 

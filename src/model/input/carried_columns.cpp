@@ -40,12 +40,19 @@ CarriedColumns::CarriedColumns(std::vector<ColumnRef> columns) : refs_(std::move
   for (const ColumnRef& ref : refs_) texts_.emplace_back(ref.name());
 }
 
-void CarriedColumns::Add(const Chunk& chunk) {
+void CarriedColumns::Add(std::span<const Chunk> chunks, ThreadPool& pool) {
+  parts_.resize(std::max(parts_.size(), chunks.size()));
   for (size_t i = 0; i < refs_.size(); ++i) {
-    const Column* cells = refs_[i].FindIn(chunk);
-    for (size_t row = 0; row < chunk.rows(); ++row) {
-      cells == nullptr ? texts_[i].Add("") : cells->AddTextTo(row, texts_[i]);
-    }
+    pool.ParallelFor(chunks.size(), [&](size_t chunk) {
+      TextColumn part = std::move(parts_[chunk]);  // Neighbours would share a cache line.
+      part.Clear();
+      const Column* cells = refs_[i].FindIn(chunks[chunk]);
+      for (size_t row = 0, rows = chunks[chunk].rows(); row < rows; ++row) {
+        cells == nullptr ? part.Add("") : cells->AddTextTo(row, part);
+      }
+      parts_[chunk] = std::move(part);
+    });
+    for (size_t chunk = 0; chunk < chunks.size(); ++chunk) texts_[i].Append(parts_[chunk]);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "neural/core/text_column.h"
+#include "neural/core/thread_pool.h"
 #include "read/files/chunk_maker.h"
 
 namespace neural::io {
@@ -31,8 +32,8 @@ class CarriedColumns {
  public:
   explicit CarriedColumns(std::vector<ColumnRef> columns = {});
 
-  // Before the chunk's numbers are read, which changes how they are spelled.
-  void Add(const Chunk& chunk);
+  // Before the chunks' numbers are read, which changes how they are spelled.
+  void Add(std::span<const Chunk> chunks, ThreadPool& pool);
 
   // Drops the rows for which `labels` is -1.
   void DropUnlabelled(std::span<const int32_t> labels);
@@ -42,6 +43,7 @@ class CarriedColumns {
  private:
   std::vector<ColumnRef> refs_;
   std::vector<TextColumn> texts_;
+  std::vector<TextColumn> parts_;  // For each chunk, and kept only for their memory.
 };
 
 }  // namespace neural::io

@@ -202,9 +202,9 @@ data::RawTable ReadTrainingRows(DataInput& input, const ColumnFlags& flags, Thre
     for (const Chunk& chunk : chunks) {
       labels->Add(chunk);
       places.Add(chunk.table);
-      carried.Add(chunk);
       if (array) array->Add(chunk.table);
     }
+    carried.Add(chunks, pool);
     if (cells) cells->Add(chunks, pool);
   });
   if (!labels) throw Error(input.name() + ": there are no rows.");

@@ -78,7 +78,7 @@ TrainingResult FitTable(data::RawTable table, TrainingOptions options, ThreadPoo
                   "group");
     options.group = kGivenGroups;
   }
-  RowFacts rows = ExamineTable(table, {}, options, progress);
+  RowFacts rows = ExamineTable(table, {}, options, pool, progress);
   const TrainingSetup setup = SetUpTraining(table, std::move(rows), options, pool, progress);
   const data::RawRows no_test;
   CheckOtherLabelOccurs(setup, no_test);

@@ -60,7 +60,7 @@ TrainingResult Train(const TrainingFiles& files, const TrainingOptions& options,
   CheckRunFiles(files, writes);
 
   auto [table, test_paths] = ReadTrainingInput(files, settled, rules, pool, progress);
-  RowFacts rows = ExamineTable(table, files, settled, progress);
+  RowFacts rows = ExamineTable(table, files, settled, pool, progress);
   const uint64_t table_fingerprint = data::Fingerprint(table);
   const TrainingSetup setup = SetUpTraining(table, std::move(rows), settled, pool, progress);
   const data::RawRows test = ReadTestSet(test_paths, files, setup, pool, progress);

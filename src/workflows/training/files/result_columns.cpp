@@ -120,7 +120,7 @@ std::vector<TextColumn> DescribeTestSet(const data::RawRows& test, const Trainin
   std::ranges::set_union(setup.split.training, setup.split.validation, std::back_inserter(learnt));
   std::vector<uint8_t> seen =
       looks ? FindSeenInputs(test, setup.table, learnt, pool) : std::vector<uint8_t>(test.rows());
-  MarkSeenGroups(test, setup.table, learnt, setup.rows.relations, seen);
+  MarkSeenGroups(test, setup.table, learnt, setup.rows.relations, seen, pool);
   if (const int64_t count = std::ranges::count(seen, 1); count > 0) {
     progress.Note(fmt::format(
         "{} of the {} test rows are related to a training row, which flatters the test's figures.\n"

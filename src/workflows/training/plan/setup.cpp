@@ -88,12 +88,12 @@ std::vector<float> BalancingWeights(const std::vector<double>& counts, size_t ro
 }  // namespace
 
 RowFacts ExamineTable(data::RawTable& table, const TrainingFiles& files, TrainingOptions& options,
-                      const Progress& progress) {
+                      ThreadPool& pool, const Progress& progress) {
   data::SettleWeights(table);
   NoteTable(table, progress);
   if (!options.model) options.model = DefaultModel(table, options);
   SettleTexts(table, files, options, progress);
-  return ExamineColumns(table, files, options, progress);
+  return ExamineColumns(table, files, options, pool, progress);
 }
 
 TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const TrainingOptions& options,

@@ -30,7 +30,7 @@ struct TrainingSetup {
 // Says what the table holds, leaves it with the rows and the columns to learn from, and names the
 // model in `options` if they do not.
 RowFacts ExamineTable(data::RawTable& table, const TrainingFiles& files, TrainingOptions& options,
-                      const Progress& progress);
+                      ThreadPool& pool, const Progress& progress);
 
 // Draws the holdout, and then fits the encoding to the rows that are left for training. Throws
 // Error where the rows or the options, which name the model, leave nothing to learn.

@@ -34,12 +34,13 @@ bool BeginsLikeAnId(const io::Column& cells) {
 }
 
 // One that --ignore has kept out of the inputs.
-std::optional<std::string> FindIgnoredId(const data::RawTable& table, const RowFacts& facts) {
+std::optional<std::string> FindIgnoredId(const data::RawTable& table, const RowFacts& facts,
+                                         ThreadPool& pool) {
   for (const TextColumn& cells : table.rows.carried) {
     const std::string& name = cells.name();
     if (data::IsNamedLikeAnId(name) && !FindInput(table, name) &&
         std::ranges::count(facts.relations.columns, name, &GroupColumn::name) == 0 &&
-        !GroupsOfCells(cells).any_related()) {
+        !GroupsOfCells(cells, pool).any_related()) {
       return name;
     }
   }
@@ -62,13 +63,14 @@ io::ColumnsToCarry ColumnsWorthCarrying(const TrainingFiles& files,
 }
 
 RowFacts ExamineColumns(data::RawTable& table, const TrainingFiles& files,
-                        const TrainingOptions& options, const Progress& progress) {
+                        const TrainingOptions& options, ThreadPool& pool,
+                        const Progress& progress) {
   for (const std::string& name : files.keep) CarryNamed(table, name, "--keep");
   RowFacts facts;
-  facts.relations.columns = FindGroupColumns(table, options);
+  facts.relations.columns = FindGroupColumns(table, options, pool);
   facts.relations.times = FindRowTimes(table, options, files.date_order);
   facts.id = LeaveOutIdsAndGroups(table, facts.relations.columns, options, progress);
-  if (!facts.id) facts.id = FindIgnoredId(table, facts);
+  if (!facts.id) facts.id = FindIgnoredId(table, facts, pool);
   if (table.rules.refuses_hindsight) RefuseHindsight(table, options, progress);
   WarnOfGiveaways(table, options, progress);
   return facts;

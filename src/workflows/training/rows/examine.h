@@ -24,6 +24,6 @@ io::ColumnsToCarry ColumnsWorthCarrying(const TrainingFiles& files, const Traini
 // Finds the id, the groups and the times, and leaves the table with the columns to learn from.
 // Throws Error for one that is known only after the fact.
 RowFacts ExamineColumns(data::RawTable& table, const TrainingFiles& files,
-                        const TrainingOptions& options, const Progress& progress);
+                        const TrainingOptions& options, ThreadPool& pool, const Progress& progress);
 
 }  // namespace neural::workflows

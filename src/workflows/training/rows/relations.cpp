@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <utility>
 
+#include "core/hash.h"
 #include "core/missing.h"
 #include "core/owners.h"
 #include "core/text.h"
@@ -15,62 +17,92 @@
 #include "data/related/copies.h"
 #include "data/related/near_pictures.h"
 #include "data/related/quick_hash.h"
+#include "data/related/row_runs.h"
+#include "data/related/stamps.h"
 #include "kernels/sort.h"
-#include "text/words.h"
 #include "workflows/training/rows/named_columns.h"
+#include "workflows/training/rows/related_texts.h"
 
 namespace neural::workflows {
 namespace {
 
 using data::Groups;
 
-std::vector<uint64_t> KeysOfCells(const TextColumn& cells) {
-  std::vector<uint64_t> keys(cells.rows(), Groups::kNoKey);
-  for (size_t row = 0; row < keys.size(); ++row) {
-    const std::string_view cell = cells[row];
-    // Most ids end in a digit, which no word for a missing value does, and have no space to trim.
-    if (!cell.empty() && cell.front() > ' ' && cell.back() >= '0' && cell.back() <= '9') {
-      keys[row] = data::QuickHash(std::span<const char>(cell));
-    } else if (!IsMissing(Trimmed(cell))) {
-      keys[row] = data::QuickHash(std::span<const char>(Trimmed(cell)));
+uint64_t KeyOfCell(std::string_view cell) {
+  // Most ids end in a digit, which no word for a missing value does, and have no space to trim.
+  if (cell.empty() || cell.front() <= ' ' || cell.back() < '0' || cell.back() > '9') {
+    cell = Trimmed(cell);
+    if (IsMissing(cell)) return Groups::kNoKey;
+  }
+  return data::QuickHash<char>(cell);
+}
+
+data::RowValues<uint64_t> KeysOfCells(const TextColumn& cells, ThreadPool& pool) {
+  data::RowValues<uint64_t> keys(cells.rows());
+  data::ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) keys[row] = KeyOfCell(cells[row]);
+  });
+  return keys;
+}
+
+// Adds some rows' cells to a list for each column of free text.
+void AddFreeTexts(const data::RawTable& table, const data::RawRows& rows,
+                  std::span<const size_t> chosen, std::vector<RowTexts>& texts) {
+  const MatrixView<const float> values = rows.values();
+  for (size_t i = 0, list = 0; i < table.columns.size(); ++i) {
+    if (!table.columns[i].is_free_text) continue;
+    RowTexts& cells = list < texts.size() ? texts[list] : texts.emplace_back();
+    ++list;
+    for (const size_t row : chosen) {
+      std::string_view& cell = cells.emplace_back();
+      if (std::isnan(values(row, i))) continue;
+      const auto index = static_cast<size_t>(values(row, i));
+      cell = rows.texts.empty() ? std::string_view(table.columns[i].texts[index])
+                                : rows.texts[i][index];
     }
   }
-  return keys;
 }
 
-// A text that only gains a "!" is still a duplicate.
-bool IsAsciiPunctuation(char letter) {
-  return std::string_view(R"(!"#$%&'()*+,-./:;<=>?@[\]^_`{|}~)").find(letter) !=
-         std::string_view::npos;
+bool HasColumnOfFreeText(const data::RawTable& table) {
+  return std::ranges::any_of(table.columns, &data::RawColumn::is_free_text);
 }
 
-// Of the words of all of a row's free texts, and none where all are blank. Empty without such
-// columns.
-std::vector<uint64_t> KeysOfFreeTexts(const data::RawTable& table, const data::RawRows& rows,
-                                      ThreadPool& pool) {
-  constexpr size_t kRowsInATask = 4'096;
-  std::vector<uint64_t> keys;
-  const MatrixView<const float> values = rows.values();
-  for (size_t i = 0; i < table.columns.size(); ++i) {
-    if (!table.columns[i].is_free_text) continue;
-    keys.resize(rows.rows(), Groups::kNoKey);
-    pool.ParallelFor((keys.size() + kRowsInATask - 1) / kRowsInATask, [&](size_t task) {
-      text::WordSplitter splitter;
-      const size_t end = std::min(keys.size(), (task + 1) * kRowsInATask);
-      for (size_t row = task * kRowsInATask; row < end; ++row) {
-        if (std::isnan(values(row, i))) continue;
-        const auto index = static_cast<size_t>(values(row, i));
-        const std::string_view cell =
-            rows.texts.empty() ? table.columns[i].texts[index] : rows.texts[i][index];
-        for (const std::string_view word : splitter.Split(cell)) {
-          if (!std::ranges::all_of(word, IsAsciiPunctuation)) {
-            keys[row] = HashBytes(word, keys[row] + i);
-          }
-        }
-      }
-    });
+std::vector<size_t> EveryRowOf(const data::RawRows& rows) {
+  std::vector<size_t> all(rows.rows());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+// Pixels and the numbers of an embedding bear no stamps.
+bool MayBeStamped(const data::RawTable& table) {
+  return !table.columns_are_alike && std::ranges::any_of(table.columns, [](const auto& column) {
+    return !column.name.empty();
+  });
+}
+
+// Adds some rows' values and labels to those of another set, in which a text has another number.
+void StackRows(const data::RawRows& rows, std::span<const size_t> chosen, data::RawRows& stack) {
+  constexpr uint64_t kWholeFloats = uint64_t{1} << 24U;
+  for (const size_t row : chosen) {
+    const std::span<const float> values = rows.values().Row(row);
+    for (size_t i = 0; i < values.size(); ++i) {
+      const bool is_string =
+          !rows.texts.empty() && rows.texts[i].rows() > 0 && !std::isnan(values[i]);
+      stack.owned.push_back(
+          is_string ? static_cast<float>(HashBytes(rows.texts[i][static_cast<size_t>(values[i])]) %
+                                         kWholeFloats)
+                    : values[i]);
+    }
+    stack.labels.push_back(rows.labels[row]);
   }
-  return keys;
+}
+
+// `groups` are among the training rows and then the test rows.
+void MarkRelatedToTraining(const Groups& groups, std::span<uint8_t> seen) {
+  const size_t training = groups.rows() - seen.size();
+  for (size_t row = 0; row < seen.size(); ++row) {
+    if (groups.FirstOf(training + row) < training) seen[row] = 1;
+  }
 }
 
 // Unset unless the rows are pictures, as bytes or as floats.
@@ -125,9 +157,12 @@ std::vector<uint64_t> KeysOfWholeRows(const data::RawRows& rows) {
 
 }  // namespace
 
-Groups GroupsOfCells(const TextColumn& cells) { return Groups::OfEqualKeys(KeysOfCells(cells)); }
+Groups GroupsOfCells(const TextColumn& cells, ThreadPool& pool) {
+  return Groups::OfEqualKeys(KeysOfCells(cells, pool).span(), pool);
+}
 
-std::vector<GroupColumn> FindGroupColumns(data::RawTable& table, const TrainingOptions& options) {
+std::vector<GroupColumn> FindGroupColumns(data::RawTable& table, const TrainingOptions& options,
+                                          ThreadPool& pool) {
   const std::string named = options.group ? CarryNamed(table, *options.group, "--group") : "";
   // A column "article" may also hold the text to learn from.
   const auto may_be_owner = [&](const std::string& name) {
@@ -141,10 +176,14 @@ std::vector<GroupColumn> FindGroupColumns(data::RawTable& table, const TrainingO
   std::vector<GroupColumn> found;
   for (const TextColumn& cells : table.rows.carried) {
     const bool is_named = cells.name() == named;
-    if (!is_named && !may_be_owner(cells.name())) continue;
-    const std::vector<uint64_t> keys = KeysOfCells(cells);
-    Groups groups = Groups::OfEqualKeys(keys);
-    const size_t blanks = std::ranges::count(keys, Groups::kNoKey);
+    const auto cell_at = [&cells](size_t row) { return cells[row]; };
+    if (!is_named &&
+        !(may_be_owner(cells.name()) && MayHoldOwners(cells.name(), cells.rows(), cell_at))) {
+      continue;
+    }
+    const auto keys = KeysOfCells(cells, pool);
+    Groups groups = Groups::OfEqualKeys(keys.span(), pool);
+    const size_t blanks = std::ranges::count(keys.span(), Groups::kNoKey);
     if (is_named || HoldsOwners(keys.size() - blanks, groups.count() - blanks)) {
       found.push_back({cells.name(), std::move(groups), is_named});
     }
@@ -161,32 +200,37 @@ Groups FindDuplicates(const data::RawTable& table, const data::RawRows& rows, Th
     for (size_t row = 0; row < rows.rows(); ++row) pictures.Add(rows, row);
     return pictures.FindNear(*shape, pool);
   }
-  // Equal texts are related whatever the other columns hold.
-  const std::vector<uint64_t> texts = KeysOfFreeTexts(table, rows, pool);
-  if (texts.empty()) return data::FindCopies(rows.values(), pool);
-  return Groups::OfEqualKeys(texts).JoinedWith(data::FindCopies(rows.values(), pool));
+  Groups copies = data::FindCopies(rows.values(), pool);
+  if (HasColumnOfFreeText(table)) {
+    // Such texts are related whatever the other columns hold.
+    std::vector<RowTexts> texts;
+    AddFreeTexts(table, rows, EveryRowOf(rows), texts);
+    return copies.JoinedWith(FindRelatedTexts(texts, pool));
+  }
+  if (!MayBeStamped(table)) return copies;
+  Groups stamped = data::FindStampedCopies({rows.values(), table.columns, rows.labels}, pool);
+  if (stamped.any_related()) return stamped;
+  return copies;
 }
 
 Groups GroupsToKeepTogether(const Relations& relations, const Progress& progress) {
-  Groups all = relations.duplicates;
+  std::optional<Groups> so_far;
   std::vector<std::string> reasons;
-  if (all.any_related()) {
-    reasons.push_back(fmt::format("{} rows that have a duplicate", WithCommas(all.RelatedRows())));
+  if (const size_t rows = relations.duplicates.RelatedRows(); rows > 0) {
+    reasons.push_back(fmt::format("{} rows that have a duplicate", WithCommas(rows)));
   }
   for (const GroupColumn& column : relations.columns) {
     if (relations.split_by_time() || !column.groups.any_related()) continue;
+    const Groups& all = so_far ? *so_far : relations.duplicates;
     Groups joined = all.JoinedWith(column.groups);
-    // Users and the articles that they read link nearly all rows, which leaves nothing to split.
-    const size_t largest_before = std::max(all.LargestSize(), column.groups.LargestSize());
-    if (&column != &relations.columns.front() && 2 * joined.LargestSize() > all.rows() &&
-        joined.LargestSize() > 2 * largest_before) {
+    if (&column != &relations.columns.front() && data::LinksMostRows(all, column.groups, joined)) {
       progress.Note(fmt::format(
           "Column {} would link most rows to each other, so the held-out rows are not new in it.\n"
           "If later rows will be, name it with --group.",
           Quoted(column.name)));
       continue;
     }
-    all = std::move(joined);
+    so_far = std::move(joined);
     reasons.push_back(fmt::format("the {} groups of column {}", WithCommas(column.groups.count()),
                                   Quoted(column.name)));
   }
@@ -194,7 +238,7 @@ Groups GroupsToKeepTogether(const Relations& relations, const Progress& progress
     progress.Note(fmt::format("Related rows stay on one side of each split: {}.",
                               fmt::join(reasons, ", and ")));
   }
-  return all;
+  return std::move(so_far).value_or(relations.duplicates);
 }
 
 std::vector<uint8_t> FindSeenInputs(const data::RawRows& test, const data::RawTable& table,
@@ -204,12 +248,12 @@ std::vector<uint8_t> FindSeenInputs(const data::RawRows& test, const data::RawTa
     PictureList pictures;
     for (const size_t row : training) pictures.Add(table.rows, row);
     for (size_t row = 0; row < test.rows(); ++row) pictures.Add(test, row);
-    const Groups near = pictures.FindNear(*shape, pool);
-    for (size_t row = 0; row < test.rows(); ++row) {
-      seen[row] = near.FirstOf(training.size() + row) < training.size() ? 1 : 0;
-    }
-  } else if (const auto texts = KeysOfFreeTexts(table, test, pool); !texts.empty()) {
-    MarkKnownKeys(texts, KeysOfFreeTexts(table, table.rows, pool), training, seen);
+    MarkRelatedToTraining(pictures.FindNear(*shape, pool), seen);
+  } else if (HasColumnOfFreeText(table)) {
+    std::vector<RowTexts> texts;
+    AddFreeTexts(table, table.rows, training, texts);
+    AddFreeTexts(table, test, EveryRowOf(test), texts);
+    MarkRelatedToTraining(FindRelatedTexts(texts, pool), seen);
   } else {
     const size_t equal =
         MarkKnownKeys(KeysOfWholeRows(test), KeysOfWholeRows(table.rows), training, seen);
@@ -217,18 +261,24 @@ std::vector<uint8_t> FindSeenInputs(const data::RawRows& test, const data::RawTa
         !data::AreCopies(equal, test.rows(), data::ShareEqualByChance(table.rows.values()))) {
       std::ranges::fill(seen, 0);
     }
+    if (!MayBeStamped(table)) return seen;
+    data::RawRows both;
+    StackRows(table.rows, training, both);
+    StackRows(test, EveryRowOf(test), both);
+    MarkRelatedToTraining(
+        data::FindStampedCopies({both.values(), table.columns, both.labels}, pool), seen);
   }
   return seen;
 }
 
 void MarkSeenGroups(const data::RawRows& test, const data::RawTable& table,
                     std::span<const size_t> training, const Relations& relations,
-                    std::span<uint8_t> seen) {
+                    std::span<uint8_t> seen, ThreadPool& pool) {
   for (const GroupColumn& column : relations.columns) {
     const TextColumn* cells = FindCarried(test, column.name);
     if (cells == nullptr || relations.split_by_time()) continue;
-    MarkKnownKeys(KeysOfCells(*cells), KeysOfCells(*FindCarried(table.rows, column.name)), training,
-                  seen);
+    MarkKnownKeys(KeysOfCells(*cells, pool).span(),
+                  KeysOfCells(*FindCarried(table.rows, column.name), pool).span(), training, seen);
   }
 }
 

@@ -24,17 +24,18 @@ struct GroupColumn {
 
 struct Relations {
   std::vector<GroupColumn> columns;
-  data::Groups duplicates;  // Copies, equal texts and pictures that are nearly the same.
+  data::Groups duplicates;  // Copies, and texts or pictures that are nearly the same.
   std::optional<RowTimes> times;
 
   bool split_by_time() const { return times && times->decide_split; }
 };
 
 // Rows with the same cell go together, and one with a missing value is by itself.
-data::Groups GroupsOfCells(const TextColumn& cells);
+data::Groups GroupsOfCells(const TextColumn& cells, ThreadPool& pool);
 
 // That of --group first, and then the owners, from the most values to the fewest.
-std::vector<GroupColumn> FindGroupColumns(data::RawTable& table, const TrainingOptions& options);
+std::vector<GroupColumn> FindGroupColumns(data::RawTable& table, const TrainingOptions& options,
+                                          ThreadPool& pool);
 
 // Among the table's rows, or a test set's. Call it once it has only the columns to learn from.
 data::Groups FindDuplicates(const data::RawTable& table, const data::RawRows& rows,
@@ -51,6 +52,6 @@ std::vector<uint8_t> FindSeenInputs(const data::RawRows& test, const data::RawTa
 // Sets `seen` to 1 for those that share a group with one, unless time decides the split.
 void MarkSeenGroups(const data::RawRows& test, const data::RawTable& table,
                     std::span<const size_t> training, const Relations& relations,
-                    std::span<uint8_t> seen);
+                    std::span<uint8_t> seen, ThreadPool& pool);
 
 }  // namespace neural::workflows
