@@ -1,6 +1,8 @@
 #include "neural/metrics/evaluator.h"
 
+#include "certify/owner_watch.h"
 #include "certify/row_keys.h"
+#include "core/owners.h"
 #include "rows.h"
 #include "support.h"
 #include "workflows/certifying/sample_input.h"
@@ -9,10 +11,24 @@ namespace neural::python {
 namespace {
 
 using metrics::Evaluator;
+using metrics::OwnerWatch;
 using Names = std::vector<std::string>;
 
+// It keeps no rows, so it must notice those on which its result can guarantee nothing.
+struct StreamEvaluator {
+  Evaluator evaluator;
+  OwnerWatch owners;
+};
+
+bool RelatesRows(std::string_view column) {
+  return metrics::MayHoldGroups(column) || column == kSeenColumn;
+}
+
 // Returns the reader's notes. After an Error it has added no rows.
-Names AddRows(Evaluator& evaluator, Rows& rows, size_t threads) {
+Names AddRows(StreamEvaluator& stream, Rows& rows, size_t threads) {
+  Evaluator& evaluator = stream.evaluator;
+  OwnerWatch owners;
+  rows.options.keep_if = RelatesRows;
   constexpr size_t kMostValuesHeld = 1'000'000;
   Names notes;
   const Progress progress = InterruptibleProgress(notes);
@@ -26,12 +42,17 @@ Names AddRows(Evaluator& evaluator, Rows& rows, size_t threads) {
     Predictions held;
     rows.Read(pool, progress, [&](const PredictionBatch& batch) { held.Append(batch); });
     evaluator.Add(held.Batch(), pool);
+    owners.Add(held.Batch(), rows.options.by);
   } else {
     Evaluator part(evaluator.options());
-    rows.Read(pool, progress, [&](const PredictionBatch& batch) { part.Add(batch, pool); });
+    rows.Read(pool, progress, [&](const PredictionBatch& batch) {
+      part.Add(batch, pool);
+      owners.Add(batch, rows.options.by);
+    });
     if (rows_before > 0) evaluator.Merge(part);
     if (rows_before == 0) evaluator = std::move(part);
   }
+  stream.owners.Merge(owners.hashes());
   return notes;
 }
 
@@ -47,23 +68,35 @@ auto EvaluateTable(Rows& rows, const Given& given, size_t threads) {
   const auto tells_more = [](std::string_view column) {
     return workflows::IsKeptToCertify(column) && !metrics::NamesRows(column);
   };
-  if (may_hold) rows.options.keep_if = tells_more;
+  rows.options.keep_if = may_hold ? +tells_more : RelatesRows;
+  const auto missing = std::make_shared<workflows::MissingLabelCheck>(evaluator.options().positive);
+  missing->Watch(rows.options);
+  OwnerWatch owners;
   const auto held = std::make_shared<Predictions>();
   bool holds = false;
   rows.Read(pool, progress, [&](const PredictionBatch& batch) {
-    if (evaluator.rows() == 0) holds = may_hold && !(batch.kept.empty() && batch.unusual.empty());
+    if (evaluator.rows() == 0) {
+      holds =
+          may_hold && (rows.options.skip_invalid || !batch.kept.empty() || !batch.unusual.empty());
+    }
+    missing->AddLabelled(batch);
+    if (!may_hold) owners.Add(batch, rows.options.by);
     evaluator.Add(batch, pool);
     if (holds) held->Append(batch);
   });
   metrics::Evaluation evaluation = std::move(evaluator).Compute(pool);
+  rows.options.on_unlabelled = nullptr;
+  evaluation.has_related_rows = owners.FoundRelatedRows();
   std::optional<Rows> again;
   if (holds) {
     held->skipped_rows = evaluation.skipped_rows;
     held->slices.clear();
     evaluation.has_related_rows = metrics::HasRelatedRows(held->Batch());
-    const auto replay = [held, skips = rows.options.skip_invalid](
-                            const Rows&, ThreadPool&, const Progress&, const Rows::Consumer& use) {
+    const auto replay = [held, missing, skips = rows.options.skip_invalid](
+                            const Rows& asked, ThreadPool&, const Progress&,
+                            const Rows::Consumer& use) {
       if (skips) workflows::RefuseLogWithSkippedRows(held->Batch());
+      if (asked.options.on_unlabelled) missing->Finish();
       use(held->Batch());
     };
     again = {.read = replay};
@@ -71,31 +104,43 @@ auto EvaluateTable(Rows& rows, const Given& given, size_t threads) {
   return std::tuple(std::move(evaluation), std::move(again), notes);
 }
 
-metrics::Evaluation ComputeEvaluation(Evaluator& evaluator, bool keep_rows, size_t threads) {
+void MergeEvaluators(StreamEvaluator& stream, StreamEvaluator& other) {
+  stream.evaluator.Merge(other.evaluator);
+  stream.owners.Merge(other.owners.hashes());
+}
+
+metrics::Evaluation ComputeEvaluation(StreamEvaluator& stream, bool keep_rows, size_t threads) {
+  Evaluator& evaluator = stream.evaluator;
   ThreadPool pool = PoolFor(evaluator.rows(), threads);
-  return keep_rows ? evaluator.Compute(pool) : std::move(evaluator).Compute(pool);
+  metrics::Evaluation evaluation =
+      keep_rows ? evaluator.Compute(pool) : std::move(evaluator).Compute(pool);
+  evaluation.has_related_rows = stream.owners.FoundRelatedRows();
+  return evaluation;
 }
 
-nb::bytes SaveEvaluator(const Evaluator& evaluator) {
-  return BytesOf(RunWithoutGil([&] { return evaluator.Serialize(); }));
+nb::bytes SaveEvaluator(const StreamEvaluator& stream) {
+  return BytesOf(RunWithoutGil([&] { return stream.evaluator.Serialize(); }));
 }
 
-Evaluator RestoreEvaluator(const nb::bytes& state) {
+StreamEvaluator RestoreEvaluator(const nb::bytes& state, const OwnerWatch::Hashes& owners) {
   const std::string_view bytes(state.c_str(), state.size());
-  return RunWithoutGil([&] { return Evaluator::Deserialize(bytes); });
+  StreamEvaluator stream{RunWithoutGil([&] { return Evaluator::Deserialize(bytes); })};
+  stream.owners.Merge(owners);
+  return stream;
 }
 
 }  // namespace
 
 void BindEvaluator(nb::module_& module) {
-  const auto make = [](Evaluator* self, const Given& given, bool by_class) {
-    new (self) Evaluator(EvaluationOptionsWith(given, by_class));
+  const auto make = [](StreamEvaluator* self, const Given& given, bool by_class) {
+    new (self) StreamEvaluator{Evaluator(EvaluationOptionsWith(given, by_class))};
   };
-  nb::class_<Evaluator>(module, "Evaluator")
+  nb::class_<StreamEvaluator>(module, "Evaluator")
       .def("__init__", make, nb::arg("given"), nb::arg("by_class") = false)
-      .def_prop_ro("rows", &Evaluator::rows)
+      .def_prop_ro("rows", [](const StreamEvaluator& self) { return self.evaluator.rows(); })
+      .def_prop_ro("owners", [](const StreamEvaluator& self) { return self.owners.hashes(); })
       .def("add", AddRows, WithoutGil())
-      .def("merge", &Evaluator::Merge, WithoutGil())
+      .def("merge", MergeEvaluators, WithoutGil())
       .def("compute", ComputeEvaluation, nb::arg("keep_rows"), nb::arg("threads"), WithoutGil())
       .def("to_bytes", SaveEvaluator)
       .def_static("from_bytes", RestoreEvaluator);

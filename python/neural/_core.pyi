@@ -113,13 +113,15 @@ class Evaluator:
     def __init__(self, given: Given, by_class: bool = False) -> None: ...
     @property
     def rows(self) -> int: ...
+    @property
+    def owners(self) -> dict[str, list[int]]: ...
     def add(self, rows: Rows, threads: int, /) -> list[str]:
         """Returns the reader's notes."""
     def merge(self, other: Evaluator, /) -> None: ...
     def compute(self, keep_rows: bool, threads: int) -> Evaluation: ...
     def to_bytes(self) -> bytes: ...
     @staticmethod
-    def from_bytes(state: bytes, /) -> Evaluator: ...
+    def from_bytes(state: bytes, owners: dict[str, list[int]], /) -> Evaluator: ...
 
 def evaluate_table(
     rows: Rows, given: Given, threads: int, /
@@ -150,9 +152,12 @@ TIME_MARK: str
 DUPLICATES_COLUMN: str
 
 def names_an_owner(name: str, /) -> bool: ...
+def may_hold_owners(name: str, first_cells: Sequence[str], /) -> bool: ...
 def are_in_time_order(times: Floats, /) -> bool: ...
 def hold_out_related_rows(
     values: Array | None,
+    columns: Sequence[tuple[str, bool, Sequence[str]]],
+    labels: Array,
     equal: Array,
     candidates: Sequence[tuple[str, bool, Array]],
     times: Floats | None,
@@ -161,9 +166,10 @@ def hold_out_related_rows(
 ) -> tuple[Array, Array, list[str]]:
     """Whether each row is held out, the first of each row's copies, and the columns of groups.
 
-    The arrays are empty where no rows are related. Equal `values` are copies unless chance explains
-    them; without them, rows with an `equal` code are. A candidate has a name, whether it holds
-    groups for certain, and codes. With `times`, the latest rows are held out.
+    The arrays are empty where no rows are related. Rows with an `equal` code are copies, and others
+    are found among `values`. Their `columns`, if known, have a name, whether they hold dates, and
+    the texts that their values number. A candidate has a name, whether it holds groups for certain,
+    and codes. With `times`, the latest rows are held out.
     """
 
 # scores.cpp

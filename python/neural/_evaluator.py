@@ -89,6 +89,7 @@ class Evaluator:
                 of_one_score=of_one_score,
                 notes=self._notes,
                 evaluator=self._evaluator.to_bytes(),
+                owners=self._evaluator.owners,
             )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -99,7 +100,7 @@ class Evaluator:
         guess = guessed, state.get("from_text", False), of_one_score
         self._arrays = _core.ArrayReader(self._settings.input_options(), guess)
         self._notes = state["notes"]
-        self._evaluator = _core.Evaluator.from_bytes(state["evaluator"])
+        self._evaluator = _core.Evaluator.from_bytes(state["evaluator"], state.get("owners", {}))
 
     def _empty_copy(self) -> "Evaluator":
         empty = Evaluator()

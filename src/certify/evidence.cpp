@@ -20,13 +20,14 @@ View ViewOfPolicy(const policy::Policy& policy) {
 }
 
 // The first `count` samples of a part.
-std::vector<Trial> TrialsOf(std::span<const RankedRows> samples, size_t count, View view) {
+std::vector<Trial> TrialsOf(std::span<const RankedRows> samples, size_t count,
+                            const ThresholdTarget& target) {
   std::vector<Trial> trials;
   for (const auto& [decidable, undecidable] : samples.first(count)) {
     Trial& trial =
         trials.emplace_back(Trial{&decidable, undecidable.positives() + undecidable.negatives()});
-    // In the class view a recall is about escaping rejection, as a row that a person sees does.
-    (view == View::kClass ? trial.found : trial.lost) = undecidable.positives();
+    // In a triage a recall is about escaping rejection, as a row that a person sees does.
+    (target.reject ? trial.found : trial.lost) = undecidable.positives();
   }
   return trials;
 }
@@ -74,8 +75,7 @@ ThresholdChoice ChooseForParts(const Evidence& evidence, size_t samples, const C
                                const ThresholdTarget& target, ThreadPool& pool) {
   std::vector<std::vector<Trial>> parts;
   parts.reserve(evidence.parts.size());
-  for (const Part& part : evidence.parts)
-    parts.push_back(TrialsOf(part.samples, samples, rules.view));
+  for (const Part& part : evidence.parts) parts.push_back(TrialsOf(part.samples, samples, target));
   std::vector<std::vector<double>> risks(samples);
   for (size_t i = 0; i < samples; ++i) risks[i] = RisksOfParts(parts, i, evidence.policy, target);
 
@@ -112,9 +112,9 @@ double SingleCoverage(const Evidence& evidence, ThresholdTarget target, const Cu
   target.advise = false;
   const Part& first = evidence.parts.front();
   const std::vector<Trial> all =
-      TrialsOf({evidence.plain ? &*evidence.plain : first.samples.data(), 1}, 1, rules.view);
+      TrialsOf({evidence.plain ? &*evidence.plain : first.samples.data(), 1}, 1, target);
   const ThresholdChoice single =
-      target.defers() ? ChooseDeferral(all, TrialsOf(first.dear, 1, rules.view), target, rules)
+      target.defers() ? ChooseDeferral(all, TrialsOf(first.dear, 1, target), target, rules)
                       : ChooseCut(all, target, rules);
   return Ratio(target.goal == Goal::kNpv ? single.rejection.rows() : single.outcomes.accepted(),
                single.outcomes.rows());
@@ -177,7 +177,7 @@ ThresholdChoice ChooseOn(std::shared_ptr<const Evidence> evidence, const Thresho
 
   const size_t samples = 1 + figures.keys.size();
   const auto trials = [&](const std::vector<RankedRows>& rows) {
-    return TrialsOf(rows, samples, rules.view);
+    return TrialsOf(rows, samples, target);
   };
   ThresholdChoice choice;
   if (policy.split != policy::Split::kNone) {

@@ -86,6 +86,14 @@ ThresholdChoice ChooseThreshold(const Curve& curve, const ThresholdTarget& targe
 }
 
 ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTarget& target) {
+  if (evaluation.has_related_rows && target.asks_for_guarantee() && !target.independent) {
+    throw Error(
+        "Some of these rows are related, as by a customer, and an evaluation does not keep which. "
+        "So it can guarantee nothing.",
+        "Certify on the rows themselves, as neural threshold and neural.certify do. If they were "
+        "drawn one by one, say --independent.",
+        "independent");
+  }
   const std::optional<size_t> judged = ClassForTarget(evaluation, target);
   CheckTargetFits(target, {judged ? View::kClass : evaluation.view, evaluation.has_scores(),
                            evaluation.weighted_rows, evaluation.bounded});

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import neural
 import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -82,3 +83,32 @@ def test_mistakes_are_numbered_among_all_rows_seen():
     evaluator.update([0, 0], [np.nan, 0.9])
     evaluator.update([1, 0], [0.9, 0.8])
     assert [mistake["line"] for mistake in evaluator.compute().mistakes] == [4, 6]
+
+
+@pytest.mark.parametrize("bounded", [False, True])
+@pytest.mark.parametrize("customers", [5000, 10_000])
+def test_a_stream_guarantees_nothing_for_rows_that_share_an_owner(bounded, customers):
+    rows = pd.DataFrame({"label": "spam", "p_spam": 0.9, "p_ham": 0.1}, index=range(10_000))
+    rows["customer_id"] = rows.index % customers
+    first, second = neural.Evaluator(bounded=bounded), neural.Evaluator(bounded=bounded)
+    first.update(rows[:5000])
+    second.update(rows[5000:])
+    assert first.compute().threshold(precision=0.9)
+    first.merge(pickle.loads(pickle.dumps(second)))
+    for result in first.compute(), neural.evaluate(rows, bounded=True):
+        assert result.threshold(precision=0.9, independent=True)
+        if customers == len(rows):
+            assert result.threshold(precision=0.9)
+        else:
+            with pytest.raises(neural.Error, match="related"):
+                result.threshold(precision=0.9)
+
+
+def test_labels_that_go_by_the_score_guarantee_nothing():
+    score = np.linspace(0, 1, 2000)
+    labels = np.where((score > 0.8) | (score < 0.01), score.round(), np.nan)
+    result = neural.evaluate(pd.DataFrame({"label": labels, "score": score}), skip_invalid=True)
+    with pytest.raises(neural.Error, match="no plain sample"):
+        result.threshold(precision=0.9)
+    with pytest.raises(neural.Error, match="no plain sample"):
+        neural.certify(labels, score, precision=0.9, skip_invalid=True)

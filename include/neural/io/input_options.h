@@ -55,6 +55,8 @@ struct InputOptions {
   std::vector<std::string> keep;
   std::function<bool(std::string_view name)> keep_if;
   Truth truth = Truth::kRequired;
+  // Gets the scores of each row that `skip_invalid` leaves out for its missing label.
+  std::function<void(std::span<const double> scores)> on_unlabelled;
   // A row that cannot be scored stays in its batch, as a Failure::kInvalid.
   bool keeps_invalid = false;
   // Reads the rows as earlier ones were read, whose schema this is: in the same layout, with the

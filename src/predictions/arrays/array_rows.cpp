@@ -82,6 +82,8 @@ ValidRows::ValidRows(PredictionBatch all, const InputOptions& options, int64_t f
       const bool lacks_weight = !batch_.weights.empty() && std::isnan(batch_.weights[row]);
       if (lacks_weight || std::ranges::any_of(scores, [](double s) { return std::isnan(s); })) {
         options.keeps_invalid ? invalid.push_back(row) : leave_out(row);
+      } else if (options.on_unlabelled && batch_.labels[row] == ClassMatcher::kMissing) {
+        options.on_unlabelled(scores);
       }
     });
   }

@@ -70,6 +70,11 @@ std::vector<size_t> BatchBuilder::ChunkRows::AddAll(size_t gathered) {
       AddInvalid(row);
     } else {
       skipped.push_back(row);
+      if (options_.on_unlabelled && !roles_.tags && scores_.IsSound(row) && !HasFailed(row) &&
+          KnownLabel(row) == ClassMatcher::kMissing) {
+        const size_t width = roles_.score_count;
+        options_.on_unlabelled(std::span(batch_.scores).subspan((gathered + row) * width, width));
+      }
     }
   }
   return skipped;

@@ -19,9 +19,7 @@ using metrics::ThresholdChoice;
 
 // Whether the promise of a recall is about escaping rejection, and not about being accepted.
 bool CountsReviewedAsFound(const ThresholdChoice& choice) {
-  const metrics::ThresholdTarget& target = choice.target;
-  if (target.reject) return target.reject->goal == Goal::kRecall;
-  return target.goal == Goal::kRecall && choice.view == metrics::View::kClass && choice.unusual > 0;
+  return choice.target.reject && choice.target.reject->goal == Goal::kRecall;
 }
 
 std::string ClaimOf(const ThresholdChoice& choice, Goal goal, double value) {

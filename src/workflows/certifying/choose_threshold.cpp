@@ -38,20 +38,27 @@ metrics::Certifier GatherOneModel(const ThresholdJob& job, const RowReader& read
                                   ThreadPool& pool) {
   metrics::Certifier certifier(job.evaluation, job.target, job.certify);
   LogCheck log(job);
-  read(InputToCertify(job), [&](const PredictionBatch& batch) {
+  MissingLabelCheck missing(job.evaluation.positive);
+  read(InputToCertify(job, missing), [&](const PredictionBatch& batch) {
     log.Add(batch);
+    missing.AddLabelled(batch);
     certifier.Add(batch, pool);
     if (job.save_to) rows.Add(batch);
   });
   log.Finish();
+  missing.Finish();
   return certifier;
 }
 
 metrics::Certifier GatherTwoModels(const ThresholdJob& job, const RowReader& read, ChosenOn& rows,
                                    ThreadPool& pool, const Progress& progress) {
-  const io::InputOptions input = InputToCertify(job);
+  MissingLabelCheck missing(job.evaluation.positive);
+  io::InputOptions input = InputToCertify(job, missing);
   Predictions cheap;
   read(input, [&cheap](const PredictionBatch& batch) { cheap.Append(batch); });
+  missing.AddLabelled(cheap.Batch());
+  missing.Finish();
+  input.on_unlabelled = nullptr;
   const RowsOfTwoModels both = JoinDearAnswers(
       std::move(cheap), job.read_dear ? job.read_dear : FileReader({*job.defer_to}, pool, progress),
       input);

@@ -59,13 +59,14 @@ bool HoldsReplies(std::span<const std::string> columns) {
       columns, [](const std::string& name) { return name.ends_with(io::kOutcomeEnding); });
 }
 
-io::InputOptions InputToCertify(const ThresholdJob& job) {
+io::InputOptions InputToCertify(const ThresholdJob& job, MissingLabelCheck& missing) {
   io::InputOptions input = InputFor(job.evaluation, job.input);
   if (job.certify.by) input.by = {*job.certify.by};
   input.keep.clear();
   if (job.certify.group) input.keep = {*job.certify.group};
   input.keep_if = IsKeptToCertify;
   if (job.target.defers() && !input.labels_file) input.truth = io::Truth::kOptional;
+  if (job.target.asks_for_guarantee() && !job.target.independent) missing.Watch(input);
   input.revise = [input, target = job.target](std::span<const std::string> columns) {
     io::InputOptions revised = ForColumns(input, columns, target.asks_for_guarantee());
     // Of two models, --answer is about the one that has replies.

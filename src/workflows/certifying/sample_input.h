@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "neural/workflows/choose_threshold.h"
+#include "workflows/certifying/missing_labels.h"
 
 // Reading the rows to certify on, and refusing those that are no plain sample.
 namespace neural::workflows {
@@ -17,7 +18,8 @@ bool IsKeptToCertify(std::string_view column);
 // Whether a table with these columns holds a language model's replies.
 bool HoldsReplies(std::span<const std::string> columns);
 
-io::InputOptions InputToCertify(const ThresholdJob& job);
+// Where the job is for a guarantee, `missing` hears of the rows that are read with no label.
+io::InputOptions InputToCertify(const ThresholdJob& job, MissingLabelCheck& missing);
 
 // Throws Error if two of the paths, or of the files in those that are folders, are the same file or
 // have the same content.

@@ -127,13 +127,65 @@ def test_compare_takes_a_group_as_one_draw(neural, tmp_path):
     assert '"page"' in neural.error("compare", "a.csv", "b.csv", "--group", "page")
 
 
-def test_texts_that_differ_only_in_punctuation_do_not_certify_coin_flips(neural, tmp_path):
-    random = np.random.default_rng(0)
-    vocabulary = ["".join(random.choice(list("abcdefghijklmnop"), 6)) for _ in range(3000)]
-    texts = [" ".join(random.choice(vocabulary, 9)) for _ in range(400)]
-    table = pd.DataFrame({"text": texts, "label": random.choice(["a", "b"], 400)})
-    variants = [table.assign(text=table.text + end) for end in ("", "!", "?", "...")]
-    pd.concat(variants).to_csv(tmp_path / "texts.csv", index=False)
-    neural("train", "texts.csv")
-    found = neural.json("threshold", "run/holdout.csv", "--precision", 0.9, status=1)
-    assert found["rows"] == 4 * found["groups"]
+@pytest.mark.parametrize(
+    ("column", "spelling", "is_owner"),
+    [
+        ("email", "u{}@example.org", True),
+        ("Billing E-Mail", "u{}@example.org", True),
+        ("from", "u{}@example.org", True),
+        ("homePhone", "4915112{:03}", True),
+        ("ip_address", "10.0.0.{}", True),
+        ("payer_account_id", "{}", True),
+        ("device_id", "{}", True),
+        ("sender", "s{}", True),
+        ("email", "0.{}1", False),
+        ("phone", "{}", False),
+        ("from", "airport {}", False),
+        ("voicemail", "v{}", False),
+        ("device", "model {}", False),
+        ("agent_email", "u{}@example.org", False),
+    ],
+)
+def test_which_columns_are_owners(neural, rows, tmp_path, column, spelling, is_owner):
+    rows[column] = [spelling.format(row % 500) for row in rows.index]
+    rows.to_csv(tmp_path / "owned.csv", index=False)
+    found = neural.json("threshold", "owned.csv", "--precision", 0.9)
+    assert found["groups"] == (500 if is_owner else None)
+
+
+def test_a_filled_sheet_of_neural_label_is_no_plain_sample(neural, rows, read, tmp_path):
+    rows[["id", "p_spam"]].to_csv(tmp_path / "pool.csv", index=False)
+    pool = ["pool.csv", "--id", "id", "--precision", 0.9]
+    neural("label", *pool, "--answers", "answers.csv", "--next", 100, "--out", "sheet.csv")
+    rows.loc[read("sheet.csv").id, ["id", "label"]].to_csv(tmp_path / "sheet.csv", index=False)
+    flags = ["threshold", *pool, "--labels", "sheet.csv", "--skip-invalid"]
+    assert "no plain sample" in neural.error(*flags)
+    assert neural.json(*flags, "--empirical")["skipped_rows"] == 1900
+
+
+@pytest.mark.parametrize("layout", ["one score", "two scores", "confidence"])
+def test_labels_for_some_rows_must_not_go_by_the_score(neural, rows, tmp_path, layout):
+    spam = rows.p_spam.round(2)
+    confidence = np.maximum(spam, 1 - spam).round(2)
+    answers = {"prediction": np.where(spam > 0.5, "spam", "ham"), "confidence": confidence}
+    scores = {"p_spam": spam} | ({"p_ham": 1 - spam} if layout == "two scores" else {})
+    table = pd.DataFrame(answers if layout == "confidence" else scores)
+    flags = ["threshold", "some.csv", "--precision", 0.8, "--skip-invalid"]
+    table.assign(label=rows.label.where(rows.id % 4 == 0)).to_csv(
+        tmp_path / "some.csv", index=False
+    )
+    assert neural.json(*flags)["skipped_rows"] == 1500
+    table.assign(label=rows.label.where(confidence > 0.97)).to_csv(
+        tmp_path / "some.csv", index=False
+    )
+    assert "no plain sample" in neural.error(*flags)
+    assert neural.json(*flags, "--independent")["met"]
+
+
+def test_a_recall_is_kept_by_the_rows_that_apply_accepts(neural, rows, read, tmp_path):
+    rows.assign(unusual=(rows.id % 20 == 0) * 1).to_csv(tmp_path / "gated.csv", index=False)
+    flags = ["--recall", 0.9, "--positive", "spam", "--save", "policy.json"]
+    found = neural.json("threshold", "gated.csv", *flags)
+    neural("apply", "policy.json", "gated.csv", "--out", "log.csv")
+    recall = (read("log.csv").decision == "accept")[rows.label == "spam"].mean()
+    assert found["recall"] == pytest.approx(recall) and recall > 0.9
