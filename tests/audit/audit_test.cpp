@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iostream>
 
 #include "audit/log_monitor.h"
 #include "neural/core/random.h"
@@ -149,6 +150,7 @@ TEST(AwaitedLabels, RaiseNoFalseAlarmWhicheverComeFirst) {
       }
       alarms += rang ? 1 : 0;
     }
+    std::cout << "false alarms in 200 logs: " << alarms << '\n';
     EXPECT_LE(alarms, 16);  // 10, and two standard deviations.
   }
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iostream>
 #include <limits>
 #include <string>
 #include <vector>
@@ -48,16 +49,17 @@ ThresholdChoice CertifyAnswers(const Predictions& rows, const ThresholdTarget& t
   return ChooseThreshold(rows.Batch(), view, target, pool);
 }
 
-// At level 0.8, where every threshold is just short of the target and so any is a miss.
-const ThresholdTarget kFlatTarget = {.value = 0.9, .level = 0.8, .advise = false};
+// Every threshold is just short of the target, so any is a miss.
+const ThresholdTarget kFlatTarget = {.value = 0.9, .advise = false};
 constexpr double kFlatPrecision = 0.8999;
-constexpr int kSamples = 500;
-const double kMissesAllowed = kSamples * 0.2 + 3 * std::sqrt(kSamples * 0.2 * 0.8);
+constexpr int kSamples = 1000;
+const double kMissesAllowed = kSamples * 0.05 + 2 * std::sqrt(kSamples * 0.05 * 0.95);
 
 template <typename Misses>
 int CountMisses(const Misses& misses) {
   int count = 0;
   for (int sample = 0; sample < kSamples; ++sample) count += misses(Random(sample)) ? 1 : 0;
+  std::cout << "misses in " << kSamples << " samples: " << count << '\n';
   return count;
 }
 
@@ -208,7 +210,7 @@ TEST(Gate, GivesTheVectorsAndCountsUnusualRowsAsNotAccepted) {
   EXPECT_FALSE(CertifyAnswers(RampWhere()).policy->gated);
 }
 
-TEST(Gate, LosesUnusualPositivesInTheTop1ViewAndFindsThemInTheClassView) {
+TEST(Gate, LosesUnusualPositivesUnlessATriageFindsThem) {
   const ThresholdTarget recall = {.goal = Goal::kRecall, .value = 0.9};
   const double lost = CertifyAnswers(RampWhere(), recall).outcomes.false_negatives;
   Predictions rows = RampGating([](int i) { return i <= 100; });
@@ -216,7 +218,16 @@ TEST(Gate, LosesUnusualPositivesInTheTop1ViewAndFindsThemInTheClassView) {
   EXPECT_EQ(CertifyAnswers(RampGating([](int i) { return i <= 200; }), recall).shortfall->cause,
             Shortfall::Cause::kTooManyUnusual);
   rows.schema = {.layout = Layout::kOneScore, .classes = {"0", "1"}};
-  EXPECT_EQ(CertifyAnswers(rows, recall).rejection.positives, lost);
+  const ThresholdChoice of_class = CertifyAnswers(rows, recall);
+  EXPECT_EQ(of_class.outcomes.false_negatives, lost);
+  EXPECT_GE(of_class.outcomes.recall(), 0.9);
+  rows = RampGating([](int i) { return i > 1000 && i <= 1400; });
+  rows.schema = {.layout = Layout::kOneScore, .classes = {"0", "1"}};
+  EXPECT_FALSE(CertifyAnswers(rows, recall).met());
+  const ThresholdChoice triage =
+      CertifyAnswers(rows, {.value = 0.99, .reject = RejectTarget{Goal::kRecall, 0.9}});
+  EXPECT_GT(triage.rejection.positives, 100);
+  EXPECT_LT(triage.rejection.positives, 195);
 }
 
 // Unusual rows are always right here, so certifying on all rows would flatter the others.
@@ -301,7 +312,7 @@ TEST(Deferral, MissesNoMoreOftenThanPromisedAndNotMuchLess) {
     return (1 - limit) * (1 - limit) / 2 + 0.02 * limit > 0.1;
   });
   EXPECT_LE(misses, kMissesAllowed);
-  EXPECT_GT(misses, kSamples * 0.1);
+  EXPECT_GT(misses, kSamples * 0.025);
 }
 
 TEST(Slices, ByTheLabelAreRefused) {

@@ -1,6 +1,7 @@
 """Which rows of a log count, and in what order: late labels, repeated ids, days and groups."""
 
 import json
+import subprocess
 
 import numpy as np
 import pandas as pd
@@ -145,6 +146,27 @@ def test_large_groups_that_fare_worse_raise_no_false_alarm(
     result = audit(write("log.csv", rows))
     assert result["checked"] == pytest.approx(8000 if marks == "none" else 4000, rel=0.05)
     assert result["precision"] == pytest.approx(0.9932, abs=0.003)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("marks", ["by row", "none"])
+def test_false_alarms_under_groups_are_rare(neural, policy, write, marks):
+    """The promise only just holds by customer, and is far from holding by row."""
+    policy({"group": "customer"})
+    random, logs, alarms = np.random.default_rng(3), 100, 0
+    for _ in range(logs):
+        sizes = np.where(random.random(2000) < 0.9, 1, 10)
+        customer = np.repeat(np.arange(2000), sizes)
+        wrong = random.random(len(customer)) < np.where(sizes == 1, 0.002, 0.082)[customer]
+        rows = pd.DataFrame({"customer": customer, "day": customer // 100, "p_spam": 0.95})
+        if marks == "by row":
+            rows["audit"] = (random.random(len(rows)) < 0.5).astype(int)
+        write("log.csv", rows.assign(label=np.where(wrong, "ham", "spam")))
+        command = [neural.path, "audit", "policy.json", "log.csv", "--batch", "day", "--json"]
+        done = subprocess.run(command, cwd=neural.folder, capture_output=True, check=False)
+        alarms += json.loads(done.stdout)["verdict"] == "alarm"
+    print(f"false alarms in {logs} logs: {alarms}")
+    assert alarms <= 9  # 5, and two standard deviations.
 
 
 @pytest.mark.parametrize("flags", [["--batch", "day"], ["--in-order"]])
