@@ -5,23 +5,13 @@
 #include "measure/ranking/ranking.h"
 
 namespace neural::metrics {
-namespace {
-
-template <typename T>
-std::vector<T> PickValues(const std::vector<T>& values, std::span<const size_t> rows) {
-  std::vector<T> picked(values.empty() ? 0 : rows.size());
-  for (size_t i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
-  return picked;
-}
-
-}  // namespace
 
 HeldRows HeldRows::Pick(std::span<const size_t> rows) const {
-  HeldRows picked = {PickValues(scores, rows),     PickValues(positive, rows),
-                     PickValues(weights, rows),    PickValues(answers, rows),
-                     PickValues(slices, rows),     PickValues(undecidable, rows),
-                     PickValues(dear_right, rows), PickValues(places, rows)};
-  for (const Groups& of_key : groups) picked.groups.push_back(PickValues(of_key, rows));
+  HeldRows picked = {ValuesAt(scores, rows),     ValuesAt(positive, rows),
+                     ValuesAt(weights, rows),    ValuesAt(answers, rows),
+                     ValuesAt(slices, rows),     ValuesAt(undecidable, rows),
+                     ValuesAt(dear_right, rows), ValuesAt(places, rows)};
+  for (const Groups& of_key : groups) picked.groups.push_back(ValuesAt(of_key, rows));
   return picked;
 }
 

@@ -9,6 +9,14 @@
 
 namespace neural::metrics {
 
+// The values of these rows. A list that is empty, since it does not apply, stays so.
+template <typename T>
+std::vector<T> ValuesAt(const std::vector<T>& values, std::span<const size_t> rows) {
+  std::vector<T> picked(values.empty() ? 0 : rows.size());
+  for (size_t i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
+  return picked;
+}
+
 // What certifying needs of each row. A list that does not apply is empty.
 struct HeldRows {
   std::vector<double> scores;

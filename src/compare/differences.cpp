@@ -6,17 +6,11 @@
 #include <cmath>
 #include <string>
 
+#include "certify/held_rows.h"
 #include "core/score_type.h"
 
 namespace neural::metrics {
 namespace {
-
-template <typename T>
-std::vector<T> ValuesAt(const std::vector<T>& values, std::span<const size_t> rows) {
-  std::vector<T> picked(values.empty() ? 0 : rows.size());
-  for (size_t i = 0; i < picked.size(); ++i) picked[i] = values[rows[i]];
-  return picked;
-}
 
 std::string RateName(std::string_view rate, double threshold) {
   return fmt::format("{}@{}", rate, threshold);
