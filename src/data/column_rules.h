@@ -13,6 +13,7 @@ struct ColumnRules {
   bool finds_free_text = true;
   bool leaves_out_ids = true;  // Without it only an ensemble does, and ascending numbers are ids.
   bool refuses_hindsight = true;  // A column that is known only after the fact.
+  bool tames_long_tails = true;
 
   bool operator==(const ColumnRules&) const = default;
 };

@@ -17,11 +17,4 @@ def test_the_cases_pass(neural, shared, name):
 
 
 def test_promises_hold_where_rows_are_no_plain_sample(neural, shared):
-    command = [sys.executable, shared / "situations", neural.path]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    lines = done.stdout.splitlines()
-    assert lines and lines[-1].endswith("failed"), done.stderr
-    failures = [line for line in lines if line.startswith("FAIL")]
-    if failures == ["FAIL an id, sorted by label: nothing certified"]:
-        pytest.xfail("a perceptron certifies 97% on 350 rows of spam with only 3 seeds in 10")
-    assert done.returncode == 0, done.stdout
+    passes(shared / "situations", neural.path)

@@ -29,6 +29,10 @@ constexpr size_t kRowsForKnots = 50'000;
 // A column whose standard deviation is this many times its spread has a heavy tail: plain scaling
 // would squeeze most values together.
 constexpr double kHeavyTailSpreads = 10;
+// A value this many standard deviations from the mean shows a long tail, as counts and amounts
+// have. A network is far too sure of the rows out there, unless they are drawn in.
+constexpr double kLongTailDeviations = 5;
+constexpr size_t kMostColumnsWithLongTails = 128;
 
 constexpr size_t kRampsOfTamedColumn = 8;
 constexpr size_t kMostRamps = 32;
@@ -182,6 +186,14 @@ class NumberFitter {
     return table_.rows.values().Columns(index, index + 1);
   }
 
+  // Pixels and embeddings have too many columns to give each of them ramps.
+  bool HasLongTail(const ColumnMoments& numbers) const {
+    const double farthest =
+        std::max(numbers.highest() - numbers.mean(), numbers.mean() - numbers.lowest());
+    return table_.rules.tames_long_tails && table_.columns.size() <= kMostColumnsWithLongTails &&
+           farthest > kLongTailDeviations * numbers.deviation();
+  }
+
   void Tame(size_t index, const ColumnMoments& numbers, const Distribution& distribution,
             const std::vector<size_t>& outliers, NumberDraft& column) {
     // An outlier in a validation row counts too: its loss alone would decide the best epoch and
@@ -196,7 +208,7 @@ class NumberFitter {
       column.center = distribution.middle();
       column.scale = ScaleForSpread(spread);
     }
-    column.squashes = is_ramped() || fits_outlier || heavy;
+    column.squashes = is_ramped() || fits_outlier || heavy || (spread > 0 && HasLongTail(numbers));
     if (column.squashes) {
       PlaceKnots(distribution, is_ramped() ? RampsFor(distribution) : kRampsOfTamedColumn, column);
     }

@@ -19,13 +19,14 @@ constexpr auto kColumnRules = std::to_array<std::pair<const char*, bool data::Co
     {"finds_free_text", &data::ColumnRules::finds_free_text},
     {"leaves_out_ids", &data::ColumnRules::leaves_out_ids},
     {"refuses_hindsight", &data::ColumnRules::refuses_hindsight},
+    {"tames_long_tails", &data::ColumnRules::tames_long_tails},
 });
 
 // Versions 1 and 2 list no rules. The release that brought the first two added a setting with them.
 data::ColumnRules ReadColumnRules(const Json& stored) {
   data::ColumnRules rules;
   for (const auto& [name, rule] : kColumnRules) {
-    rules.*rule = stored.contains("columns") && stored.at("columns").at(name).get<bool>();
+    rules.*rule = stored.contains("columns") && stored.at("columns").value(name, false);
   }
   if (stored.at("settings").contains("encodings of the columns")) {
     rules.reads_times = rules.tames_outliers = true;

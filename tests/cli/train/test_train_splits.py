@@ -46,10 +46,10 @@ def test_the_holdout_rises_towards_300_rows(train, random, count, held_out):
     assert result["split"] == {"groups": [], "duplicate_rows": 0, "time": None}
 
 
-def test_the_holdout_rises_towards_300_groups(train, random):
-    x = random.normal(size=3600)
-    holdout = train(pd.DataFrame({"x": x, "user": np.arange(3600) // 3, "label": x > 0}))[1]
-    assert (len(holdout), holdout.user.nunique()) == (900, 300)
+def test_the_holdout_rises_towards_600_groups(train, random):
+    x = random.normal(size=7200)
+    holdout = train(pd.DataFrame({"x": x, "user": np.arange(7200) // 3, "label": x > 0}))[1]
+    assert (len(holdout), holdout.user.nunique()) == (1800, 600)
 
 
 def test_a_holdout_too_small_to_certify_is_announced(neural, rows, tmp_path):

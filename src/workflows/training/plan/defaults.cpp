@@ -95,6 +95,11 @@ TrainingOptions WithDefaults(TrainingOptions options, size_t rows, size_t classe
   const bool is_adamw = options.optimizer == train::Optimizer::kAdamW;
   if (options.model == Model::kEnsemble) FillEnsembleDefaults(options, rows, classes);
   if (options.model == Model::kText) FillTextDefaults(options, rows);
+  if (options.model == Model::kMlp && is_adamw && !images && recipe.validates &&
+      rows < kRowsOfSmallTable && classes <= kFewClasses && !options.hidden) {
+    // At the usual rate it overfits within two epochs, and early stopping keeps a noisy network.
+    Fill(options.learning_rate, 0.0003);
+  }
   Fill(options.hidden, {300});
   Fill(options.schedule, train::Schedule::kCosine);
   Fill(options.members, 1);

@@ -40,8 +40,9 @@ bool FitsAClass(const data::RawRows& rows, size_t row) {
 double LargestDefaultHoldout(const TrainingOptions& options) { return options.encoder ? 0.5 : 0.3; }
 
 // The share of so many rows, or groups.
-double DefaultHoldout(size_t draws, const TrainingOptions& options) {
-  return std::clamp(static_cast<double>(kRowsToCertifyWell) / static_cast<double>(draws), 0.1,
+double DefaultHoldout(size_t draws, const TrainingOptions& options,
+                      size_t wanted = kRowsToCertifyWell) {
+  return std::clamp(static_cast<double>(wanted) / static_cast<double>(draws), 0.1,
                     LargestDefaultHoldout(options));
 }
 
@@ -69,8 +70,12 @@ void SplitPlanner::HoldOutAtRandom(const TrainingOptions& options) {
   splitter_.emplace(groups_, options.seed);
   // A group certifies no more than one row does, so the default counts groups.
   if (!options.holdout && groups_.any_related()) {
+    // Where many rows are related, a threshold must pass on two samples that differ, and on small
+    // ones either may fail by chance.
+    const size_t wanted =
+        kRowsToCertifyWell * (20 * groups_.RelatedRows() > groups_.rows() ? 2 : 1);
     const size_t groups =
-        data::ShareOfRows(DefaultHoldout(groups_.count(), options), groups_.count());
+        data::ShareOfRows(DefaultHoldout(groups_.count(), options, wanted), groups_.count());
     const double share =
         static_cast<double>(splitter_->RowsOfFirst(groups)) / static_cast<double>(rows_.rows());
     holdout_ = std::clamp(share, holdout_, LargestDefaultHoldout(options));
