@@ -1,4 +1,4 @@
-"""Draws the diagrams of docs/images, and shoots the pages of the story in the README.
+"""Draws the diagrams of docs/images, and shoots the pages that the manual's examples make.
 
 `make pictures` runs it.
 """
@@ -109,14 +109,15 @@ def draw_parts() -> None:
     save_diagram("parts.svg", "The parts, and the way that data moves", 382, shapes)
 
 
-def run_the_readmes_story(folder: str) -> None:
-    examples = re.findall(
-        r"^```(sh|python)\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S
-    )
+def run_examples(page: str, folder: str) -> None:
+    """As one program, since a page's Python blocks share their names."""
+    examples = re.findall(r"^```(sh|python)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+    steps = ["import subprocess"]
     for language, code in examples:
         shell = ["bash", "-euc", f'PATH="{NEURAL.parent}:$PATH"\n{code}']
-        command = [sys.executable, "-c", code] if language == "python" else shell
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        steps.append(code if language == "python" else f"subprocess.run({shell}, check=True)")
+    command = [sys.executable, "-c", "\n".join(steps)]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 
 def save_screens(name: str, screens: list[bytes]) -> None:
@@ -129,14 +130,14 @@ def save_screens(name: str, screens: list[bytes]) -> None:
 
 
 def shoot_labelling(tab: Any, folder: str) -> None:
-    flags = "--precision 0.95 --id ticket --data new.csv --answers answers.csv"
+    flags = "--precision 0.95 --id ticket --data new.csv --show text --answers answers.csv"
     truth = pd.read_csv(f"{folder}/checked.csv", index_col="ticket")["team"]
     teams = sorted(truth.unique())
     command = [str(NEURAL), "label", "decided.csv", *flags.split()]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout is not None
         labellers, owners = (server.stdout.readline().split()[-1] for _ in range(2))
-        tab.set_viewport_size({"width": 680, "height": 720})
+        tab.set_viewport_size({"width": 680, "height": 700})
         tab.goto(labellers)
         for count in range(1, 401):
             ticket = int(tab.locator(".row").get_attribute("data-id"))
@@ -150,15 +151,26 @@ def shoot_labelling(tab: Any, folder: str) -> None:
         server.communicate()
 
 
+def shoot_page(tab: Any, folder: str, name: str, height: int) -> None:
+    tab.set_viewport_size({"width": 1100, "height": height})
+    tab.goto(f"file://{folder}/{name}.html")
+    save_screens(f"{name}.png", [tab.screenshot()])
+
+
 def shoot_pages() -> None:
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        run_the_readmes_story(folder)
+    with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        tab.set_viewport_size({"width": 1100, "height": 640})
-        for page in "decision", "audit":
-            tab.goto(f"file://{folder}/{page}.html")
-            save_screens(f"{page}.png", [tab.screenshot()])
-        shoot_labelling(tab, folder)
+        with tempfile.TemporaryDirectory() as folder:
+            run_examples("README.md", folder)
+            shoot_page(tab, folder, "decision", 750)
+            shoot_labelling(tab, folder)
+        with tempfile.TemporaryDirectory() as folder:
+            run_examples("docs/auditing.md", folder)
+            shoot_page(tab, folder, "audit", 980)
+            flags = ["--report", "report.html", "--title", "Routing tickets"]
+            command = [str(NEURAL), "eval", "holdout.csv", *flags]
+            subprocess.run(command, cwd=folder, check=True, capture_output=True)
+            shoot_page(tab, folder, "report", 755)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ function drawProgress(main, progress) {
       progress.met && intro(progress.promise),
       figureList('dl.card.counts', [
         ['Answers so far', count(progress.all_answers)],
-        ['Counted on this page', count(history.answers[history.answers.length - 1])],
+        ['Counted here', count(history.answers[history.answers.length - 1])],
         ['Skipped', count(progress.skipped)],
         ['In dispute', count(progress.disputed)],
       ]),
