@@ -90,6 +90,15 @@ def test_a_calm_audit_pools_no_promises(neural, report, drifting_log):
     assert right["x"] + right["width"] <= page.viewport_size["width"]
 
 
+def test_a_calm_audit_says_when_the_checking_stopped(neural, drifting_log):
+    log = pd.read_csv(neural.folder / "log.csv")
+    log.loc[(log.day == "May 2") | (log.index >= 2400), "label"] = None
+    log.to_csv(neural.folder / "log.csv", index=False)
+    headline, _, explanation = neural(*drifting_log).stdout.splitlines()[:3]
+    assert headline.endswith("checked rows, but none after batch 8 (May 8)")
+    assert explanation.startswith("No row was checked in 5 of the 12 batches.")
+
+
 def test_an_audit_of_no_labels_and_of_no_rows(neural, report, write_scores):
     write_scores("held.csv", rows=3000)
     neural("threshold", "held.csv", "--precision", 0.98, "--save", "policy.json")

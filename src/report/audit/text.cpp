@@ -41,8 +41,9 @@ std::string PromisesTable(const metrics::Audit& audit) {
                     WithCommas(now.checked), WithCommas(now.wrong), Percent(now.precision()),
                     fmt::format("{:.3g}", now.evidence), PromiseState(*order[i])}));
   }
-  std::string text = fmt::format("{} rows in the log. Evidence of {:.6g} raises the alarm.\n{}",
-                                 WithCommas(audit.rows), audit.alarm_evidence, table.ToString());
+  std::string text =
+      fmt::format("The whole log has {} rows. Evidence of {:.6g} raises the alarm.\n{}",
+                  WithCommas(audit.rows), audit.alarm_evidence, table.ToString());
   if (order.size() > kMostShown) {
     text += fmt::format("  and {} more; --json has all.\n",
                         WithCommas(static_cast<int64_t>(order.size() - kMostShown)));

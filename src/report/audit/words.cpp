@@ -72,8 +72,33 @@ std::string FoundSentence(const Audit& audit) {
                      100 * (1 - audit.promises.front().promise.target));
 }
 
+// So that batches with no labels do not pass for calm ones.
+std::string UncheckedBatchesSentence(const Audit& audit) {
+  if (audit.in_order || audit.checked == 0 || std::ssize(audit.timeline) != audit.batches)
+    return "";
+  int64_t unchecked = 0;
+  int64_t before = 0;
+  for (const metrics::LogPlace& place : audit.timeline) {
+    unchecked += place.checked == before;
+    before = place.checked;
+  }
+  if (unchecked == 0) return "";
+  return fmt::format("No row was checked in {} of the {} batches. ", WithCommas(unchecked),
+                     WithCommas(audit.batches));
+}
+
+// ", but none after batch 4 (day4.csv)", where the checking has stopped.
+std::string LastCheckClause(const Audit& audit) {
+  const auto last = std::ranges::find(audit.timeline, audit.checked, &metrics::LogPlace::checked);
+  if (audit.in_order || last == audit.timeline.end() || last->batch == audit.batches) return "";
+  return ", but none after " + LogPlacePhrase(*last, audit);
+}
+
 std::string QuietHeadline(const Audit& audit) {
-  if (audit.checked > 0) return "No alarm after " + CountedRows(audit.checked, "checked");
+  if (audit.checked > 0) {
+    return "No alarm after " + CountedRows(audit.checked, "checked") +
+           (audit.awaited_labels > 0 ? "" : LastCheckClause(audit));
+  }
   if (audit.awaited_labels > 0) return "No alarm, but no row has been checked";
   return WatchesCoverage(audit) ? "No alarm, but no row has been checked: only coverage was watched"
                                 : "No alarm, but no row has been checked: nothing was watched";
@@ -147,7 +172,7 @@ std::string AuditHeadline(const Audit& audit) {
 std::string AuditExplanation(const Audit& audit) {
   const PromiseAudit* fallen = audit.first_alarm();
   if (fallen == nullptr) {
-    const std::string found = FoundSentence(audit);
+    const std::string found = FoundSentence(audit) + UncheckedBatchesSentence(audit);
     if (audit.verdict() == metrics::AuditVerdict::kCannotTell) {
       return found +
              "The alarm would ring if the rows that await their labels were wrong, and "
