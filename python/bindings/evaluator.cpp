@@ -1,7 +1,7 @@
 #include "neural/metrics/evaluator.h"
 
-#include "certify/owner_watch.h"
-#include "certify/row_keys.h"
+#include "certify/sample/owner_watch.h"
+#include "certify/sample/row_keys.h"
 #include "core/owners.h"
 #include "rows.h"
 #include "support.h"

@@ -5,9 +5,9 @@
 #include <utility>
 #include <variant>
 
-#include "certify/chosen_policy.h"
-#include "certify/gather.h"
-#include "certify/target.h"
+#include "certify/choosing/chosen_policy.h"
+#include "certify/choosing/target.h"
+#include "certify/gathering/gather.h"
 #include "core/text.h"
 #include "measure/rows/batch_checks.h"
 #include "measure/rows/output_watch.h"

@@ -4,11 +4,11 @@
 #include <memory>
 #include <utility>
 
-#include "certify/certify.h"
-#include "certify/chosen_policy.h"
-#include "certify/evidence.h"
-#include "certify/sampling.h"
-#include "certify/target.h"
+#include "certify/bounds/band.h"
+#include "certify/choosing/chosen_policy.h"
+#include "certify/choosing/evidence.h"
+#include "certify/choosing/target.h"
+#include "certify/sample/sampling.h"
 #include "measure/rows/form.h"
 #include "neural/core/error.h"
 #include "neural/metrics/certifier.h"

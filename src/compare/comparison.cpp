@@ -6,7 +6,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "certify/sampling.h"
+#include "certify/sample/sampling.h"
 #include "compare/compared_parts.h"
 #include "compare/compared_tags.h"
 #include "compare/differences.h"

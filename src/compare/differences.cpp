@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string>
 
-#include "certify/held_rows.h"
+#include "certify/sample/held_rows.h"
 #include "core/score_type.h"
 
 namespace neural::metrics {

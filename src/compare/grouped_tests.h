@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "certify/row_keys.h"
+#include "certify/sample/row_keys.h"
 #include "compare/paired_tests.h"
 
 // The paired tests with each group of rows as one draw. A group's influence on a difference is the

@@ -1,6 +1,6 @@
 #include "neural/workflows/compare.h"
 
-#include "certify/row_facts.h"
+#include "certify/gathering/row_facts.h"
 #include "core/os/atomic_file.h"
 #include "neural/core/error.h"
 #include "neural/report/html.h"

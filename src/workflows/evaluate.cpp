@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "certify/row_keys.h"
+#include "certify/sample/row_keys.h"
 #include "core/os/atomic_file.h"
 #include "neural/report/evaluation.h"
 #include "neural/report/html.h"

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "certify/calibration.h"
-#include "certify/certify.h"
-#include "certify/per_slice.h"
-#include "certify/sampling.h"
+#include "certify/bounds/band.h"
+#include "certify/bounds/per_slice.h"
+#include "certify/gathering/calibration.h"
+#include "certify/sample/sampling.h"
 #include "measure/rows/row_verdicts.h"
 #include "neural/core/random.h"
 #include "neural/policy/decide.h"

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "certify/limit.h"
-#include "certify/one_side.h"
-#include "certify/sampling.h"
+#include "certify/bounds/limit.h"
+#include "certify/choosing/one_side.h"
+#include "certify/sample/sampling.h"
 #include "neural/core/random.h"
 #include "neural/metrics/certifier.h"
 #include "support/error_message.h"

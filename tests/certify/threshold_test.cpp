@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 
-#include "certify/certify.h"
+#include "certify/bounds/band.h"
 #include "measure/base/binomial.h"
 #include "neural/core/error.h"
 #include "neural/core/random.h"

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <utility>
 
-#include "certify/limit.h"
+#include "certify/bounds/limit.h"
 #include "core/score_type.h"
 
 namespace neural::metrics {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "certify/target.h"
+#include "certify/choosing/target.h"
 #include "neural/report/threshold.h"
 #include "report/json/json.h"
 #include "report/words/sample_notes.h"

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <functional>
 
-#include "certify/certify.h"
-#include "certify/one_side.h"
-#include "certify/sampling.h"
+#include "certify/bounds/band.h"
+#include "certify/choosing/one_side.h"
+#include "certify/sample/sampling.h"
 
 namespace neural::report {
 namespace {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <vector>
 
-#include "certify/target.h"
-#include "certify/triage.h"
+#include "certify/choosing/target.h"
+#include "certify/choosing/triage.h"
 #include "core/text.h"
 #include "report/words/number_text.h"
 #include "report/words/threshold_words.h"

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "certify/row_keys.h"
+#include "certify/sample/row_keys.h"
 #include "core/text.h"
 #include "measure/rows/row_verdicts.h"
 #include "neural/core/error.h"

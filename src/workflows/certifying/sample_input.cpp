@@ -8,7 +8,7 @@
 #include <iterator>
 #include <map>
 
-#include "certify/row_facts.h"
+#include "certify/gathering/row_facts.h"
 #include "core/owners.h"
 #include "core/row_unit.h"
 #include "core/text.h"

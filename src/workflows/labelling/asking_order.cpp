@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "certify/row_keys.h"
+#include "certify/sample/row_keys.h"
 #include "core/hash.h"
 
 namespace neural::workflows {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "certify/row_keys.h"
+#include "certify/sample/row_keys.h"
 #include "core/hash.h"
 #include "core/score_checks.h"
 #include "core/text.h"
