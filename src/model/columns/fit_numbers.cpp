@@ -28,9 +28,8 @@ constexpr size_t kRowsForKnots = 50'000;
 
 // A column whose standard deviation is this many times its spread has a heavy tail: plain scaling
 // would squeeze most values together.
-constexpr double kHeavyTailSpreads = 10;
-// A value this many standard deviations from the mean shows a long tail, as counts and amounts
-// have. A network is far too sure of the rows out there, unless they are drawn in.
+constexpr double kHeavyTailSpreads = 10;  // Beyond this lies a long tail, whose rows a network is
+                                          // too sure of unless they are drawn in.
 constexpr double kLongTailDeviations = 5;
 constexpr size_t kMostColumnsWithLongTails = 128;
 

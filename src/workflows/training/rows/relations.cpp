@@ -18,7 +18,7 @@
 #include "data/related/near_pictures.h"
 #include "data/related/quick_hash.h"
 #include "data/related/row_runs.h"
-#include "data/related/stamps.h"
+#include "data/stamped_copies.h"
 #include "kernels/sort.h"
 #include "workflows/training/rows/named_columns.h"
 #include "workflows/training/rows/related_texts.h"

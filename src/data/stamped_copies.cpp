@@ -1,4 +1,4 @@
-#include "data/related/stamps.h"
+#include "data/stamped_copies.h"
 
 #include <algorithm>
 #include <array>
