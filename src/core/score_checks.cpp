@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <unordered_set>
 
@@ -28,13 +29,16 @@ namespace {
 }  // namespace
 
 bool AllWithin(std::span<const double> values, double lowest, double highest) {
-  // In this form, without an early exit, the compiler makes a vector loop of it.
-  uint64_t outside = 0;
-  for (const double value : values) {
-    outside |= std::bit_cast<uint64_t>(value >= lowest ? 0.0 : 1.0) |
-               std::bit_cast<uint64_t>(value <= highest ? 0.0 : 1.0);
-  }
-  return outside == 0;
+  // Spelled as vectors, with flags of 32 bits, since g++ takes wider ones apart under SSE2.
+  using Pair [[gnu::vector_size(16)]] = double;
+  using Flags [[gnu::vector_size(16)]] = int32_t;
+  const auto fits = [=](Pair pair) {
+    return std::bit_cast<Flags>(pair >= lowest) & std::bit_cast<Flags>(pair <= highest);
+  };
+  if (values.empty()) return true;
+  Flags all = fits(Pair{values.back(), values.back()});
+  for (size_t i = 1; i < values.size(); i += 2) all &= fits(Pair{values[i - 1], values[i]});
+  return all[0] != 0 && all[2] != 0;
 }
 
 std::span<const double> RowsAsDoubles(const ScoreMatrix& scores, size_t begin, size_t end,

@@ -32,10 +32,8 @@ HWY_INLINE uint16_t* ListPlaces(uint64_t bits, size_t start, uint16_t* next) {
   uint16_t* const end = next + hwy::PopCount(bits);
   do {
     for (int i = 0; i < kAtOnce; ++i, bits &= bits - 1) {
-      size_t place = start + std::countr_zero(bits);
-      // Or the compiler would branch once the bits run out, and gather the places in a vector.
-      asm("" : "+r"(bits), "+r"(place));
-      *next++ = static_cast<uint16_t>(place);
+      asm("" : "+r"(bits));  // Or the compiler would branch once the bits run out.
+      *next++ = static_cast<uint16_t>(start + std::countr_zero(bits));
     }
   } while (next < end);
   return end;

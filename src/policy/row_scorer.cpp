@@ -93,7 +93,9 @@ void RowScorer::ScoreClasses(std::span<const double> row) {
     Softmax(logits_, probabilities_);
     scores_ = probabilities_;
   } else if (policy_.scores.layout == Layout::kScorePerClass) {
-    ranks_ = scores_ = row;
+    // Not one from the other, which would stall on the store just made.
+    ranks_ = row;
+    scores_ = row;
   } else {
     const double other = policy_.scores.score_kind == ScoreKind::kRaw ? -row[0] : 1 - row[0];
     ranks_ = Pair(row[0], other);

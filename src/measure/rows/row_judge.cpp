@@ -80,7 +80,7 @@ class RowJudge {
   void JudgeScorePerClass(size_t row, std::span<const double> scores, int32_t given) {
     const size_t answer = AnswerOf(scores, given);
     const size_t label = out_.labels[row];
-    out_.place[row] = PlaceOf(label, scores);
+    out_.place[row] = given < 0 && label == answer ? 0 : PlaceOf(label, scores);
     if (form_.has_logits()) {
       RecordLogits(row, scores, answer);
     } else {
