@@ -18,6 +18,7 @@ inline constexpr std::array kBothNgrams = {Ngrams::kOfWords, Ngrams::kOfCharacte
 // model files, so they must never change.
 void FindNgrams(std::span<const std::string_view> words, Ngrams kind, std::vector<uint64_t>& keys);
 
+// It is also every other key of kOfWords: that of word i has the place 2 * i.
 uint64_t KeyOfWord(std::string_view word);
 
 }  // namespace neural::text

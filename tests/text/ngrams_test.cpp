@@ -87,6 +87,19 @@ TEST(Ngrams, HaveTheValuesOfAPlainTfIdf) {
   }
 }
 
+TEST(Ngrams, WeighTheSameWhateverWordsCameBefore) {
+  const std::vector<std::string> all = RandomTexts(200, 30, "aabc  .");
+  const Vocabulary vocabulary = VocabularyOf(Texts(all.begin(), all.begin() + 40));
+  const auto same = [](kernels::Term left, kernels::Term right) {
+    return left.index == right.index && left.value == right.value;
+  };
+  NgramWeigher weigher(vocabulary, 20);  // It runs out of room for words on the way.
+  for (const std::string& text : all) {
+    ASSERT_TRUE(
+        std::ranges::equal(weigher.Weigh(text), NgramWeigher(vocabulary).Weigh(text), same));
+  }
+}
+
 TEST(Ngrams, CountCharactersAndNotBytes) {
   std::vector<uint64_t> keys;
   FindNgrams(Texts{"мир", "я"}, Ngrams::kOfCharacters, keys);

@@ -78,7 +78,7 @@ std::vector<FeaturePart> FreeTextColumn::parts() const {
 
 void FreeTextColumn::Encode(Cells cells, const FeatureWriter& out) const {
   SparseRows& rows = out.Sparse(0);
-  text::NgramWeigher weigher(vocabulary_);
+  text::NgramWeigher weigher(vocabulary_, cells.size());
   for (size_t row = 0; row < cells.size(); ++row) {
     const std::span<const kernels::Term> terms = weigher.Weigh(cells.Text(row));
     const size_t first = rows.indices.size();
