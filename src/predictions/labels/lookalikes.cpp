@@ -1,7 +1,11 @@
 #include "predictions/labels/lookalikes.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "core/text.h"
 #include "read/table/cell.h"
@@ -9,8 +13,9 @@
 namespace neural::io {
 namespace {
 
-// What is left of a name without its letter case, letter width, and stray marks at its ends. An
-// accented Latin letter becomes "*", whether it is one character or a letter and an accent.
+// What is left of a name without its letter case, letter width, doubled spaces, and stray marks at
+// its ends. An accented Latin letter becomes "*", whether it is one character or a letter and an
+// accent.
 std::string Silhouette(std::string_view name) {
   std::string shape;
   for (size_t at = 0; at < name.size();) {
@@ -33,6 +38,8 @@ std::string Silhouette(std::string_view name) {
       shape += name[at++];
     }
   }
+  const auto both_spaces = [](char left, char right) { return left == ' ' && right == ' '; };
+  shape.erase(std::ranges::unique(shape, both_spaces).begin(), shape.end());
   shape.erase(shape.find_last_not_of(std::string_view(". \t\r\n\0", 6)) + 1);
   return Lowercase(Trimmed(shape));
 }
@@ -42,13 +49,21 @@ std::string Silhouette(std::string_view name) {
 std::optional<std::string> LookalikeWarning(std::span<const std::string> names,
                                             std::string_view what) {
   std::unordered_map<std::string, std::string_view> seen;
+  std::string pair;
+  std::vector<std::string> others;
   for (const std::string& name : names) {
     const auto [first, is_new] = seen.try_emplace(Silhouette(name), name);
     if (is_new) continue;
-    return "The " + std::string(what) + " " + Quoted(first->second) + " and " + Quoted(name) +
-           " look alike, and are counted apart. If they are one, spell them the same.";
+    if (pair.empty()) {
+      pair = Quoted(first->second) + " and " + Quoted(name);
+    } else {
+      others.push_back(name);
+    }
   }
-  return std::nullopt;
+  if (pair.empty()) return std::nullopt;
+  return fmt::format(
+      "The {} {} look alike, and are counted apart. If they are one, spell them the same.{}", what,
+      pair, others.empty() ? "" : "\nThe same goes for " + ListOfNames(others) + ".");
 }
 
 }  // namespace neural::io

@@ -61,10 +61,18 @@ def test_a_row_of_units_is_not_taken_for_the_header(neural, pets, tmp_path):
     assert 'line 2, column "grams": "g"' in neural.error("train", "in.csv", "--label", "kind")
 
 
-@pytest.mark.parametrize("spelling", ["Wild cat", "wild\xa0cat"])
+@pytest.mark.parametrize("spelling", ["Wild cat", "wild\xa0cat", "WILD CAT.", "wild  cat"])
 def test_classes_that_look_alike_are_warned_of(neural, pets, tmp_path, spelling):
     pets.replace({"cat": "wild cat", "dog": spelling}).to_csv(tmp_path / "in.csv")
     assert "look alike" in neural("train", "in.csv", "--label", "kind", *QUICK).stderr
+
+
+def test_every_class_that_looks_like_another_is_named(neural, pets, tmp_path):
+    pets["kind"] = np.resize(["LATE", "late.", "early", "on time", "On time"], len(pets))
+    pets.to_csv(tmp_path / "in.csv")
+    said = " ".join(neural("train", "in.csv", "--label", "kind", *QUICK).stderr.split())
+    assert '"LATE" and "late." look alike' in said
+    assert 'The same goes for "On time".' in said
 
 
 def test_arrays_and_tables_of_the_same_numbers_train_alike(holdout, pets, tmp_path):
