@@ -2,7 +2,7 @@
 
 #include "model/columns/array_form.h"
 #include "model/columns/column_kind.h"
-#include "model/encoders/embedding.h"
+#include "model/encoders/embedded_columns.h"
 #include "model/input/model_rows.h"
 #include "model/model_policy.h"
 #include "model/stored/policy_json.h"
@@ -26,7 +26,7 @@ data::Rows RawRowsOf(const data::OwnedRows& rows) { return rows; }
 // A pretrained encoder has work for all threads in one row.
 ThreadPool PoolToScore(const Classifier& classifier, data::Rows rows, size_t threads) {
   return PoolFor(
-      classifier.encoder().embedding() != nullptr ? SIZE_MAX : rows.size() * kValuesInARow,
+      classifier.encoder().embedding_width() > 0 ? SIZE_MAX : rows.size() * kValuesInARow,
       threads);
 }
 
@@ -41,7 +41,7 @@ NewArray<double> ProbabilitiesOfRows(const Classifier& classifier, const Rows& r
                                      size_t threads) {
   return ToArray(RunWithoutGil([&] {
     ThreadPool pool = PoolToScore(classifier, RawRowsOf(rows), threads);
-    if (classifier.encoder().embedding() == nullptr)
+    if (classifier.encoder().embedding_width() == 0)
       return classifier.Probabilities(RawRowsOf(rows), pool);
     return ScoreInterruptibly(classifier, RawRowsOf(rows), pool).probabilities;
   }));
@@ -135,9 +135,9 @@ void BindClassifier(nb::module_& module) {
       .def_prop_ro("columns", [](const Classifier& self) { return self.encoder().columns(); })
       .def_prop_ro("encoder",
                    [](const Classifier& self) -> std::optional<std::string> {
-                     const data::Embedding* embedding = self.encoder().embedding();
-                     if (embedding == nullptr) return std::nullopt;
-                     return embedding->pretrained().identity().source;
+                     const encoders::Identity* pretrained = data::PretrainedOf(self.encoder());
+                     if (pretrained == nullptr) return std::nullopt;
+                     return pretrained->source;
                    })
       .def_prop_ro("hidden", [](const Classifier& self) { return self.spec().hidden; })
       .def_prop_ro("activation",

@@ -9,7 +9,6 @@
 
 #include "core/text.h"
 #include "model/columns/feature_layout.h"
-#include "model/encoders/embedding.h"
 #include "model/model_policy.h"
 #include "model/scorers/network_scorer.h"
 #include "neural/core/error.h"
@@ -127,9 +126,7 @@ std::vector<Answer> Classifier::DecideEach(const Scores& scores,
 Scores Classifier::ScoreOn(ThreadPool* pool, data::Rows rows, bool with_gate,
                            const Progress& progress) const {
   encoder_.Check(rows);
-  const data::Embedding* embedding = encoder_.embedding();
-  const Tensor embeddings =
-      embedding != nullptr ? embedding->Of(encoder_, rows, pool, progress) : Tensor();
+  const Tensor embeddings = encoder_.Embed(rows, pool, progress);
   Scores scores{std::vector<double>(rows.size() * classes_.size()),
                 std::vector<uint8_t>(with_gate && has_gate() ? rows.size() : 0)};
   // A block goes from raw values to probabilities on one core, while it is in that core's cache.
@@ -154,11 +151,11 @@ void Classifier::ScoreBlock(data::Rows rows, MatrixView<const float> embeddings,
                             Scores& scores) const {
   data::Features features = encoder_.Encode(rows);
   features.embedding = embeddings.Rows(first, first + rows.size());
-  const Tensor logits = scorer_->Logits(features);
+  // Before the weights push the columns' tables out of the cache.
   const std::vector<uint8_t> unusual =
-      scores.unusual.empty() ? std::vector<uint8_t>() : encoder_.FindUnusual(rows);
+      scores.unusual.empty() ? std::vector<uint8_t>() : encoder_.FindUnusual(rows, features.embedding);
+  const Tensor logits = scorer_->Logits(features);
   const size_t plain = encoder_.layout().packing().plain;  // The others are always finite.
-  const double least_usual = scorer_->least_usual_confidence();
   for (size_t i = 0; i < rows.size(); ++i) {
     const auto out =
         std::span(scores.probabilities).subspan((first + i) * classes_.size(), classes_.size());
@@ -168,7 +165,7 @@ void Classifier::ScoreBlock(data::Rows rows, MatrixView<const float> embeddings,
           fmt::format("Row {} holds a value that is infinite or far too large.", first + i + 1));
     }
     if (unusual.empty()) continue;
-    scores.unusual[first + i] = unusual[i] != 0 || std::ranges::max(out) < least_usual ? 1 : 0;
+    scores.unusual[first + i] = unusual[i] != 0 || scorer_->FitsNoClass(logits.view().Row(i), out) ? 1 : 0;
   }
 }
 

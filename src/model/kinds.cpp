@@ -12,6 +12,7 @@
 #include "model/columns/number.h"
 #include "model/columns/picture.h"
 #include "model/columns/time.h"
+#include "model/encoders/embedded_columns.h"
 #include "model/scorers/network_scorer.h"
 #include "model/text/text_column.h"
 #include "model/text/text_scorer.h"
@@ -65,6 +66,7 @@ void data::FitEveryKind(Fitting& fitting) {
   for (const KindOfColumn& kind : kKindsOfColumn) {
     if (kind.fit != nullptr) kind.fit(fitting);
   }
+  FitEmbeddedColumns(fitting);  // These build on a plain kind, and are stored under its name.
 }
 
 Json data::StoreColumn(const ColumnKind& kind, const TensorsOut& tensors) {

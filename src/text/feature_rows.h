@@ -20,6 +20,8 @@ class FeatureRows {
     return {terms_.data() + starts_[row], terms_.data() + starts_[row + 1]};
   }
 
+  void Reserve(size_t terms) { terms_.reserve(terms); }
+
   // Adds to the next row, and ends it.
   std::span<Term> Extend(size_t terms) {
     terms_.resize(terms_.size() + terms);

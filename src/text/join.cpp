@@ -6,7 +6,6 @@
 
 #include "kernels/sparse.h"
 #include "neural/nn/padded_matrix.h"
-#include "nn/temperature.h"
 
 namespace neural::text {
 namespace {
@@ -114,23 +113,6 @@ std::vector<float> FitJoin(std::span<const JoinedMember> members, std::span<cons
     best = std::move(next);
   }
   return {best.weights.begin(), best.weights.end()};
-}
-
-double LeastUsualConfidence(MatrixView<const float> logits) {
-  constexpr size_t kOneIn = 50;
-  // A row is not strange for being less certain than others while it is still all but certain.
-  constexpr double kHighestFloor = 0.9;
-  // A new row falls under the k-th lowest of n with the chance k / (n + 1).
-  const size_t rank = (logits.rows() + 1) / kOneIn;
-  if (rank == 0) return 0;
-  std::vector<double> probabilities(logits.columns());
-  std::vector<double> confidences;
-  for (size_t row = 0; row < logits.rows(); ++row) {
-    nn::TemperedSoftmax(logits.Row(row), 1, probabilities);
-    confidences.push_back(std::ranges::max(probabilities));
-  }
-  std::ranges::sort(confidences);
-  return std::min(confidences[rank - 1], kHighestFloor);
 }
 
 void AddWeighted(float weight, MatrixView<const float> logits, MatrixView<float> sum) {

@@ -22,10 +22,6 @@ struct JoinedMember {
 std::vector<float> FitJoin(std::span<const JoinedMember> members, std::span<const int32_t> labels,
                            std::span<const float> row_weights = {});
 
-// The highest probability of a row that only about one in fifty such rows falls under, or 0 if the
-// rows are too few to tell. `logits` are joined, and of rows that were not trained on.
-double LeastUsualConfidence(MatrixView<const float> logits);
-
 // sum += weight * logits
 void AddWeighted(float weight, MatrixView<const float> logits, MatrixView<float> sum);
 

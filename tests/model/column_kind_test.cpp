@@ -52,7 +52,10 @@ class LengthScorer final : public nn::Scorer {
     }
     return logits;
   }
-  double least_usual_confidence() const override { return 0.6; }
+  bool FitsNoClass(std::span<const float> /*logits*/,
+                   std::span<const double> probabilities) const override {
+    return std::max(probabilities[0], probabilities[1]) < 0.6;
+  }
   nlohmann::json Store(const TensorsOut& /*tensors*/) const override { return {}; }
 };
 

@@ -3,10 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "support/normal.h"
+#include "text/floor.h"
 #include "text/join.h"
 
 namespace neural::text {
@@ -129,12 +132,29 @@ TEST(Join, FindsTheWeightsBehindTheLabels) {
   EXPECT_EQ(FitJoin(members, labels, std::vector<float>(kRows, 0)), std::vector<float>(3, 1));
 }
 
-TEST(Join, PutsTheFloorUnderAllButOneRowInFifty) {
+TEST(Floor, LiesUnderAllButOneRowInFifty) {
   Tensor logits({149, 2});
   for (size_t row = 0; row < 149; ++row) logits(row, 1) = 0.25F * (149 - row);
-  EXPECT_NEAR(LeastUsualConfidence(logits), 1 / (1 + std::exp(-0.75)), 1e-12);
-  EXPECT_EQ(LeastUsualConfidence(logits.view().Rows(0, 48)), 0);
-  EXPECT_EQ(LeastUsualConfidence(logits.view().Rows(0, 100)), 0.9);
+  EXPECT_EQ(FitFloor(logits).lead, 0.75);
+  const auto is_above = [&](size_t rows, float lead) {
+    const double confidence = 1 / (1 + std::exp(-lead));
+    return FitFloor(logits.view().Rows(0, rows))
+        .IsAbove(std::array{lead, 0.0F}, std::array{confidence, 1 - confidence});
+  };
+  EXPECT_TRUE(is_above(149, 0.7F));
+  EXPECT_FALSE(is_above(149, 0.75F));
+  EXPECT_FALSE(is_above(48, 0));  // Too few rows to tell.
+  // These rows are all certain, and one that is 90% sure is still usual.
+  EXPECT_TRUE(is_above(100, 2.1F));
+  EXPECT_FALSE(is_above(100, 2.3F));
+}
+
+TEST(Floor, TellsARowThatFitsTwoClassesFromOneThatFitsNone) {
+  EXPECT_EQ(LeadOf(std::array<float, 5>{0, 8, 0, 8, 0}), 6);
+  EXPECT_EQ(LeadOf(std::array<float, 5>{0, 1.5F, 0, 0, 0}), 1.5);
+  std::vector<float> many(30, -50);  // Only ten rivals count.
+  std::iota(many.begin() + 9, many.begin() + 20, 0.0F);
+  EXPECT_EQ(LeadOf(many), 5.5);
 }
 
 }  // namespace

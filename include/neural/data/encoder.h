@@ -10,15 +10,20 @@
 #include <utility>
 #include <vector>
 
+#include "neural/core/progress.h"
+#include "neural/core/tensor.h"
 #include "neural/data/dataset.h"
 #include "neural/data/pixel_range.h"
 #include "neural/data/rows.h"
 #include "neural/data/times.h"
 
+namespace neural {
+class ThreadPool;
+}  // namespace neural
+
 namespace neural::data {
 
 class ColumnKind;
-class Embedding;
 class FeatureLayout;
 struct Features;
 
@@ -63,15 +68,12 @@ class Encoder {
   bool has_names() const { return !columns_.front().name.empty(); }
   size_t inputs() const { return starts_.back(); }  // The values in a raw row.
   size_t features() const;                          // The dense ones, which a network takes.
+  // Of all columns that a pretrained encoder reads, side by side. 0 if there are none.
+  size_t embedding_width() const { return embedding_starts_.back(); }
   const FeatureLayout& layout() const { return *layout_; }
 
   // Set where a row is one picture.
   std::optional<ImageShape> image_shape() const;
-
-  // Null unless a pretrained encoder reads the picture or the free texts. A picture then has no
-  // dense features.
-  const Embedding* embedding() const { return embedding_.get(); }
-  void set_embedding(std::shared_ptr<const Embedding> embedding);
 
   // It changes no feature: by it, readers refuse arrays of another shape or scale.
   const std::optional<ArrayForm>& array_form() const { return array_form_; }
@@ -97,17 +99,21 @@ class Encoder {
   // The dense features alone, into [rows][features()].
   void EncodeDense(Rows rows, MatrixView<float> features) const;
 
+  // [rows][embedding_width()]. It may take long. `pool` may be null.
+  Tensor Embed(Rows rows, ThreadPool* pool, const Progress& progress) const;
+
   // Whether rows can be unusual. A fitted encoder has a gate, unless an earlier release fitted it.
   bool has_gate() const { return has_gate_; }
   void set_gate(bool has_gate) { has_gate_ = has_gate; }
   // 1 for each row in which a column holds what training never showed it; empty with no gate.
-  std::vector<uint8_t> FindUnusual(Rows rows) const;
+  // `embeddings` is what Embed gives for the rows.
+  std::vector<uint8_t> FindUnusual(Rows rows, MatrixView<const float> embeddings = {}) const;
 
  private:
   std::vector<InputColumn> columns_;
   std::vector<size_t> starts_;  // Of each column's values in a raw row, and then their end.
+  std::vector<size_t> embedding_starts_ = {0};  // Likewise, of their embeddings.
   std::shared_ptr<const FeatureLayout> layout_;
-  std::shared_ptr<const Embedding> embedding_;
   std::optional<ArrayForm> array_form_;
   std::optional<PixelRange> pixel_range_;
   size_t rows_at_once_ = SIZE_MAX;

@@ -88,9 +88,17 @@ class ColumnKind {
   // The most rows that one thread should be given at a time.
   virtual size_t rows_at_once() const { return std::numeric_limits<size_t>::max(); }
 
+  // Features that a pretrained encoder makes. They are slow to make, so Embed is given many rows at
+  // once and the threads, and fills [rows][embedding_width()]. `pool` may be null.
+  virtual size_t embedding_width() const { return 0; }
+  virtual void Embed(Cells /*cells*/, MatrixView<float> /*out*/, ThreadPool* /*pool*/,
+                     const Progress& /*progress*/) const {}
+
   // The gate: sets the flag of each row that training never showed the like of, and leaves the
   // others as they are.
   virtual void FlagUnusual(Cells cells, std::span<uint8_t> flags) const = 0;
+  virtual void FlagUnusualEmbeddings(Cells /*cells*/, MatrixView<const float> /*embeddings*/,
+                                     std::span<uint8_t> /*flags*/) const {}
   // Counts the cells that deserve a word, by how the sentence "3 of its values were ..." ends.
   virtual void CountOddities(Cells /*cells*/, Oddities& /*counts*/) const {}
 

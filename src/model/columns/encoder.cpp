@@ -48,6 +48,7 @@ Encoder::Encoder(std::vector<InputColumn> columns) : columns_(std::move(columns)
   CheckInputColumns(columns_);
   for (const InputColumn& column : columns_) {
     starts_.push_back(starts_.back() + column.kind->width());
+    embedding_starts_.push_back(embedding_width() + column.kind->embedding_width());
     rows_at_once_ = std::min(rows_at_once_, column.kind->rows_at_once());
   }
   layout_ = std::make_shared<const FeatureLayout>(columns_);
@@ -55,7 +56,7 @@ Encoder::Encoder(std::vector<InputColumn> columns) : columns_(std::move(columns)
   if (features() > kMostlyZeros * layout_->packing().width()) {
     rows_at_once_ = std::min(rows_at_once_, std::max(kFeaturesInCache / features(), kFewestRows));
   }
-  if (features() == 0 && layout_->sparse().empty()) {
+  if (features() == 0 && layout_->sparse().empty() && embedding_width() == 0) {
     throw Error("No column gives a feature to learn from.",
                 "Beside the label, give a column of numbers, or of texts that repeat.");
   }
@@ -68,12 +69,6 @@ size_t Encoder::features() const { return layout_->packing().features; }
 
 std::optional<ImageShape> Encoder::image_shape() const {
   return columns_.front().kind->image_shape();
-}
-
-void Encoder::set_embedding(std::shared_ptr<const Embedding> embedding) {
-  embedding_ = std::move(embedding);
-  if (image_shape())
-    layout_ = std::make_shared<const FeatureLayout>(std::span<const InputColumn>());
 }
 
 OwnedRows Encoder::Read(const std::vector<std::vector<std::string>>& cells) const {
@@ -133,11 +128,25 @@ void Encoder::EncodeDense(Rows rows, MatrixView<float> features) const {
   layout_->WriteDense(*this, rows, features);
 }
 
-std::vector<uint8_t> Encoder::FindUnusual(Rows rows) const {
+Tensor Encoder::Embed(Rows rows, ThreadPool* pool, const Progress& progress) const {
+  Tensor embeddings({rows.size(), embedding_width()});
+  for (size_t i = 0; i < columns_.size() && embeddings.size() > 0; ++i) {
+    columns_[i].kind->Embed(CellsOf(rows, i),
+                            embeddings.view().Columns(embedding_starts_[i], embedding_starts_[i + 1]),
+                            pool, progress);
+  }
+  return embeddings;
+}
+
+std::vector<uint8_t> Encoder::FindUnusual(Rows rows, MatrixView<const float> embeddings) const {
   if (!has_gate_) return {};
   std::vector<uint8_t> flags(rows.size());
   for (size_t i = 0; i < columns_.size(); ++i)
     columns_[i].kind->FlagUnusual(CellsOf(rows, i), flags);
+  for (size_t i = 0; i < columns_.size() && embeddings.columns() > 0; ++i) {
+    columns_[i].kind->FlagUnusualEmbeddings(
+        CellsOf(rows, i), embeddings.Columns(embedding_starts_[i], embedding_starts_[i + 1]), flags);
+  }
   if (!array_form_ || !array_form_->blank_is_unusual) return flags;
   const BlankTest test = BlankTestOf(*array_form_);
   for (size_t row = 0; row < rows.size(); ++row) {

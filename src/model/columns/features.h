@@ -47,7 +47,7 @@ struct Features {
   size_t rows = 0;
   Tensor dense;                       // [rows][Encoder::features()]
   std::vector<SparseRows> sparse;     // One for each kSparse part, in the order of the columns.
-  MatrixView<const float> embedding;  // Of Encoder::embedding(). Encode leaves it empty.
+  MatrixView<const float> embedding;  // From Encoder::Embed. Encode leaves it empty.
 };
 
 // Where one column writes the features of some rows. `part` is an index into its parts().

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "model/columns/column_kind.h"
 #include "neural/core/progress.h"
 #include "neural/core/thread_pool.h"
+
+namespace neural::encoders {
+class Pretrained;
+}  // namespace neural::encoders
 
 namespace neural::data {
 
@@ -22,6 +27,10 @@ struct EncodingOptions {
   std::span<const size_t> validation;  // Ascending. An outlier in these rows is tamed too.
   ThreadPool* pool = nullptr;
   std::optional<ImageShape> picture_shape;  // If the model takes another than the images have.
+  // Null, or the encoder that reads the picture or the free texts. `embeddings` then takes what
+  // Encoder::Embed would give for all of the table's rows.
+  std::shared_ptr<const encoders::Pretrained> pretrained;
+  Tensor* embeddings = nullptr;
 };
 
 // What each kind of column is fitted with. A kind takes all of its columns in one call, since they

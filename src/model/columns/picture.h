@@ -6,7 +6,7 @@
 namespace neural::data {
 
 // Its raw values are 0 to 255, as [height][width][channels], and each is a feature.
-class PictureColumn final : public ColumnKind {
+class PictureColumn : public ColumnKind {
  public:
   // Throws Error for a picture with no pixels, or too many to count.
   PictureColumn(ImageShape shape, PixelScaling scaling, bool blank_is_unusual = false);

@@ -81,11 +81,6 @@ std::string ColumnNamesJson(const std::vector<Column>& columns) {
 std::string ToOnnx(const nn::Classifier& classifier) {
   OnnxGraph graph;
   const data::Encoder& encoder = classifier.encoder();
-  if (encoder.embedding() != nullptr) {
-    throw Error(
-        "ONNX cannot hold this model, since it needs a pretrained encoder.",
-        "Ship the model file. Or train on the embeddings as an array, and export that model.");
-  }
   data::ExportedColumns columns;
   for (const data::InputColumn& column : encoder.columns())
     column.kind->Export(column.name, columns);

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <string>
+#include <algorithm>
 #include <utility>
 
 #include "core/stored_json.h"
 #include "model/columns/picture.h"
-#include "model/encoders/embedding.h"
 #include "model/file/stored_file.h"
 #include "nn/image/blocks.h"
 
@@ -28,10 +28,21 @@ void ReadBlocks(const Json& stored, size_t file_bytes, NetworkSpec& spec) {
 
 size_t InputsOfNetwork(const data::Encoder& encoder, bool skips_embedding) {
   if (skips_embedding) return encoder.features();
-  return encoder.features() + (encoder.embedding() != nullptr ? encoder.embedding()->width() : 0);
+  return encoder.features() + encoder.embedding_width();
 }
 
 }  // namespace
+
+Tensor BesideEmbedding(MatrixView<const float> embedding, MatrixView<const float> dense) {
+  // A few other columns would be lost beside hundreds of features of their own size.
+  constexpr float kScale = 2;
+  Tensor joined({embedding.rows(), embedding.columns() + dense.columns()});
+  for (size_t row = 0; row < joined.rows(); ++row) {
+    const auto rest = std::ranges::copy(embedding.Row(row), joined.view().Row(row).begin()).out;
+    std::ranges::transform(dense.Row(row), rest, [](float value) { return kScale * value; });
+  }
+  return joined;
+}
 
 NetworkScorer::NetworkScorer(Network network, bool skips_embedding)
     : network_(std::move(network)), predictor_(network_), skips_embedding_(skips_embedding) {
@@ -57,7 +68,7 @@ Tensor NetworkScorer::Logits(const data::Features& features) const {
   if (skips_embedding_ || features.embedding.columns() == 0) {
     return predictor_.Logits(features.dense, nullptr);
   }
-  return predictor_.Logits(data::BesideEmbedding(features.embedding, features.dense), nullptr);
+  return predictor_.Logits(BesideEmbedding(features.embedding, features.dense), nullptr);
 }
 
 Json NetworkScorer::Store(const data::TensorsOut& tensors) const {

@@ -31,6 +31,9 @@ class NetworkScorer final : public Scorer {
   bool skips_embedding_;
 };
 
+// What a network on an embedding takes of some rows: that, and then their dense features.
+Tensor BesideEmbedding(MatrixView<const float> embedding, MatrixView<const float> dense);
+
 // Reads what NetworkScorer::Store wrote.
 Network ReadNetwork(const nlohmann::json& stored, const data::TensorsIn& tensors, size_t inputs,
                     size_t outputs);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <nlohmann/json_fwd.hpp>
+#include <span>
 #include <string_view>
 
 #include "model/columns/column_kind.h"
@@ -31,8 +32,11 @@ class Scorer {
   // [rows][classes], on the calling thread. A row's logits must not depend on the rows beside it.
   virtual Tensor Logits(const data::Features& features) const = 0;
 
-  // A row whose highest probability lies below this is unusual.
-  virtual double least_usual_confidence() const { return 0; }
+  // Whether a row is unusual for how little any class stands out in it.
+  virtual bool FitsNoClass(std::span<const float> /*logits*/,
+                           std::span<const double> /*probabilities*/) const {
+    return false;
+  }
 
   // An object with all that the kind's Load needs, beside the key "kind".
   virtual nlohmann::json Store(const data::TensorsOut& tensors) const = 0;

@@ -9,7 +9,7 @@
 #include "core/hash.h"
 #include "core/os/atomic_file.h"
 #include "model/columns/number.h"
-#include "model/encoders/embedding.h"
+#include "model/encoders/stored_embeddings.h"
 #include "model/file/stored_file.h"
 #include "model/kinds.h"
 #include "model/stored/old_models.h"
@@ -47,8 +47,8 @@ Json InputJson(const data::Encoder& encoder, StoredFileWriter& file) {
   Json stored = {{"columns", std::move(columns)}, {"gate", encoder.has_gate()}};
   if (const auto range = encoder.pixel_range())
     stored["pixel_range"] = {range->black, range->white};
-  if (const data::Embedding* embedding = encoder.embedding()) {
-    stored["encoder"] = embedding->Store({file, kPrefixOfEmbedding});
+  if (encoder.embedding_width() > 0) {
+    stored["encoder"] = data::StoreEmbeddings(encoder, {file, kPrefixOfEmbedding});
   }
   if (const auto& form = encoder.array_form()) {
     stored["array"] = {{"sides", form->sides},
@@ -66,6 +66,9 @@ data::Encoder ReadInput(const Json& stored, const SafetensorsReader& file, size_
         column.at("name").get<std::string>(),
         data::LoadColumn(column, {file, PrefixOfColumn(columns.size()), file_bytes}));
   }
+  if (stored.contains("encoder")) {
+    data::LoadEmbeddings(stored.at("encoder"), {file, kPrefixOfEmbedding, file_bytes}, columns);
+  }
   data::Encoder encoder(std::move(columns));
   encoder.set_gate(stored.at("gate").get<bool>());
   if (stored.contains("pixel_range")) {
@@ -73,9 +76,6 @@ data::Encoder ReadInput(const Json& stored, const SafetensorsReader& file, size_
     const data::PixelRange range{data::AsFloat(ends.at(0)), data::AsFloat(ends.at(1))};
     if (!(range.black < range.white)) throw Damaged("its range of pixels is empty");
     encoder.set_pixel_range(range);
-  }
-  if (stored.contains("encoder")) {
-    data::LoadEmbedding(stored.at("encoder"), {file, kPrefixOfEmbedding, file_bytes}, encoder);
   }
   if (!stored.contains("array")) return encoder;
   const Json& array = stored.at("array");

@@ -9,7 +9,6 @@
 
 #include "core/softmax.h"
 #include "model/columns/column_kind.h"
-#include "model/encoders/embedding.h"
 #include "model/scorers/scorer.h"
 #include "nn/temperature.h"
 #include "text/words.h"
@@ -81,8 +80,7 @@ void MeasureStrengths(const Classifier& classifier, size_t label, std::span<Cand
   }
   data::Features features = classifier.encoder().Encode(rows);
   // To embed each word would take long, so all get the mean of the training rows, which is 0.
-  const data::Embedding* embedding = classifier.encoder().embedding();
-  const Tensor mean({rows.size(), embedding != nullptr ? embedding->width() : 0});
+  const Tensor mean({rows.size(), classifier.encoder().embedding_width()});
   features.embedding = mean;
   const Tensor logits = classifier.scorer().Logits(features);
   std::vector<double> probabilities(classifier.classes().size());

@@ -10,7 +10,7 @@
 namespace neural::data {
 
 // A column of free text. Its features are its known n-grams.
-class FreeTextColumn final : public ColumnKind {
+class FreeTextColumn : public ColumnKind {
  public:
   // What is usual: see text/familiarity.h.
   struct Gate {

@@ -39,6 +39,9 @@ text::FeatureRows TextInput::Read(const data::Features& features) const {
   // The n-grams of each column have length 1, and so have those of all together.
   const float scale = 1 / std::sqrt(static_cast<float>(features.sparse.size()));
   text::FeatureRows rows;
+  size_t terms = features.dense.size();
+  for (const data::SparseRows& column : features.sparse) terms += column.indices.size();
+  rows.Reserve(terms);
   for (size_t row = 0; row < features.rows; ++row) {
     for (size_t column = 0; column < features.sparse.size(); ++column) {
       const auto& [starts, indices, values] = features.sparse[column];
@@ -72,7 +75,8 @@ void TextScorer::CheckFits(const data::Encoder& encoder, size_t classes) const {
 
 size_t TextScorer::RowsAtOnce(size_t rows, const ThreadPool* pool) const {
   constexpr size_t kFewestRows = 8;
-  constexpr size_t kMostRows = 64;
+  // The more rows, the oftener their common words and weights are found in the cache.
+  constexpr size_t kMostRows = 256;
   return std::clamp(rows / (pool != nullptr ? pool->threads() : 1), kFewestRows, kMostRows);
 }
 
@@ -97,10 +101,12 @@ Json TextScorer::Store(const data::TensorsOut& tensors) const {
     other.update({{"kind", scorer->name()}, {"weight", weight}});
     others.push_back(std::move(other));
   }
-  return {{"perceptrons_weight", parts_.perceptrons_weight},
+  Json stored = {{"perceptrons_weight", parts_.perceptrons_weight},
           {"linear_weight", parts_.linear_weight},
           {"members", std::move(others)},
-          {"least_usual_confidence", parts_.least_usual_confidence}};
+          {"least_usual_confidence", parts_.floor.confidence}};
+  if (std::isfinite(parts_.floor.lead)) stored["least_usual_lead"] = parts_.floor.lead;
+  return stored;
 }
 
 std::shared_ptr<const Scorer> LoadTextScorer(ScorerLoader load_member, const Json& stored,
@@ -119,7 +125,8 @@ std::shared_ptr<const Scorer> LoadTextScorer(ScorerLoader load_member, const Jso
       .members = std::move(members),
       .perceptrons_weight = JoinWeightAt(stored, "perceptrons_weight"),
       .linear_weight = JoinWeightAt(stored, "linear_weight"),
-      .least_usual_confidence = stored.at("least_usual_confidence").get<double>()};
+      .floor = {stored.at("least_usual_confidence").get<double>(),
+ stored.value("least_usual_lead", text::Floor().lead)}};
   for (const Json& other : ArrayAt(stored, "members")) {
     if (other.at("kind") == "text") throw Damaged("a text model is a member of another");
     const data::TensorsIn own{tensors.file, PrefixOfOther(tensors.prefix, parts.others.size()),

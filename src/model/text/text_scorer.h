@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/scorers/scorer.h"
+#include "text/floor.h"
 #include "text/members.h"
 
 namespace neural::nn {
@@ -40,7 +41,7 @@ class TextScorer final : public Scorer {
     float perceptrons_weight = 1;
     float linear_weight = 0;
     std::vector<Other> others;
-    double least_usual_confidence = 0;
+    text::Floor floor;
   };
 
   TextScorer(TextInput input, Parts parts);
@@ -49,7 +50,10 @@ class TextScorer final : public Scorer {
   void CheckFits(const data::Encoder& encoder, size_t classes) const override;
   size_t RowsAtOnce(size_t rows, const ThreadPool* pool) const override;
   Tensor Logits(const data::Features& features) const override;
-  double least_usual_confidence() const override { return parts_.least_usual_confidence; }
+  bool FitsNoClass(std::span<const float> logits,
+                   std::span<const double> probabilities) const override {
+    return parts_.floor.IsAbove(logits, probabilities);
+  }
   nlohmann::json Store(const data::TensorsOut& tensors) const override;
 
  private:

@@ -81,7 +81,7 @@ class PredictionRun {
     constexpr size_t kMostValues = size_t{1} << 20U;
     const size_t row_values = classifier_.encoder().inputs() + classifier_.classes().size();
     // A pretrained encoder needs enough pictures at a time to keep all threads busy.
-    const size_t fewest = classifier_.encoder().embedding() != nullptr ? 256 : 1;
+    const size_t fewest = classifier_.encoder().embedding_width() > 0 ? 256 : 1;
     const size_t step = std::clamp<size_t>(kMostValues / row_values, fewest, 4096);
     for (size_t first = 0; first < input.values.size(); first += step) {
       const size_t end = std::min(first + step, input.values.size());

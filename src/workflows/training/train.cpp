@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "data/fingerprint.h"
-#include "model/encoders/embedding.h"
+#include "model/encoders/embedded_columns.h"
 #include "train/diverged.h"
 #include "workflows/training/files/result_columns.h"
 #include "workflows/training/files/run_folder.h"
@@ -22,8 +22,8 @@ RunSettings SettingsOfRun(const TrainingSetup& setup, const TrainingFiles& files
                           uint64_t table_fingerprint, const data::RawRows& test) {
   RunSettings settings = SettingsOf(setup.options);
   settings["--weight"] = files.weight.value_or(kUnsetSetting);
-  if (const data::Embedding* embedding = setup.encoder.embedding()) {
-    settings["encoder data"] = embedding->pretrained().identity().checksum;
+  if (const encoders::Identity* pretrained = data::PretrainedOf(setup.encoder)) {
+    settings["encoder data"] = pretrained->checksum;
   }
   settings["training data"] = fmt::format("{:016x}", table_fingerprint);
   settings["test data"] = fmt::format("{:016x}", data::Fingerprint(test));

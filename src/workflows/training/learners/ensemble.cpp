@@ -103,7 +103,7 @@ class Ensemble final : public Learner {
 
   std::shared_ptr<const nn::Scorer> Finish(const Progress& /*progress*/) && override {
     return std::make_shared<nn::NetworkScorer>(std::move(Joined()),
-                                               setup_.encoder.embedding() != nullptr);
+                                               setup_.encoder.embedding_width() > 0);
   }
 
   void Keep() override {

@@ -117,7 +117,7 @@ class TextLearner final : public Learner {
                                 weights[0],
                                 weights[1],
                                 {},
-                                text::LeastUsualConfidence(validation_logits)};
+                                text::FitFloor(validation_logits)};
     for (size_t i = 0; i < others_.size(); ++i) {
       parts.others.push_back({std::move(*others_[i]).Finish(progress), weights[2 + i]});
     }

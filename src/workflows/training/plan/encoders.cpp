@@ -9,8 +9,9 @@
 
 #include "core/text.h"
 #include "data/picture_arrays.h"
-#include "model/encoders/embedding.h"
+#include "model/encoders/embedded_columns.h"
 #include "model/encoders/square_picture.h"
+#include "model/scorers/network_scorer.h"
 #include "neural/core/error.h"
 
 namespace neural::workflows {
@@ -80,13 +81,13 @@ void FillPictureHeadDefaults(TrainingOptions& options, size_t rows) {
   fill(options.epochs, size_t{100});
   if (options.optimizer != train::Optimizer::kAdamW) return;
   fill(options.learning_rate, 0.001);
-  // A few rows fix few of the weights, and the decay must wipe out the others' random start.
+  // The fewer the rows, the more easily a model of so many features fits their noise.
   const double decay = std::clamp(3000 / static_cast<double>(rows), 0.5, 10.0);
   fill(options.weight_decay, std::min(decay, 0.01 / *options.learning_rate));
 }
 
 std::string DescribeEmbeddings(const data::Encoder& encoder) {
-  const std::filesystem::path source = encoder.embedding()->pretrained().identity().source;
+  const std::filesystem::path source = data::PretrainedOf(encoder)->source;
   return "the embeddings of " + Printable(source.filename().string());
 }
 
@@ -95,7 +96,7 @@ data::Dataset DatasetOfEmbeddings(Tensor embeddings, const data::RawRows& rows,
   if (encoder.features() > 0) {
     Tensor dense({rows.rows(), encoder.features()});
     encoder.EncodeDense(rows.view(), dense.view());
-    embeddings = data::BesideEmbedding(embeddings, dense);
+    embeddings = nn::BesideEmbedding(embeddings, dense);
   }
   return {std::move(embeddings), rows.labels, classes};
 }

@@ -31,7 +31,7 @@ std::string DescribeColumns(const data::RawTable& table) {
   std::string text = "numeric columns: " + WithCommas(table.columns.size() - texts.size() -
                                                       free_texts.size() - times.size());
   if (!times.empty()) text += "; dates and times: " + ListOfNames(times);
-  if (!texts.empty()) text += "; text columns: " + ListOfNames(texts);
+  if (!texts.empty()) text += "; categories: " + ListOfNames(texts);
   return free_texts.empty() ? text : text + "; free text: " + ListOfNames(free_texts);
 }
 

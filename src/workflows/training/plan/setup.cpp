@@ -7,7 +7,7 @@
 
 #include "core/text.h"
 #include "data/row_weights.h"
-#include "model/encoders/embedding.h"
+#include "model/encoders/embedded_columns.h"
 #include "model/fit_encoder.h"
 #include "neural/core/error.h"
 #include "workflows/training/plan/defaults.h"
@@ -125,7 +125,8 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
                          table.rows.are_images() || table.columns_are_alike);
   const data::RowSplit split = std::move(planner).Finish(settled);
   NoteSmallHoldout(split.holdout, rows.relations, settled, progress);
-  data::EncodingOptions encoding{.validation = split.validation, .pool = &pool};
+  Tensor embeddings;
+  data::EncodingOptions encoding{.validation = split.validation, .pool = &pool, .pretrained = pretrained, .embeddings = &embeddings};
   if (settled.model == Model::kEnsemble || settled.model == Model::kText) {
     encoding.encoding = data::Encoding::kRamped;
   }
@@ -133,12 +134,10 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
     const size_t side = pretrained->identity().picture_side;
     encoding.picture_shape = {side, side, 3};
   }
-  data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
   const std::shared_ptr<void> cache = pretrained ? pretrained->UseCache(progress) : nullptr;
+  data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
   const data::Dataset all =
-      pretrained ? DatasetOfEmbeddings(data::FitEmbedding(pretrained, table.rows, split.training,
-                                                          encoder, pool, progress),
-                                       table.rows, encoder, table.classes.size())
+      pretrained ? DatasetOfEmbeddings(std::move(embeddings), table.rows, encoder, table.classes.size())
                  : data::EncodeRows(table.rows, encoder, table.classes.size());
   TrainingSetup setup{.table = table,
                       .rows = std::move(rows),
@@ -160,8 +159,8 @@ data::Dataset EncodeLikeSetup(const data::RawRows& rows, const TrainingSetup& se
   if (rows.rows() == 0) return {};
   const data::Encoder& encoder = setup.encoder;
   const size_t classes = setup.table.classes.size();
-  if (encoder.embedding() == nullptr) return data::EncodeRows(rows, encoder, classes);
-  return DatasetOfEmbeddings(encoder.embedding()->Of(encoder, rows, pool, progress), rows, encoder,
+  if (encoder.embedding_width() == 0) return data::EncodeRows(rows, encoder, classes);
+  return DatasetOfEmbeddings(data::EmbedRawRows(encoder, rows, pool, progress), rows, encoder,
                              classes);
 }
 
