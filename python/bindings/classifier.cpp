@@ -3,7 +3,7 @@
 #include "model/columns/array_form.h"
 #include "model/columns/column_kind.h"
 #include "model/encoders/embedded_columns.h"
-#include "model/input/model_rows.h"
+#include "model/input/predicting/model_rows.h"
 #include "model/model_policy.h"
 #include "model/stored/policy_json.h"
 #include "neural/formats/model_file.h"
@@ -26,8 +26,7 @@ data::Rows RawRowsOf(const data::OwnedRows& rows) { return rows; }
 // A pretrained encoder has work for all threads in one row.
 ThreadPool PoolToScore(const Classifier& classifier, data::Rows rows, size_t threads) {
   return PoolFor(
-      classifier.encoder().embedding_width() > 0 ? SIZE_MAX : rows.size() * kValuesInARow,
-      threads);
+      classifier.encoder().embedding_width() > 0 ? SIZE_MAX : rows.size() * kValuesInARow, threads);
 }
 
 // It can also take minutes, which Ctrl-C must be able to end.

@@ -1,7 +1,7 @@
 // Training on arrays and on frames.
 #include "data/row_weights.h"
 #include "model/columns/origin.h"
-#include "model/input/training_table.h"
+#include "model/input/training/training_table.h"
 #include "tables.h"
 #include "workflows/training/fit_table.h"
 #include "workflows/training/rows/examine.h"

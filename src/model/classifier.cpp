@@ -152,8 +152,9 @@ void Classifier::ScoreBlock(data::Rows rows, MatrixView<const float> embeddings,
   data::Features features = encoder_.Encode(rows);
   features.embedding = embeddings.Rows(first, first + rows.size());
   // Before the weights push the columns' tables out of the cache.
-  const std::vector<uint8_t> unusual =
-      scores.unusual.empty() ? std::vector<uint8_t>() : encoder_.FindUnusual(rows, features.embedding);
+  const std::vector<uint8_t> unusual = scores.unusual.empty()
+                                           ? std::vector<uint8_t>()
+                                           : encoder_.FindUnusual(rows, features.embedding);
   const Tensor logits = scorer_->Logits(features);
   const size_t plain = encoder_.layout().packing().plain;  // The others are always finite.
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -165,7 +166,8 @@ void Classifier::ScoreBlock(data::Rows rows, MatrixView<const float> embeddings,
           fmt::format("Row {} holds a value that is infinite or far too large.", first + i + 1));
     }
     if (unusual.empty()) continue;
-    scores.unusual[first + i] = unusual[i] != 0 || scorer_->FitsNoClass(logits.view().Row(i), out) ? 1 : 0;
+    scores.unusual[first + i] =
+        unusual[i] != 0 || scorer_->FitsNoClass(logits.view().Row(i), out) ? 1 : 0;
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/input/model_columns.h"
+#include "model/input/predicting/model_columns.h"
 #include "neural/nn/classifier.h"
 
 namespace neural::workflows {

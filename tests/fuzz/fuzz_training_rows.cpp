@@ -2,8 +2,8 @@
 
 #include "entry.h"
 #include "model/fit_encoder.h"
-#include "model/input/model_rows.h"
-#include "model/input/training_table.h"
+#include "model/input/predicting/model_rows.h"
+#include "model/input/training/training_table.h"
 
 void neural::fuzz::Parse(std::string_view bytes) {
   ThreadPool pool(1);

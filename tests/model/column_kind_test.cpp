@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "model/input/model_rows.h"
+#include "model/input/predicting/model_rows.h"
 #include "model/scorers/scorer.h"
 #include "neural/formats/onnx.h"
 #include "neural/nn/classifier.h"

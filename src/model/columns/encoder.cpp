@@ -131,9 +131,9 @@ void Encoder::EncodeDense(Rows rows, MatrixView<float> features) const {
 Tensor Encoder::Embed(Rows rows, ThreadPool* pool, const Progress& progress) const {
   Tensor embeddings({rows.size(), embedding_width()});
   for (size_t i = 0; i < columns_.size() && embeddings.size() > 0; ++i) {
-    columns_[i].kind->Embed(CellsOf(rows, i),
-                            embeddings.view().Columns(embedding_starts_[i], embedding_starts_[i + 1]),
-                            pool, progress);
+    columns_[i].kind->Embed(
+        CellsOf(rows, i), embeddings.view().Columns(embedding_starts_[i], embedding_starts_[i + 1]),
+        pool, progress);
   }
   return embeddings;
 }
@@ -145,7 +145,8 @@ std::vector<uint8_t> Encoder::FindUnusual(Rows rows, MatrixView<const float> emb
     columns_[i].kind->FlagUnusual(CellsOf(rows, i), flags);
   for (size_t i = 0; i < columns_.size() && embeddings.columns() > 0; ++i) {
     columns_[i].kind->FlagUnusualEmbeddings(
-        CellsOf(rows, i), embeddings.Columns(embedding_starts_[i], embedding_starts_[i + 1]), flags);
+        CellsOf(rows, i), embeddings.Columns(embedding_starts_[i], embedding_starts_[i + 1]),
+        flags);
   }
   if (!array_form_ || !array_form_->blank_is_unusual) return flags;
   const BlankTest test = BlankTestOf(*array_form_);

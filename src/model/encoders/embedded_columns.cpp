@@ -42,9 +42,9 @@ Tensor PlainEmbeddingsOfPictures(const Pretrained& pretrained, const RawRows& ro
 
 void FitEmbeddedPicture(Fitting& fitting, const PictureColumn& pixels) {
   const EncodingOptions& options = fitting.options;
-  Tensor& all = *options.embeddings = PlainEmbeddingsOfPictures(
-      *options.pretrained, fitting.table.rows, *pixels.image_shape(), options.pool,
-      fitting.progress);
+  Tensor& all = *options.embeddings =
+      PlainEmbeddingsOfPictures(*options.pretrained, fitting.table.rows, *pixels.image_shape(),
+                                options.pool, fitting.progress);
   Embedding embedding = Embedding::Fit(options.pretrained, all, fitting.training);
   embedding.Standardise(all.view());
   fitting.kinds.front() = std::make_shared<EmbeddedPictureColumn>(pixels, std::move(embedding));
@@ -56,7 +56,8 @@ void FitEmbeddedText(Fitting& fitting, size_t column, MatrixView<float> all) {
   const RawTable& table = fitting.table;
   const auto text_of = [&](size_t row) {
     const float index = table.rows.values()(row, column);
-    return std::isnan(index) ? std::string() : table.columns[column].texts[static_cast<size_t>(index)];
+    return std::isnan(index) ? std::string()
+                             : table.columns[column].texts[static_cast<size_t>(index)];
   };
   options.pretrained->Embed(text_of, all, options.pool, fitting.progress);
 

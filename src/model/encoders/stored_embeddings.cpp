@@ -75,7 +75,8 @@ Json StoreEmbeddings(const Encoder& encoder, const TensorsOut& tensors) {
 }
 
 void LoadEmbeddings(const Json& stored, const TensorsIn& tensors, std::span<InputColumn> columns) {
-  const auto pretrained = std::make_shared<const encoders::Pretrained>(encoders::ReadIdentity(stored));
+  const auto pretrained =
+      std::make_shared<const encoders::Pretrained>(encoders::ReadIdentity(stored));
   const size_t width = pretrained->identity().width;
   const bool reads_pictures = pretrained->identity().picture_side > 0;
   std::vector<ColumnKindPtr*> read;

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <string>
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "core/stored_json.h"

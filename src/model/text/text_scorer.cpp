@@ -102,9 +102,9 @@ Json TextScorer::Store(const data::TensorsOut& tensors) const {
     others.push_back(std::move(other));
   }
   Json stored = {{"perceptrons_weight", parts_.perceptrons_weight},
-          {"linear_weight", parts_.linear_weight},
-          {"members", std::move(others)},
-          {"least_usual_confidence", parts_.floor.confidence}};
+                 {"linear_weight", parts_.linear_weight},
+                 {"members", std::move(others)},
+                 {"least_usual_confidence", parts_.floor.confidence}};
   if (std::isfinite(parts_.floor.lead)) stored["least_usual_lead"] = parts_.floor.lead;
   return stored;
 }
@@ -121,12 +121,11 @@ std::shared_ptr<const Scorer> LoadTextScorer(ScorerLoader load_member, const Jso
   for (const auto& [name, values] : members->Parameters()) {
     formats::ReadMatrix(tensors.file, tensors.prefix + name, values);
   }
-  TextScorer::Parts parts{
-      .members = std::move(members),
-      .perceptrons_weight = JoinWeightAt(stored, "perceptrons_weight"),
-      .linear_weight = JoinWeightAt(stored, "linear_weight"),
-      .floor = {stored.at("least_usual_confidence").get<double>(),
- stored.value("least_usual_lead", text::Floor().lead)}};
+  TextScorer::Parts parts{.members = std::move(members),
+                          .perceptrons_weight = JoinWeightAt(stored, "perceptrons_weight"),
+                          .linear_weight = JoinWeightAt(stored, "linear_weight"),
+                          .floor = {stored.at("least_usual_confidence").get<double>(),
+                                    stored.value("least_usual_lead", text::Floor().lead)}};
   for (const Json& other : ArrayAt(stored, "members")) {
     if (other.at("kind") == "text") throw Damaged("a text model is a member of another");
     const data::TensorsIn own{tensors.file, PrefixOfOther(tensors.prefix, parts.others.size()),

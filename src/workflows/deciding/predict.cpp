@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/input/model_pictures.h"
+#include "model/input/predicting/model_pictures.h"
 #include "model/model_policy.h"
 #include "predictions/labels/class_table.h"
 #include "read/table/column_names.h"

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "model/input/model_pictures.h"
 #include "model/input/picture_sets.h"
-#include "model/input/training_table.h"
+#include "model/input/predicting/model_pictures.h"
+#include "model/input/training/training_table.h"
 #include "predictions/labels/class_table.h"
 #include "workflows/training/files/result_columns.h"
 #include "workflows/training/plan/pictures.h"

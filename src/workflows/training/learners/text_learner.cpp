@@ -113,11 +113,8 @@ class TextLearner final : public Learner {
     const auto& [weights, validation_logits] = Joined();
     trainer_.LearnValidationRows(
         [&](double share) { progress.Advance("Learning the validation rows", share); });
-    nn::TextScorer::Parts parts{trainer_.members(),
-                                weights[0],
-                                weights[1],
-                                {},
-                                text::FitFloor(validation_logits)};
+    nn::TextScorer::Parts parts{
+        trainer_.members(), weights[0], weights[1], {}, text::FitFloor(validation_logits)};
     for (size_t i = 0; i < others_.size(); ++i) {
       parts.others.push_back({std::move(*others_[i]).Finish(progress), weights[2 + i]});
     }

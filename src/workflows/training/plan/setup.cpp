@@ -126,7 +126,10 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
   const data::RowSplit split = std::move(planner).Finish(settled);
   NoteSmallHoldout(split.holdout, rows.relations, settled, progress);
   Tensor embeddings;
-  data::EncodingOptions encoding{.validation = split.validation, .pool = &pool, .pretrained = pretrained, .embeddings = &embeddings};
+  data::EncodingOptions encoding{.validation = split.validation,
+                                 .pool = &pool,
+                                 .pretrained = pretrained,
+                                 .embeddings = &embeddings};
   if (settled.model == Model::kEnsemble || settled.model == Model::kText) {
     encoding.encoding = data::Encoding::kRamped;
   }
@@ -137,8 +140,9 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
   const std::shared_ptr<void> cache = pretrained ? pretrained->UseCache(progress) : nullptr;
   data::Encoder encoder = data::FitEncoder(table, split.training, progress, encoding);
   const data::Dataset all =
-      pretrained ? DatasetOfEmbeddings(std::move(embeddings), table.rows, encoder, table.classes.size())
-                 : data::EncodeRows(table.rows, encoder, table.classes.size());
+      pretrained
+          ? DatasetOfEmbeddings(std::move(embeddings), table.rows, encoder, table.classes.size())
+          : data::EncodeRows(table.rows, encoder, table.classes.size());
   TrainingSetup setup{.table = table,
                       .rows = std::move(rows),
                       .options = std::move(settled),

@@ -1,4 +1,4 @@
-#include "model/input/model_values.h"
+#include "model/input/predicting/model_values.h"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/columns/column_kind.h"
-#include "model/input/model_columns.h"
+#include "model/input/predicting/model_columns.h"
 #include "neural/core/error.h"
 #include "neural/core/matrix_view.h"
 #include "read/table/decimal_marks.h"

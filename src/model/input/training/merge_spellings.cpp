@@ -1,4 +1,4 @@
-#include "model/input/merge_spellings.h"
+#include "model/input/training/merge_spellings.h"
 
 #include <fmt/format.h>
 

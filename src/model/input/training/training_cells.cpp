@@ -1,4 +1,4 @@
-#include "model/input/training_cells.h"
+#include "model/input/training/training_cells.h"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,9 @@
 
 #include "core/os/machine.h"
 #include "core/text.h"
-#include "model/input/free_text.h"
-#include "model/input/merge_spellings.h"
-#include "model/input/time_columns.h"
+#include "model/input/training/free_text.h"
+#include "model/input/training/merge_spellings.h"
+#include "model/input/training/time_columns.h"
 #include "neural/core/error.h"
 #include "read/files/nested_columns.h"
 #include "read/table/column_names.h"

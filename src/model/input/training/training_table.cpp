@@ -1,4 +1,4 @@
-#include "model/input/training_table.h"
+#include "model/input/training/training_table.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "core/text.h"
 #include "model/columns/number.h"
 #include "model/columns/origin.h"
-#include "model/input/training_cells.h"
-#include "model/input/training_labels.h"
+#include "model/input/training/training_cells.h"
+#include "model/input/training/training_labels.h"
 #include "neural/core/error.h"
 #include "neural/io/idx.h"
 

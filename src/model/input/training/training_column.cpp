@@ -1,4 +1,4 @@
-#include "model/input/training_column.h"
+#include "model/input/training/training_column.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 #include "model/columns/category.h"
 #include "model/columns/number.h"
 #include "model/input/data_input.h"
-#include "model/input/merge_spellings.h"
+#include "model/input/training/merge_spellings.h"
 #include "predictions/labels/label_cache.h"
 
 namespace neural::io {

@@ -1,4 +1,4 @@
-#include "model/input/model_rows.h"
+#include "model/input/predicting/model_rows.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/text.h"
-#include "model/input/model_values.h"
+#include "model/input/predicting/model_values.h"
 #include "predictions/labels/class_matcher.h"
 #include "predictions/labels/label_cache.h"
 #include "read/table/column_names.h"

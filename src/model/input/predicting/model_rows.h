@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "data/raw_rows.h"
-#include "model/input/model_columns.h"
+#include "model/input/predicting/model_columns.h"
 #include "neural/core/text_column.h"
 
 namespace neural::io {

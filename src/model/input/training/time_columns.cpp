@@ -1,4 +1,4 @@
-#include "model/input/time_columns.h"
+#include "model/input/training/time_columns.h"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@
 #include "core/text.h"
 #include "model/columns/origin.h"
 #include "model/columns/time.h"
-#include "model/input/training_column.h"
+#include "model/input/training/training_column.h"
 #include "neural/core/error.h"
 #include "read/times/written_time.h"
 

@@ -6,7 +6,7 @@
 
 #include "data/raw_rows.h"
 #include "model/input/data_input.h"
-#include "model/input/training_column.h"
+#include "model/input/training/training_column.h"
 #include "read/table/decimal_marks.h"
 
 namespace neural::io {

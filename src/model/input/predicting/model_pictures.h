@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/input/model_rows.h"
 #include "model/input/picture_sets.h"
+#include "model/input/predicting/model_rows.h"
 
 namespace neural::io {
 

@@ -1,4 +1,4 @@
-#include "model/input/free_text.h"
+#include "model/input/training/free_text.h"
 
 #include <algorithm>
 #include <array>

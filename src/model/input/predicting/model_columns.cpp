@@ -1,4 +1,4 @@
-#include "model/input/model_columns.h"
+#include "model/input/predicting/model_columns.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "model/input/model_pictures.h"
+#include "model/input/predicting/model_pictures.h"
 
 #include <fmt/format.h>
 

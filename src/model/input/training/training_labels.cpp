@@ -1,4 +1,4 @@
-#include "model/input/training_labels.h"
+#include "model/input/training/training_labels.h"
 
 #include <fmt/format.h>
 
