@@ -45,9 +45,7 @@ def test_clinc150(neural, shared, tmp_path):
     neural("predict", model, "out.csv", "--out", "decided.csv", "--no-coverage-check")
     strangers = (pd.read_csv(tmp_path / "decided.csv").decision == "accept").mean()
     print(f"{strangers:.1%} of the rows out of scope are accepted")
-    assert aurc <= 0.0046 and certified >= 0.96 and strangers <= 0.42
-    if strangers > 0.35:
-        pytest.xfail(f"The goal is to accept 35% of the rows out of scope, not {strangers:.1%}.")
+    assert aurc <= 0.0046 and certified >= 0.96 and strangers <= 0.35
 
 
 def test_japanese(neural, shared):
@@ -77,6 +75,4 @@ def test_beans(neural, shared, tmp_path):
         shutil.rmtree(tmp_path / "beans/train")
     few = sum(draws) / len(draws)
     print(f"{few:.2%} right from 20 a class")
-    assert few >= 0.82
-    if few < 0.84:
-        pytest.xfail(f"The goal is 84% right from 20 a class, not {few:.1%}.")
+    assert few >= 0.84

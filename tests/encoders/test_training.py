@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 
+import dask.dataframe as dd
 import neural as package
 import numpy as np
 import pandas as pd
@@ -85,6 +86,27 @@ def test_photos_from_training_to_predicting(neural, photos, dino, tmp_path):
     (row,) = csv.DictReader(neural("predict", MODEL, "blank.png").stdout.splitlines())
     assert (row["unusual"], row["decision"]) == ("1", "review")
     assert "embeddings" in neural.error("export", MODEL, "--onnx", "model.onnx")
+
+
+def test_few_photos_are_mirrored_unless_that_would_swap_their_classes(neural, photos, dino, tmp_path):
+    def train(folder, *flags):
+        result = neural.json("train", folder, "--encoder", dino, "--holdout", 0, *flags)
+        return result["options"]["flip"], result["test"]["accuracy"], (tmp_path / MODEL).read_bytes()
+
+    flip, _, mirrored = train("photos")
+    assert flip
+    flip, _, plain = train("photos", "--no-flip")
+    assert not flip and plain != mirrored
+
+    for row, picture in enumerate(photos[0] // 4):
+        side = ["left", "right"][row // 2 % 2]
+        picture[:, :45] += 150
+        folder = tmp_path / "sides" / ("train" if row < 60 else "test") / side
+        folder.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(picture if side == "left" else picture[:, ::-1]).save(folder / f"{row}.png")
+    assert train("sides")[:2] == (False, 1)
+    flip, accuracy, _ = train("sides", "--flip")
+    assert flip and accuracy < 0.9
 
 
 def test_training_again_embeds_nothing_and_predicting_keeps_nothing(
@@ -166,7 +188,7 @@ def test_an_encoder_must_suit_the_rows(neural, tickets, photos, bert, dino):
     assert "--encoder minilm" in neural.error("train", "train.csv", "--encoder", dino)
     assert "--encoder dinov2" in neural.error("train", "photos", "--encoder", bert)
     assert "--text" in neural.error("train", "train.csv", "--ignore", "text", "--encoder", bert)
-    for flags in (["--size", "64"], ["--flip"], ["--augment"], ["--blocks", "8"]):
+    for flags in (["--size", "64"], ["--shift", "1"], ["--augment"], ["--blocks", "8"]):
         assert flags[0] in neural.error("train", "photos", "--encoder", dino, *flags)
 
 
@@ -178,6 +200,50 @@ def test_text_classifier(tickets, bert):
     assert not np.array_equal(model.predict_proba(texts), plain.predict_proba(texts))
     again = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(again.predict_proba(texts[5:6]), model.predict_proba(texts)[5:6])
+
+
+def test_dask_workers_predict_as_the_model_does(tickets, bert):
+    rows = tickets.drop(columns="label")
+    model = package.TextClassifier(encoder=bert).fit(rows[:200], tickets["label"][:200])
+    rows.loc[230, "text"] = "?!"
+    lazy = package.dask.predict(model, dd.from_pandas(rows, npartitions=3))
+    found = lazy.compute(scheduler="processes", num_workers=2)
+    np.testing.assert_array_equal(found.filter(regex="^p_"), model.predict_proba(rows))
+    np.testing.assert_array_equal(found.unusual, model.unusual(rows))
+    assert found.unusual[230] and found.unusual.mean() < 0.2
+
+
+def test_each_column_of_text_has_its_embedding_and_its_topics(neural, tickets, bert, tmp_path):
+    rows = tickets.assign(reply=np.roll(tickets["text"], 1))[["text", "age", "reply", "label"]]
+    rows.loc[::10, "reply"] = ""
+    # All of their words are known, and the 200 rows are too few for a floor.
+    rows.loc[231, "text"] = rows.loc[232, "reply"] = "again"
+    rows[:200].to_csv(tmp_path / "train.csv", index=False)
+    rows[200:].to_csv(tmp_path / "test.csv", index=False)
+    train_on_tickets(neural, bert, "--holdout", 0, "--no-calibrate")
+    neural("predict", MODEL, "test.csv", "--out", "out.csv")
+    expected = probabilities(tmp_path / "run/predictions.csv")
+    np.testing.assert_array_equal(probabilities(tmp_path / "out.csv"), expected)
+
+    embed = package.Embedder(bert).embed
+    far = np.zeros(40, bool)
+    for column in ("text", "reply"):
+        known = rows[:200][rows[column][:200] != ""].drop_duplicates(column)
+        inside, labels = embed(list(known[column])), known["label"].to_numpy()
+
+        def nearest(embedding, counts, inside=inside, labels=labels):
+            means = [inside[counts & (labels == label)].mean(axis=0) for label in set(labels)]
+            return max(mean @ embedding / np.linalg.norm(mean) for mean in means)
+
+        places = np.arange(len(inside))
+        cosines = sorted(nearest(inside[row], places != row) for row in places)
+        low, median = cosines[len(cosines) // 50], cosines[len(cosines) // 2]
+        limit = min(low - (median - low) / 4, 0.9)
+        new = rows[column][200:].to_numpy()
+        far |= (new != "") & [nearest(each, True) < limit for each in embed(list(new))]
+    assert far[31] and far[32] and far.sum() < 6
+    for name in ("out.csv", "run/predictions.csv"):
+        np.testing.assert_array_equal(pd.read_csv(tmp_path / name).unusual, far)
 
 
 def test_cnn_classifier(photos, dino, tmp_path):

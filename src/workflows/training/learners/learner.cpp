@@ -1,5 +1,6 @@
 #include "workflows/training/learners/learner.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -25,6 +26,25 @@ nn::NetworkSpec NetworkSpecOf(const TrainingSetup& setup) {
       .image = is_cnn ? data::PictureShapeOf(setup.table, setup.options.size) : data::ImageShape()};
 }
 
+// The training rows, and then any mirror images of them.
+std::vector<size_t> RowsToLearn(const TrainingSetup& setup) {
+  std::vector<size_t> rows = setup.split.training;
+  if (setup.mirrored.rows() > 0)
+    rows.insert(rows.end(), setup.split.training.begin(), setup.split.training.end());
+  return rows;
+}
+
+data::Dataset ExamplesToLearn(const TrainingSetup& setup) {
+  if (setup.mirrored.rows() == 0) return setup.training;
+  std::vector<int32_t> labels;
+  for (const size_t row : RowsToLearn(setup)) labels.push_back(setup.table.rows.labels[row]);
+  const auto write_row = [&setup](size_t row, std::span<float> out) {
+    if (row < setup.training.rows()) return setup.training.CopyRow(row, out);
+    std::ranges::copy(setup.mirrored.view().Row(row - setup.training.rows()), out.begin());
+  };
+  return {write_row, setup.training.features(), std::move(labels), setup.table.classes.size()};
+}
+
 train::TrainerOptions TrainerOptionsOf(const TrainingSetup& setup) {
   const TrainingOptions& options = setup.options;
   return {.optimizer = options.optimizer,
@@ -36,7 +56,7 @@ train::TrainerOptions TrainerOptionsOf(const TrainingSetup& setup) {
           .seed = options.seed,
           .class_weights = setup.class_weights,
           .augmentation = AugmentationOf(options),
-          .row_weights = WeightsOfRows(setup.table.rows, setup.split.training),
+          .row_weights = WeightsOfRows(setup.table.rows, RowsToLearn(setup)),
           .warm_up = *options.warm_up};
 }
 
@@ -48,13 +68,24 @@ void CopyParameters(const nn::Network& from, nn::Network& to) {
   }
 }
 
+nn::Network FirstNetwork(const TrainingSetup& setup) {
+  nn::Network network(NetworkSpecOf(setup), setup.options.seed);
+  // A few embeddings fix few of a linear model's weights, and the others would stay as noise.
+  if (setup.options.encoder && setup.options.hidden->empty()) {
+    for (const auto& [name, values] : network.Parameters()) {
+      values.Assign(Tensor({values.rows(), values.columns()}));
+    }
+  }
+  return network;
+}
+
 class OneNetwork final : public Learner {
  public:
   OneNetwork(const TrainingSetup& setup, ThreadPool& pool)
       : validation_(setup.validation),
         pool_(pool),
-        network_(NetworkSpecOf(setup), setup.options.seed),
-        trainer_(network_, setup.training, TrainerOptionsOf(setup), pool) {
+        network_(FirstNetwork(setup)),
+        trainer_(network_, ExamplesToLearn(setup), TrainerOptionsOf(setup), pool) {
     if (*setup.options.patience > 0) kept_.emplace(*network_.spec());
   }
 

@@ -22,13 +22,12 @@ void SettlePicturesToEmbed(data::RawTable& table, TrainingOptions& options) {
       {options.size && !table.rows.files.empty(), "--size"},
       {options.augment, "--augment"},
       {options.shift.value_or(0) > 0, "--shift"},
-      {options.flip.value_or(false), "--flip"},
       {!options.blocks.empty(), "--blocks"},
   });
   for (const auto& [is_given, flag] : flags) {
     if (!is_given) continue;
     throw Error(
-        fmt::format("An encoder takes each picture once and at its own size, with no {}.", flag),
+        fmt::format("An encoder takes each picture whole and at its own size, with no {}.", flag),
         fmt::format("Leave out {} or --encoder.", flag), "encoder");
   }
   const data::ImageShape shape = data::PictureShapeOf(table, options.size);

@@ -150,7 +150,7 @@ bool IsWorthMirroring(const data::RawTable& table, const TrainingOptions& option
 }
 
 std::optional<data::Augmentation> AugmentationOf(const TrainingOptions& options) {
-  if (!AsksForAugmentation(options)) return std::nullopt;
+  if (options.encoder || !AsksForAugmentation(options)) return std::nullopt;
   data::Augmentation limits;
   if (!options.augment) limits = {.shift = 0, .rotation_degrees = 0, .scale = 0, .elastic = 0};
   limits.shift_pixels = *options.shift;

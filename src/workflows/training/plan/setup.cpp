@@ -12,6 +12,7 @@
 #include "neural/core/error.h"
 #include "workflows/training/plan/defaults.h"
 #include "workflows/training/plan/encoders.h"
+#include "workflows/training/plan/mirrored_embeddings.h"
 #include "workflows/training/plan/mirroring.h"
 #include "workflows/training/plan/notes.h"
 #include "workflows/training/plan/pictures.h"
@@ -152,6 +153,8 @@ TrainingSetup SetUpTraining(data::RawTable& table, RowFacts rows, const Training
                       .validation = all.Subset(split.validation),
                       .holdout = all.Subset(split.holdout),
                       .embedding_cache = cache};
+  if (pretrained && table.rows.are_images())
+    SettleMirroredEmbeddings(setup, options.flip, pool, progress);
   const std::vector<double> counts = CountClassRows(setup);
   WarnOfUntrainedClasses(table.classes, counts, progress);
   if (options.balance) setup.class_weights = BalancingWeights(counts, setup.training.rows());

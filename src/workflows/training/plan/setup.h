@@ -25,6 +25,8 @@ struct TrainingSetup {
   data::Dataset holdout;
   std::vector<float> class_weights;       // Empty without `balance`.
   std::shared_ptr<void> embedding_cache;  // With an encoder, it is in use while this lives.
+  Tensor
+      mirrored;  // With an encoder and `flip`: the embeddings of the training rows' mirror images.
 };
 
 // Says what the table holds, leaves it with the rows and the columns to learn from, and names the
