@@ -114,16 +114,6 @@ std::span<const std::string_view> WordSplitter::Split(std::string_view text) {
   return words_;
 }
 
-std::string Folded(std::string_view text) {
-  WordSplitter splitter;
-  std::string joined;
-  for (const std::string_view word : splitter.Split(text)) {
-    if (!joined.empty()) joined += ' ';
-    joined += word;
-  }
-  return joined;
-}
-
 bool IsAsciiPunctuation(std::string_view word) {
   const auto byte = static_cast<unsigned char>(word.front());
   return byte < kAsciiRoles.size() && kAsciiRoles[byte] == Role::kAlone;

@@ -27,9 +27,6 @@ class WordSplitter {
   std::vector<std::string_view> words_;
 };
 
-// The words with a space between each two. Texts that a model cannot tell apart give the same.
-std::string Folded(std::string_view text);
-
 // Whether a word is one character of a script without spaces, such as Chinese or Thai.
 bool IsOfUnspacedScript(std::string_view word);
 

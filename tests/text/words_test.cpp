@@ -3,11 +3,23 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <string_view>
 
 #include "neural/core/error.h"
 
 namespace neural::text {
 namespace {
+
+// The words with a space between each two.
+std::string Folded(std::string_view text) {
+  WordSplitter splitter;
+  std::string joined;
+  for (const std::string_view word : splitter.Split(text)) {
+    if (!joined.empty()) joined += ' ';
+    joined += word;
+  }
+  return joined;
+}
 
 TEST(Words, AreRunsOfLettersAndDigits) {
   EXPECT_EQ(Folded("  My card's PIN:\r\n\t1234x!! "), "my card ' s pin : 1234x ! !");

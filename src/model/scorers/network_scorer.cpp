@@ -31,6 +31,29 @@ size_t InputsOfNetwork(const data::Encoder& encoder, bool skips_embedding) {
   return encoder.features() + encoder.embedding_width();
 }
 
+Network ReadNetwork(const Json& stored, const data::TensorsIn& tensors, size_t inputs,
+                    size_t outputs) {
+  NetworkSpec spec{.inputs = inputs,
+                   .hidden = {},
+                   .outputs = outputs,
+                   .activation = ParseActivation(stored.at("activation").get<std::string>()),
+                   .dropout = 0};
+  for (const Json& width : ArrayAt(stored, "hidden")) spec.hidden.push_back(AsCount(width));
+  if (stored.contains("blocks")) ReadBlocks(stored, tensors.file_bytes, spec);
+  // Each width is checked against a tensor that the file really holds before a network is
+  // allocated.
+  for (size_t layer = 0; spec.blocks.empty() && layer <= spec.hidden.size(); ++layer) {
+    const size_t width = layer < spec.hidden.size() ? spec.hidden[layer] : outputs;
+    tensors.file.Check(fmt::format("{}layer{}.weight", tensors.prefix, layer + 1),
+                       {std::exchange(inputs, width), width});
+  }
+  Network network(spec);
+  for (const auto& [name, values] : network.Parameters()) {
+    formats::ReadMatrix(tensors.file, tensors.prefix + name, values);
+  }
+  return network;
+}
+
 }  // namespace
 
 Tensor BesideEmbedding(MatrixView<const float> embedding, MatrixView<const float> dense) {
@@ -83,29 +106,6 @@ Json NetworkScorer::Store(const data::TensorsOut& tensors) const {
     stored["image"] = data::ImageShapeJson(spec.image);
   }
   return stored;
-}
-
-Network ReadNetwork(const Json& stored, const data::TensorsIn& tensors, size_t inputs,
-                    size_t outputs) {
-  NetworkSpec spec{.inputs = inputs,
-                   .hidden = {},
-                   .outputs = outputs,
-                   .activation = ParseActivation(stored.at("activation").get<std::string>()),
-                   .dropout = 0};
-  for (const Json& width : ArrayAt(stored, "hidden")) spec.hidden.push_back(AsCount(width));
-  if (stored.contains("blocks")) ReadBlocks(stored, tensors.file_bytes, spec);
-  // Each width is checked against a tensor that the file really holds before a network is
-  // allocated.
-  for (size_t layer = 0; spec.blocks.empty() && layer <= spec.hidden.size(); ++layer) {
-    const size_t width = layer < spec.hidden.size() ? spec.hidden[layer] : outputs;
-    tensors.file.Check(fmt::format("{}layer{}.weight", tensors.prefix, layer + 1),
-                       {std::exchange(inputs, width), width});
-  }
-  Network network(spec);
-  for (const auto& [name, values] : network.Parameters()) {
-    formats::ReadMatrix(tensors.file, tensors.prefix + name, values);
-  }
-  return network;
 }
 
 std::shared_ptr<const Scorer> LoadNetworkScorer(const Json& stored, const data::TensorsIn& tensors,

@@ -35,8 +35,6 @@ class NetworkScorer final : public Scorer {
 Tensor BesideEmbedding(MatrixView<const float> embedding, MatrixView<const float> dense);
 
 // Reads what NetworkScorer::Store wrote.
-Network ReadNetwork(const nlohmann::json& stored, const data::TensorsIn& tensors, size_t inputs,
-                    size_t outputs);
 std::shared_ptr<const Scorer> LoadNetworkScorer(const nlohmann::json& stored,
                                                 const data::TensorsIn& tensors,
                                                 const data::Encoder& encoder, size_t classes);
