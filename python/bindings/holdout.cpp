@@ -5,7 +5,7 @@
 #include "core/hash.h"
 #include "core/owners.h"
 #include "data/split.h"
-#include "model/input/free_text.h"
+#include "model/input/training/free_text.h"
 #include "support.h"
 #include "workflows/training/rows/relations.h"
 

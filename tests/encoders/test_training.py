@@ -88,10 +88,16 @@ def test_photos_from_training_to_predicting(neural, photos, dino, tmp_path):
     assert "embeddings" in neural.error("export", MODEL, "--onnx", "model.onnx")
 
 
-def test_few_photos_are_mirrored_unless_that_would_swap_their_classes(neural, photos, dino, tmp_path):
+def test_few_photos_are_mirrored_unless_that_would_swap_their_classes(
+    neural, photos, dino, tmp_path
+):
     def train(folder, *flags):
         result = neural.json("train", folder, "--encoder", dino, "--holdout", 0, *flags)
-        return result["options"]["flip"], result["test"]["accuracy"], (tmp_path / MODEL).read_bytes()
+        return (
+            result["options"]["flip"],
+            result["test"]["accuracy"],
+            (tmp_path / MODEL).read_bytes(),
+        )
 
     flip, _, mirrored = train("photos")
     assert flip
