@@ -214,6 +214,14 @@ def test_failures_are_never_accepted(policy):
     assert result.macro["f1"] == 1 / 2  # Of card and card_lost alone.
 
 
+def test_a_failure_is_not_counted_as_a_class(neural, save, tmp_path):
+    replies = [chat([("card", 0.9)]), chat([("loan", 0.8)]), chat([("card", 0.7)], refusal="No.")]
+    (tmp_path / "labels.csv").write_text("label\ncard\nloan\ncard\n")
+    text = neural("eval", save(r.model_dump() for r in replies), "--labels", "labels.csv").stdout
+    assert "3 rows, 2 classes." in text
+    assert "Averages leave out" not in text
+
+
 def test_a_batch_is_matched_by_its_ids_from_eval_to_audit(neural, save, tmp_path):
     labels = {f"t{i}": "ab"[i % 2] for i in range(200)}
     pd.Series(labels, name="label").to_csv(tmp_path / "y.csv", index_label="id")

@@ -40,15 +40,19 @@ ClassFigures Average(const std::vector<ClassFigures>& classes, bool by_support) 
 
 }  // namespace
 
-void AverageOverClasses(Evaluation& evaluation) {
+std::vector<ClassFigures> FiguresOfRealClasses(const Evaluation& evaluation) {
   std::vector<ClassFigures> classes;
   const std::optional<ReplyRule>& replies = evaluation.output.replies;
   for (size_t i = 0; i < evaluation.per_class.size(); ++i) {
-    // What stands in for the answer of a reply that has failed is no class.
     const bool stands_in = replies && evaluation.per_class[i].support == 0 &&
                            std::ranges::count(replies->answers, evaluation.classes[i]) == 0;
     if (!stands_in) classes.push_back(evaluation.per_class[i]);
   }
+  return classes;
+}
+
+void AverageOverClasses(Evaluation& evaluation) {
+  const std::vector<ClassFigures> classes = FiguresOfRealClasses(evaluation);
   evaluation.macro = Average(classes, false);
   evaluation.weighted = Average(classes, true);
   evaluation.balanced_accuracy = evaluation.macro.recall;

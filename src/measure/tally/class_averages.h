@@ -1,8 +1,13 @@
 #pragma once
 
+#include <vector>
+
 #include "neural/metrics/evaluation.h"
 
 namespace neural::metrics {
+
+// `per_class` without what stands in for the answer of a reply that has failed, which is no class.
+std::vector<ClassFigures> FiguresOfRealClasses(const Evaluation& evaluation);
 
 // Fills in `macro`, `weighted` and `balanced_accuracy` from `per_class`.
 void AverageOverClasses(Evaluation& evaluation);

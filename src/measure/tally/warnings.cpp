@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "measure/tally/class_averages.h"
 
 namespace neural::metrics {
 namespace {
@@ -82,10 +83,11 @@ void WarnOfClassesLeftOut(Evaluation& evaluation) {
       {"F1", &ClassFigures::f1},
       {"average precision", &ClassFigures::average_precision},
       {"ROC AUC", &ClassFigures::roc_auc}};
+  const std::vector<ClassFigures> classes = FiguresOfRealClasses(evaluation);
   std::string list;
   for (const auto& [name, figure] : figures) {
-    const auto undefined = std::ranges::count_if(
-        evaluation.per_class, [](double value) { return std::isnan(value); }, figure);
+    const auto undefined =
+        std::ranges::count_if(classes, [](double value) { return std::isnan(value); }, figure);
     if (undefined > 0 && !std::isnan(evaluation.macro.*figure)) {
       list += fmt::format("{}{} for {}", list.empty() ? "" : ", ", undefined, name);
     }

@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "measure/evaluation/fitted_thresholds.h"
+#include "measure/tally/class_averages.h"
 #include "neural/report/evaluation.h"
 #include "report/slices/selection.h"
 #include "report/text/slice_text.h"
@@ -40,7 +41,9 @@ std::string AccuracyLines(const Evaluation& evaluation) {
   std::string text = fmt::format("{} {}{}", WithCommas(evaluation.rows),
                                  evaluation.weighted_rows ? "weighted " : "",
                                  evaluation.rows == 1 ? "row" : "rows");
-  const size_t classes = evaluation.classes.size();
+  const size_t classes = evaluation.output.replies
+                             ? metrics::FiguresOfRealClasses(evaluation).size()
+                             : evaluation.classes.size();
   if (evaluation.multilabel) {
     return text +
            fmt::format(", {} {}. {}\n", WithCommas(classes), classes == 1 ? "tag" : "tags",
