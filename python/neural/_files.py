@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from . import _core
 from ._messages import Error, optional_import
 
-_VALUES_IN_BATCH = 1 << 20
+_VALUES_IN_BATCH = 1 << 19
 # The engine tells from the first rows which columns it needs.
 _VALUES_IN_FIRST_BATCH = 1 << 16
 _IDLE_ZEROS = r"(?:(\.\d*[1-9])0*|\.0+)([-+])"  # In the seconds, before the offset.
