@@ -13,7 +13,7 @@ using workflows::ComparisonResult;
 
 Predictions ReadAll(Rows& rows, const char* name, ThreadPool& pool, const Progress& progress) {
   Predictions all;
-  rows.keeps_key_columns = !rows.options.id;
+  rows.options.keeps_key_columns = !rows.options.id;
   rows.Read(pool, progress, [&all](const PredictionBatch& batch) { all.Append(batch); });
   if (all.source.empty()) all.source = name;
   return all;

@@ -48,7 +48,6 @@ Rows RowsOfTable(nb::handle table, const io::InputOptions& options) {
                         const Rows& rows, ThreadPool& pool, const Progress& progress,
                         const Rows::Consumer& consume) {
     io::PredictionStream stream(rows.options, pool, progress, consume);
-    if (rows.keeps_key_columns) stream.KeepKeyColumns();
     stream.Read(*source, name);
     stream.Finish(name);
   };
@@ -60,7 +59,6 @@ Rows RowsOfFiles(const std::vector<std::filesystem::path>& paths, const io::Inpu
                             const Rows::Consumer& consume) {
     const Words names(paths.begin(), paths.end());
     io::PredictionStream stream(rows.options, pool, progress, consume);
-    if (rows.keeps_key_columns) stream.KeepKeyColumns();
     stream.Read(names);
     stream.Finish(io::NameOfInput(names));
   };

@@ -7,16 +7,17 @@
 #include "core/text.h"
 #include "predictions/prediction_stream.h"
 #include "read/files/row_order.h"
+#include "read/table/reply_columns.h"
 
 namespace neural::io {
 namespace {
 
-Predictions ReadOneOfPair(const std::string& path, const InputOptions& options, ThreadPool& pool,
+Predictions ReadOneOfPair(const std::string& path, InputOptions options, ThreadPool& pool,
                           const Progress& progress) {
+  options.keeps_key_columns = !options.id;
   Predictions all;
-  PredictionStream stream(options, pool, progress,
+  PredictionStream stream(std::move(options), pool, progress,
                           [&all](const PredictionBatch& batch) { all.Append(batch); });
-  if (!options.id) stream.KeepKeyColumns();
   stream.Read({path});
   stream.Finish(NameOfInput({path}));
   return all;
@@ -111,19 +112,30 @@ void PairPredictions(Predictions& a, Predictions& b, const InputOptions& options
     if (!options.id) b.kept.resize(options.keep.size());
     return MatchById(a, b, options.skip_invalid);
   }
-  const auto keys_of = [&options](const Predictions& rows) {
-    return std::span(rows.kept).subspan(options.keep.size());
+  RequireSameOrder(a, b);
+  DropKeyColumns(a, options);
+  DropKeyColumns(b, options);
+}
+
+void RequireSameOrder(const Predictions& a, const Predictions& b) {
+  const std::vector<KeyPair> pairs = PairKeyColumns(a.kept, b.kept, true);
+  for (const KeyPair& pair : pairs)
+    RequireSameKeys(a.kept[pair.ours], PlacesIn(a), b.kept[pair.theirs], PlacesIn(b));
+  for (const Predictions* rows : {&a, &b}) {
+    if (!pairs.empty() || !rows->ids || rows->ids->name() != kBatchIdColumn) continue;
+    throw Error(fmt::format("{} holds the replies of a batch job, which come in any order, and no "
+                            "column of the other file has their ids.",
+                            rows->source),
+                fmt::format("Give the other file a column {}.", kBatchIdColumn));
+  }
+}
+
+void DropKeyColumns(Predictions& rows, const InputOptions& options) {
+  const auto is_unwanted = [&options](const TextColumn& column) {
+    return !options.keep_if || !options.keep_if(column.name());
   };
-  for (const KeyPair& pair : PairKeyColumns(keys_of(a), keys_of(b), true)) {
-    RequireSameKeys(keys_of(a)[pair.ours], PlacesIn(a), keys_of(b)[pair.theirs], PlacesIn(b));
-  }
-  for (std::vector<TextColumn>* kept : {&a.kept, &b.kept}) {
-    const auto is_unwanted = [&options](const TextColumn& column) {
-      return !options.keep_if || !options.keep_if(column.name());
-    };
-    kept->erase(std::remove_if(kept->begin() + std::ssize(options.keep), kept->end(), is_unwanted),
-                kept->end());
-  }
+  const auto first = rows.kept.begin() + std::min(std::ssize(options.keep), std::ssize(rows.kept));
+  rows.kept.erase(std::remove_if(first, rows.kept.end(), is_unwanted), rows.kept.end());
 }
 
 }  // namespace neural::io

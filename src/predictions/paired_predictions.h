@@ -16,7 +16,14 @@ std::pair<Predictions, Predictions> ReadPairedPredictions(const std::string& pat
                                                           const Progress& progress);
 
 // The matching alone, for rows in memory. Rows without ids must have been read with
-// PredictionStream::KeepKeyColumns.
+// options.keeps_key_columns.
 void PairPredictions(Predictions& a, Predictions& b, const InputOptions& options);
+
+// For rows that are to be paired by position, read with options.keeps_key_columns. Throws Error
+// where such a column shows another order, or where nothing bears out the order of a batch job.
+void RequireSameOrder(const Predictions& a, const Predictions& b);
+
+// Leaves in `rows.kept` only what options.keep and options.keep_if ask for.
+void DropKeyColumns(Predictions& rows, const InputOptions& options);
 
 }  // namespace neural::io

@@ -224,9 +224,9 @@ Finding<Roles> PredictionStream::FindRolesOfHeldRows() const {
 void PredictionStream::Begin(Roles roles) {
   progress_.Note(
       fmt::format("{}: {}.", held_.front().table.source, fmt::join(roles.clauses, "; ")));
-  if (keeps_key_columns_ || (options_.labels_file && !options_.id)) {
+  if (options_.keeps_key_columns || (options_.labels_file && !options_.id)) {
     for (const Column* column : KeyColumnsOf(held_.front().table)) {
-      if (keeps_key_columns_) roles.kept.emplace_back(column->name, 0, false);
+      if (options_.keeps_key_columns) roles.kept.emplace_back(column->name, 0, false);
       used_columns_.Intern(NameKey(column->name));
     }
   }

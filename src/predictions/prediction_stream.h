@@ -28,9 +28,6 @@ class PredictionStream {
   PredictionStream(const PredictionStream&) = delete;
   PredictionStream& operator=(const PredictionStream&) = delete;
 
-  // Each batch then also keeps the few columns that could name its rows: see KeyColumnsOf.
-  void KeepKeyColumns() { keeps_key_columns_ = true; }
-
   // How to open what it is to read.
   Memory memory() const { return options_.bounded ? Memory::kBounded : Memory::kGrows; }
   SourceOptions source_options() const;
@@ -62,7 +59,6 @@ class PredictionStream {
   ChunkMaker chunks_;
   ColumnChoice choice_;
   DecimalMarks marks_;
-  bool keeps_key_columns_ = false;
   std::optional<RepliesInCells> replies_;
   bool has_batch_ids_ = false;
   std::unique_ptr<TableSource> labels_;  // Until the first rows tell how they are matched.

@@ -54,6 +54,8 @@ struct InputOptions {
   // Columns for PredictionBatch::kept: these in order, and then any others that pass `keep_if`.
   std::vector<std::string> keep;
   std::function<bool(std::string_view name)> keep_if;
+  // Also keeps the few columns that could name the rows, to check the order of two files by them.
+  bool keeps_key_columns = false;
   Truth truth = Truth::kRequired;
   // Gets the scores of each row that `skip_invalid` leaves out for its missing label.
   std::function<void(std::span<const double> scores)> on_unlabelled;

@@ -12,8 +12,10 @@
 #include "measure/rows/row_verdicts.h"
 #include "neural/core/error.h"
 #include "predictions/labels/class_matcher.h"
+#include "predictions/paired_predictions.h"
 #include "read/files/row_order.h"
 #include "read/table/column_names.h"
+#include "read/table/reply_columns.h"
 #include "workflows/certifying/sample_input.h"
 
 namespace neural::workflows {
@@ -32,6 +34,9 @@ io::InputOptions InputOfDearModel(const io::InputOptions& input, const Predictio
   dear.revise = nullptr;
   dear.revise = [dear, schema = cheap.schema](std::span<const std::string> columns) mutable {
     if (HoldsReplies(columns)) {
+      // A batch job has its own name for the id.
+      if (dear.id && !io::HasName(columns, *dear.id) && io::HasName(columns, io::kBatchIdColumn))
+        dear.id = io::kBatchIdColumn;
       // With no labels of their own, replies are matched to the cheap model's classes.
       if (dear.classes.empty())
         dear.classes = schema.replies ? schema.replies->answers : schema.classes;
@@ -119,6 +124,7 @@ std::vector<size_t> DearRowsOf(const Predictions& cheap, const Predictions& dear
                               WithCommas(std::ssize(rows))),
                   std::string(kAllRowsRemedy) + " Name the rows with --id.", "id");
     }
+    io::RequireSameOrder(cheap, dear);
     std::iota(rows.begin(), rows.end(), 0);
     return rows;
   }
@@ -223,6 +229,7 @@ RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
   const metrics::RowVerdicts ours = AnswersIn(cheap);
   const metrics::RowVerdicts theirs = AnswersIn(dear);
   const std::vector<size_t> partner = DearRowsOf(cheap, dear, ours.scores);
+  io::DropKeyColumns(cheap, input);
   RowsOfTwoModels both;
   if (cheap.schema.layout == Layout::kCorrectness || dear.schema.layout == Layout::kCorrectness) {
     if (std::ranges::min(cheap.labels) < 0 || std::ranges::min(dear.labels) < 0) {

@@ -65,6 +65,7 @@ io::InputOptions InputToCertify(const ThresholdJob& job, MissingLabelCheck& miss
   input.keep.clear();
   if (job.certify.group) input.keep = {*job.certify.group};
   input.keep_if = IsKeptToCertify;
+  input.keeps_key_columns = job.target.defers() && !input.id;
   if (job.target.defers() && !input.labels_file) input.truth = io::Truth::kOptional;
   if (job.target.asks_for_guarantee() && !job.target.independent) missing.Watch(input);
   input.revise = [input, target = job.target](std::span<const std::string> columns) {

@@ -88,6 +88,26 @@ def test_the_dear_model_may_be_replies_of_which_some_failed(neural, rows, tmp_pa
     assert found["coverage"] == rows_of_the_cheap_model(rows, "label") / 1500
 
 
+def test_rows_in_another_order_are_never_paired_by_position(neural, rows, tmp_path):
+    rows = rows.rename(columns={"id": "ticket"})
+    rows[["ticket", "p_a", "p_b", "p_c"]].to_csv(tmp_path / "cheap.csv", index=False)
+    rows[["ticket", "prediction"]][::-1].to_csv(tmp_path / "dear.csv", index=False)
+    assert '--id "ticket"' in neural.error(*FLAGS)
+
+    def line(row):
+        body = {"choices": [{"message": {"content": row.prediction}}]}
+        return json.dumps({"custom_id": row.ticket, "response": {"body": body}})
+
+    (tmp_path / "dear.jsonl").write_text("\n".join(map(line, rows[::-1].itertuples())))
+    of_batch = [*FLAGS[:3], "dear.jsonl", *FLAGS[4:]]
+    assert "order" in neural.error(*of_batch)
+    for flags in FLAGS, of_batch:
+        found = neural.json(*flags, "--id", "ticket")
+        assert found["coverage"] == rows_of_the_cheap_model(rows, "prediction") / 1500
+    rows[["p_a", "p_b", "p_c"]].to_csv(tmp_path / "cheap.csv", index=False)
+    assert "any order" in neural.error(*of_batch)
+
+
 def test_one_score_needs_no_name_for_the_other_class(neural, rows, tmp_path):
     rows[["id", "p_a"]].to_csv(tmp_path / "cheap.csv", index=False)
     two = rows.assign(
