@@ -27,9 +27,9 @@ struct Rows {
     };
   }
 
-  io::InputOptions options;        // May be changed until they are read.
-  size_t values = SIZE_MAX;        // Roughly how many they hold, where that is known; for PoolFor.
-  bool are_arrays = false;         // These come as one batch.
+  io::InputOptions options;  // May be changed until they are read.
+  size_t values = SIZE_MAX;  // Roughly how many they hold, where that is known; for PoolFor.
+  bool are_arrays = false;   // These come as one batch.
   std::optional<int64_t> first_line;  // Of arrays that follow others.
   std::function<void(const Rows&, ThreadPool&, const Progress&, const Consumer&)> read;
 };
