@@ -75,8 +75,7 @@ void TextScorer::CheckFits(const data::Encoder& encoder, size_t classes) const {
 
 size_t TextScorer::RowsAtOnce(size_t rows, const ThreadPool* pool) const {
   constexpr size_t kFewestRows = 8;
-  // The more rows, the oftener their common words and weights are found in the cache.
-  constexpr size_t kMostRows = 256;
+  constexpr size_t kMostRows = 64;
   return std::clamp(rows / (pool != nullptr ? pool->threads() : 1), kFewestRows, kMostRows);
 }
 
