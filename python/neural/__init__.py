@@ -32,7 +32,7 @@ __all__ = [
 _NAMES_IN_MODULES = {
     "_audit": ["Audit"],
     "_certify": ["certify"],
-    "_classifier": ["CNNClassifier", "EnsembleClassifier", "MLPClassifier"],
+    "_estimators._classifier": ["CNNClassifier", "EnsembleClassifier", "MLPClassifier"],
     "_choice": ["ThresholdChoice"],
     "_comparison": ["Comparison", "compare"],
     "_embedder": ["Embedder"],
@@ -43,9 +43,9 @@ _NAMES_IN_MODULES = {
     "_decisions": ["Decisions"],
     "_policy": ["Policy"],
     "_results": ["Curve", "Plot", "ThresholdFigures"],
-    "_scorer": ["scorer"],
-    "_selective": ["SelectiveClassifier"],
-    "_text": ["TextClassifier"],
+    "_estimators._scorer": ["scorer"],
+    "_estimators._selective": ["SelectiveClassifier"],
+    "_estimators._text": ["TextClassifier"],
 }
 
 if TYPE_CHECKING:
@@ -53,21 +53,21 @@ if TYPE_CHECKING:
     from ._audit import Audit
     from ._certify import certify
     from ._choice import ThresholdChoice
-    from ._classifier import CNNClassifier as CNNClassifier
-    from ._classifier import EnsembleClassifier as EnsembleClassifier
-    from ._classifier import MLPClassifier as MLPClassifier
     from ._comparison import Comparison, compare
     from ._decisions import Decisions
     from ._embedder import Embedder
+    from ._estimators._classifier import CNNClassifier as CNNClassifier
+    from ._estimators._classifier import EnsembleClassifier as EnsembleClassifier
+    from ._estimators._classifier import MLPClassifier as MLPClassifier
+    from ._estimators._scorer import scorer as scorer
+    from ._estimators._selective import SelectiveClassifier as SelectiveClassifier
+    from ._estimators._text import TextClassifier as TextClassifier
     from ._evaluation import Evaluation
     from ._evaluator import Evaluator, evaluate
     from ._labelling import Labelling
     from ._messages import Error
     from ._policy import Policy
     from ._results import Curve, Plot, ThresholdFigures
-    from ._scorer import scorer as scorer
-    from ._selective import SelectiveClassifier as SelectiveClassifier
-    from ._text import TextClassifier as TextClassifier
 else:
 
     def __getattr__(name: str) -> object:

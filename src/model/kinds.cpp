@@ -8,7 +8,7 @@
 #include "core/stored_json.h"
 #include "core/text.h"
 #include "model/columns/category.h"
-#include "model/columns/fit_numbers.h"
+#include "model/columns/fit/fit_numbers.h"
 #include "model/columns/number.h"
 #include "model/columns/picture.h"
 #include "model/columns/time.h"

@@ -18,7 +18,7 @@ constexpr const char* kUseOwnPredictions =
 
 // The classes that the policy knows by name. Only a score for each need name all the model's.
 std::vector<std::string> ClassesNamedBy(const policy::Policy& policy) {
-  const policy::Scores& scores = policy.scores;
+  const PredictionSchema& scores = policy.scores;
   if (scores.pools_other_classes) return {scores.classes[scores.scored_class]};
   std::vector<std::string> names = scores.classes;
   if (names.empty() && policy.split == policy::Split::kClass) {
@@ -28,7 +28,7 @@ std::vector<std::string> ClassesNamedBy(const policy::Policy& policy) {
 }
 
 void CheckPolicyFitsModel(const policy::Policy& policy, const std::vector<std::string>& classes) {
-  const policy::Scores& scores = policy.scores;
+  const PredictionSchema& scores = policy.scores;
   if (scores.score_kind == ScoreKind::kRaw) {
     throw Error("A model applies its threshold to probabilities, and this one is on raw scores.",
                 "Choose it on the model's holdout.csv, without --raw.", "raw");

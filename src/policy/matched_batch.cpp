@@ -38,7 +38,7 @@ void RequireSameOutput(const char* made_for, const char* given) {
 
 }  // namespace
 
-MatchedBatch::MatchedBatch(const Scores& scores, const PredictionBatch& batch)
+MatchedBatch::MatchedBatch(const PredictionSchema& scores, const PredictionBatch& batch)
     : scores_(scores), batch_(batch) {
   if (batch.schema == nullptr) throw Error("The batch of predictions has no schema.");
   const PredictionSchema& schema = *batch.schema;

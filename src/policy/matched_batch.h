@@ -14,7 +14,7 @@ namespace neural::policy {
 class MatchedBatch {
  public:
   // Throws Error unless the batch holds the scores that the policy was made for.
-  MatchedBatch(const Scores& scores, const PredictionBatch& batch);
+  MatchedBatch(const PredictionSchema& scores, const PredictionBatch& batch);
 
   // Rows [begin, end), row-major. Throws Error for a score that is NaN or out of range.
   // They may lie in `copy`.
@@ -27,7 +27,7 @@ class MatchedBatch {
  private:
   void MatchClasses();
 
-  const Scores& scores_;
+  const PredictionSchema& scores_;
   const PredictionBatch& batch_;
   std::vector<int32_t> places_;  // Of each of the batch's scored classes among the policy's.
   bool reordered_ = false;

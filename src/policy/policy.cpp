@@ -17,7 +17,7 @@ void RequireOfPolicy(bool holds, std::string_view fault) {
   if (!holds) throw Error(fmt::format("the policy is not valid: {}.", fault));
 }
 
-void CheckPolicyScores(const Scores& scores) {
+void CheckPolicyScores(const PredictionSchema& scores) {
   const size_t classes = scores.classes.size();
   const bool per_class = scores.layout == Layout::kScorePerClass;
   RequireOfPolicy(scores.layout != Layout::kNoScores, "it reads no scores");
@@ -32,7 +32,7 @@ void CheckPolicyScores(const Scores& scores) {
   RequireOfPolicy(distinct.size() == classes, "it names a class twice");
 }
 
-void CheckPolicyCalibration(const Calibration& calibration, const Scores& scores) {
+void CheckPolicyCalibration(const Calibration& calibration, const PredictionSchema& scores) {
   // Wide, but narrow enough that no logit overflows on the way.
   constexpr double kLargest = 1e6;
   RequireOfPolicy(scores.score_kind != ScoreKind::kRaw && !scores.classes.empty(),
@@ -70,7 +70,7 @@ void CheckPolicyRule(const Rule& rule, ScoreKind kind) {
 
 void CheckPolicySplit(const Policy& policy) {
   const std::vector<Rule>& rules = policy.rules;
-  const Scores& scores = policy.scores;
+  const PredictionSchema& scores = policy.scores;
   RequireOfPolicy(policy.split == Split::kNone ? rules.size() == 1 : !rules.empty(),
                   fmt::format("it has {} rules", rules.size()));
   std::unordered_set<std::string_view> seen;

@@ -9,7 +9,7 @@ void neural::fuzz::Parse(std::string_view bytes) {
   const policy::Policy policy = policy::DeserializePolicy(bytes);
   Require(policy::DeserializePolicy(SerializePolicy(policy)) == policy);
 
-  const policy::Scores& scores = policy.scores;
+  const PredictionSchema& scores = policy.scores;
   const size_t columns = scores.layout == Layout::kScorePerClass ? scores.classes.size() : 1;
   Predictions row{.schema = {scores.layout, scores.score_kind, scores.classes},
                   .scores = std::vector(columns, 0.5),

@@ -22,10 +22,6 @@ enum class Action : uint8_t {
 // "review", "accept", "reject" or "defer".
 std::string_view Name(Action action);
 
-// The model's output that a policy was made for. Its layout is any but kNoScores, and its classes
-// are those that have a score: one a column, or the pair that one score stands for.
-using Scores = PredictionSchema;
-
 // Probabilities become softmax(logits / temperature + bias). Log probabilities stand in for logits.
 struct Calibration {
   double temperature = 1;
@@ -117,7 +113,9 @@ struct Provenance {
 };
 
 struct Policy {
-  Scores scores;
+  // The model's output that it was made for. Its layout is any but kNoScores, and its classes are
+  // those that have a score: one a column, or the pair that one score stands for.
+  PredictionSchema scores;
   std::optional<Calibration> calibration;
   // The view. Unset: a row's confidence is the score of its answer. Set: that of this class.
   std::optional<std::string> positive;

@@ -191,7 +191,7 @@ class SqlScorer {
   }
 
   const Policy& policy_;
-  const Scores& form_;
+  const PredictionSchema& form_;
   SqlQuery& query_;
   const SqlDialect& dialect_;
   Expressions scores_;
@@ -204,7 +204,7 @@ class SqlScorer {
 }  // namespace
 
 SqlColumns::SqlColumns(const Policy& policy, const SqlOptions& options) : scores(options.scores) {
-  const Scores& form = policy.scores;
+  const PredictionSchema& form = policy.scores;
   if (form.replies && scores.empty()) {
     throw Error("The policy reads a language model's replies, which its SQL cannot parse.",
                 "Put each answer and its confidence in the table, and name them with --scores and "

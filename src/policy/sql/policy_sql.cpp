@@ -85,7 +85,7 @@ std::string LetDecision(const Policy& policy, const SqlOptions& options,
 std::vector<std::string> AddDecision(const Policy& policy, const SqlOptions& options,
                                      const SqlColumns& columns, const SqlAnswer& answer,
                                      SqlQuery& query) {
-  const Scores& form = policy.scores;
+  const PredictionSchema& form = policy.scores;
   const std::string confidence = query.Let(kConfidenceColumn, answer.confidences[0]);
   std::string prediction = answer.prediction == "NULL"
                                ? "NULLIF('', '')"  // A text, in any engine.

@@ -14,7 +14,7 @@
 namespace neural::workflows {
 namespace {
 
-std::vector<int32_t> PlacesInPolicy(const policy::Scores& scores,
+std::vector<int32_t> PlacesInPolicy(const PredictionSchema& scores,
                                     const std::vector<std::string>& names) {
   std::vector<int32_t> places(names.size());
   std::iota(places.begin(), places.end(), 0);

@@ -1,4 +1,4 @@
-#include "model/columns/outlier_notes.h"
+#include "model/columns/fit/outlier_notes.h"
 
 #include <fmt/format.h>
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _core
-from ._arrays import Array, is_sparse
-from ._categories import MISSING, Categories, Codes, categorize, name_of
-from ._tables import Columns, columns_of
+from .. import _core
+from .._arrays import Array, is_sparse
+from .._categories import MISSING, Categories, Codes, categorize, name_of
+from .._tables import Columns, columns_of
 
 _MOST_DENSE_VALUES = 20_000_000
 _FIRST_CELLS = 1_000

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ._certify import certify
-from ._keywords import checks_keywords
-from ._messages import optional_import
-from ._pickling import public
+from .._certify import certify
+from .._keywords import checks_keywords
+from .._messages import optional_import
+from .._pickling import public
 
 with optional_import("scorer", "sklearn"):
     from sklearn.utils.metadata_routing import MetadataRequest

@@ -5,17 +5,17 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from ._arguments import number
-from ._arrays import Array
-from ._certify import certify_source
+from .._arguments import number
+from .._arrays import Array
+from .._certify import certify_source
+from .._keywords import checks_keywords
+from .._messages import optional_import, warn_user
+from .._options import takes_options
+from .._pickling import check_version, public, versioned
+from .._sources import Source
+from .._tables import columns_of
 from ._holdout import Relations, relations_in
-from ._keywords import checks_keywords
-from ._messages import optional_import, warn_user
-from ._options import takes_options
-from ._pickling import check_version, public, versioned
 from ._scorer import output_of
-from ._sources import Source
-from ._tables import columns_of
 
 with optional_import("SelectiveClassifier", "sklearn"):
     from sklearn import get_config

@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ._arguments import PathLike
-from ._keywords import checks_keywords
+from .._arguments import PathLike
+from .._keywords import checks_keywords
+from .._pickling import public
 from ._network import NetworkClassifier
-from ._pickling import public
 
 
 @public

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, as_array, as_column, is_sparse, library_of
-from ._tables import columns_of, is_table
+from .._arrays import Array, as_array, as_column, is_sparse, library_of
+from .._tables import columns_of, is_table
 
 _MISSING_GROUPS = {"", "None", "nan", "<NA>", "NaT"}
 

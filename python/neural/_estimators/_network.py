@@ -5,18 +5,18 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from . import _core
-from ._arguments import PathLike, file_path, number, thread_count
-from ._arrays import Array, Flags, Floats, as_weights, is_sparse
-from ._categories import name_of, values_of_classes
-from ._choice import ThresholdChoice
+from .. import _core
+from .._arguments import PathLike, file_path, number, thread_count
+from .._arrays import Array, Flags, Floats, as_weights, is_sparse
+from .._categories import name_of, values_of_classes
+from .._choice import ThresholdChoice
+from .._keywords import checks_keywords
+from .._messages import from_engine, optional_import, warn_user
+from .._options import Given, Settings
+from .._pickling import check_version, versioned
+from .._policy import Policy
+from .._tables import columns_of, is_table, table_of
 from ._features import flattened, from_origins, group_numbers, holds_only_numbers, without_tensor
-from ._keywords import checks_keywords
-from ._messages import from_engine, optional_import, warn_user
-from ._options import Given, Settings
-from ._pickling import check_version, versioned
-from ._policy import Policy
-from ._tables import columns_of, is_table, table_of
 
 with optional_import("MLPClassifier", "sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin

@@ -5,13 +5,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import _core
-from ._arguments import PathLike
-from ._arrays import Array, is_missing
-from ._keywords import checks_keywords
+from .. import _core
+from .._arguments import PathLike
+from .._arrays import Array, is_missing
+from .._keywords import checks_keywords
+from .._pickling import public
+from .._tables import is_table
 from ._network import FitJob, Fitted, NetworkClassifier
-from ._pickling import public
-from ._tables import is_table
 
 _LONE_COLUMN = "text"
 

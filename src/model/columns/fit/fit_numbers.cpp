@@ -1,4 +1,4 @@
-#include "model/columns/fit_numbers.h"
+#include "model/columns/fit/fit_numbers.h"
 
 #include <fmt/format.h>
 
@@ -12,11 +12,11 @@
 
 #include "core/text.h"
 #include "data/row_ids.h"
-#include "model/columns/column_moments.h"
 #include "model/columns/distribution.h"
+#include "model/columns/fit/column_moments.h"
+#include "model/columns/fit/outlier_notes.h"
 #include "model/columns/gate.h"
 #include "model/columns/number.h"
-#include "model/columns/outlier_notes.h"
 #include "model/columns/time.h"
 
 namespace neural::data {

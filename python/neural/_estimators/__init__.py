@@ -1,0 +1,1 @@
+"""The estimators and the scorer for scikit-learn."""
