@@ -90,7 +90,7 @@ TEST(CsvBlocks, KeepTheSpellingOfAColumnThatBecomesText) {
   while (text.size() < 4'300'000) text += "1.5e-03," + std::string(200, 'x') + '\n';
   ThreadPool pool(2);
   const auto source = OpenTable(ByteSource::OfBytes(text));
-  source->Next(pool, AllValues);
+  source->Next(pool, [](std::string_view, size_t) { return ColumnUse::kValues; });
   const auto tables = source->Next(pool, [](std::string_view, size_t) { return ColumnUse::kText; });
   EXPECT_EQ(tables.front().columns[0].Text(0), "1.5e-03");
 }

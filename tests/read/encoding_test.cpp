@@ -14,8 +14,8 @@ namespace neural::io {
 namespace {
 
 using namespace std::string_view_literals;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
 
 std::string Decoded(std::string_view bytes, const std::optional<std::string>& encoding = {}) {
   std::string text;

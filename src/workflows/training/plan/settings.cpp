@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <concepts>
 #include <functional>
 #include <sstream>
 #include <string_view>
@@ -54,11 +55,15 @@ std::string AsTyped(const report::Json& value) {
 
 template <typename Number>
 Number SettingAsNumber(const std::string& text) {
-  Number number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end) throw Damaged(Quoted(text) + " is no number");
-  return number;
+  if constexpr (std::floating_point<Number>) {  // libc++'s from_chars reads only integers.
+    if (const auto number = WholeTextAsNumber(text)) return static_cast<Number>(*number);
+  } else {
+    Number number = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error == std::errc() && stop == end) return number;
+  }
+  throw Damaged(Quoted(text) + " is no number");
 }
 
 std::vector<std::string> SettingAsList(const std::string& text) {
