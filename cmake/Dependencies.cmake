@@ -1,5 +1,6 @@
 # Finds each library that the build needs, and fetches those that the machine lacks.
-set(NEURAL_FETCH missing CACHE STRING "Which libraries to fetch and build: missing, all or none")
+set(NEURAL_FETCH missing CACHE STRING
+  "Which libraries to fetch and build: missing, all, none, or some names beside the missing")
 include(${CMAKE_CURRENT_LIST_DIR}/FindLibrary.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/fetch/Fetch.cmake)
 list(PREPEND CMAKE_PREFIX_PATH ${NEURAL_FETCHED})
@@ -7,10 +8,13 @@ set(neural_missing_packages "")
 
 # `result` is the target or variable that `finder` defines if it succeeds with the other arguments.
 macro(neural_need name debian_package result finder)
-  if(NOT NEURAL_FETCH STREQUAL all)
+  set(neural_must_fetch FALSE)
+  if(NEURAL_FETCH STREQUAL all OR NEURAL_FETCH MATCHES "(^|,)${name}(,|$)")
+    set(neural_must_fetch TRUE)
+  else()
     cmake_language(CALL ${finder} ${ARGN})
   endif()
-  if(NEURAL_FETCH STREQUAL all OR NOT (TARGET ${result} OR ${result}))
+  if(neural_must_fetch OR NOT (TARGET ${result} OR ${result}))
     if(NEURAL_FETCH STREQUAL none)
       list(APPEND neural_missing_packages ${debian_package})
     else()

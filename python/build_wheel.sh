@@ -20,18 +20,24 @@ fi
 # Kept, so that a second wheel is quick.
 tools=$root/build-wheel/$version/tools
 build=$root/build-wheel/$version/build
+# conda-forge's builds of these three need a newer C++ library than old systems have, and bring
+# dozens of others along. So they are built from their sources.
+fetched=curl,sentencepiece,tiff
+grep -vE "^lib($(echo $fetched | tr , '|'))\$" "$root/cmake/conda-packages.txt" >"$scratch/packages.txt"
 [ -d "$tools/conda-meta" ] ||
   "$conda" create --quiet --yes --prefix "$tools" --override-channels --channel conda-forge \
-    --file "$root/cmake/conda-packages.txt" "python=$version" pip
+    --file "$scratch/packages.txt" "python=$version" pip
 "$tools/bin/pip" install --quiet auditwheel nanobind patchelf wheel
 # conda-forge has no protozero. Where this machine has none either, the build fetches it.
 [ ! -d /usr/include/protozero ] || cp -pR /usr/include/protozero "$tools/include"
 
 PATH=$tools/bin:$PATH
 # Old systems lack this compiler's C++ library, so it is linked in.
-CXX=$(echo "$tools"/bin/*-conda-*-g++) CMAKE_PREFIX_PATH=$tools \
+compiler=$(echo "$tools"/bin/*-conda-*-g++)
+CXX=$compiler CC=${compiler%++}cc CMAKE_PREFIX_PATH=$tools \
   LDFLAGS="-static-libstdc++ -static-libgcc" \
-  pip wheel --no-deps --wheel-dir "$scratch/plain" -C build-dir="$build" "$root"
+  pip wheel --no-deps --wheel-dir "$scratch/plain" -C build-dir="$build" \
+  -C cmake.define.NEURAL_FETCH=$fetched "$root"
 
 # Highway needs a newer libgcc_s than old systems have, so the wheel holds a private copy for it.
 # The copy and its symbol version get new names, which mark them as not the system's.

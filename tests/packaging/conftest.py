@@ -46,7 +46,7 @@ def conda(run, tmp_path):
 
 @pytest.fixture(scope="session")
 def local_sources(pytestconfig, tmp_path_factory):
-    """CMake's flags to build every library from Debian's copy of its source."""
+    """CMake's flags to take each library that it fetches from Debian's copy of its source."""
     script = pytestconfig.rootpath / "scripts/debian-sources.sh"
     flags = subprocess.check_output([script, tmp_path_factory.mktemp("sources")], text=True)
-    return ["-DNEURAL_FETCH=all", *flags.split()]
+    return flags.split()

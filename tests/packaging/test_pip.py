@@ -23,8 +23,14 @@ def needed_from_outside(run, folder):
     return {name.split(".")[0] for name, _, path, *_ in libraries if str(folder) not in path}
 
 
-def test_one_wheel_serves_two_pythons(run, root, tmp_path, conda):
-    run(root / "python/build_wheel.sh", tmp_path / "dist", "3.12")
+def test_one_wheel_serves_two_pythons(run, root, tmp_path, conda, local_sources):
+    run(
+        "env",
+        f"CMAKE_ARGS={' '.join(local_sources)}",
+        root / "python/build_wheel.sh",
+        tmp_path / "dist",
+        "3.12",
+    )
     (wheel,) = (tmp_path / "dist").iterdir()
     assert "-cp312-abi3-manylinux_2_28_" in wheel.name
     for version in ("3.12", "3.13"):
@@ -32,7 +38,9 @@ def test_one_wheel_serves_two_pythons(run, root, tmp_path, conda):
         install_and_use(run, root, python, version, wheel)
 
     licences = next(tmp_path.glob("3.13/lib/python*/site-packages/neural_eval-*/licenses"))
-    assert {"libhwy", "openssl", "protozero.txt"} <= {path.name for path in licences.iterdir()}
+    assert {"curl", "libhwy", "openssl", "protozero.txt"} <= {
+        path.name for path in licences.iterdir()
+    }
     (declared,) = re.findall(
         "^License-Expression: .*", (licences / "../METADATA").read_text(), re.M
     )
@@ -51,6 +59,6 @@ def test_from_a_git_url_with_no_library_of_the_machine(run, root, tmp_path, loca
     run(*git, "init")
     run(*git, "add", ".")
     run(*git, "commit", "-m", "Test")
-    flags = [f"--config-settings=cmake.args={';'.join(local_sources)}"]
+    flags = [f"--config-settings=cmake.args={';'.join(local_sources)};-DNEURAL_FETCH=all"]
     install_and_use(run, root, sys.executable, "fresh", f"git+{repository.as_uri()}", *flags)
     assert needed_from_outside(run, tmp_path / "fresh") <= SYSTEM_LIBRARIES

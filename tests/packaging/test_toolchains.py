@@ -29,7 +29,7 @@ def test_the_newest_gcc_and_libraries(run, root, tmp_path, conda):
 
 def test_clang_with_libcxx_and_fetched_libraries(run, root, tmp_path, local_sources):
     compiler = "-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_CXX_FLAGS=-stdlib=libc++"
-    linked = build_and_test(run, root, tmp_path, *compiler, *local_sources)
+    linked = build_and_test(run, root, tmp_path, *compiler, "-DNEURAL_FETCH=all", *local_sources)
     assert "libc++" in linked
     assert not any(name in linked for name in ("libstdc++", "libfmt", "libz", "libpng"))
 
