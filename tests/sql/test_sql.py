@@ -125,6 +125,19 @@ def test_what_apply_refuses_goes_to_review(engine):
     assert list(engine(rows, query).decision) == ["reject", "review", "review", "review"]
 
 
+def test_an_answer_that_the_language_model_may_not_give_goes_to_review(engine):
+    def reply(answer):
+        token = {"token": answer, "logprob": -0.1}
+        return {"choices": [{"message": {"content": answer}, "logprobs": {"content": [token]}}]}
+
+    labels = ["billing", "sales"] * 100
+    policy = package.certify(labels, list(map(reply, labels)), precision=0.9).policy
+    rows = pd.DataFrame({"said": ["sales", "other", "I cannot help", "billing"], "sure": 0.99})
+    decided = engine(rows, policy.to_sql(engine.name, scores="sure", prediction="said"))
+    assert set(decided.said[decided.decision == "accept"]) == {"sales", "billing"}
+    assert (decided.decision == "review").sum() == 2
+
+
 def test_hundreds_of_classes(engine):
     random = np.random.default_rng(0)
     labels = random.integers(250, size=400)

@@ -91,6 +91,12 @@ class SqlScorer {
       }
       saved_ = query_.Let("renamed", fmt::format("CASE {0}{1} ELSE {0} END", saved_, cases));
     }
+    if (form_.replies && !form_.replies->answers.empty()) {
+      // An answer that is not allowed is no answer.
+      const std::vector<std::string>& allowed = form_.replies->answers;
+      const auto spelt = [&](size_t i) { return dialect_.Text(allowed[i]); };
+      saved_ = query_.Let("allowed", SqlByName(saved_, NameMatcher(allowed), dialect_, spelt));
+    }
     conditions_.push_back(saved_ + " <> ''");
     if (form_.classes.empty()) return;
     std::string index = SqlByName(saved_, NameMatcher(form_.classes), dialect_,
