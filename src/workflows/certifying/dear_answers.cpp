@@ -255,7 +255,9 @@ RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
   for (size_t row = 0; row < partner.size(); ++row) {
     const int32_t answer = as_ours(theirs.predictions[partner[row]]);
     int32_t& label = cheap.labels[row];
-    if (label >= 0 && label != answer) both.labels_are_its_answers = false;
+    // A request that failed may have been labelled by a second try, so it shows nothing.
+    const bool has_answered = theirs.predictions[partner[row]] != kNoAnswer;
+    if (label >= 0 && has_answered && label != answer) both.labels_are_its_answers = false;
     if (label < 0) label = answer >= 0 ? answer : AnotherClass(ours.predictions[row], cheap.schema);
     // Where the dear model gave no answer, neither model can agree with it.
     both.dear_right.push_back(label == answer ? 1 : 0);

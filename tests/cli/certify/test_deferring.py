@@ -88,6 +88,22 @@ def test_the_dear_model_may_be_replies_of_which_some_failed(neural, rows, tmp_pa
     assert found["coverage"] == rows_of_the_cheap_model(rows, "label") / 1500
 
 
+def test_a_failed_request_does_not_make_the_dear_models_labels_true(neural, rows, tmp_path):
+    rows["label"] = rows.prediction
+    rows[["id", "label", "p_a", "p_b", "p_c"]].to_csv(tmp_path / "cheap.csv", index=False)
+    lines = [
+        {
+            "custom_id": row.id,
+            "response": {"body": {"choices": [{"message": {"content": row.label}}]}},
+        }
+        for row in rows.itertuples()
+    ]
+    lines[7] |= {"response": None, "error": {"code": "timeout"}}
+    (tmp_path / "dear.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    found = neural.json(*FLAGS[:3], "dear.jsonl", *FLAGS[4:])
+    assert (found["goal"], found["deferral"]["dear_errors"]) == ("agreement", 1)
+
+
 def test_rows_in_another_order_are_never_paired_by_position(neural, rows, tmp_path):
     rows = rows.rename(columns={"id": "ticket"})
     rows[["ticket", "p_a", "p_b", "p_c"]].to_csv(tmp_path / "cheap.csv", index=False)
