@@ -11,6 +11,7 @@ from . import _core
 from ._arguments import PathLike, file_path
 from ._arrays import as_array, is_sparse, library_of
 from ._batch import rows_of_arrays
+from ._batch_job import in_order_of_labels
 from ._messages import Error
 from ._options import Settings
 from ._tables import Table, columns_of, is_table, table_of
@@ -137,7 +138,8 @@ class Source:
         table = dict(scores)
         if _holds_records(self.scores) and not multilabel:
             # The engine tells replies from scores by class.
-            scores, table = [], {_RECORDS: _as_objects(self.scores)}
+            records = in_order_of_labels(self.scores, self.labels, self.id)
+            scores, table = [], {_RECORDS: _as_objects(records)}
         if len(table) < len(scores):
             raise Error("Two columns of scores have the same name.")
         names: dict[str, Any] = {}

@@ -249,6 +249,18 @@ def test_a_batch_is_matched_by_its_ids_from_eval_to_audit(neural, save, tmp_path
     assert "language model" in neural.error("apply", "p.json", "d.csv")
 
 
+def test_a_list_of_batch_replies_is_never_taken_for_rows_in_order():
+    labels = pd.Series(["yes", "no", "no", "yes"], index=["t1", "t2", "t10", "t11"])
+    replies = [batch(chat([(label, 0.9)]), name) for name, label in labels.items()]
+    assert package.evaluate(list(labels), replies).accuracy == 1
+    shuffled = [replies[i] for i in (1, 0, 3, 2)]
+    assert package.evaluate(labels, shuffled).accuracy == 1
+    assert package.evaluate(list(labels), shuffled, id=list(labels.index)).accuracy == 1
+    assert package.evaluate(labels, shuffled[1:]).replies["failed"] == 1
+    with pytest.raises(package.Error, match="any order"):
+        package.evaluate(list(labels), shuffled)
+
+
 def test_replies_in_frames_and_in_other_json(neural, tmp_path):
     replies = [chat([("a", 0.9)]), chat([("a", 0.6)])]
     plain = [reply.model_dump(mode="json", exclude_none=True) for reply in replies]

@@ -8,6 +8,7 @@
 #include "read/files/ids.h"
 #include "read/files/label_file.h"
 #include "read/table/column_names.h"
+#include "read/table/reply_columns.h"
 
 namespace neural::io {
 namespace {
@@ -55,7 +56,11 @@ class MatchedLabels final : public LabelFile {
     throw Error(fmt::format("{}: the id {} has a label, but never occurs among the rows{}.",
                             all_.Place(row), Quoted(ids_.words()[row]),
                             lone == 1 ? "" : fmt::format("; nor do {} more", WithCommas(lone - 1))),
-                kSkipLoneIds, "skip-invalid");
+                matching_.id == kBatchIdColumn
+                    ? "A batch job puts its failed requests in a second file. Give that too, or "
+                      "leave those rows out with --skip-invalid."
+                    : kSkipLoneIds,
+                "skip-invalid");
   }
 
  private:
@@ -70,7 +75,7 @@ class MatchedLabels final : public LabelFile {
     if (const auto same = FindName(names, matching_.id, table.source)) return table.columns[*same];
     // A batch job calls the caller's own id so.
     const auto plain =
-        matching_.id == "custom_id" ? FindName(names, "id", table.source) : std::nullopt;
+        matching_.id == kBatchIdColumn ? FindName(names, "id", table.source) : std::nullopt;
     if (plain) return table.columns[*plain];
     throw Error(
         fmt::format("{} has no column {}, which --id names.", table.source, Quoted(matching_.id)),
