@@ -127,11 +127,11 @@ def test_memory_does_not_grow_with_the_rows(neural, train_pets, pets):
     ) as process:
         process.stdin.write(b"grams,coat,kind,ears\n")
         peaks = []
-        for _ in range(12):
+        for _ in range(30):
             process.stdin.write(rows)
             with open(f"/proc/{process.pid}/status") as status:
                 peaks += [int(line.split()[1]) for line in status if line.startswith("VmHWM")]
-    assert process.returncode == 0 and peaks[-1] < peaks[5] + 2000  # Kilobytes.
+    assert process.returncode == 0 and peaks[-1] < peaks[14] + 4000  # Kilobytes.
 
 
 def test_bad_rows_are_named_and_nothing_is_written(neural, train_pets, pets, tmp_path):
