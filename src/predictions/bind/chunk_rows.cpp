@@ -132,6 +132,9 @@ auto BatchBuilder::ChunkRows::StateOf(size_t row) -> RowState {
 auto BatchBuilder::ChunkRows::Refuse(const RowFault& fault) const -> RowState {
   if (fault.is_missing_value && (options_.skip_invalid || options_.keeps_invalid))
     return RowState::kInvalid;
+  // Such a row may go to a person, but to leave it out of a measure could hide a misread column.
+  if (fault.is_no_number && options_.skip_invalid && options_.keeps_invalid)
+    return RowState::kInvalid;
   throw Error(fault.message, fault.remedy, fault.is_missing_value ? "skip-invalid" : fault.option);
 }
 

@@ -28,8 +28,10 @@ RowFault NoNumberFault(const Table& table, const Column& column, size_t row,
   const std::string cause = text.empty() ? fmt::format("the {} is missing or NaN", what)
                                          : fmt::format("{} is not a {}", Quoted(text), what);
   const bool missing = IsMissing(text);
-  return {fmt::format("{}: {}.", table.Place(column, row), cause),
-          missing ? kMendOrSkip : "Mend the row.", missing};
+  return {.message = fmt::format("{}: {}.", table.Place(column, row), cause),
+          .remedy = missing ? kMendOrSkip : "Mend the row.",
+          .is_missing_value = missing,
+          .is_no_number = true};
 }
 
 ChunkScores::ChunkScores(const Chunk& chunk, const Roles& roles, const Dictionary& keys,

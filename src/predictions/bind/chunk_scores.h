@@ -19,6 +19,7 @@ struct RowFault {
   std::string remedy;
   bool is_missing_value = false;  // Then --skip-invalid leaves the row out.
   std::string_view option;        // That would settle any other fault.
+  bool is_no_number = false;
 };
 
 // The fault of a cell that should hold `what` and holds no number.

@@ -228,3 +228,12 @@ def test_apply_streams(neural, rows, tmp_path):
         )
         peaks.append(int(done.stderr.split()[-1]))
     assert peaks[1] < peaks[0] + 16_000  # In kilobytes: under 6 bytes for each further row.
+
+
+def test_a_score_that_is_no_number_goes_to_review_only_if_asked(neural, read, tmp_path):
+    (tmp_path / "seen.csv").write_text("label,p_a,p_b\n" + "a,0.9,0.1\nb,0.2,0.8\n" * 50)
+    neural("threshold", "seen.csv", "--precision", 0.9, "--save", "p.json")
+    (tmp_path / "new.csv").write_text("p_a,p_b\n" + "0.9,0.1\n" * 20 + "0.9,oops\n")
+    assert "line 22" in neural.error("apply", "p.json", "new.csv", "--out", "o.csv")
+    neural("apply", "p.json", "new.csv", "--skip-invalid", "--out", "o.csv")
+    assert list(read("o.csv").decision) == ["accept"] * 20 + ["review"]
