@@ -6,7 +6,7 @@ include(ProcessorCount)
 set(NEURAL_FETCHED ${PROJECT_BINARY_DIR}/fetched)
 
 # A library is HEADERS alone, one HEADER or SCRIPT, or a CMake project: in a FOLDER of its source, or made by
-# our own RECIPE. WITHOUT lists its options to turn off, and WITH those to turn on.
+# our own RECIPE. WITHOUT lists its options to turn off, WITH those to turn on, and CXX_FLAGS what it needs beside ours.
 macro(neural_pin name)
   set(neural_pin_${name} ${ARGN})
 endmacro()
@@ -32,6 +32,9 @@ function(neural_build_fetched name source)
   list(TRANSFORM pin_WITHOUT REPLACE "(.+)" "-D\\1=OFF" OUTPUT_VARIABLE options)
   list(TRANSFORM pin_WITH REPLACE "(.+)" "-D\\1=ON" OUTPUT_VARIABLE turned_on)
   list(APPEND options ${turned_on})
+  if(pin_CXX_FLAGS)
+    string(APPEND CMAKE_CXX_FLAGS " ${pin_CXX_FLAGS}")
+  endif()
   foreach(setting CXX_COMPILER CXX_FLAGS MAKE_PROGRAM OSX_DEPLOYMENT_TARGET TOOLCHAIN_FILE)
     if(CMAKE_${setting})
       list(APPEND options -DCMAKE_${setting}=${CMAKE_${setting}})
@@ -49,7 +52,7 @@ function(neural_build_fetched name source)
 endfunction()
 
 function(neural_fetch name)
-  cmake_parse_arguments(pin HEADERS "URL;SHA256;HEADER;SCRIPT;FOLDER;RECIPE" "WITH;WITHOUT"
+  cmake_parse_arguments(pin HEADERS "URL;SHA256;HEADER;SCRIPT;FOLDER;RECIPE;CXX_FLAGS" "WITH;WITHOUT"
     ${neural_pin_${name}})
   set(stamp ${NEURAL_FETCHED}/share/doc/${name}/${pin_SHA256})
   if(EXISTS ${stamp})

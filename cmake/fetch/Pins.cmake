@@ -70,6 +70,8 @@ neural_pin(curl URL https://curl.se/download/curl-8.14.1.tar.gz
   WITH HTTP_ONLY)
 neural_pin(sentencepiece URL ${github}/google/sentencepiece/archive/v0.2.0.tar.gz
   SHA256 9970f0a0afee1648890293321665e5b2efa04eaec9f1671fcf8048f456f5bb86
-  WITHOUT SPM_ENABLE_SHARED SPM_ENABLE_TCMALLOC)
+  WITHOUT SPM_ENABLE_SHARED SPM_ENABLE_TCMALLOC
+  CXX_FLAGS "-include cstdint"  # Its header forgets that, which g++ 15 does not forgive.
+)
 neural_pin(gtest URL ${github}/google/googletest/archive/release-1.12.1.tar.gz
   SHA256 81964fe578e9bd7c94dfdb09c8e4d6e6759e19967e397dbea48d1c10e45d0df2)

@@ -36,7 +36,9 @@ WrittenRows RandomRows(size_t bytes) {
         std::array{"0.25", "-3", "", "0.125000000000000", "NA"}[random.Below(5)];
     const uint64_t kind = random.Below(20);
     const std::string note = kind == 0 ? "a\n1,2,3,4\nb" : (kind == 1 ? "1,2" : "7");
-    rows.text += id + ',' + std::string(random.Below(600), 'x') + ',' + score + ',';
+    rows.text += id + ',';
+    rows.text.append(random.Below(600), 'x');
+    rows.text += ',' + score + ',';
     rows.text += kind < 3 ? '"' + note + '"' : (kind == 3 ? ' ' + note : note);
     rows.text += random.Below(3) == 0 ? "\r\n" : "\n";
     rows.cells.push_back({id, score, note});

@@ -1,3 +1,5 @@
+#include <cstdint>
+// After <cstdint>, which it uses and does not include.
 #include <sentencepiece_processor.h>
 
 #include <string>
