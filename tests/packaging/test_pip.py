@@ -59,6 +59,7 @@ def test_from_a_git_url_with_no_library_of_the_machine(run, root, tmp_path, loca
     run(*git, "init")
     run(*git, "add", ".")
     run(*git, "commit", "-m", "Test")
-    flags = [f"--config-settings=cmake.args={';'.join(local_sources)};-DNEURAL_FETCH=all"]
+    options = "-DNEURAL_FETCH=all;-DCMAKE_CXX_FLAGS_RELEASE=-O1"
+    flags = [f"--config-settings=cmake.args={';'.join(local_sources)};{options}"]
     install_and_use(run, root, sys.executable, "fresh", f"git+{repository.as_uri()}", *flags)
     assert needed_from_outside(run, tmp_path / "fresh") <= SYSTEM_LIBRARIES

@@ -163,7 +163,7 @@ def test_incomes_get_a_triage(neural, shared, tmp_path):
     model, parts = lightgbm.LGBMClassifier(verbose=-1, n_jobs=1), split_table(shared, "adult")
     flags = ["--positive", ">50K", "--precision", 0.95, "--npv", 0.95]
     _, decided = certify_and_apply(neural, tmp_path, model, parts, *flags)
-    positive = decided.groupby("decision").right.mean()
-    assert positive["accept"] >= 0.95
-    assert positive["reject"] <= 0.05
+    for decision, answer in ("accept", ">50K"), ("reject", "<=50K"):
+        side = decided[decided.decision == decision]
+        assert set(side.prediction) == {answer} and side.right.mean() >= 0.95
     assert (decided.decision != "review").mean() > 0.6
