@@ -1,5 +1,6 @@
 """Other compilers, libraries and systems than Debian 12's."""
 
+import os
 import shutil
 import sys
 
@@ -14,8 +15,10 @@ def build_and_test(run, root, tmp_path, *options):
     run("cmake", "--build", "build", "-j2", "--target", "cpp_tests", "neural_command", "--", "-k0")
     run("ctest", "--test-dir", "build", "-j2", "--no-tests=error", "--output-on-failure")
     program = f"NEURAL_PROGRAM={tmp_path}/build/neural"
+    # A few of the command's tests make their models with the package.
+    package = f"PYTHONPATH={os.environ.get('PYTHONPATH', '')}"
     example = "--ignore", root / "tests/cli/test_example.py"
-    run("env", program, sys.executable, "-m", "pytest", "-q", root / "tests/cli", *example)
+    run("env", program, package, sys.executable, "-m", "pytest", "-q", root / "tests/cli", *example)
     return run("ldd", "build/neural")
 
 
