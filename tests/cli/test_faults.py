@@ -46,9 +46,15 @@ def test_a_kill_leaves_old_files_or_whole_new_ones(neural, before, contents, tmp
     assert killed_at(fcntl.DN_CREATE) == before
     assert killed_at(fcntl.DN_MODIFY) == before
     renamed = killed_at(fcntl.DN_RENAME)
+    neural("predict", MODEL, "pets.csv")  # It checks the model's checksum.
     neural(*WRITERS[writer].split())
     whole = contents("run")
-    assert all(renamed[name] in (before[name], whole[name]) for name in before)
+    assert renamed.keys() == before.keys()
+    if writer == "threshold":
+        # A policy holds the second in which it was made, so two runs need not give equal bytes.
+        name = "model.safetensors"
+        assert len(renamed.pop(name)) == len(whole[name]) != len(before[name])
+    assert all(data in (before[name], whole[name]) for name, data in renamed.items())
 
 
 @each_writer
