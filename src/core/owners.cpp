@@ -27,9 +27,19 @@ constexpr auto kOwnerWords = std::to_array<std::string_view>(
 constexpr auto kOwnerWordsWithId =
     std::to_array<std::string_view>({"card", "chat", "contact", "cookie", "device", "driver",
                                      "family", "group", "guest", "owner", "player", "subject"});
+// The commonest of them in German, Dutch, French, Spanish, Portuguese and Italian.
+constexpr auto kOwnerWordsAbroad = std::to_array<std::string_view>(
+    {"benutzer", "cliente", "compte", "conta", "cuenta", "gebruiker", "klant", "konto", "kunde",
+     "kunden", "mitglieds", "paciente", "patienten", "paziente", "usuario", "utente",
+     "utilisateur"});
+// These own rows where a number follows, as in "card_no".
+constexpr auto kNumberedWords =
+    std::to_array<std::string_view>({"card", "cc", "creditcard", "loyalty", "loyaltycard"});
+constexpr auto kNumberEndings =
+    std::to_array<std::string_view>({"id", "no", "nr", "nbr", "num", "number", "nummer", "numero"});
 constexpr auto kOwnerEndings = std::to_array<std::string_view>(
-    {"", "id", "uuid", "guid", "key", "no", "nr", "nbr", "num", "number", "code", "ref", "name",
-     "hash", "handle", "login", "address"});
+    {"", "id", "uuid", "guid", "key", "no", "nr", "nbr", "num", "number", "nummer", "code", "ref",
+     "name", "hash", "handle", "login", "address"});
 constexpr auto kContactWords =
     std::to_array<std::string_view>({"email", "mail", "phone", "telephone", "tel", "mobile",
                                      "mobilephone", "cellphone", "msisdn", "ip"});
@@ -49,12 +59,17 @@ bool IsWordWithEnding(std::string_view name, WordList words, WordList endings) {
 
 OwnerName OwnerNameOf(std::string_view column) {
   constexpr auto kId = std::to_array<std::string_view>({"id", "uuid"});
+  constexpr auto kLeadingIds = std::to_array<std::string_view>({"id", "numero", "codigo"});
   const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
   const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
   column = column.substr(column.rfind('.') + 1);
   std::string name = Lowercase(column);
   std::erase_if(name, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
   if (IsWordWithEnding(name, kOwnerWords, kOwnerEndings) ||
+      IsWordWithEnding(name, kOwnerWordsAbroad, kOwnerEndings) ||
+      IsWordWithEnding(name, kNumberedWords, kNumberEndings) ||
+      IsWordWithEnding(name, kLeadingIds, kOwnerWords) ||
+      IsWordWithEnding(name, kLeadingIds, kOwnerWordsAbroad) ||
       IsWordWithEnding(name, kOwnerWordsWithId, kId)) {
     return OwnerName::kPerson;
   }

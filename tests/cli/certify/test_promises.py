@@ -64,7 +64,8 @@ def test_each_slice_has_its_own_cause(neural, fraud, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "is_owner"),
-    [("customer_id", True), ("PatientNo", True), ("doc", True), ("customer_age", False)],
+    [(name, True) for name in ("customer_id", "PatientNo", "doc", "card_no", "Kundennummer")]
+    + [("id_cliente", True), ("customer_age", False), ("card", False), ("kundenalter", False)],
 )
 def test_a_repeated_owner_is_a_group_unasked(neural, fraud, tmp_path, name, is_owner):
     flags = ["threshold", "rows.csv", "--scores", "score", "--precision", 0.99]
