@@ -76,7 +76,7 @@ void RowFacts::Describe(Evidence& evidence) {
   figures.unusual_rows = unusual_rows_;
   figures.failed_rows = failed_rows_;
   if (keys_) {
-    FoundKeys found = std::move(*keys_).Finish();
+    FoundKeys found = std::move(*keys_).Finish(seen_);
     figures.keys = std::move(found.keys);
     groups_ = std::move(found.groups);
   }

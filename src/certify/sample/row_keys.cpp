@@ -34,20 +34,30 @@ void MatchWithClasses(std::span<const uint64_t> groups, std::span<const int32_t>
 }
 
 struct GroupCounts {
+  size_t rows = 0;
   size_t filled = 0;
   size_t distinct = 0;
   double squared_sizes = 0;
 };
 
 GroupCounts CountValues(Groups groups) {
+  const size_t rows = groups.size();
   std::erase(groups, kNoGroup);
   kernels::SortKeys(groups);
-  GroupCounts counts{groups.size()};
+  GroupCounts counts{rows, groups.size()};
   for (size_t begin = 0, end = 0; begin < groups.size(); begin = end, ++counts.distinct) {
     while (end < groups.size() && groups[end] == groups[begin]) ++end;
     counts.squared_sizes += static_cast<double>((end - begin) * (end - begin));
   }
   return counts;
+}
+
+Groups Without(std::span<const uint8_t> left_out, const Groups& groups) {
+  Groups kept;
+  for (size_t row = 0; row < groups.size(); ++row) {
+    if (left_out[row] == 0) kept.push_back(groups[row]);
+  }
+  return kept;
 }
 
 }  // namespace
@@ -141,19 +151,22 @@ void RowKeys::Add(const PredictionBatch& batch, std::span<const std::string_view
   std::rotate(columns_.begin(), named, named + 1);
 }
 
-FoundKeys RowKeys::Finish() && {
+FoundKeys RowKeys::Finish(std::span<const uint8_t> left_out) && {
   FoundKeys found;
   for (Column& column : columns_) {
     column.groups.resize(rows_, kNoGroup);
-    const auto [filled, distinct, squared_sizes] = CountValues(column.groups);
+    GroupCounts counts = CountValues(column.groups);
     const bool is_named = group_ && &column == columns_.data();
     const bool is_a_class = column.with_labels.holds() || column.with_predictions.holds();
-    const bool relates_rows =
-        column.declared ? distinct < filled : HoldsOwners(filled, distinct) && !is_a_class;
+    const bool relates_rows = column.declared
+                                  ? counts.distinct < counts.filled
+                                  : HoldsOwners(counts.filled, counts.distinct) && !is_a_class;
     if (!is_named && !relates_rows) continue;
-    column.key.groups = static_cast<int64_t>(rows_ - filled + distinct);
-    column.key.group_size =
-        (squared_sizes + static_cast<double>(rows_ - filled)) / static_cast<double>(rows_);
+    if (!left_out.empty()) counts = CountValues(Without(left_out, column.groups));
+    const size_t alone = counts.rows - counts.filled;
+    column.key.groups = static_cast<int64_t>(alone + counts.distinct);
+    column.key.group_size = std::max(1.0, (counts.squared_sizes + static_cast<double>(alone)) /
+                                              static_cast<double>(counts.rows));
     found.keys.push_back(std::move(column.key));
     found.groups.push_back(std::move(column.groups));
   }

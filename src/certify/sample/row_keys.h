@@ -63,7 +63,8 @@ class RowKeys {
   // `groups`, if any, stand for the column `group`. Throws Error if the batch has neither.
   void Add(const PredictionBatch& batch, std::span<const std::string_view> groups = {});
 
-  FoundKeys Finish() &&;
+  // Rows with a 1 in `left_out` are not counted in a key's figures.
+  FoundKeys Finish(std::span<const uint8_t> left_out = {}) &&;
 
  private:
   struct Column {

@@ -97,8 +97,9 @@ std::string ShortOfEvidenceReason(const UnmetSide& side) {
       "{} The strongest case, threshold {}, is not certified: it has {} wrong among {} {}, {}.",
       reason, side.shortfall.closest->threshold, Count(side.closest().false_positives),
       Count(side.closest().accepted()), side.decided(),
-      tolerated < 0 ? "which are too few even with none wrong"
-                    : fmt::format("where at most {} may be", WithCommas(tolerated)));
+      tolerated < 0
+          ? "which are too few even with none wrong, since all thresholds are tried at once"
+          : fmt::format("where at most {} may be", WithCommas(tolerated)));
 }
 
 std::string NothingIsCheaperReason(const ThresholdChoice& choice) {

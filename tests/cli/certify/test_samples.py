@@ -65,6 +65,7 @@ def test_the_marks_of_training_need_no_flag(neural, rows, tmp_path):
     found = neural.json(*flags, "--save", "p.json")
     assert found == neural.json(*flags, "--group", "shop")
     assert (found["rows"], found["skipped_rows"], found["rows_used"]) == (1950, 50, 975)
+    assert found["grouped_by"][0]["groups"] == 975
     assert "of 2024-03-01 to 2024-03-20" in found["explanation"]
     policy = json.loads((tmp_path / "p.json").read_text())
     assert (policy["promise"]["group"], policy["promise"]["skipped_rows"]) == ("shop", 50)
