@@ -9,6 +9,7 @@
 #include "core/csv_cell.h"
 #include "kernels/scan_cells.h"
 #include "read/csv/quick_number.h"
+#include "read/csv/swallowed_rows.h"
 #include "read/table/score_list.h"
 
 namespace neural::io {
@@ -52,6 +53,10 @@ class CsvPieceParser {
         piece.wrong_cell_count = PassPlainRecord() ? 0 : ParseRecord(table.columns);
         piece.stop = tokenizer_.stop();
         if (piece.wrong_cell_count != 0 || piece.stop != CsvTokenizer::Stop::kRecordEnd) break;
+        if (tokenizer_.lines() > piece.lines + 1 && !piece.swallowing_line &&
+            HasSwallowedRows({piece.end, tokenizer_.position()}, dialect_.separator)) {
+          piece.swallowing_line = piece.lines;
+        }
         table.lines.push_back(piece.lines);
         piece.last_empty_rows = 0;
       }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "read/csv/csv_dialect.h"
@@ -18,8 +19,9 @@ struct CsvPiece {
   const char* end = nullptr;
   int64_t lines = 0;  // Up to `end`.
   int64_t comments = 0;
-  int64_t empty_rows = 0;       // With cells, but no value in any.
-  int64_t last_empty_rows = 0;  // Those of them that no row follows.
+  int64_t empty_rows = 0;                  // With cells, but no value in any.
+  int64_t last_empty_rows = 0;             // Those of them that no row follows.
+  std::optional<int64_t> swallowing_line;  // Of the first record that HasSwallowedRows.
   // What is wrong with the record at `end`, if anything.
   CsvTokenizer::Stop stop = CsvTokenizer::Stop::kRecordEnd;
   size_t wrong_cell_count = 0;

@@ -122,6 +122,13 @@ class CsvTable final : public TableSource {
           fmt::format("{}: lines skipped as comments, since they begin with #: {}.", name,
                       WithCommas(comments_)));
     }
+    // No error, since the file is sound CSV, and a customer's text may well look so.
+    if (swallowing_line_) {
+      options_.progress.Note(fmt::format(
+          "Warning: {}, line {}: a quote opens a cell that holds the next lines, though they look "
+          "like rows.\nIf they are rows, remove that quote and the one that closes it.",
+          name, *swallowing_line_));
+    }
     if (empty_rows_ > 0) {
       options_.progress.Note(fmt::format("{}: rows skipped, since all their cells are empty: {}.",
                                          name, WithCommas(empty_rows_)));
@@ -151,6 +158,8 @@ class CsvTable final : public TableSource {
       empty_rows_ += piece.empty_rows - piece.last_empty_rows;
       last_empty_rows_ += piece.last_empty_rows;
       for (int64_t& line : tables_[joined++].lines) line += line_;
+      if (piece.swallowing_line && !swallowing_line_)
+        swallowing_line_ = line_ + *piece.swallowing_line;
       line_ += piece.lines;
       comments_ += piece.comments;
       position = piece.end;
@@ -174,6 +183,7 @@ class CsvTable final : public TableSource {
   size_t unused_ = 0;
   double share_ = blocks_.source().share();
   int64_t comments_ = 0;
+  std::optional<int64_t> swallowing_line_;
   int64_t empty_rows_ = 0;       // Above the latest row. Spreadsheets leave many below the last.
   int64_t last_empty_rows_ = 0;  // Below it.
   std::vector<ColumnUse> uses_;

@@ -224,3 +224,20 @@ def test_refused_by_name_under_a_memory_cap(neural, tmp_path, memory_cap, fault)
     message = neural("eval", "faulty", "--threads", "2", status=2, **memory_cap).stderr
     assert "faulty" in message
     assert words in message
+
+
+@pytest.mark.parametrize(
+    ("note", "looks_like_rows"),
+    [
+        ("5 inch\n0,0.2,x\n1,0.7,pipe 3", True),
+        ("5 inch\r\n0,0.2,pipe 3", True),
+        ("Hi,\nthanks", False),
+        ("Hello\nyes, no, maybe", False),
+        ("It costs\n1,000,000 or\nmore", False),
+    ],
+)
+def test_rows_between_two_stray_quotes_are_pointed_out(neural, tmp_path, note, looks_like_rows):
+    (tmp_path / "in.csv").write_text(f'label,score,note\n0,0.1,x\n1,0.5,"{note}"\n1,0.3,x\n')
+    done = neural("eval", "in.csv", "--json")
+    assert json.loads(done.stdout)["rows"] == 3
+    assert ("line 3: a quote opens a cell" in done.stderr) == looks_like_rows
