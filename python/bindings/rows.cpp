@@ -9,6 +9,7 @@
 #include "predictions/arrays/array_predictions.h"
 #include "predictions/labels/lookalikes.h"
 #include "predictions/prediction_stream.h"
+#include "read/files/batch_order.h"
 #include "tables.h"
 
 namespace neural::python {
@@ -107,6 +108,9 @@ void BindRows(nb::module_& module) {
              nb::arg("weights").none(), nb::arg("slices").none(), nb::arg("slice_names"));
   module.def("rows_of_table", RowsOfTable);
   module.def("rows_of_files", RowsOfFiles);
+  module.def("replies_of_labels", [](const Words& reply_ids, const Words& label_ids) {
+    return io::RepliesOfLabels(reply_ids, label_ids);
+  });
 }
 
 }  // namespace neural::python

@@ -16,6 +16,7 @@
 #include "predictions/guess/name_patterns.h"
 #include "predictions/settled_options.h"
 #include "read/files/row_order.h"
+#include "read/table/column_names.h"
 #include "read/table/undecided.h"
 
 namespace neural::io {
@@ -140,13 +141,17 @@ SourceOptions PredictionStream::source_options() const {
 void PredictionStream::LayOutReplies(std::span<Table> tables) {
   if (!builder_) replies_->Search(tables);
   replies_->LayOut(tables, pool_);
-  if (builder_ || !held_.empty() || options_.id) return;
-  // A batch job answers in any order.
-  has_batch_ids_ = std::ranges::any_of(tables, [](const Table& table) {
-    return !ReplyColumnsOf(table).empty() &&
-           std::ranges::count(table.columns, kBatchIdColumn, &Column::name) > 0;
-  });
-  if (has_batch_ids_) options_.id = kBatchIdColumn;
+  // A batch job answers in any order, and has its own name for the id.
+  const bool is_first = !builder_ && held_.empty();
+  for (Table& table : tables) {
+    const auto ids = std::ranges::find(table.columns, kBatchIdColumn, &Column::name);
+    if (ids == table.columns.end() || ReplyColumnsOf(table).empty()) continue;
+    if (is_first && !options_.id) {
+      options_.id = kBatchIdColumn;
+      has_batch_ids_ = true;
+    }
+    if (options_.id && !HasName(table.Names(), *options_.id)) ids->name = *options_.id;
+  }
 }
 
 // A column that is new may be the score of a class that earlier rows lacked.

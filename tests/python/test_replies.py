@@ -232,6 +232,12 @@ def test_a_batch_is_matched_by_its_ids_from_eval_to_audit(neural, save, tmp_path
     assert neural.json("eval", *rows)["accuracy"] == 198 / 200
     assert neural.json("eval", *rows, "--id", "id")["accuracy"] == 198 / 200
     neural("compare", "a.jsonl", save(lines[::-1], "b.jsonl"), "--labels", "y.csv")
+    pd.Series(labels, name="label").to_csv(tmp_path / "z.csv", index_label="ticket")
+    by_ticket = "--labels", "z.csv", "--id", "ticket"
+    assert neural.json("eval", "a.jsonl", *by_ticket)["accuracy"] == 198 / 200
+    neural("compare", "a.jsonl", "b.jsonl", *by_ticket)
+    frame = pd.read_json(tmp_path / "a.jsonl", lines=True)
+    assert package.evaluate(frame.assign(label=frame.custom_id.map(labels))).accuracy == 198 / 200
     assert (
         neural.json("threshold", *rows, "--precision", 0.9, "--save", "p.json")["coverage"] == 0.99
     )
@@ -259,6 +265,11 @@ def test_a_list_of_batch_replies_is_never_taken_for_rows_in_order():
     assert package.evaluate(labels, shuffled[1:]).replies["failed"] == 1
     with pytest.raises(package.Error, match="any order"):
         package.evaluate(list(labels), shuffled)
+    with pytest.raises(package.Error, match='no label has the id "t11"'):
+        package.evaluate(labels.rename({"t11": "t3"}), replies)
+    numbered = [reply | {"custom_id": str(i + 1)} for i, reply in enumerate(replies)]
+    assert package.evaluate(labels.reset_index(drop=True), numbered).accuracy == 1
+    assert package.evaluate(labels.set_axis([1.0, 2.0, 3.0, 4.0]), numbered[::-1]).accuracy == 1
 
 
 def test_replies_in_frames_and_in_other_json(neural, tmp_path):

@@ -15,7 +15,10 @@ namespace {
 
 std::optional<simdjson::dom::object> ObjectIn(std::string_view cell, JsonParser& parser) {
   const auto value = cell.starts_with('{') ? parser.TryParse(cell) : std::nullopt;
-  return value && value->is_object() ? std::optional(simdjson::dom::object(*value)) : std::nullopt;
+  if (!value || !value->is_object()) return std::nullopt;
+  // In a frame of a batch job's file, each reply lies in the server's response.
+  const bool is_wrapped = (*value)["status_code"].is_number() && (*value)["body"].is_object();
+  return is_wrapped ? simdjson::dom::object((*value)["body"]) : simdjson::dom::object(*value);
 }
 
 bool HoldsReplies(const Column& column) {

@@ -15,7 +15,6 @@
 #include "predictions/paired_predictions.h"
 #include "read/files/row_order.h"
 #include "read/table/column_names.h"
-#include "read/table/reply_columns.h"
 #include "workflows/certifying/sample_input.h"
 
 namespace neural::workflows {
@@ -34,9 +33,6 @@ io::InputOptions InputOfDearModel(const io::InputOptions& input, const Predictio
   dear.revise = nullptr;
   dear.revise = [dear, schema = cheap.schema](std::span<const std::string> columns) mutable {
     if (HoldsReplies(columns)) {
-      // A batch job has its own name for the id.
-      if (dear.id && !io::HasName(columns, *dear.id) && io::HasName(columns, io::kBatchIdColumn))
-        dear.id = io::kBatchIdColumn;
       // With no labels of their own, replies are matched to the cheap model's classes.
       if (dear.classes.empty())
         dear.classes = schema.replies ? schema.replies->answers : schema.classes;
