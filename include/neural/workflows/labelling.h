@@ -127,8 +127,9 @@ class Labelling {
   std::unique_ptr<State> state_;
 };
 
-// The answers in a sheet, in an export of Label Studio, or in any table of ids and labels.
-std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const std::string& id_column,
+// The answers in a sheet, in an export of Label Studio, in any table of ids and labels, or in a
+// batch job's replies. A reply that failed, or is none of the pool's classes, gives no answer.
+std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const Labelling& labelling,
                                           const io::InputOptions& reading, ThreadPool& pool,
                                           const Progress& progress = {});
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "core/csv_cell.h"
@@ -9,11 +11,17 @@
 #include "core/os/input_file.h"
 #include "core/text.h"
 #include "neural/core/error.h"
+#include "read/table/reply_columns.h"
+#include "workflows/certifying/dear_answers.h"
 #include "workflows/deciding/log_format.h"
 #include "workflows/labelling/label_studio.h"
 
 namespace neural::workflows {
 namespace {
+
+std::string NameOfFile(const std::string& path) {
+  return std::filesystem::path(path).filename().string();
+}
 
 std::string ObjectionToSheet(const std::string& path) {
   const std::string start = ReadFileStart(path, 65536);
@@ -22,6 +30,42 @@ std::string ObjectionToSheet(const std::string& path) {
   const std::string_view header = std::string_view(start).substr(0, start.find_first_of("\r\n"));
   const bool is_sheet = header.ends_with("label") || header.ends_with("label\"");
   return is_tasks || is_sheet ? "" : "is not a sheet of neural label";
+}
+
+const TextColumn& IdsOfAnswers(const io::TableOfTexts& table, const std::string& id_column) {
+  // A batch job has its own name for the id, and either side may come from one.
+  const std::string_view other_name = id_column == io::kBatchIdColumn ? "id" : io::kBatchIdColumn;
+  for (const auto name : std::array<std::string_view, 3>{kTaskIdKey, id_column, other_name}) {
+    if (const TextColumn* ids = table.Find(name)) return *ids;
+  }
+  return table.Require(id_column, "Answers are matched to the pool by that column.");
+}
+
+bool HoldsBatchReplies(const io::TableOfTexts& table) {
+  return table.Find(io::kBatchIdColumn) != nullptr &&
+         std::ranges::any_of(table.names, [](const std::string& name) {
+           return name.starts_with("response.body.");
+         });
+}
+
+std::vector<LabelAnswer> AnswersInReplies(const std::string& path, const Labelling& labelling,
+                                          io::InputOptions reading, ThreadPool& pool,
+                                          const Progress& progress) {
+  PredictionSchema schema;
+  schema.classes = labelling.classes();
+  reading.id = io::kBatchIdColumn;
+  const DearAnswers replies = ReadDearAnswers(schema, FileReader({path}, pool, progress), reading);
+  std::vector<LabelAnswer> answers;
+  for (const auto& [id, label] : replies) {
+    if (!label.empty())
+      answers.push_back({.id = id, .label = label, .labeller = NameOfFile(path), .place = path});
+  }
+  std::ranges::sort(answers, NaturalLess, &LabelAnswer::id);
+  if (answers.size() < replies.size()) {
+    progress.Note(fmt::format("Replies with no usable answer: {}. Their rows stay open.",
+                              WithCommas(std::ssize(replies) - std::ssize(answers))));
+  }
+  return answers;
 }
 
 }  // namespace
@@ -53,10 +97,7 @@ std::string SheetText(const Labelling& labelling, std::span<const ShownRow> rows
 
 std::vector<LabelAnswer> AnswersInTable(const io::TableOfTexts& table, const std::string& id_column,
                                         const std::string& labeller) {
-  const TextColumn& ids =
-      table.Find(kTaskIdKey) != nullptr
-          ? *table.Find(kTaskIdKey)
-          : table.Require(id_column, "Answers are matched to the pool by that column.");
+  const TextColumn& ids = IdsOfAnswers(table, id_column);
   // Of two columns, the one that is not the id can only be the label.
   const bool is_pair = table.names.size() == 2 && table.Find("label") == nullptr;
   const TextColumn& labels =
@@ -85,12 +126,13 @@ std::vector<LabelAnswer> AnswersInTable(const io::TableOfTexts& table, const std
   return answers;
 }
 
-std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const std::string& id_column,
+std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const Labelling& labelling,
                                           const io::InputOptions& reading, ThreadPool& pool,
                                           const Progress& progress) {
   if (auto answers = ReadLabelStudioExport(path)) return std::move(*answers);
   const io::TableOfTexts table = io::ReadTableOfTexts(path, reading, {}, pool, progress);
-  return AnswersInTable(table, id_column, std::filesystem::path(path).filename().string());
+  return HoldsBatchReplies(table) ? AnswersInReplies(path, labelling, reading, pool, progress)
+                                  : AnswersInTable(table, labelling.id_column(), NameOfFile(path));
 }
 
 }  // namespace neural::workflows

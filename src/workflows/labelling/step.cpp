@@ -24,7 +24,7 @@ void KeepUnaddedLabels(const Labelling& labelling, const std::string& path, bool
   for (const LabelAnswer& answer : labelling.answers()) answered.insert(answer.id);
   std::string objection;
   try {
-    for (const LabelAnswer& answer : ReadLabelAnswers(path, labelling.id_column(), {}, pool)) {
+    for (const LabelAnswer& answer : ReadLabelAnswers(path, labelling, {}, pool)) {
       if (!answered.contains(labelling.Show(answer.id).id)) {
         objection = "holds labels that were not taken with --add";
       }
@@ -92,7 +92,7 @@ LabellingStatus TakeStep(Labelling& labelling, const LabellingJob& job, const La
   CheckOutputs(job, step);
   std::vector<LabelAnswer> answers;
   for (const std::string& path : step.add) {
-    std::ranges::move(ReadLabelAnswers(path, labelling.id_column(), job.input, pool, progress),
+    std::ranges::move(ReadLabelAnswers(path, labelling, job.input, pool, progress),
                       std::back_inserter(answers));
   }
   if (const auto seen = std::ranges::count(answers, true, &LabelAnswer::saw_model);

@@ -42,6 +42,20 @@ def next_ids(neural, read, count=5):
     return list(read("next.csv")["ticket"])
 
 
+def test_a_batch_job_may_be_the_labeller(neural, add, tickets, read):
+    def line(ticket, text):
+        body = {"choices": [{"message": {"content": text}}]}
+        reply = {"id": "batch_req", "custom_id": ticket, "response": text and {"body": body}}
+        return json.dumps(reply | {"error": None if text else {"code": "timeout"}})
+
+    ids = next_ids(neural, read)
+    texts = [f"**{tickets[ids[0]].title()}.**", tickets[ids[1]], "No idea", None]
+    assert add("replies.jsonl", "\n".join(map(line, ids, texts)))["answered"] == 2
+    assert add("more.csv", f"custom_id,label\n{ids[4]},{tickets[ids[4]]}\n")["answered"] == 3
+    answered = read("answers.csv").set_index("ticket")["label"]
+    assert answered.to_dict() == tickets[[*ids[:2], ids[4]]].to_dict()
+
+
 def test_labels_give_a_policy_that_apply_and_audit_take(neural, label_rounds, tickets, read):
     assert neural.json(*LABEL, "--save", "policy.json", status=1)["met"] is False
     status = label_rounds(5, "--show", "text")
