@@ -31,9 +31,7 @@ def train_on_texts(neural, shared, name, encoder, test=None):
 def test_banking77(neural, shared):
     train_on_texts(neural, shared, "banking77", "minilm")
     _, aurc, certified = figures(neural)
-    assert aurc <= 0.0079 and certified >= 0.955
-    if certified < 0.96:
-        pytest.xfail(f"{certified:.1%} are certified, and the goal is 96%")
+    assert aurc <= 0.0079 and certified >= 0.96
 
 
 def test_clinc150(neural, shared, tmp_path):

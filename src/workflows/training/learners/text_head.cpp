@@ -11,10 +11,10 @@
 namespace neural::workflows {
 namespace {
 
-constexpr size_t kHeadUnits = 256;
+constexpr size_t kHeadUnits = 512;
 constexpr float kHeadDropout = 0.2F;
-constexpr uint8_t kHiddenOf256Inputs = 77;
-constexpr size_t kFewestHeadPasses = 10;
+constexpr uint8_t kHiddenOf256Inputs = 51;
+constexpr size_t kFewestHeadPasses = 24;
 constexpr size_t kFewestHeadSteps = 300;
 
 size_t DividedRoundingUp(size_t count, size_t part) { return (count + part - 1) / part; }
