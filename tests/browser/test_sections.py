@@ -168,6 +168,10 @@ def test_a_comparison_overlays_both_models(neural, write_scores, report, assert_
         assert float(report.shown(side)["precision"].rstrip("%")) >= 93
         assert_counts_of_eval([report.shown(side)], name)
 
+    page.set_viewport_size({"width": 390, "height": 800})
+    verdict = page.locator("#differences [data-interval]").first
+    assert accuracy[4] in verdict.evaluate("cell => getComputedStyle(cell, '::after').content")
+
 
 def test_the_plot_is_well_formed_whatever_the_class_is_called(neural, write_scores, report):
     write_scores("scores.csv", classes=(SCRIPT, "dog"))

@@ -53,15 +53,18 @@ function whichIsBetterCard(report, models) {
 
 function differencesTable(label, rows, nameOf, options) {
   const figure = (row, value) => comparedFigure(row.metric)[1](value);
+  const interval = (row) => row.interval?.map((end) => gapText(row.metric, end)).join(' to ');
+  // A phone has no room for the interval's column, so the stylesheet puts it under the verdict.
+  const judged = (row) =>
+      withAttributes(el('span', verdict(row)), row.interval ? {'data-interval': interval(row)} : {});
   const columns = [
     {label, cell: nameOf},
     {label: 'A', cell: (row) => figure(row, row.a)},
     {label: 'B', cell: (row) => figure(row, row.b)},
     {label: 'A − B', cell: (row) => gapText(row.metric, row.difference)},
-    {label: '95% interval',
-     cell: (row) => row.interval?.map((end) => gapText(row.metric, end)).join(' to ')},
+    {label: '95% interval', cell: interval},
     {label: 'p-value', cell: ({p_value: p}) => known(p) && (p < 1e-4 ? '< 0.0001' : decimal(p))},
-    {label: 'Verdict', words: true, cell: verdict},
+    {label: 'Verdict', words: true, cell: judged},
   ];
   const {element} = new DataTable(`Differences by ${label.toLowerCase()}`, columns, rows, options);
   element.classList.add('verdicts');
