@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <utility>
-
-#include "data/related/row_runs.h"
+#include <vector>
 
 namespace neural::data {
 namespace {
@@ -53,35 +52,46 @@ class EarliestRows {
 
 }  // namespace
 
-Groups::Groups(std::vector<uint32_t> first) : rows_(first.size()) {
+template <typename Fill>
+Groups::Groups(size_t rows, const Fill& fill) : rows_(rows) {
+  auto memory = std::make_shared<RowValues<uint32_t>>(2 * rows);
+  const std::span<uint32_t> first = memory->span().first(rows);
+  const std::span<uint32_t> sizes = memory->span().last(rows);
+  fill(first);
   size_t count = 0;
-  for (uint32_t row = 0; row < first.size(); ++row) count += first[row] == row ? 1 : 0;
+  for (uint32_t row = 0; row < rows; ++row) count += first[row] == row ? 1 : 0;
   count_ = count;
   if (!any_related()) return;
-  first_ = std::move(first);
-  sizes_.resize(rows_);
-  for (const uint32_t row : first_) ++sizes_[row];
+  std::ranges::fill(sizes, 0);
+  for (const uint32_t row : first) ++sizes[row];
+  memory_ = std::move(memory);
+  first_ = first;
+  sizes_ = sizes;
 }
+
+Groups::Groups(std::span<const uint32_t> first)
+    : Groups(first.size(),
+             [first](std::span<uint32_t> out) { std::ranges::copy(first, out.begin()); }) {}
 
 Groups Groups::OfEqualKeys(std::span<const uint64_t> keys, ThreadPool& pool) {
   constexpr size_t kRowsAhead = 16;
   EarliestRows earliest(keys, pool);
-  std::vector<uint32_t> first(keys.size());
-  ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) {
-      if (row + 2 * kRowsAhead < end) {
-        earliest.FetchSlot(row + 2 * kRowsAhead);
-        earliest.FetchKey(row + kRowsAhead);
+  return Groups(keys.size(), [&](std::span<uint32_t> first) {
+    ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        if (row + 2 * kRowsAhead < end) {
+          earliest.FetchSlot(row + 2 * kRowsAhead);
+          earliest.FetchKey(row + kRowsAhead);
+        }
+        if (keys[row] != kNoKey) first[row] = earliest.Add(row);
       }
-      if (keys[row] != kNoKey) first[row] = earliest.Add(row);
-    }
+    });
+    ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        first[row] = keys[row] == kNoKey ? row : earliest.RowIn(first[row]);
+      }
+    });
   });
-  ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) {
-      first[row] = keys[row] == kNoKey ? row : earliest.RowIn(first[row]);
-    }
-  });
-  return Groups(std::move(first));
 }
 
 Groups Groups::OfEqualKeys(std::span<const uint64_t> keys) {
@@ -95,24 +105,33 @@ size_t Groups::RelatedRows() const {
   return sizes_.empty() ? 0 : rows_ - std::ranges::count(sizes_, 1U);
 }
 
+bool Groups::Hold(const Groups& other) const {
+  for (size_t row = 0; row < rows_; ++row) {
+    if (first_[other.first_[row]] != first_[row]) return false;
+  }
+  return true;
+}
+
 Groups Groups::JoinedWith(const Groups& other) const {
   if (!other.any_related()) return *this;
   if (!any_related()) return other;
   if (other.count_ < count_) return other.JoinedWith(*this);  // Then fewer links are followed.
+  if (Hold(other)) return *this;  // As when copies of a row have its customer.
   // Union-find, in which a row's parent is never a later row.
-  std::vector<uint32_t> parent = first_;
-  const auto root_of = [&parent](uint32_t row) {
-    while (parent[row] != row) row = parent[row] = parent[parent[row]];
-    return row;
-  };
-  for (uint32_t row = 0; row < rows_; ++row) {
-    if (other.first_[row] == row) continue;
-    const uint32_t own = root_of(row);
-    const uint32_t others = root_of(other.first_[row]);
-    parent[std::max(own, others)] = std::min(own, others);
-  }
-  for (uint32_t& row : parent) row = parent[row];
-  return Groups(std::move(parent));
+  return Groups(rows_, [&](std::span<uint32_t> parent) {
+    std::ranges::copy(first_, parent.begin());
+    const auto root_of = [parent](uint32_t row) {
+      while (parent[row] != row) row = parent[row] = parent[parent[row]];
+      return row;
+    };
+    for (uint32_t row = 0; row < rows_; ++row) {
+      if (other.first_[row] == row) continue;
+      const uint32_t own = root_of(row);
+      const uint32_t others = root_of(other.first_[row]);
+      parent[std::max(own, others)] = std::min(own, others);
+    }
+    for (uint32_t& row : parent) row = parent[row];
+  });
 }
 
 Groups Groups::Among(std::span<const size_t> rows) const {

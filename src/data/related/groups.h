@@ -2,9 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
-#include <vector>
 
+#include "data/related/row_runs.h"
 #include "neural/core/thread_pool.h"
 
 namespace neural::data {
@@ -18,7 +19,7 @@ class Groups {
   explicit Groups(size_t rows = 0) : rows_(rows), count_(rows) {}
 
   // From the first row of each row's group.
-  explicit Groups(std::vector<uint32_t> first);
+  explicit Groups(std::span<const uint32_t> first);
 
   // Rows with equal keys form a group. One with kNoKey is by itself.
   static Groups OfEqualKeys(std::span<const uint64_t> keys, ThreadPool& pool);
@@ -41,11 +42,19 @@ class Groups {
   Groups Among(std::span<const size_t> rows) const;
 
  private:
+  // `fill` writes the first row of each row's group.
+  template <typename Fill>
+  Groups(size_t rows, const Fill& fill);
+
+  // Whether each group of `other` lies within one of these.
+  bool Hold(const Groups& other) const;
+
   size_t rows_;
   size_t count_ = 0;
-  // Both are empty where each row is by itself. A size stands at its group's first row.
-  std::vector<uint32_t> first_;
-  std::vector<uint32_t> sizes_;
+  // Copies share the memory of the two lists, which are empty where each row is by itself.
+  std::shared_ptr<const RowValues<uint32_t>> memory_;
+  std::span<const uint32_t> first_;
+  std::span<const uint32_t> sizes_;  // A size stands at its group's first row.
 };
 
 // Whether joining two kinds of groups leaves little to split, as users and the articles that they

@@ -162,7 +162,7 @@ Groups GroupNearPictures(std::span<const Value* const> pictures, ImageShape shap
     }
     if (first[i] == i) index.Add(i);
   }
-  return Groups(std::move(first));
+  return Groups(first);
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ class RowValues {
   Value& operator[](size_t row) { return values_[row]; }
   const Value& operator[](size_t row) const { return values_[row]; }
   size_t size() const { return rows_; }
+  std::span<Value> span() { return {values_.get(), rows_}; }
   std::span<const Value> span() const { return {values_.get(), rows_}; }
 
  private:

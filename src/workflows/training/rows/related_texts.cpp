@@ -157,7 +157,7 @@ Groups GroupsOfNearTexts(const RarePhrases& rare, size_t fewest_shared) {
       first[row] = first[earlier];
     }
   }
-  return Groups(std::move(first));
+  return Groups(first);
 }
 
 // Parts the groups that hold a fiftieth of the rows or more. Such a text is a form that people fill
@@ -169,7 +169,7 @@ Groups WithoutForms(const Groups& groups) {
   for (size_t row = 0; row < first.size(); ++row) {
     first[row] = groups.SizeOf(row) > most ? row : groups.FirstOf(row);
   }
-  return Groups(std::move(first));
+  return Groups(first);
 }
 
 Groups GroupsOfMessages(TextKeys keys, ThreadPool& pool) {
