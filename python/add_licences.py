@@ -60,11 +60,10 @@ def main(wheel: Path, prefix: Path, build: Path) -> None:
         sys.exit(f"No licence was found for {', '.join(unclaimed)}")
 
     # pyproject.toml names the licences of these.
-    for library in ("curl", "sentencepiece", "tiff"):
-        (licences / library).mkdir()
-        for text in (build / "fetched/share/doc" / library).iterdir():
-            if text.name.startswith(("COPYING", "LICENSE")):
-                shutil.copy(text, licences / library)
+    for text in build.glob("fetched/share/doc/*/*"):
+        if text.name.startswith(("COPYING", "LICENSE")):
+            (licences / text.parent.name).mkdir(exist_ok=True)
+            shutil.copy(text, licences / text.parent.name)
     protozero = [
         *build.glob("fetched/share/doc/protozero/LICENSE.md"),
         Path("/usr/share/doc/libprotozero-dev/copyright"),
