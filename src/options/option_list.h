@@ -1,6 +1,5 @@
 #pragma once
 
-#include <charconv>
 #include <concepts>
 #include <deque>
 #include <functional>
@@ -10,6 +9,8 @@
 #include <string>
 #include <type_traits>
 #include <vector>
+
+#include "core/whole_number.h"
 
 // An option is declared once, beside the field that it sets. The command makes a flag and a line of
 // help from it, and Python a keyword and a line of its docstring.
@@ -102,12 +103,9 @@ class OptionList {
     if constexpr (std::floating_point<Value>) {
       return NumberFrom(name, word);
     } else if constexpr (std::integral<Value>) {
-      Value value = 0;
-      const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-      if (error != std::errc() || end != word.data() + word.size() || word.starts_with('-')) {
-        RefuseAsWholeNumber(name, word);
-      }
-      return value;
+      const std::optional<Value> value = WholeTextAsInteger<Value>(word);
+      if (!value || word.starts_with('-')) RefuseAsWholeNumber(name, word);
+      return *value;
     } else {
       return word;
     }

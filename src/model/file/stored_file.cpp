@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -12,6 +11,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "core/whole_number.h"
 
 namespace neural::formats {
 namespace {
@@ -61,9 +61,8 @@ const std::string& DescriptionOf(const SafetensorsReader& file, FileKind kind) {
     throw Error(fmt::format("this is a {}, not a {}.", Printable(found.substr(0, 20)), kind.name));
   }
   const std::string& text = MetadataAt(file, "format_version");
-  int version = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, version).ptr != end || version < 1) {
+  const int version = WholeTextAsInteger<int>(text).value_or(0);
+  if (version < 1) {
     throw Damaged("its format version is " + Quoted(text));
   }
   if (version > kind.version) {

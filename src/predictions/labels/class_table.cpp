@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "core/text.h"
+#include "core/whole_number.h"
 #include "neural/core/error.h"
 #include "neural/core/labels.h"
 #include "read/bytes/input_limits.h"
@@ -41,10 +41,8 @@ bool IsMissingLabel(std::string_view label, bool words_are_classes) {
 }
 
 int32_t LabelAsIndex(std::string_view label, size_t count) {
-  size_t index = 0;
-  const auto [end, failure] = std::from_chars(label.data(), label.data() + label.size(), index);
-  const bool fits = failure == std::errc() && end == label.data() + label.size() && index < count;
-  return fits ? static_cast<int32_t>(index) : -1;
+  const size_t index = WholeTextAsInteger<size_t>(label).value_or(count);
+  return index < count ? static_cast<int32_t>(index) : -1;
 }
 
 bool IsWord(std::string_view label) {

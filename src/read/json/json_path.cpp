@@ -4,12 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/text.h"
+#include "core/whole_number.h"
 #include "read/json/json_parser.h"
 #include "read/table/score_list.h"
 
@@ -17,13 +17,6 @@ namespace neural::io {
 namespace {
 
 using simdjson::dom::element;
-
-std::optional<size_t> StepAsIndex(std::string_view step) {
-  size_t index = 0;
-  const auto [end, failure] = std::from_chars(step.data(), step.data() + step.size(), index);
-  if (failure != std::errc() || end != step.data() + step.size()) return std::nullopt;
-  return index;
-}
 
 // The rest of the path, if it begins with this step. A key may hold dots itself.
 std::optional<std::string_view> AfterStep(std::string_view path, std::string_view step) {
@@ -50,7 +43,7 @@ std::string JsonAtPath(element value, std::string_view path) {
     for (const element item : simdjson::dom::array(value)) items.push_back(JsonAtPath(item, rest));
     return fmt::format("[{}]", fmt::join(items, ","));
   }
-  const std::optional<size_t> index = StepAsIndex(step);
+  const std::optional<size_t> index = WholeTextAsInteger<size_t>(step);
   element item;
   return index && value.at(*index).get(item) == simdjson::SUCCESS ? JsonAtPath(item, rest) : "null";
 }
@@ -61,7 +54,8 @@ double ItemAtStep(const Column& nested, size_t row, std::string_view step) {
   const std::span<const int32_t> keys = nested.Keys(row);
   const auto key = std::ranges::find_if(
       keys, [&](int32_t code) { return Lowercase(nested.words()[code]) == Lowercase(step); });
-  const size_t index = keys.empty() ? StepAsIndex(step).value_or(items.size()) : key - keys.begin();
+  const size_t index =
+      keys.empty() ? WholeTextAsInteger<size_t>(step).value_or(items.size()) : key - keys.begin();
   return index < items.size() ? items[index] : kNoNumber;
 }
 

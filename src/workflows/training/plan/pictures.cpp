@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <vector>
 
 #include "core/text.h"
+#include "core/whole_number.h"
 #include "data/picture_arrays.h"
 #include "model/input/picture_sets.h"
 #include "neural/core/error.h"
@@ -70,9 +70,8 @@ size_t DefaultShift(const TrainingOptions& options, const data::Dataset& images)
 data::ImageShape ParsePictureSize(std::string_view text) {
   const size_t cross = text.find('x');
   const auto side = [text](std::string_view digits) {
-    size_t length = 0;
-    const char* end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, length).ptr != end || length == 0) {
+    const size_t length = WholeTextAsInteger<size_t>(digits).value_or(0);
+    if (length == 0) {
       throw Error(fmt::format("{} is not a size.", Quoted(text)),
                   "Give --size the pixels of a side, like 64, or height and width, like 48x64.",
                   "size");

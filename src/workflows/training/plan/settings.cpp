@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <concepts>
 #include <functional>
 #include <sstream>
@@ -16,6 +15,7 @@
 #include "core/enum_names.h"
 #include "core/stored_errors.h"
 #include "core/text.h"
+#include "core/whole_number.h"
 
 namespace neural::workflows {
 namespace {
@@ -58,10 +58,7 @@ Number SettingAsNumber(const std::string& text) {
   if constexpr (std::floating_point<Number>) {  // libc++'s from_chars reads only integers.
     if (const auto number = WholeTextAsNumber(text)) return static_cast<Number>(*number);
   } else {
-    Number number = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error == std::errc() && stop == end) return number;
+    if (const auto number = WholeTextAsInteger<Number>(text)) return *number;
   }
   throw Damaged(Quoted(text) + " is no number");
 }
