@@ -1,11 +1,14 @@
 #include "data/leaks.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <optional>
 #include <span>
+#include <string_view>
 
+#include "core/text.h"
 #include "kernels/sort.h"
 #include "neural/core/random.h"
 
@@ -21,7 +24,16 @@ constexpr size_t kRowsSearchedForGiveaways = 2'000;
 constexpr size_t kFewestRowsForHindsight = 20;
 constexpr size_t kRowsForAStray = 100;  // Real tables have a few cells filled in by mistake.
 
-// For each class, the rows in which the column is neither missing nor zero. Unset where those hold
+// What people write in a cell for which they have nothing.
+bool IsPlaceholder(std::string_view text) {
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"–", "—", "(blank)", "(empty)", "(none)", "missing", "n.a.",
+                                       "nil", "not applicable", "unknown"});
+  return text.size() < 16 && (text.find_first_not_of("-_./ ") == std::string_view::npos ||
+                              std::ranges::count(kWords, Lowercase(text)) > 0);
+}
+
+// For each class, the rows in which the column is neither blank nor zero. Unset where those hold
 // only one value, as a flag's do, or plainly are of several classes.
 std::optional<std::vector<size_t>> CountFilledRows(const RawTable& table, size_t index) {
   const RawColumn& column = table.columns[index];
@@ -33,7 +45,10 @@ std::optional<std::vector<size_t>> CountFilledRows(const RawTable& table, size_t
   bool varies = false;
   for (size_t row = 0; row < values.rows(); ++row) {
     const float value = values(row, index);
-    if (std::isnan(value) || (!column.is_text && column.origin + value == 0)) continue;
+    if (std::isnan(value) ||
+        (column.is_text ? IsPlaceholder(column.texts[static_cast<size_t>(value)])
+                        : column.origin + value == 0))
+      continue;
     if (in_all++ == 0) first = value;
     varies = varies || value != first;
     most_in_a_class = std::max(most_in_a_class, ++filled[table.rows.labels[row]]);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/text.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 // Among fewer, measurements too are often all different and in order.
 constexpr size_t kFewestRowsForAnId = 20;
+constexpr size_t kRowsForASlip = 50;
 
 // Such as "order_no", "ticket number" or "ref". A measurement may be named so too, so this counts
 // only where the numbers also run in order.
@@ -36,23 +38,38 @@ bool LooksLikeRowId(const RawTable& table, size_t index) {
   const RawColumn& column = table.columns[index];
   if (column.is_text) return !column.is_free_text && column.texts.size() == values.rows();
   if (column.times != Times::kNone) return false;
-  std::vector<float> numbers;
+  // A counter is still one with a few gaps, repeats and rows out of order.
+  const size_t slips = table.rules.leaves_out_ids ? values.rows() / kRowsForASlip : 0;
+  std::vector<std::pair<float, size_t>> cells;  // With their rows.
+  size_t falls = 0;
   for (size_t row = 0; row < values.rows(); ++row) {
-    if (values(row, index) != std::floor(values(row, index))) return false;  // Also if missing.
-    numbers.push_back(values(row, index));
+    const float value = values(row, index);
+    if (std::isnan(value)) continue;
+    if (value != std::floor(value)) return false;
+    falls += !cells.empty() && value < cells.back().first ? 1 : 0;
+    cells.emplace_back(value, row);
   }
-  const bool in_order = std::ranges::is_sorted(numbers);
-  std::ranges::sort(numbers);
-  // Past 2^24, float32 makes neighbouring whole numbers equal. But amounts repeat there too.
+  if (values.rows() - cells.size() > slips) return false;
+  std::ranges::sort(cells);
   const bool is_named = IsNamedLikeAnId(column.name);
-  const auto repeats = [is_named](float a, float b) {
-    return a == b && !(is_named && std::abs(a) >= 0x1p24F);
-  };
-  if (numbers.front() == numbers.back() ||
-      std::ranges::adjacent_find(numbers, repeats) != numbers.end()) {
-    return false;
+  std::vector<float> numbers = {cells.front().first};  // Each once.
+  size_t repeats = 0;
+  for (size_t i = 1; i < cells.size(); ++i) {
+    const auto [value, row] = cells[i];
+    // Past 2^24, float32 makes neighbouring whole numbers equal. But amounts repeat there too.
+    if (value != numbers.back() || (is_named && std::abs(value) >= 0x1p24F)) {
+      numbers.push_back(value);
+      continue;
+    }
+    // A copy of a row has its id too.
+    const bool is_copy = is_named && table.rules.leaves_out_ids && values.columns() > 1 &&
+                         std::ranges::equal(std::as_bytes(values.Row(row)),
+                                            std::as_bytes(values.Row(cells[i - 1].second)));
+    if (!is_copy && ++repeats > slips) return false;
   }
+  if (numbers.front() == numbers.back() || numbers.size() < kFewestRowsForAnId) return false;
   if (is_named) return true;
+  const bool in_order = falls <= slips;
   if (LooksLikeUnixTime(column.origin + numbers.front()) &&
       LooksLikeUnixTime(column.origin + numbers.back())) {
     return false;

@@ -192,6 +192,24 @@ def test_a_column_known_after_the_fact_stops_training(neural, train, rows, rando
     train(rows.assign(refunded=refund > 0, fee=refund + (rows.n % 10 == 0)))
 
 
+@pytest.mark.parametrize("nothing", ["", "-", "Not applicable"])
+def test_a_dash_is_no_reason(neural, rows, random, tmp_path, nothing):
+    reason = np.where(rows.label == "up", random.choice(["late", "broken", "lost"], 400), nothing)
+    rows.assign(reason=reason).to_csv(tmp_path / "in.csv", index=False)
+    assert '--ignore "reason"' in neural.error("train", "in.csv")
+
+
+def test_an_id_may_have_a_few_slips(neural, rows, random, tmp_path):
+    def is_left_out(frame):
+        frame.to_csv(tmp_path / "in.csv", index=False)
+        return "looks like a row id" in neural("train", "in.csv", *QUICK).stderr
+
+    assert is_left_out(pd.concat([rows, rows[10:11]]))
+    assert is_left_out(rows.assign(n=rows.n.where(rows.n != 5)))
+    assert is_left_out(pd.concat([rows.rename(columns={"n": "order_id"})] * 2))
+    assert not is_left_out(rows.assign(n=random.integers(600, size=400)))
+
+
 def test_rows_of_no_class_are_wrong_answers_and_not_learnt(neural, train, rows, read, tmp_path):
     rows.loc[rows.b > 1, "label"] = "spam"
     rows[:100].to_csv(tmp_path / "test.csv", index=False)
