@@ -92,11 +92,18 @@ def test_decisions_can_be_audited(rows, owners):
     assert not selective.policy_.audit(log.assign(label=y)).alarm
 
 
-def test_the_gate_of_our_own_estimator_is_part_of_the_policy(rows):
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda model: model,
+        lambda model: make_pipeline(StandardScaler(), model),
+        lambda model: GridSearchCV(make_pipeline(model), {}, cv=2),
+    ],
+)
+def test_the_gate_of_our_own_estimator_is_part_of_the_policy(rows, wrap):
     X, y = rows
-    selective = neural.SelectiveClassifier(neural.MLPClassifier(hidden=(8,), epochs=8), 0.8).fit(
-        X, y
-    )
+    estimator = wrap(neural.MLPClassifier(hidden=(8,), epochs=8))
+    selective = neural.SelectiveClassifier(estimator, 0.8).fit(X, y)
     assert (selective.decide(X[:50]) == "accept").mean() > 0.8
     assert set(selective.decide(X[:50] * 1000)) == {"review"}
 
@@ -125,17 +132,39 @@ def coin_flips(kind):
         return numbers, frame.assign(email=[f"p{row // 6}@example.org" for row in frame.index]), y
     if kind == "owners":
         return numbers, frame.assign(patient=[f"p{row // 6}" for row in frame.index]), y
+    if kind == "owners in the index":
+        return nearest, frame.set_axis(pd.Index(frame.index // 6, name="customer_id")), y
+    if kind == "dates in the index":
+        return nearest, frame.set_axis(pd.date_range("2020-01-01", periods=1800)), y
     return numbers, frame.assign(day=pd.date_range("2020-01-01", periods=1800)), y
 
 
 @pytest.mark.parametrize(
-    "kind", ["copies", "texts", "replies", "exports", "owners", "addresses", "dates"]
+    "kind",
+    [
+        "copies",
+        "texts",
+        "replies",
+        "exports",
+        "owners",
+        "addresses",
+        "dates",
+        "owners in the index",
+        "dates in the index",
+    ],
 )
 def test_related_rows_do_not_certify_coin_flips(kind):
     estimator, X, y = coin_flips(kind)
     assert neural.SelectiveClassifier(estimator, 0.9, independent=True).fit(X, y).choice_
     with pytest.warns(UserWarning, match="review"):
         assert not neural.SelectiveClassifier(estimator, 0.9).fit(X, y).choice_
+
+
+def test_certify_sees_an_owner_in_the_index():
+    frame = pd.DataFrame({"correct": 1, "confidence": np.linspace(0.5, 1, 3000)})
+    assert neural.certify(frame, precision=0.99)
+    customers = pd.Index(frame.index // 20, name="customer_id")
+    assert not neural.certify(frame.set_axis(customers), precision=0.99)
 
 
 def test_a_plain_sample_is_split_and_certified_as_independent_rows_are(rows):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _core
-from .._arrays import Array, is_sparse
+from .._arrays import Array, is_sparse, library_of
 from .._categories import MISSING, Categories, Codes, categorize, name_of
 from .._tables import Columns, columns_of
 
@@ -25,9 +25,21 @@ class _Inputs(NamedTuple):
     equal: Codes | None = None  # Equal only for copies.
 
 
+def columns_and_index(X: Any) -> Columns:
+    """A pandas frame may keep its customers or its dates in the index."""
+    columns = columns_of(X) or []
+    if library_of(X) != "pandas":
+        return columns
+    levels = (X.index.get_level_values(level) for level in range(X.index.nlevels))
+    named = [("index" if cells.name is None else name_of(cells.name), cells) for cells in levels]
+    return columns + [
+        (name, cells.to_series()) for name, cells in named if name not in dict(columns)
+    ]
+
+
 def relations_in(X: Any, y: Array, groups: Any, count: int, seed: int) -> Relations:
     """By the rules of `neural train`: `groups` or owners, copies, and an order in time."""
-    columns = columns_of(X) or []
+    columns = columns_and_index(X)
     if groups is None:
         candidates = {name: cells for name, cells in columns if _may_hold_owners(name, cells)}
     else:
@@ -36,7 +48,7 @@ def relations_in(X: Any, y: Array, groups: Any, count: int, seed: int) -> Relati
     codes = {name: _codes_of(cells) for name, cells in candidates.items()}
     dates = {name: days for name, cells in columns if (days := _as_dates(cells)) is not None}
     ordered = [name for name in dates if _core.are_in_time_order(_seconds(dates[name]))]
-    inputs = _inputs_of(X, columns, set(dates))
+    inputs = _inputs_of(X, columns_of(X) or [], set(dates))
     held, duplicates, owners = _core.hold_out_related_rows(
         inputs.values,
         inputs.columns,

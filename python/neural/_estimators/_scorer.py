@@ -1,5 +1,6 @@
 """Certified coverage as a score, for scikit-learn's searches."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,24 @@ from .._pickling import public
 
 with optional_import("scorer", "sklearn"):
     from sklearn.utils.metadata_routing import MetadataRequest
+
+
+def _gate_of(estimator: Any) -> Callable[[Any], Any] | None:
+    """The `unusual` of one of our estimators, also at the end of a pipeline or inside a search."""
+    if hasattr(estimator, "best_estimator_"):
+        return _gate_of(estimator.best_estimator_)
+    if not hasattr(estimator, "steps"):
+        return getattr(estimator, "unusual", None)
+    *earlier, last = (step for _, step in estimator.steps)
+    if (gate := _gate_of(last)) is None:
+        return None
+
+    def after_earlier_steps(X: Any) -> Any:
+        for step in earlier:
+            X = step.transform(X) if hasattr(step, "transform") else X
+        return gate(X)
+
+    return after_earlier_steps
 
 
 def output_of(estimator: Any, X: Any, judges_answers: bool) -> dict[str, Any]:
@@ -28,8 +47,8 @@ def output_of(estimator: Any, X: Any, judges_answers: bool) -> dict[str, Any]:
         margins = np.asarray(estimator.decision_function(X))
         both_sides = margins if margins.ndim > 1 else np.stack([-margins, margins], axis=1)
         output = {"scores": both_sides, "raw": True}
-    if hasattr(estimator, "unusual"):
-        output["unusual"] = estimator.unusual(X)
+    if gate := _gate_of(estimator):
+        output["unusual"] = gate(X)
     if judges_answers:
         answers = np.asarray(estimator.predict(X))
         if np.any(answers != classes[output["scores"].argmax(axis=1)]):

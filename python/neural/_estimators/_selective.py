@@ -13,8 +13,7 @@ from .._messages import optional_import, warn_user
 from .._options import takes_options
 from .._pickling import check_version, public, versioned
 from .._sources import Source
-from .._tables import columns_of
-from ._holdout import Relations, relations_in
+from ._holdout import Relations, columns_and_index, relations_in
 from ._scorer import output_of
 
 with optional_import("SelectiveClassifier", "sklearn"):
@@ -182,7 +181,7 @@ class SelectiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  
         if policy["scores"]["saved_prediction"]:
             output["prediction"] = self.estimator_.predict(X) if own is None else own
         if audit is not None:
-            owners = dict(columns_of(X) or []).get(policy["promise"]["group"])
+            owners = dict(columns_and_index(X)).get(policy["promise"]["group"])
             options |= {"audit": audit, "group": owners if groups is None else groups}
         decided = self.policy_.apply(scores, by=by, id=id, **output, **options)
         if own is not None:
