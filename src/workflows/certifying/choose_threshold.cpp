@@ -11,6 +11,7 @@
 #include "neural/report/threshold.h"
 #include "report/words/file_names.h"
 #include "workflows/certifying/dear_answers.h"
+#include "workflows/certifying/same_rows.h"
 #include "workflows/certifying/sample_input.h"
 #include "workflows/certifying/save_to_model.h"
 #include "workflows/output/output_guard.h"
@@ -38,14 +39,17 @@ metrics::Certifier GatherOneModel(const ThresholdJob& job, const RowReader& read
                                   ThreadPool& pool) {
   metrics::Certifier certifier(job.evaluation, job.target, job.certify);
   LogCheck log(job);
+  SameRowsCheck files;
   MissingLabelCheck missing(job.evaluation.positive);
   read(InputToCertify(job, missing), [&](const PredictionBatch& batch) {
     log.Add(batch);
+    files.Add(batch);
     missing.AddLabelled(batch);
     certifier.Add(batch, pool);
     if (job.save_to) rows.Add(batch);
   });
   log.Finish();
+  files.Finish();
   missing.Finish();
   return certifier;
 }

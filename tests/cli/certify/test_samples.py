@@ -190,3 +190,13 @@ def test_a_recall_is_kept_by_the_rows_that_apply_accepts(neural, rows, read, tmp
     neural("apply", "policy.json", "gated.csv", "--out", "log.csv")
     recall = (read("log.csv").decision == "accept")[rows.label == "spam"].mean()
     assert found["recall"] == pytest.approx(recall) and recall > 0.9
+
+
+def test_one_table_in_two_formats_is_refused(neural, rows, tmp_path):
+    table = rows.drop(columns="id")
+    table[:1000].to_csv(tmp_path / "first.csv", index=False)
+    table[:1000].to_json(tmp_path / "first.json", orient="records")
+    table[1000:].to_json(tmp_path / "rest.json", orient="records")
+    flags = "threshold", "--precision", 0.9, "first.csv"
+    assert "given twice" in neural.error(*flags, "first.json")
+    assert neural.json(*flags, "rest.json")["rows"] == 2000
