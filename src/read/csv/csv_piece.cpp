@@ -40,11 +40,11 @@ class CsvPieceParser {
   }
 
   void Parse(CsvPiece& piece, Table& table) {
-    piece = {piece.begin, piece.limit, piece.begin};
+    piece = {piece.begin, piece.limit, piece.last_empty_lines, piece.begin};
     while (piece.end < piece.limit) {
       if (*piece.end == '#' && tokenizer_.SkipComment(table.columns.size(), dialect_.header)) {
         ++piece.comments;
-      } else if (!IsRowOfMissingValues(piece.end) &&
+      } else if (!IsRowOfMissingValues(piece) &&
                  tokenizer_.SkipRecordWithoutData(dialect_.header)) {
         const int64_t count = IsEmptyRow({piece.end, tokenizer_.position()}) ? 1 : 0;
         piece.empty_rows += count;
@@ -71,9 +71,16 @@ class CsvPieceParser {
   }
 
  private:
-  // pandas writes a lone one in quotes, so that it is no empty line.
-  bool IsRowOfMissingValues(const char* record) const {
-    if (uses_.size() == 1) return record[0] == '"' && record[1] == '"' && record[2] < ' ';
+  // pandas writes a lone one in quotes. DuckDB and Polars write an empty line.
+  bool IsRowOfMissingValues(const CsvPiece& piece) const {
+    const char* record = piece.end;
+    if (uses_.size() == 1) {
+      // Some programs end each line with \r\r\n.
+      const bool is_empty_line =
+          *record == '\n' || (*record == '\r' && record != piece.begin && record[-1] == '\n');
+      return is_empty_line ? dialect_.keeps_empty_rows && record < piece.last_empty_lines
+                           : record[0] == '"' && record[1] == '"' && record[2] < ' ';
+    }
     if (!dialect_.keeps_empty_rows || dialect_.separator == ' ') return false;
     size_t cells = 1;
     for (; *record == dialect_.separator || *record == '"'; ++record) {

@@ -14,6 +14,7 @@ namespace neural::io {
 struct CsvPiece {
   const char* begin = nullptr;
   const char* limit = nullptr;
+  const char* last_empty_lines = nullptr;  // Where those at the end of the file begin.
 
   // After the last whole record. A quoted cell may take it past `limit`.
   const char* end = nullptr;

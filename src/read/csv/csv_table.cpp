@@ -112,6 +112,8 @@ class CsvTable final : public TableSource {
 
   void ParsePiece(size_t index) {
     Prepare(tables_[index]);
+    pieces_[index].last_empty_lines =
+        block_.data() + (is_last_ ? block_.find_last_not_of("\r\n") + 1 : block_.size());
     ParseCsvPiece(dialect_, uses_, block_.data() + block_.size(), pieces_[index], tables_[index]);
   }
 

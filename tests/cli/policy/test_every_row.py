@@ -131,3 +131,14 @@ def test_a_share_for_each_side_and_the_time(neural, certify, apply):
     assert set(decided.prediction[decided.decision == "reject"]) == {"ham"}
     for shares in ("review=0.1", "accept=2", "accept=0.1,", "", "5%"):
         assert "--audit" in neural.error("apply", "p.json", "new.csv", "--audit", shares)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_an_empty_line_in_a_lone_column_is_a_missing_score(neural, certify, tmp_path, end):
+    certify()
+    (tmp_path / "new.csv").write_text(end.join(["p_spam", "0.999", "", "0.999", "", ""]))
+    assert "line 3" in neural.error("apply", "p.json", "new.csv")
+    decided = pd.read_csv(
+        io.StringIO(neural("apply", "p.json", "new.csv", "--skip-invalid").stdout)
+    )
+    assert list(decided.decision) == ["accept", "review", "accept"]
