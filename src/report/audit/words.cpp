@@ -38,7 +38,7 @@ std::string AlarmSentences(const PromiseAudit& fallen, const Audit& audit) {
   const int64_t wrong = fallen.standing.wrong - alarm.before_onset.wrong;
   std::string text =
       fmt::format("The alarm rang for {} at {}, after {}.", WatchedRows(fallen.promise),
-                  LogPlacePhrase(alarm.at, audit), CountedRows(alarm.at.checked, "checked"));
+                  LogPlacePhrase(alarm.at, audit), CountedRows(alarm.standing.checked, "checked"));
   if (audit.batches > 1) {
     text += fmt::format(" The fall began at about {}.", LogPlacePhrase(alarm.onset, audit));
   }

@@ -63,6 +63,14 @@ io::InputOptions InputOfLog(const policy::Policy& policy, io::InputOptions input
       input.classes = policy.scores.classes;
     }
   }
+  // A label such as "pending" is awaited: left out, it could hide the wrong rows. But a promise
+  // that left rows out is not about them.
+  std::erase_if(input.ignore_labels, [&](const std::string& label) {
+    const bool is_awaited =
+        policy.promise.skipped_rows == 0 && std::ranges::count(policy.scores.classes, label) == 0;
+    if (is_awaited) input.renames.emplace_back(label, "");
+    return is_awaited;
+  });
   input.truth = io::Truth::kOptional;
   input.keeps_invalid = content.has_decisions;
   input.keep_if = [content, asked_for = input.keep_if](std::string_view column) {

@@ -53,6 +53,10 @@ def test_awaited_labels_count_as_right_and_may_leave_it_open(neural, policy, wri
     )
     assert "--wait" in screen
     assert audit(*flags, "--wait", 10)["verdict"] == "no_alarm"
+    came = (i <= 1000) | (i % 100 == 0) | (i % 10 == 1)
+    write("pending.csv", labels.assign(label=labels.label.where(came, "pending")))
+    pending = ["--labels", "pending.csv", "--id", "id", "--ignore-label", "pending"]
+    assert audit("log.csv", *pending, "--batch", "day", status=3) == result
 
 
 def test_a_log_of_an_earlier_predict_has_only_the_column_accepted(neural, policy, write, audit):
