@@ -76,8 +76,8 @@ auto EvaluateTable(Rows& rows, const Given& given, size_t threads) {
   bool holds = false;
   rows.Read(pool, progress, [&](const PredictionBatch& batch) {
     if (evaluator.rows() == 0) {
-      holds =
-          may_hold && (rows.options.skip_invalid || !batch.kept.empty() || !batch.unusual.empty());
+      holds = may_hold && (rows.options.skip_invalid || !batch.kept.empty() ||
+                           !batch.unusual.empty() || batch.schema->replies);
     }
     missing->AddLabelled(batch);
     if (!may_hold) owners.Add(batch, rows.options.by);

@@ -1,6 +1,7 @@
 """What applying a policy gives."""
 
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,9 @@ class Decisions(dict[str, Any]):
         import pandas as pd
 
         return pd.DataFrame(dict(self))
+
+    def _repr_html_(self) -> str | None:
+        return self.to_frame()._repr_html_() if find_spec("pandas") else None
 
     def __getattr__(self, name: str) -> Any:
         if name not in self:

@@ -10,6 +10,7 @@
 #include "certify/choosing/target.h"
 #include "certify/sample/sampling.h"
 #include "measure/rows/form.h"
+#include "measure/tally/class_averages.h"
 #include "neural/core/error.h"
 #include "neural/metrics/certifier.h"
 
@@ -93,6 +94,10 @@ ThresholdChoice ChooseThreshold(const Evaluation& evaluation, const ThresholdTar
         "Certify on the rows themselves, as neural threshold and neural.certify do. If they were "
         "drawn one by one, say --independent.",
         "independent");
+  }
+  if (CountFailures(evaluation) > 0 && target.asks_for_guarantee()) {
+    throw Error("Some of these replies have no answer, and an evaluation does not keep which.",
+                "Certify on the rows themselves, as neural threshold and neural.certify do.");
   }
   const std::optional<size_t> judged = ClassForTarget(evaluation, target);
   CheckTargetFits(target, {judged ? View::kClass : evaluation.view, evaluation.has_scores(),

@@ -76,7 +76,7 @@ void ChooseThresholdsOf(ComparedModel& model, const PredictionBatch& rows, bool 
   target.empirical = weighted;
   ThreadPool one_thread(1);
   ThresholdChoice first;
-  if (!weighted && (has_keys || !rows.unusual.empty())) {
+  if (!weighted && (has_keys || !rows.unusual.empty() || !rows.failures.empty())) {
     Certifier certifier(view, target, {.group = options.group});
     certifier.Add(rows, one_thread);
     first = certifier.Certify(one_thread);

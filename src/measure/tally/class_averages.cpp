@@ -51,6 +51,16 @@ std::vector<ClassFigures> FiguresOfRealClasses(const Evaluation& evaluation) {
   return classes;
 }
 
+size_t CountRealClasses(const Evaluation& evaluation) {
+  return evaluation.output.replies ? FiguresOfRealClasses(evaluation).size()
+                                   : evaluation.classes.size();
+}
+
+int64_t CountFailures(const Evaluation& evaluation) {
+  const auto [failed, refused, cut_off, off_list] = evaluation.failures;
+  return failed + refused + cut_off + off_list;
+}
+
 void AverageOverClasses(Evaluation& evaluation) {
   const std::vector<ClassFigures> classes = FiguresOfRealClasses(evaluation);
   evaluation.macro = Average(classes, false);

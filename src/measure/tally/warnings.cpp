@@ -100,6 +100,12 @@ void WarnOfClassesLeftOut(Evaluation& evaluation) {
 }  // namespace
 
 void AddWarnings(const Form& form, double unnormalised_share, Evaluation& evaluation) {
+  if (const int64_t failures = CountFailures(evaluation); failures > 0) {
+    evaluation.warnings.push_back(fmt::format(
+        "Replies with no usable answer: {}. They count as wrong, with the lowest confidence. That "
+        "lowers the accuracy, and raises the ROC AUC of the confidence.",
+        WithCommas(failures)));
+  }
   WarnOfReversedScore(form, evaluation);
   WarnWhereAccuracyFlatters(evaluation);
   WarnOfClassesLeftOut(evaluation);

@@ -149,6 +149,7 @@ std::string ToHtml(const ThresholdChoice& choice, const std::string& title, Thre
                      {"guaranteed", choice.guaranteed()},
                      {"standing", Standing(choice)},
                      {"goal", promise.goal},
+                     {"is_triage", choice.target.reject.has_value()},
                      {"rows", choice.sample.rows},
                      {"of_tags", IsOfTags(choice)},
                      {"promise", choice.guaranteed() ? Claim(choice) : Explanation(choice)},

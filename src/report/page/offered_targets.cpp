@@ -8,6 +8,7 @@
 #include "certify/bounds/band.h"
 #include "certify/choosing/one_side.h"
 #include "certify/sample/sampling.h"
+#include "measure/tally/class_averages.h"
 
 namespace neural::report {
 namespace {
@@ -20,7 +21,8 @@ constexpr std::array kRoundPrecisions = {0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 
 constexpr double kGuaranteeWork = 3e9;
 
 bool AllowsGuarantee(const metrics::Evaluation& evaluation) {
-  return !evaluation.weighted_rows && !evaluation.multilabel && !evaluation.has_related_rows;
+  return !evaluation.weighted_rows && !evaluation.multilabel && !evaluation.has_related_rows &&
+         metrics::CountFailures(evaluation) == 0;
 }
 
 // What `neural threshold` certifies on: all rows, and one of each score if they look copied.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/score_type.h"
+#include "measure/tally/class_averages.h"
 #include "report/curves/curve_sample.h"
 #include "report/page/score_axis.h"
 #include "report/page/stops.h"
@@ -84,6 +85,8 @@ Json PageModelJson(const metrics::Evaluation& evaluation, const metrics::Curve& 
                 {"raw", evaluation.score_kind == ScoreKind::kRaw},
                 {"weighted", evaluation.weighted_rows},
                 {"related", evaluation.has_related_rows},
+                {"unanswered", metrics::CountFailures(evaluation)},
+                {"real_classes", metrics::CountRealClasses(evaluation)},
                 {"bounded", evaluation.bounded}};
   if (const std::optional<size_t> rarer = RarerOfTwoClasses(evaluation)) {
     model["rarer_class"] = ClassJson(evaluation, *rarer);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "compare/verdict.h"
+#include "measure/tally/class_averages.h"
 
 namespace neural::report {
 namespace {
@@ -33,7 +34,9 @@ std::vector<size_t> ClassesByConcern(const metrics::Evaluation& evaluation) {
 
 std::optional<size_t> RarerOfTwoClasses(const metrics::Evaluation& evaluation) {
   const std::vector<metrics::ClassFigures>& classes = evaluation.per_class;
-  if (evaluation.view != metrics::View::kTop1 || classes.size() != 2) return std::nullopt;
+  if (evaluation.view != metrics::View::kTop1 || classes.size() < 2 ||
+      metrics::CountRealClasses(evaluation) != 2)
+    return std::nullopt;
   const size_t rarer = classes[0].support < classes[1].support ? 0 : 1;
   return classes[rarer].support > 0 ? std::optional(rarer) : std::nullopt;
 }

@@ -41,9 +41,7 @@ std::string AccuracyLines(const Evaluation& evaluation) {
   std::string text = fmt::format("{} {}{}", WithCommas(evaluation.rows),
                                  evaluation.weighted_rows ? "weighted " : "",
                                  evaluation.rows == 1 ? "row" : "rows");
-  const size_t classes = evaluation.output.replies
-                             ? metrics::FiguresOfRealClasses(evaluation).size()
-                             : evaluation.classes.size();
+  const size_t classes = metrics::CountRealClasses(evaluation);
   if (evaluation.multilabel) {
     return text +
            fmt::format(", {} {}. {}\n", WithCommas(classes), classes == 1 ? "tag" : "tags",

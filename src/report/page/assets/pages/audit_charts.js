@@ -53,7 +53,8 @@ function blindNote(blind, periods) {
   return blind.length > 0 && blind.length < periods.length && note(
       `${count(blind.length)} of ${count(periods.length)} periods have no labels, so nothing is ` +
       'known of them. The latest ends with ', userText(blind.at(-1).name), '.',
-      awaited > 0 && ` Marked rows in them that await a label: ${count(awaited)}.`);
+      awaited > 0 && ` Marked rows in them that await a label: ${count(awaited)}. Until it comes ` +
+          'they count as right, so a fall of the evidence there is no recovery.');
 }
 
 // Evidence grows by factors, so it is drawn by its logarithm, and cut off far above the alarm.

@@ -98,7 +98,8 @@ const thresholdColumn = (label, key) => ({
 });
 
 const waysColumn = {label: 'Where they go', words: true, cell: (row) =>
-    (row.met ? waysBar(row) : el('span.faint', capitalised(row.cause)))};
+    [(row.met || row.accepted + row.rejected > 0) && waysBar(row),
+     !row.met && el('span.faint', capitalised(row.cause))]};
 
 function decisionSlicesSection(page, chosen) {
   const {slices, slice_noun: noun} = page;
@@ -114,7 +115,9 @@ function decisionSlicesSection(page, chosen) {
     waysColumn,
   ];
   return section('slices', `Each ${noun} at its threshold`,
-      intro(`Thresholds were found for ${count(chosen.slices_met)} of ${count(page.slice_count)}. `,
+      intro(`${page.is_triage ? 'Both thresholds' : 'Thresholds'} were found for `,
+            `${count(chosen.slices_met)} of ${count(page.slice_count)}. `,
+            page.is_triage && `A ${noun} with only one decides on that side alone. `,
             `A ${noun} with none, or one never seen, goes to a person.`),
       new DataTable(noun, columns.flat().filter(Boolean), slices, {limit: 30}).element,
       slices.length < page.slice_count && note(`These are the largest ${count(slices.length)}.`));
@@ -164,13 +167,15 @@ function otherTargetsSection(page, chosen) {
       new DataTable('Targets', columns.flat().filter(Boolean), page.targets).element);
 }
 
-function assumptionSection({assumption, notes}) {
+function assumptionSection({assumption, notes, goal, is_triage: isTriage}) {
   return section('assumption', assumption ? 'What the promise rests on' : 'About these rows',
       assumption && [
         intro(assumption),
         intro('When the rows change, the promise ends, and the scores alone may not show it. So ',
-              'have a random sample of the decided rows checked, and run ',
-              el('code', 'neural audit'), ' on them.'),
+              goal === 'recall' && !isTriage ?
+                  'certify again from time to time, on a fresh sample. An audit cannot test a recall.' :
+                  ['have a random sample of the decided rows checked, and run ',
+                   el('code', 'neural audit'), ' on them.']),
       ],
       notes.map((text) => intro(withFlags(text))));
 }

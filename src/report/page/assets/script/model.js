@@ -60,7 +60,7 @@ class Model {
     this.hasScores = this.stops.length > 0;
     this.view = this.evaluation.multilabel ? 'tags' : this.evaluation.view;
     Object.assign(this, VIEW_WORDS[this.view]);
-    this.canGuarantee = !data.weighted && !data.related && this.view !== 'tags';
+    this.canGuarantee = !data.weighted && !data.related && !data.unanswered && this.view !== 'tags';
     this.listeners = [];
     this.index = data.start;
   }

@@ -50,11 +50,13 @@ function otherFigures({evaluation, class_count: classes, view}) {
 }
 
 function pageHeader({title, description}, models) {
-  const [{evaluation, weighted, view, class_count: classes}] = models;
+  const [{evaluation, weighted, view, real_classes: classes}] = models;
   const kind = models.length > 1 ? 'Two classifiers compared' : 'Classifier report';
   const facts = [
     countOf(evaluation.rows, weighted ? 'weighted row' : 'row'),
     classes > 0 && (view === 'tags' ? countOf(classes, 'tag') : countOf(classes, 'class', 'classes')),
+    ...models.map(({unanswered}, side) => unanswered > 0 &&
+        `${count(unanswered)} with no answer${models.length > 1 ? ` from ${'AB'[side]}` : ''}`),
   ];
   document.title = title ? `${title} · ${kind}` : kind;
   return el('header',

@@ -9,6 +9,9 @@ function shortfallText(model, target, kind) {
     return ['Some rows are related, to each other or to those of training. ',
             el('code', 'neural threshold'), ' allows for that.'];
   }
+  if (model.unanswered > 0) {
+    return ['Some replies have no answer. ', el('code', 'neural threshold'), ' allows for that.'];
+  }
   if (target.minimum_rows) {
     return `It takes at least ${count(target.minimum_rows)} ${target.recall ? 'positive ' : ''}rows.`;
   }
@@ -33,9 +36,9 @@ function targetReading(model, target, kind) {
       `${target.recall ? 'Recall' : 'Precision'} guaranteed`);
   const stop = model.stops[target[kind]];
   if (!stop) {
+    const isLeftOpen = kind !== 'observed' && (model.related || model.unanswered > 0);
     return el(`div.reading.${kind}.none`, label,
-        el('span.outcome-words', model.related && kind !== 'observed' ? 'not worked out here' :
-                                                                     'no threshold'),
+        el('span.outcome-words', isLeftOpen ? 'not worked out here' : 'no threshold'),
         el('span.detail', shortfallText(model, target, kind)));
   }
   const show = () => {
