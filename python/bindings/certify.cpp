@@ -2,6 +2,7 @@
 #include "core/iso_time.h"
 #include "neural/report/threshold.h"
 #include "neural/workflows/choose_threshold.h"
+#include "read/table/reply_columns.h"
 #include "rows.h"
 
 namespace neural::python {
@@ -23,8 +24,15 @@ auto CertifyRows(Rows& rows, Rows* dear, const Given& given,
     // Its own options may say which column of a table has the answers.
     job.read_dear = [&, answers = dear->options.prediction](io::InputOptions input,
                                                             const Rows::Consumer& consume) {
-      if (answers) input.prediction = answers;
-      if (answers) input.revise = nullptr;
+      if (answers) {
+        input.prediction = answers;
+        const auto for_replies = std::exchange(input.revise, nullptr);
+        input.revise = [plain = input, for_replies](std::span<const std::string> columns) {
+          io::InputOptions revised = io::HoldsReplies(columns) ? for_replies(columns) : plain;
+          revised.prediction = plain.prediction;
+          return revised;
+        };
+      }
       dear->Reader(pool, progress)(input, consume);
     };
   }

@@ -39,6 +39,7 @@ void BindLabelling(nb::module_& module) {
   // All but the start keep the GIL, which keeps threads out of each other's way.
   nb::class_<Labelling>(module, "Labelling")
       .def("__init__", StartLabelling, WithoutGil())
+      .def("id_column", &Labelling::id_column)
       .def("next", [](Labelling& self, size_t count) { return self.Next(count); })
       .def("add", AddLabels)
       .def("status", StatusOfLabelling)

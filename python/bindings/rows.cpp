@@ -108,8 +108,8 @@ void BindRows(nb::module_& module) {
              nb::arg("weights").none(), nb::arg("slices").none(), nb::arg("slice_names"));
   module.def("rows_of_table", RowsOfTable);
   module.def("rows_of_files", RowsOfFiles);
-  module.def("replies_of_labels", [](const Words& reply_ids, const Words& label_ids) {
-    return io::RepliesOfLabels(reply_ids, label_ids);
+  module.def("replies_of_rows", [](const Words& reply_ids, const Words& row_ids) {
+    return io::RepliesOfRows(reply_ids, row_ids);
   });
 }
 

@@ -149,7 +149,7 @@ def evaluate(
     evaluator = Evaluator(**options)
     settings = evaluator._settings
     source = Source(labels, scores, prediction, weight, by, label, labels_file, id)
-    if labels is not None and not source.holds_values():
+    if labels is not None and (source.holds_replies() or not source.holds_values()):
         rows = source.rows(settings)
         evaluation, held, notes = _core.evaluate_table(rows, settings.given(), settings.threads)
         return Evaluation(evaluation, notes, None if held is None else (held, settings))

@@ -47,7 +47,8 @@ class LabellingChoice(Document):
 class Labelling:
     """Chooses the rows to label, as `neural label` does. The guarantee holds whenever you stop.
 
-    `predictions` is given as to `Policy.apply`. With no `id`, rows go by their positions, from 0.
+    `predictions` is given as to `Policy.apply`. With no `id`, rows go by their positions, from 0,
+    and the replies of a batch job by their `custom_id`.
     With `answers`, that file is read now and written after each change.
     """
 
@@ -72,11 +73,12 @@ class Labelling:
         else:
             rows, self._ids = (None, predictions), id
         source = Source(*rows, prediction, None, None, label, labels_file, id, {"group": group})
-        self._goes_by_position = id is None
         given = settings.given(group=source.name_of("group"))
         self._labelling = _core.Labelling(
             source.rows(settings, "the pool"), given, source.paths(), settings.threads
         )
+        # The replies of a batch job bring their own ids.
+        self._goes_by_position = id is None and self._labelling.id_column() != "custom_id"
 
     def next(self, n: int = 1) -> Array:
         """The ids of the `n` rows whose labels would help most; none once nothing more can."""

@@ -96,7 +96,9 @@ class Policy:
         columns, cautions = self._policy.apply(rows, given, settings.threads)
         for caution in cautions:
             warn_user(from_engine(caution))
-        return decisions_of(columns, predictions, arrays)
+        return decisions_of(
+            columns, source.scores if source.holds_values() else predictions, arrays
+        )
 
     @takes_options("audit")
     def audit(

@@ -11,7 +11,7 @@ from . import _core
 from ._arguments import PathLike, file_path
 from ._arrays import as_array, is_sparse, library_of
 from ._batch import rows_of_arrays
-from ._batch_job import in_order_of_labels
+from ._batch_job import in_order_of_rows
 from ._messages import Error
 from ._options import Settings
 from ._tables import Table, columns_of, is_table, table_of
@@ -49,6 +49,10 @@ class Source:
         if self.holds_values():
             if self.label is not None or self.labels_file is not None:
                 raise TypeError("label= and labels_file= go with a table or a path, not arrays.")
+            if _holds_records(self.scores):
+                self.scores = in_order_of_rows(self.scores, self.labels, self.id)
+            if _holds_records(self.prediction):
+                self.prediction = in_order_of_rows(self.prediction, self.labels, self.id)
             return
         columns = {"label": self.label, "weight": self.weight, "id": self.id, **self.others}
         for keyword, column in [*columns.items(), *(("by", name) for name in self._slicings())]:
@@ -65,6 +69,9 @@ class Source:
         else:
             names_scores = scores is None or isinstance(scores, str)
         return not (names_scores and isinstance(self.prediction, str | None))
+
+    def holds_replies(self) -> bool:
+        return _holds_records(self.scores) or _holds_records(self.prediction)
 
     def name_of(self, keyword: str) -> str | None:
         """The name of the column of `by`, `id` or one of the others, if it is given."""
@@ -123,9 +130,10 @@ class Source:
                 f"not a {type(frame).__name__} alone."
             )
         if library_of(frame) == "pandas":
-            # The index is a column only where it is asked for.
+            # The index is a column only where it is asked for, or says which rows belong together.
             named = {self.label, self.weight, self.id, *self._slicings(), *self.others.values()}
             named &= set(frame.index.names)
+            named |= {level for level in frame.index.names if _core.names_an_owner(str(level))}
             if levels := [level for level in named - {None} if level not in frame.columns]:
                 frame = frame.reset_index(levels)
         return _core.rows_of_table(table_of(frame, name), options)
@@ -138,8 +146,7 @@ class Source:
         table = dict(scores)
         if _holds_records(self.scores) and not multilabel:
             # The engine tells replies from scores by class.
-            records = in_order_of_labels(self.scores, self.labels, self.id)
-            scores, table = [], {_RECORDS: _as_objects(records)}
+            scores, table = [], {_RECORDS: _as_objects(self.scores)}
         if len(table) < len(scores):
             raise Error("Two columns of scores have the same name.")
         names: dict[str, Any] = {}

@@ -15,6 +15,14 @@ namespace {
 Predictions ReadOneOfPair(const std::string& path, InputOptions options, ThreadPool& pool,
                           const Progress& progress) {
   options.keeps_key_columns = !options.id;
+  if (options.answer) {
+    // Of two models, it is about those that have replies.
+    options.revise = [revised = options](std::span<const std::string> columns) mutable {
+      if (revised.revise) revised = revised.revise(columns);
+      if (!HoldsReplies(columns)) revised.answer.reset();
+      return revised;
+    };
+  }
   Predictions all;
   PredictionStream stream(std::move(options), pool, progress,
                           [&all](const PredictionBatch& batch) { all.Append(batch); });

@@ -32,6 +32,18 @@ void RefuseChosenRows(const Chunk& chunk) {
   }
 }
 
+// Some part of the replies would be guessed to be the label.
+void RefuseRepliesAsLabels(const Table& labels) {
+  const std::vector<std::string> names = labels.Names();
+  const auto is_of_reply = [](const std::string& name) { return name.starts_with("response."); };
+  if (!HasName(names, kBatchIdColumn) || HasName(names, "label") ||
+      std::ranges::none_of(names, is_of_reply))
+    return;
+  throw Error(fmt::format("{} holds the replies of a batch job, and no labels.", labels.source),
+              "Give a table of ids and labels. To agree with that model, give it to --defer-to.",
+              "labels");
+}
+
 // Amounts of held rows, in numbers of 8 bytes.
 constexpr size_t kValuesForFirstTry = 20'000;
 constexpr size_t kMostValuesWhenBounded = 2'000'000;
@@ -185,6 +197,7 @@ void PredictionStream::Add(std::span<Table> tables) {
   chunks_.Add(tables, pool_, [this](std::span<Chunk> chunks) {
     if (chunks.front().rows() == 0) return;
     if (!builder_) RefuseChosenRows(chunks.front());
+    if (!builder_ && !options_.label) RefuseRepliesAsLabels(chunks.front().labels);
     if (!builder_) return Hold(chunks);
     for (const Chunk& chunk : chunks) RefuseNewScoreColumns(chunk.table);
     Emit(chunks);

@@ -265,7 +265,7 @@ def test_a_list_of_batch_replies_is_never_taken_for_rows_in_order():
     assert package.evaluate(labels, shuffled[1:]).replies["failed"] == 1
     with pytest.raises(package.Error, match="any order"):
         package.evaluate(list(labels), shuffled)
-    with pytest.raises(package.Error, match='no label has the id "t11"'):
+    with pytest.raises(package.Error, match='no row has the id "t11"'):
         package.evaluate(labels.rename({"t11": "t3"}), replies)
     numbered = [reply | {"custom_id": str(i + 1)} for i, reply in enumerate(replies)]
     assert package.evaluate(labels.reset_index(drop=True), numbered).accuracy == 1

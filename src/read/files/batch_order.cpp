@@ -23,31 +23,32 @@ bool CountFromZero(std::span<const std::string> ids) {
 
 }  // namespace
 
-std::optional<std::vector<int64_t>> RepliesOfLabels(std::span<const std::string> reply_ids,
-                                                    std::span<const std::string> label_ids) {
+std::optional<std::vector<int64_t>> RepliesOfRows(std::span<const std::string> reply_ids,
+                                                  std::span<const std::string> row_ids) {
   Dictionary replies;
   for (size_t i = 0; i < reply_ids.size(); ++i) {
     if (std::cmp_not_equal(replies.Intern(IdKey(reply_ids[i])), i))
       throw RepeatedId("The replies", reply_ids[i], {});
   }
   std::vector<int64_t> places;
-  std::vector<bool> has_label(reply_ids.size());
-  for (const std::string& id : label_ids) {
+  std::vector<bool> has_row(reply_ids.size());
+  for (const std::string& id : row_ids) {
     const int64_t place = places.emplace_back(replies.Find(IdKey(id)));
-    if (place >= 0) has_label[place] = true;
+    if (place >= 0) has_row[place] = true;
   }
-  const auto lone = std::find(has_label.begin(), has_label.end(), false);
-  if (lone == has_label.end()) return places;
+  const auto lone = std::find(has_row.begin(), has_row.end(), false);
+  if (lone == has_row.end()) return places;
 
-  const bool shares_ids = std::find(has_label.begin(), has_label.end(), true) != has_label.end() &&
-                          !CountFromZero(label_ids);
+  const bool shares_ids =
+      std::find(has_row.begin(), has_row.end(), true) != has_row.end() && !CountFromZero(row_ids);
   const bool is_sorted =
       std::ranges::is_sorted(reply_ids) || std::ranges::is_sorted(reply_ids, NaturalLess);
   if (is_sorted && !shares_ids) return std::nullopt;
   throw Error(fmt::format("These are the replies of a batch job, which come in any order, and no "
-                          "label has the id {}.",
-                          Quoted(reply_ids[lone - has_label.begin()])),
-              "Give each label's custom_id as id=, or as the index of a Series.");
+                          "row has the id {}.",
+                          Quoted(reply_ids[lone - has_row.begin()])),
+              "Give each row's custom_id as id=, or as the index of a Series of labels. If the "
+              "replies stand beside their labels in a frame, give the frame.");
 }
 
 }  // namespace neural::io

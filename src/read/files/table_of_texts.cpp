@@ -33,7 +33,7 @@ std::string TableOfTexts::Place(size_t row) const {
 
 TableOfTexts ReadTableOfTexts(const std::string& path, const InputOptions& reading,
                               std::span<const std::string> wanted, ThreadPool& pool,
-                              const Progress& progress) {
+                              const Progress& progress, std::optional<ReplyOptions> replies) {
   const auto is_wanted = [wanted](std::string_view name) {
     return wanted.empty() || HasName(wanted, name);
   };
@@ -42,6 +42,7 @@ TableOfTexts ReadTableOfTexts(const std::string& path, const InputOptions& readi
   };
   SourceOptions options = SourceOptionsOf(reading, progress);
   options.has_header = true;
+  options.replies = std::move(replies);
   TableFiles files({path}, options, Memory::kGrows);
   TableOfTexts all{.source = NameOfInput({path})};
   // Records of JSON may lack a key.

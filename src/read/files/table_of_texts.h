@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "neural/core/text_column.h"
 #include "neural/core/thread_pool.h"
 #include "neural/io/input_options.h"
+#include "read/table/reply_columns.h"
 
 namespace neural::io {
 
@@ -31,6 +33,6 @@ struct TableOfTexts {
 // Reads the columns that are `wanted`, or all if none is named.
 TableOfTexts ReadTableOfTexts(const std::string& path, const InputOptions& reading,
                               std::span<const std::string> wanted, ThreadPool& pool,
-                              const Progress& progress);
+                              const Progress& progress, std::optional<ReplyOptions> replies = {});
 
 }  // namespace neural::io

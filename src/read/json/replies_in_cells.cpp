@@ -21,7 +21,7 @@ std::optional<simdjson::dom::object> ObjectIn(std::string_view cell, JsonParser&
   return is_wrapped ? simdjson::dom::object((*value)["body"]) : simdjson::dom::object(*value);
 }
 
-bool HoldsReplies(const Column& column) {
+bool HasReplyInACell(const Column& column) {
   // Failures may come first, but they mostly repeat their text.
   constexpr size_t kMostTried = 100;
   const std::vector<std::string>& words = column.words();
@@ -52,7 +52,7 @@ void RepliesInCells::Search(std::span<const Table> tables) {
     for (const Column& column : table.columns) {
       if (std::ranges::count(names_, column.name) > 0) continue;
       const bool is_named = of_texts_ && NameKey(*of_texts_) == NameKey(column.name);
-      const bool has_replies = HoldsReplies(column);
+      const bool has_replies = HasReplyInACell(column);
       if (is_named && has_replies) of_texts_.reset();
       if (is_named || has_replies) names_.push_back(column.name);
     }

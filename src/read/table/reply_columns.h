@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,12 @@ inline constexpr std::string_view kOutcomeEnding = " (outcome)";
 inline constexpr std::string_view kModelEnding = " (model)";
 inline constexpr std::string_view kProbabilityEnding = " (probability)";  // Of the answer's tokens.
 inline constexpr std::string_view kStatedEnding = " states ";  // And the key of that confidence.
+
+// Whether a table with these columns has replies that were laid out so.
+inline bool HoldsReplies(std::span<const std::string> columns) {
+  return std::ranges::any_of(
+      columns, [](const std::string& name) { return name.ends_with(kOutcomeEnding); });
+}
 
 // The outcomes. A blank one is of a row that has no reply.
 inline constexpr std::string_view kAnswered = "answered";

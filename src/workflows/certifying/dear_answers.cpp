@@ -15,7 +15,7 @@
 #include "predictions/paired_predictions.h"
 #include "read/files/row_order.h"
 #include "read/table/column_names.h"
-#include "workflows/certifying/sample_input.h"
+#include "read/table/reply_columns.h"
 
 namespace neural::workflows {
 namespace {
@@ -32,7 +32,11 @@ io::InputOptions InputOfDearModel(const io::InputOptions& input, const Predictio
   dear.skip_invalid = dear.keeps_invalid = dear.open_set = true;
   dear.revise = nullptr;
   dear.revise = [dear, schema = cheap.schema](std::span<const std::string> columns) mutable {
-    if (HoldsReplies(columns)) {
+    if (io::HoldsReplies(columns)) {
+      // Only its answers count, and the flags about scores are the cheap model's.
+      dear.no_scores = true;
+      dear.logprobs = false;
+      dear.score_kind = ScoreKind::kProbability;
       // With no labels of their own, replies are matched to the cheap model's classes.
       if (dear.classes.empty())
         dear.classes = schema.replies ? schema.replies->answers : schema.classes;
@@ -194,17 +198,29 @@ void RequireAllLabelsOrNone(const Predictions& rows) {
 
 }  // namespace
 
-DearAnswers ReadDearAnswers(const PredictionSchema& cheap, const RowReader& read_dear,
-                            const io::InputOptions& input) {
+std::vector<AnswerToRow> ReadAnswersOfModel(const PredictionSchema& cheap,
+                                            const RowReader& read_dear,
+                                            const io::InputOptions& input) {
   Predictions dear;
   read_dear(InputOfDearModel(input, {cheap}),
             [&](const PredictionBatch& batch) { dear.Append(batch); });
-  DearAnswers answers;
+  std::vector<AnswerToRow> answers;
   if (dear.labels.empty() || dear.schema.classes.empty()) return answers;
   const metrics::RowVerdicts verdicts = AnswersIn(dear);
   for (size_t row = 0; row < dear.labels.size(); ++row) {
     const int32_t answer = verdicts.predictions[row];
-    answers.emplace(io::IdKey((*dear.ids)[row]), answer < 0 ? "" : dear.schema.classes[answer]);
+    answers.push_back(
+        {std::string((*dear.ids)[row]), answer < 0 ? "" : dear.schema.classes[answer]});
+  }
+  return answers;
+}
+
+DearAnswers ReadDearAnswers(const PredictionSchema& cheap, const RowReader& read_dear,
+                            const io::InputOptions& input) {
+  DearAnswers answers;
+  for (auto& [id, answer] : ReadAnswersOfModel(cheap, read_dear, input)) {
+    // A request that failed may have been tried again.
+    if (std::string& known = answers[io::IdKey(id)]; known.empty()) known = std::move(answer);
   }
   return answers;
 }

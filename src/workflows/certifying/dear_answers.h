@@ -22,10 +22,20 @@ struct RowsOfTwoModels {
 RowsOfTwoModels JoinDearAnswers(Predictions cheap, const RowReader& read_dear,
                                 const io::InputOptions& input);
 
-// By the rows' io::IdKey. A request that failed has the empty answer, which is never right.
+struct AnswerToRow {
+  std::string id;
+  std::string answer;  // Empty, and so never right, where the request failed.
+};
+
+// As they come, matched to the classes of `cheap`. `input` must name the id.
+std::vector<AnswerToRow> ReadAnswersOfModel(const PredictionSchema& cheap,
+                                            const RowReader& read_dear,
+                                            const io::InputOptions& input);
+
+// By the rows' io::IdKey.
 using DearAnswers = std::unordered_map<std::string, std::string>;
 
-// For the audit of a policy that was made for `cheap`. `input` must name the id.
+// For the audit of a policy that was made for `cheap`.
 DearAnswers ReadDearAnswers(const PredictionSchema& cheap, const RowReader& read_dear,
                             const io::InputOptions& input);
 

@@ -54,11 +54,6 @@ bool IsKeptToCertify(std::string_view column) {
   return metrics::TellsOfTheSample(column) || column == "decision" || column == "audit";
 }
 
-bool HoldsReplies(std::span<const std::string> columns) {
-  return std::ranges::any_of(
-      columns, [](const std::string& name) { return name.ends_with(io::kOutcomeEnding); });
-}
-
 io::InputOptions InputToCertify(const ThresholdJob& job, MissingLabelCheck& missing) {
   io::InputOptions input = InputFor(job.evaluation, job.input);
   if (job.certify.by) input.by = {*job.certify.by};
@@ -71,7 +66,7 @@ io::InputOptions InputToCertify(const ThresholdJob& job, MissingLabelCheck& miss
   input.revise = [input, target = job.target](std::span<const std::string> columns) {
     io::InputOptions revised = ForColumns(input, columns, target.asks_for_guarantee());
     // Of two models, --answer is about the one that has replies.
-    if (target.defers() && !HoldsReplies(columns)) revised.answer.reset();
+    if (target.defers() && !io::HoldsReplies(columns)) revised.answer.reset();
     return revised;
   };
   return input;

@@ -15,9 +15,6 @@ namespace neural::workflows {
 // Whether a reader should keep this column for the certifier, or for a LogCheck.
 bool IsKeptToCertify(std::string_view column);
 
-// Whether a table with these columns holds a language model's replies.
-bool HoldsReplies(std::span<const std::string> columns);
-
 // Where the job is for a guarantee, `missing` hears of the rows that are read with no label.
 io::InputOptions InputToCertify(const ThresholdJob& job, MissingLabelCheck& missing);
 

@@ -41,29 +41,36 @@ const TextColumn& IdsOfAnswers(const io::TableOfTexts& table, const std::string&
   return table.Require(id_column, "Answers are matched to the pool by that column.");
 }
 
-bool HoldsBatchReplies(const io::TableOfTexts& table) {
-  return table.Find(io::kBatchIdColumn) != nullptr &&
-         std::ranges::any_of(table.names, [](const std::string& name) {
-           return name.starts_with("response.body.");
-         });
+bool IsOfBatchJob(const io::TableOfTexts& table) {
+  return io::HoldsReplies(table.names) && table.Find(io::kBatchIdColumn) != nullptr &&
+         table.Find("label") == nullptr;
 }
 
-std::vector<LabelAnswer> AnswersInReplies(const std::string& path, const Labelling& labelling,
-                                          io::InputOptions reading, ThreadPool& pool,
-                                          const Progress& progress) {
-  PredictionSchema schema;
-  schema.classes = labelling.classes();
-  reading.id = io::kBatchIdColumn;
-  const DearAnswers replies = ReadDearAnswers(schema, FileReader({path}, pool, progress), reading);
-  std::vector<LabelAnswer> answers;
-  for (const auto& [id, label] : replies) {
-    if (!label.empty())
-      answers.push_back({.id = id, .label = label, .labeller = NameOfFile(path), .place = path});
+// The job's file of failed requests has none.
+bool HasAnyAnswer(const io::TableOfTexts& table) {
+  const TextColumn* outcomes =
+      table.Find(fmt::format("{}{}", io::kReplyColumn, io::kOutcomeEnding));
+  for (size_t row = 0; outcomes != nullptr && row < outcomes->rows(); ++row) {
+    if ((*outcomes)[row] == io::kAnswered || (*outcomes)[row] == io::kAnsweredJson) return true;
   }
-  std::ranges::sort(answers, NaturalLess, &LabelAnswer::id);
-  if (answers.size() < replies.size()) {
-    progress.Note(fmt::format("Replies with no usable answer: {}. Their rows stay open.",
-                              WithCommas(std::ssize(replies) - std::ssize(answers))));
+  return outcomes == nullptr;
+}
+
+std::vector<LabelAnswer> AnswersInReplies(const std::string& path, const io::TableOfTexts& table,
+                                          const Labelling& labelling, io::InputOptions reading,
+                                          ThreadPool& pool, const Progress& progress) {
+  std::vector<LabelAnswer> answers;
+  if (HasAnyAnswer(table)) {
+    reading.id = io::kBatchIdColumn;
+    for (const auto& [id, label] : ReadAnswersOfModel(
+             {.classes = labelling.classes()}, FileReader({path}, pool, progress), reading)) {
+      if (!label.empty())
+        answers.push_back({.id = id, .label = label, .labeller = NameOfFile(path), .place = path});
+    }
+  }
+  if (answers.size() < table.lines.size()) {
+    progress.Note(fmt::format("{}: replies that give no label: {}.", table.source,
+                              WithCommas(std::ssize(table.lines) - std::ssize(answers))));
   }
   return answers;
 }
@@ -130,9 +137,10 @@ std::vector<LabelAnswer> ReadLabelAnswers(const std::string& path, const Labelli
                                           const io::InputOptions& reading, ThreadPool& pool,
                                           const Progress& progress) {
   if (auto answers = ReadLabelStudioExport(path)) return std::move(*answers);
-  const io::TableOfTexts table = io::ReadTableOfTexts(path, reading, {}, pool, progress);
-  return HoldsBatchReplies(table) ? AnswersInReplies(path, labelling, reading, pool, progress)
-                                  : AnswersInTable(table, labelling.id_column(), NameOfFile(path));
+  const io::TableOfTexts table =
+      io::ReadTableOfTexts(path, reading, {}, pool, progress, io::ReplyOptions{reading.answer});
+  return IsOfBatchJob(table) ? AnswersInReplies(path, table, labelling, reading, pool, progress)
+                             : AnswersInTable(table, labelling.id_column(), NameOfFile(path));
 }
 
 }  // namespace neural::workflows

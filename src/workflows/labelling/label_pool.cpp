@@ -16,6 +16,7 @@
 #include "policy/row_scorer.h"
 #include "read/files/table_files.h"
 #include "read/table/column_names.h"
+#include "read/table/reply_columns.h"
 #include "workflows/audit/log_columns.h"
 #include "workflows/deciding/log_format.h"
 
@@ -68,6 +69,7 @@ class PoolReader {
     input.revise = [this, input](std::span<const std::string> columns) mutable {
       const auto has = [&](const char* name) { return io::HasName(columns, name); };
       is_log_ = has(kDecisionColumn) && has(kConfidenceColumn) && has(kPredictionColumn);
+      if (!io::HoldsReplies(columns)) input.answer.reset();  // It is for the file of --add.
       if (!is_log_) {
         // A guess could take the model's own answers for labels, and certify anything.
         if (!input.label && !input.labels_file) input.truth = io::Truth::kUnused;

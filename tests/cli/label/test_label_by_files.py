@@ -42,7 +42,7 @@ def next_ids(neural, read, count=5):
     return list(read("next.csv")["ticket"])
 
 
-def test_a_batch_job_may_be_the_labeller(neural, add, tickets, read):
+def test_a_batch_job_may_be_the_labeller(neural, add, tickets, read, tmp_path):
     def line(ticket, text):
         body = {"choices": [{"message": {"content": text}}]}
         reply = {"id": "batch_req", "custom_id": ticket, "response": text and {"body": body}}
@@ -54,6 +54,13 @@ def test_a_batch_job_may_be_the_labeller(neural, add, tickets, read):
     assert add("more.csv", f"custom_id,label\n{ids[4]},{tickets[ids[4]]}\n")["answered"] == 3
     answered = read("answers.csv").set_index("ticket")["label"]
     assert answered.to_dict() == tickets[[*ids[:2], ids[4]]].to_dict()
+
+    assert add("errors.jsonl", line(ids[3], None))["answered"] == 3
+    retries = map(line, [ids[3], ids[3], ids[2], ids[2]], [None, "sales", "sales", "billing"])
+    status = add("retries.jsonl", "\n".join(retries))
+    assert (status["answered"], status["disputed"]) == (4, 1)
+    (tmp_path / "json.jsonl").write_text(line(ids[2], '{"team": "sales"}'))
+    assert neural.json(*LABEL, "--add", "json.jsonl", "--answer", "team")["answered"] == 5
 
 
 def test_labels_give_a_policy_that_apply_and_audit_take(neural, label_rounds, tickets, read):
