@@ -147,6 +147,7 @@ SourceOptions PredictionStream::source_options() const {
   SourceOptions options = SourceOptionsOf(options_, progress_);
   options.replies = ReplyOptionsOf(options_);
   options.keeps_empty_rows = options_.truth == Truth::kUnused && !options_.id;
+  options.keeps_empty_pairs = options_.multilabel && !options_.id;
   return options;
 }
 

@@ -29,8 +29,10 @@ ChunkTags::ChunkTags(const Chunk& chunk, const TagCells& cells, TagSide side,
 }
 
 void ChunkTags::Gather(std::span<uint8_t> out) {
-  if (cells_.form == TagCells::Form::kNames) return GatherNames(out);
-  if (cells_.form == TagCells::Form::kFlags) {
+  if (cells_.form == TagCells::Form::kNames) {
+    GatherNames(out);
+    GatherOddValuesOfKeys(out);
+  } else if (cells_.form == TagCells::Form::kFlags) {
     GatherFlags(out);
   } else {
     for (size_t tag = 0; tag < columns_.size(); ++tag) GatherColumn(tag, out);
@@ -128,16 +130,24 @@ void ChunkTags::GatherFlags(std::span<uint8_t> out) {
   }
 }
 
+int32_t ChunkTags::IndexOfTag(std::string_view tag) const {
+  const std::string label = CanonicalLabel(tag);
+  int32_t index = tags_.Find(tag);
+  if (index < 0) index = tags_.FindLoosely(label);
+  if (index < 0 && AreAllWords(tags_.names())) index = LabelAsIndex(label, tags_.size());
+  return index;
+}
+
 std::vector<int32_t> ChunkTags::IndicesInCell(size_t row) const {
+  if (const std::string text = column(0).Text(row); !text.empty() && tags_.Find(text) < 0) {
+    if (IsIgnoredTag(text)) return {kIgnored};
+    if (SaysTagsAreUnknown(text)) return {kUnknownCell};
+  }
   std::vector<int32_t> indices;
   for (const std::string& spelled : TagsInCell(column(0), row, tags_)) {
     const std::string_view tag = Renamed(spelled, options_.renames);
-    const std::string label = CanonicalLabel(tag);
-    if (IsIgnoredTag(label)) return {kIgnored};
-    int32_t index = tags_.Find(tag);
-    if (index < 0) index = tags_.FindLoosely(label);
-    if (index < 0 && AreAllWords(tags_.names())) index = LabelAsIndex(label, tags_.size());
-    if (index >= 0) {
+    if (IsIgnoredTag(CanonicalLabel(tag))) return {kIgnored};
+    if (const int32_t index = IndexOfTag(tag); index >= 0) {
       indices.push_back(index);
     } else if (!cells_.skips_other_tags) {
       throw Error(
@@ -166,7 +176,29 @@ void ChunkTags::GatherNames(std::span<uint8_t> out) {
     const int32_t reading = is_bare_list ? read() : cache.At(row, read);
     for (const int32_t index : readings[reading]) {
       if (index == kIgnored) SetState(row, kIgnored);
+      if (index == kUnknownCell) SetState(row, 0);
       if (index >= 0) out[row * tags_.size() + index] = 1;
+    }
+  }
+}
+
+// As in {"news": null, "sport": -1}.
+void ChunkTags::GatherOddValuesOfKeys(std::span<uint8_t> out) {
+  const Column& cells = column(0);
+  // Parquet fills in null for the keys that an object lacks. So where no value is 0, null says no.
+  bool has_zeros = false;
+  for (size_t row = 0; row < cells.rows() && !has_zeros; ++row) {
+    has_zeros = !cells.Keys(row).empty() && std::ranges::count(cells.Items(row), 0.0) > 0;
+  }
+  for (size_t row = 0; row < cells.rows(); ++row) {
+    const auto keys = cells.Keys(row);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const double value = cells.Items(row)[i];
+      if (value >= 0 || (std::isnan(value) && !has_zeros)) continue;
+      const int32_t tag = IndexOfTag(Renamed(cells.words()[keys[i]], options_.renames));
+      if (tag < 0) continue;
+      out[row * tags_.size() + tag] =
+          ReadOddFlag(std::isnan(value) ? "" : CanonicalLabel(value), 0, row);
     }
   }
 }

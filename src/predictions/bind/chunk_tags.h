@@ -33,11 +33,14 @@ class ChunkTags {
   // A row's state is one of these, or the index of a column whose cell is missing.
   static constexpr int32_t kSound = -1;
   static constexpr int32_t kIgnored = -2;
+  static constexpr int32_t kUnknownCell = -3;  // Only from IndicesInCell.
 
   const Column& column(size_t index) const { return columns_[index] ? *columns_[index] : blank_; }
   void GatherColumn(size_t tag, std::span<uint8_t> out);
   void GatherFlags(std::span<uint8_t> out);
   void GatherNames(std::span<uint8_t> out);
+  void GatherOddValuesOfKeys(std::span<uint8_t> out);
+  int32_t IndexOfTag(std::string_view tag) const;
   std::vector<int32_t> IndicesInCell(size_t row) const;
   uint8_t ReadOddFlag(std::string_view spelled, size_t index, size_t row);
   bool IsIgnoredTag(std::string_view label) const;

@@ -20,9 +20,9 @@ std::vector<std::string> QuotedTags(std::string_view text) {
     std::string tag;
     TakeQuotedText(text, quote, tag);
     text = Trimmed(text.substr(std::min<size_t>(1, text.size())));
-    if (text.starts_with(':') &&
-        ParseBoolean(Trimmed(text.substr(1, text.find_first_of(",}") - 1))) == false) {
-      continue;
+    if (text.starts_with(':')) {
+      const std::string_view value = Trimmed(text.substr(1, text.find_first_of(",}") - 1));
+      if (ParseBoolean(value) == false || IsMissing(value)) continue;
     }
     tags.push_back(Normalised(tag));
   }
@@ -60,6 +60,10 @@ std::vector<std::string> TagsInText(std::string_view text, const ClassTable& kno
   return first_reading.empty() ? SplitTags(text, '|') : first_reading;
 }
 
+bool SaysTagsAreUnknown(std::string_view text) {
+  return text == "?" || (text.starts_with('#') && IsMissing(text));
+}
+
 std::vector<std::string> SplitTags(std::string_view text, char separator) {
   std::vector<std::string> tags;
   while (!text.empty()) {
@@ -82,7 +86,7 @@ std::vector<std::string> TagsInCell(const Column& column, size_t row, const Clas
   std::vector<std::string> tags;
   for (size_t i = 0; i < items.size(); ++i) {
     if (keys.empty()) tags.push_back(CanonicalLabel(items[i]));
-    if (!keys.empty() && items[i] != 0) tags.push_back(column.words()[keys[i]]);
+    if (!keys.empty() && items[i] > 0) tags.push_back(column.words()[keys[i]]);
   }
   return tags;
 }

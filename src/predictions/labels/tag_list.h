@@ -10,6 +10,9 @@
 
 namespace neural::io {
 
+// A question mark, or a spreadsheet's error. An empty cell, and None, mean that there are no tags.
+bool SaysTagsAreUnknown(std::string_view text);
+
 // The parts between separators, trimmed, less those that are empty.
 std::vector<std::string> SplitTags(std::string_view text, char separator);
 

@@ -201,7 +201,8 @@ CsvDialect ReadCsvDialect(ByteSource& text, const SourceOptions& options) {
   dialect.columns = is_header ? NamesFromHeader(first, rows) : NamesByPosition(sample, rows);
   dialect.first_line = (is_header ? first.lines_after : first.lines_before) + 1;
   dialect.has_header = is_header;
-  dialect.keeps_empty_rows = options.keeps_empty_rows;
+  dialect.keeps_empty_rows =
+      options.keeps_empty_rows || (options.keeps_empty_pairs && dialect.columns.size() == 2);
   for (const std::string& name : dialect.columns) {
     if (!IsUtf8(name))
       FailNotUtf8(fmt::format("{}, line {}", text.name(), first.lines_before + 1), name);

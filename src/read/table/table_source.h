@@ -33,7 +33,8 @@ struct SourceOptions {
   std::optional<std::string> sheet;  // Of a workbook that has several.
   std::optional<char> separator;
   std::optional<ReplyOptions> replies;
-  bool keeps_empty_rows = false;  // For answers that only their order ties to the rows.
+  bool keeps_empty_rows = false;   // For answers that only their order ties to the rows.
+  bool keeps_empty_pairs = false;  // The same in two columns alone: no tags, and none predicted.
 };
 
 // One file of any format, as tables.

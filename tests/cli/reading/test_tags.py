@@ -129,3 +129,41 @@ def test_compare_tests_the_saved_answers_on_the_known_cells(neural, rows, tmp_pa
         loss = next(one for one in found if one["metric"] == "hamming_loss")
         assert loss["a"] == pytest.approx((answers != truth)[known].mean())
         assert loss["p_value"] < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("truth", "predicted", "tags", "all_right"),
+    [
+        (["news sport", "news", "sport rare"], ["sport news", "sport", "rare sport"], 3, 2 / 3),
+        (["red wine", "beer"], ["red wine", "red wine"], 2, 1 / 2),
+        (["Arts, Crafts;news", "Arts, Crafts"], ["Arts, Crafts", "Arts, Crafts"], 2, 1 / 2),
+        (["[1, 0, 1]", "[0, 0, 1]", "[0, 1, 0]"], ["[0, 2]", "[2]", "[0]"], 3, 2 / 3),
+        (["news;sport", "", "", "sport"], ["news", "", "", "sport"], 2, 3 / 4),
+    ],
+)
+def test_two_lists_as_people_write_them(measure, truth, predicted, tags, all_right):
+    result = measure({"tags": truth, "predicted": predicted})
+    assert (len(result["classes"]), result["subset_accuracy"]) == (tags, all_right)
+
+
+@pytest.mark.parametrize("unknown", ["#N/A", "?"])
+def test_an_unknown_list_is_not_an_empty_one(neural, measure, unknown):
+    table = {
+        "tags": ["a", "b", unknown, ""],
+        "p_a": [0.9, 0.1, 0.9, 0.1],
+        "p_b": [0.1, 0.9, 0.1, 0.2],
+    }
+    for flags in ["--skip-invalid"], ["--ignore-label", unknown]:
+        result = measure(table, *flags)
+        assert (result["rows"], result["subset_accuracy"]) == (3, 1)
+    assert "line 4" in neural.error("eval", "a.csv", "--multilabel")
+
+
+def test_null_in_an_object_is_never_a_true_tag(neural, measure):
+    scores = {"p_a": [0.9, 0.1, 0.9], "p_b": [0.1, 0.9, 0.2]}
+    sparse = [{"a": 1, "b": None}, {"a": None, "b": 1}, {"a": 1, "b": None}]
+    assert measure({"tags": sparse} | scores, name="a.jsonl")["subset_accuracy"] == 1
+    partly = [{"a": 1, "b": 0}, {"a": 0, "b": 1}, {"a": None, "b": 0}]
+    result = measure({"tags": partly} | scores, "--skip-invalid", name="a.jsonl")
+    assert [(tag["support"], tag["precision"]) for tag in result["per_class"]] == [(1, 1), (1, 1)]
+    assert "missing" in neural.error("eval", "a.jsonl", "--multilabel")

@@ -10,6 +10,7 @@
 #include "core/text.h"
 #include "predictions/guess/name_patterns.h"
 #include "predictions/guess/tags/tag_columns.h"
+#include "predictions/guess/tags/tag_scores.h"
 
 namespace neural::io {
 namespace {
@@ -116,9 +117,16 @@ Finding<Roles> RolesOfTagLists(const Clues& clues, const ColumnFacts& predicted)
     if (tags.size() < truth.size() || MostCellsListTags(clues, predicted, whole)) tags = whole;
   } else if (given.size() > 0 && HoldsFlags(clues.sample.chunks(), *truth.front(), given.size())) {
     form = CellForm::kFlags;
+  } else if (const size_t length =
+                 truth.front()->is_list() ? clues.sample.UsualListLength(*truth.front()) : 0;
+             given.size() == 0 && length > 2 &&
+             HoldsFlags(clues.sample.chunks(), *truth.front(), length)) {
+    form = CellForm::kFlags;
+    tags = ClassTable(NumbersAsTags(length));
   } else if (given.size() == 0) {
-    const ClassTable ours = TagsNamedIn(clues, *truth.front());
-    const ClassTable theirs = TagsNamedIn(clues, predicted);
+    const ClassTable known = TagsThatSettleSeparators(clues, {truth.front(), &predicted});
+    const ClassTable ours = TagsNamedIn(clues, *truth.front(), known);
+    const ClassTable theirs = TagsNamedIn(clues, predicted, known);
     if (theirs.size() > 0 && NoneIsAClass(theirs.names(), KnownClasses(ours.names()))) {
       clues.Stop(fmt::format("no predicted tag is among the true ones: {} against {}",
                              ListOfNames(theirs.names()), ListOfNames(ours.names())),

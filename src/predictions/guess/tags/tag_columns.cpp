@@ -162,23 +162,51 @@ bool MostCellsListTags(const Clues& clues, const ColumnFacts& column, const Clas
   return fitting > others;
 }
 
-ClassTable TagsNamedIn(const Clues& clues, const ColumnFacts& column) {
+ClassTable TagsNamedIn(const Clues& clues, const ColumnFacts& column, const ClassTable& known) {
   ClassTable tags;
   Dictionary seen;
-  const ClassTable none;
   ForEachCell(clues.sample.chunks(), column, [&](const Column& cells, size_t row) {
     if (const size_t before = seen.size();
         cells.Code(row) >= 0 &&
         std::cmp_less(seen.Intern(cells.words()[cells.Code(row)]), before)) {
       return true;
     }
-    for (const std::string& tag : TagsInCell(cells, row, none)) {
+    for (const std::string& tag : TagsInCell(cells, row, known)) {
       const std::string name = CanonicalLabel(Renamed(tag, clues.options.renames));
       if (!IsIgnoredLabel(name, clues.options.ignore_labels)) tags.Add(name);
     }
     return tags.size() < kMostClasses / 2;
   });
   return tags;
+}
+
+ClassTable TagsThatSettleSeparators(const Clues& clues, const Columns& lists) {
+  const auto has_no_mark = [](const Column& cells, size_t row) {
+    return cells.Items(row).empty() &&
+           cells.Text(row).find_first_of("|;,\t\n[({") == std::string::npos;
+  };
+  ClassTable names;
+  bool has_only_spaces = true;
+  for (const ColumnFacts* list : lists) {
+    const ClassTable own = TagsNamedIn(clues, *list);
+    for (const std::string& name : own.names()) names.Add(name);
+    has_only_spaces = has_only_spaces && ForEachCell(clues.sample.chunks(), *list, has_no_mark);
+  }
+  const auto is_name = [&names](const std::string& word) { return names.FindLoosely(word) >= 0; };
+  const auto joins_others = [&](const std::string& name) {
+    const std::vector<std::string> words = SplitTags(name, ' ');
+    return words.size() > 1 && std::ranges::all_of(words, is_name);
+  };
+  const bool spaces_part = has_only_spaces && std::ranges::any_of(names.names(), joins_others);
+  ClassTable settling;
+  for (const std::string& name : names.names()) {
+    if (spaces_part) {
+      for (const std::string& word : SplitTags(name, ' ')) settling.Add(CanonicalLabel(word));
+    } else if (name.find(',') != std::string::npos) {
+      settling.Add(name);
+    }
+  }
+  return settling;
 }
 
 ClassTable TagsListedIn(const Clues& clues, const ColumnFacts& column) {

@@ -45,8 +45,12 @@ bool HoldsFlags(std::span<const Chunk> chunks, const ColumnFacts& column, size_t
 // Whether most cells that are not empty list only these tags.
 bool MostCellsListTags(const Clues& clues, const ColumnFacts& column, const ClassTable& tags);
 
-// Every tag that the column lists, less those of --ignore-label.
-ClassTable TagsNamedIn(const Clues& clues, const ColumnFacts& column);
+// Every tag that the column lists, less those of --ignore-label. `known` is as in TagsInCell.
+ClassTable TagsNamedIn(const Clues& clues, const ColumnFacts& column, const ClassTable& known = {});
+
+// Where no scores name the tags: those that settle how the cells of these columns are parted. They
+// are the names with a comma that other cells show whole, or all words if spaces part the tags.
+ClassTable TagsThatSettleSeparators(const Clues& clues, const Columns& lists);
 
 // The same by any reading: a space may part tags too.
 ClassTable TagsListedIn(const Clues& clues, const ColumnFacts& column);

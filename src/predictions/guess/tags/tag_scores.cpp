@@ -11,13 +11,6 @@
 namespace neural::io {
 namespace {
 
-std::vector<std::string> NumbersAsTags(size_t count) {
-  std::vector<std::string> tags;
-  tags.reserve(count);
-  for (size_t i = 0; i < count; ++i) tags.push_back(std::to_string(i));
-  return tags;
-}
-
 TagScores ByPosition(TagScores scores, std::vector<std::string> tags) {
   scores.tags = std::move(tags);
   scores.go_by_position = true;
@@ -25,6 +18,13 @@ TagScores ByPosition(TagScores scores, std::vector<std::string> tags) {
 }
 
 }  // namespace
+
+std::vector<std::string> NumbersAsTags(size_t count) {
+  std::vector<std::string> tags;
+  tags.reserve(count);
+  for (size_t i = 0; i < count; ++i) tags.push_back(std::to_string(i));
+  return tags;
+}
 
 TagScores UnmatchedScores(const Clues& clues, Columns columns) {
   TagScores scores = {std::move(columns)};

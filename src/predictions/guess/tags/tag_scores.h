@@ -21,6 +21,9 @@ struct TagScores {
   bool go_by_position = false;
 };
 
+// For tags that have only their places.
+std::vector<std::string> NumbersAsTags(size_t count);
+
 // Of these columns, as yet without their tags.
 TagScores UnmatchedScores(const Clues& clues, Columns columns);
 
