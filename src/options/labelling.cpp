@@ -34,7 +34,7 @@ void Declare(OptionList& list, workflows::LabellingJob& job) {
 void Declare(OptionList& list, workflows::LabellingStep& step) {
   list.Group("By files, with no page");
   list.Add("add", "FILE", step.add,
-           "Take answers: a sheet, Label Studio's export, or ids and labels")
+           "Take a sheet, an export, or ids and labels; repeat it for each file")
       .Repeated();
   list.Add("next", "N", step.next, "Write the next N rows to label");
   list.Add("out", "FILE", step.out, "Where: a sheet (.csv), or Label Studio's tasks (.json)");

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
+#include "core/answers_mark.h"
 #include "core/text.h"
+#include "core/votes.h"
+#include "neural/core/labels.h"
 #include "read/files/ids.h"
 #include "read/files/label_file.h"
 #include "read/table/column_names.h"
@@ -41,7 +45,7 @@ class MatchedLabels final : public LabelFile {
       if (partner >= 0 && is_matched_[partner] && !matching_.rows_may_repeat)
         throw RepeatedId(table.Place(row), id, {});
       if (partner >= 0) is_matched_[partner] = true;
-      chosen_.push_back(partner);
+      chosen_.push_back(partner < 0 ? partner : LabelRowOf(partner));
     }
     chunk.labels.Clear();
     chunk.labels.AddRowsOf(all_, chosen_);
@@ -54,7 +58,7 @@ class MatchedLabels final : public LabelFile {
     const size_t row =
         std::find(is_matched_.begin(), is_matched_.end(), false) - is_matched_.begin();
     throw Error(fmt::format("{}: the id {} has a label, but never occurs among the rows{}.",
-                            all_.Place(row), Quoted(ids_.words()[row]),
+                            all_.Place(first_rows_[row]), Quoted(ids_.words()[row]),
                             lone == 1 ? "" : fmt::format("; nor do {} more", WithCommas(lone - 1))),
                 matching_.id == kBatchIdColumn
                     ? "A batch job puts its failed requests in a second file. Give that too, or "
@@ -64,6 +68,20 @@ class MatchedLabels final : public LabelFile {
   }
 
  private:
+  // The answers file of `neural label` keeps every answer for a row. With no majority it has none.
+  int64_t LabelRowOf(size_t id) const {
+    const auto repeats = repeats_.find(id);
+    if (repeats == repeats_.end()) return first_rows_[id];
+    const std::vector<std::string> names = all_.Names();
+    const Column& labels = all_.columns[RequireName(names, "label", name_, "--labels")];
+    const Column& labellers = all_.columns[RequireName(names, kLabellerColumn, name_, "--labels")];
+    std::vector<Vote> votes;
+    for (const int64_t row : repeats->second)
+      votes.push_back({labels.Text(row), labellers.Text(row), labels.Text(row) != kSkippedLabel});
+    const std::optional<size_t> winner = WinningVote(votes);
+    return winner ? repeats->second[*winner] : -1;
+  }
+
   const Column& IdsOf(const Table& table) const {
     return table.columns[RequireName(table.Names(), matching_.id, table.source, "--id")];
   }
@@ -94,6 +112,9 @@ class MatchedLabels final : public LabelFile {
   }
 
   void Add(const Table& table) {
+    const auto first = static_cast<int64_t>(all_.rows());
+    const bool holds_answers = std::ranges::any_of(
+        table.columns, [](const Column& column) { return column.name.starts_with(kAnswersMark); });
     chosen_.resize(table.rows());
     std::iota(chosen_.begin(), chosen_.end(), 0);
     all_.AddRowsOf(table, chosen_);
@@ -104,8 +125,13 @@ class MatchedLabels final : public LabelFile {
         throw Error(table.Place(row) + ": the id is missing.", "Fill it in, or delete the row.");
       const size_t known = ids_.size();
       const size_t index = ids_.Intern(IdKey(id));
-      if (index < known)
+      if (index == known) {
+        first_rows_.push_back(first + row);
+      } else if (holds_answers) {
+        repeats_.try_emplace(index, 1, first_rows_[index]).first->second.push_back(first + row);
+      } else {
         throw RepeatedId(table.Place(row), id, fmt::format("{} {}", all_.unit, all_.lines[index]));
+      }
     }
   }
 
@@ -114,7 +140,10 @@ class MatchedLabels final : public LabelFile {
   ColumnChoice choice_;
   IdMatching matching_;
   Table all_;
-  Dictionary ids_;  // Numbered as the rows of all_.
+  Dictionary ids_;
+  // By the number of an id: its first row in all_, and if it has several, all of them.
+  std::vector<int64_t> first_rows_;
+  std::unordered_map<size_t, std::vector<int64_t>> repeats_;
   std::vector<bool> is_matched_;
   std::vector<int64_t> chosen_;
 };

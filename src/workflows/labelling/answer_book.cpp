@@ -71,16 +71,11 @@ AnswerBook::Outcome AnswerBook::OutcomeOf(uint32_t row) const {
   const auto found = votes_.find(row);
   if (found == votes_.end()) return Outcome::kOpen;
   const std::vector<Vote>& votes = found->second;
-  const auto voters = std::ranges::count(votes, true, &Vote::counts);
-  for (const Vote& vote : votes) {
-    const auto is_alike = [&](const Vote& other) {
-      return other.counts && other.label == vote.label;
-    };
-    if (2 * std::ranges::count_if(votes, is_alike) <= voters) continue;
-    return Agrees(row, vote.label) ? Outcome::kRight : Outcome::kWrong;
-  }
+  if (const std::optional<size_t> winner = WinningVote(votes))
+    return Agrees(row, votes[*winner].label) ? Outcome::kRight : Outcome::kWrong;
   // A skip after a dispute says that nobody can tell. One before it says nothing.
-  if (voters > 0 && votes.back().label != kSkippedLabel) return Outcome::kDisputed;
+  if (std::ranges::any_of(votes, &Vote::counts) && votes.back().label != kSkippedLabel)
+    return Outcome::kDisputed;
   const bool is_skipped = std::ranges::count(votes, kSkippedLabel, &Vote::label) > 0;
   return is_skipped ? Outcome::kSkipped : Outcome::kOpen;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "certify/labelling/ladder.h"
+#include "core/votes.h"
 #include "predictions/labels/class_matcher.h"
 #include "workflows/labelling/label_pool.h"
 
@@ -35,12 +36,6 @@ class AnswerBook {
   std::vector<uint32_t> rows() const;  // That have answers.
 
  private:
-  struct Vote {
-    std::string label;
-    std::string labeller;
-    bool counts;
-  };
-
   bool Agrees(uint32_t row, const std::string& label) const;
   bool Counts(uint32_t row, const LabelAnswer& answer) const;
 

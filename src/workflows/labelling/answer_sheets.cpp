@@ -10,6 +10,7 @@
 #include "core/label_keys.h"
 #include "core/os/input_file.h"
 #include "core/text.h"
+#include "core/votes.h"
 #include "neural/core/error.h"
 #include "read/table/reply_columns.h"
 #include "workflows/certifying/dear_answers.h"
@@ -111,6 +112,7 @@ std::vector<LabelAnswer> AnswersInTable(const io::TableOfTexts& table, const std
       is_pair ? table.columns[&ids == table.columns.data() ? 1 : 0]
               : table.Require("label", "Give the column of the answers that name.");
   const TextColumn* labellers = table.Find(kLabellerColumn);
+  const TextColumn* annotators = ids.name() == kTaskIdKey ? table.Find("annotator") : nullptr;
   const TextColumn* times = table.Find(kAnsweredAtColumn);
   const TextColumn* saw_model = table.Find(kSawModelColumn);
   // Whoever filled in a sheet saw all of its columns.
@@ -122,10 +124,12 @@ std::vector<LabelAnswer> AnswersInTable(const io::TableOfTexts& table, const std
       return column == nullptr ? "" : std::string(Trimmed((*column)[row]));
     };
     if (cell(&labels).empty()) continue;
+    const std::string named =
+        cell(annotators).empty() ? cell(labellers) : std::string(kAnnotatorMark) + cell(annotators);
     answers.push_back(
         {.id = cell(&ids),
          .label = cell(&labels),
-         .labeller = cell(labellers).empty() ? labeller : cell(labellers),
+         .labeller = named.empty() ? labeller : named,
          .time = cell(times),
          .saw_model = shows_model || io::ParseBoolean(cell(saw_model)).value_or(false),
          .place = table.Place(row)});

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/answers_mark.h"
 #include "neural/workflows/labelling.h"
 #include "read/files/table_of_texts.h"
 #include "workflows/output/output_kinds.h"
@@ -11,7 +12,6 @@
 // Rows go out as a sheet or as Label Studio's tasks, and answers come back in the same forms.
 namespace neural::workflows {
 
-inline constexpr const char* kLabellerColumn = "labeller";
 inline constexpr const char* kAnsweredAtColumn = "answered_at";
 inline constexpr const char* kSawModelColumn = "saw_model";
 

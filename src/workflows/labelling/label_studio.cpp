@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/os/input_file.h"
 #include "core/text.h"
+#include "core/votes.h"
 #include "neural/core/error.h"
 
 namespace neural::workflows {
@@ -20,7 +22,8 @@ std::string TextOfValue(const Task& value) {
 
 std::string AnnotatorOf(const Task& annotator) {
   const bool is_expanded = annotator.is_object();
-  return "Label Studio " + TextOfValue(is_expanded ? annotator.value("id", Task()) : annotator);
+  return std::string(kAnnotatorMark) +
+         TextOfValue(is_expanded ? annotator.value("id", Task()) : annotator);
 }
 
 std::string OnlyChoice(const Task& choices, const std::string& place) {
@@ -58,12 +61,12 @@ void AddAnnotation(const Task& annotation, LabelAnswer answer, std::vector<Label
 }
 
 // JSON-MIN has the data, the tool's own keys, and the answer under the name of its question.
-LabelAnswer AnswerOfFlatTask(const Task& task, const std::string& place) {
+LabelAnswer AnswerOfFlatTask(const Task& task, const std::string& place, bool others_have_labels) {
   LabelAnswer answer{.id = TextOfValue(task.at(kTaskIdKey)),
                      .labeller = AnnotatorOf(task.value("annotator", Task())),
                      .place = place};
   if (!task.contains("label")) {
-    if (task.value("annotation_id", Task()).is_null()) return answer;
+    if (others_have_labels || task.value("annotation_id", Task()).is_null()) return answer;
     throw Error(fmt::format("{} has no key \"label\".", place),
                 R"(Give the Choices of the class the name "label", or export as JSON.)");
   }
@@ -96,10 +99,13 @@ std::optional<std::vector<LabelAnswer>> ReadLabelStudioExport(const std::string&
       return true;
     };
     size_t number = 0;
-    for (const Task& task : Task::parse(text, limit_depth)) {
+    const Task tasks = Task::parse(text, limit_depth);
+    const bool has_labels = std::any_of(tasks.begin(), tasks.end(),
+                                        [](const Task& task) { return task.contains("label"); });
+    for (const Task& task : tasks) {
       place = fmt::format("{}, task {}", Printable(path), ++number);
       if (task.contains(kTaskIdKey)) {
-        answers.push_back(AnswerOfFlatTask(task, place));
+        answers.push_back(AnswerOfFlatTask(task, place, has_labels));
         continue;
       }
       const LabelAnswer row{.id = TextOfValue(task.at("data").at(kTaskIdKey)), .place = place};

@@ -55,6 +55,8 @@ void SaveLabelledPolicy(LabellingStatus& status, const LabellingStep& step,
     ModelToUpdate model(*step.save_to);
     model.Take(*status.policy, {.schema = status.policy->scores});
     model.Save();
+    progress.Note(
+        "The policy holds only if this model made the pool, from rows that were new to it.");
   }
   if (step.save && status.met()) policy::SavePolicy(*status.policy, *step.save);
   for (const auto& path : {step.save_to, step.save}) {

@@ -89,6 +89,13 @@ def test_labels_give_a_policy_that_apply_and_audit_take(neural, label_rounds, ti
         "audit", "policy.json", "log.csv", "--labels", "checked.csv", "--id", "ticket"
     )
     assert audit["checked"] == log["audit"].sum() - 1 and audit["verdict"] == "no_alarm"
+    # The skipped row gets its label later, and another is disputed.
+    later = answers[1:3].assign(label=[tickets[answers.ticket[1]], "(other)"], labeller="second")
+    pd.concat([answers, later]).to_csv(neural.folder / "checked.csv", index=False)
+    again = neural.json(
+        "audit", "policy.json", "log.csv", "--labels", "checked.csv", "--id", "ticket"
+    )
+    assert (again["checked"], again["awaited_labels"]) == (audit["checked"], 1)
 
 
 def test_each_class_gets_a_threshold_and_a_sheet_does_not_show_which(
@@ -182,7 +189,15 @@ def test_label_studio(neural, tickets, add, tmp_path):
         status = add("export.json", json.dumps(export))
         assert (status["answered"], status["skipped"], status["disputed"]) == (2, 1, 1)
     flat = [tasks[4]["data"] | {"id": 9, "label": teams[4], "annotator": 1, "annotation_id": 3}]
+    flat.append(tasks[1]["data"] | {"id": 10, "annotator": 1, "annotation_id": 4})
     assert add("min.json", json.dumps(flat))["answered"] == 3
+
+    # One annotator has one vote, in another format too, and after a change of mind.
+    disputed, agreed = (tasks[i]["data"]["neural_id"] for i in (2, 0))
+    assert add("export.csv", f"neural_id,label,annotator\n{disputed},sales,1\n")["disputed"] == 1
+    other = next(team for team in TEAMS if team != teams[0])
+    mended = f"neural_id,label,annotator\n{agreed},{other},1\n{agreed},{teams[0]},2\n"
+    assert add("mended.csv", mended)["disputed"] == 2
 
 
 @pytest.mark.parametrize(
