@@ -45,6 +45,7 @@ def holds_out_whole_groups(holdout):
         (9, ["{}", "{}!", "{}?", "{}..."]),
         (4, ["{}", "Re: {}", "Fwd: RE: {}", "[EXTERNAL] AW: {}"]),
         (4, ["Ticket #{n}: {}", "{} {n}", "INC{n} {}", "{} ({n}-{n})"]),
+        (4, ["{}", "{} thanks", "Hi there {}", "{} Sent from my phone"]),
         (12, ["{}", "Hello {name}, {}", "{} Sent from my phone", "{} Regards, {name}"]),
     ],
 )

@@ -11,6 +11,7 @@
 #include "data/related/quick_hash.h"
 #include "kernels/sort.h"
 #include "text/words.h"
+#include "workflows/training/rows/stock_phrases.h"
 
 namespace neural::workflows {
 namespace {
@@ -45,6 +46,7 @@ uint32_t RowIn(PhraseOfRow entry) { return static_cast<uint32_t>(entry); }
 struct TextKeys {
   std::vector<uint64_t> words;    // For each row: of all its words,
   std::vector<uint64_t> message;  // and of them less numbers and leading tags.
+  std::vector<uint64_t> inside;   // Of its words less greetings and sign-offs.
   std::vector<PhraseOfRow> phrases;
 };
 
@@ -85,9 +87,34 @@ void AddPhrases(std::span<const uint64_t> words, size_t row, std::vector<PhraseO
   phrases.resize(begin + (all < kFewestPhrasesShared ? 0 : std::min(all, kPhrasesKeptOfText)));
 }
 
+// A punctuation mark has 0.
+void HashWords(std::span<const std::string_view> words, std::vector<uint64_t>& hashes) {
+  hashes.clear();
+  for (const std::string_view word : words) {
+    hashes.push_back(IsPunctuationMark(word) ? 0 : data::QuickHash<char>(word));
+  }
+}
+
+uint64_t KeyOfWords(std::span<const uint64_t> hashes) {
+  return std::accumulate(hashes.begin(), hashes.end(), Groups::kNoKey, KeyWithWord);
+}
+
+StockPhrases StockPhrasesOf(const RowTexts& texts) {
+  constexpr size_t kTextsSampled = 2'000;
+  std::vector<std::vector<uint64_t>> sample(std::min(texts.size(), kTextsSampled));
+  text::WordSplitter splitter;
+  for (size_t i = 0; i < sample.size(); ++i) {
+    HashWords(splitter.Split(texts[i * texts.size() / sample.size()]), sample[i]);
+    std::erase(sample[i], 0);
+  }
+  return StockPhrases(sample);
+}
+
 TextKeys KeysOfTexts(const RowTexts& texts, ThreadPool& pool) {
   constexpr size_t kRowsInATask = 2'048;
-  TextKeys keys{std::vector<uint64_t>(texts.size()), std::vector<uint64_t>(texts.size())};
+  TextKeys keys;
+  for (auto* of_rows : {&keys.words, &keys.message, &keys.inside}) of_rows->resize(texts.size());
+  const StockPhrases stock = StockPhrasesOf(texts);
   std::vector<std::vector<PhraseOfRow>> of_tasks((texts.size() + kRowsInATask - 1) / kRowsInATask);
   pool.ParallelFor(of_tasks.size(), [&](size_t task) {
     text::WordSplitter splitter;
@@ -96,13 +123,11 @@ TextKeys KeysOfTexts(const RowTexts& texts, ThreadPool& pool) {
     const size_t end = std::min(texts.size(), (task + 1) * kRowsInATask);
     for (size_t row = task * kRowsInATask; row < end; ++row) {
       const std::span<const std::string_view> words = splitter.Split(texts[row]);
-      hashes.clear();
-      for (const std::string_view word : words) {
-        hashes.push_back(IsPunctuationMark(word) ? 0 : data::QuickHash<char>(word));
-      }
+      HashWords(words, hashes);
       keys.message[row] = KeyOfMessage(words, hashes);
       std::erase(hashes, 0);
-      keys.words[row] = std::accumulate(hashes.begin(), hashes.end(), Groups::kNoKey, KeyWithWord);
+      keys.words[row] = KeyOfWords(hashes);
+      keys.inside[row] = KeyOfWords(stock.Inside(hashes));
       AddPhrases(hashes, row, phrases);
     }
     of_tasks[task] = std::move(phrases);
@@ -175,7 +200,12 @@ Groups WithoutForms(const Groups& groups) {
 Groups GroupsOfMessages(TextKeys keys, ThreadPool& pool) {
   const Groups same =
       Groups::OfEqualKeys(keys.words, pool).JoinedWith(Groups::OfEqualKeys(keys.message, pool));
-  const Groups copies = WithoutForms(same);
+  Groups copies = WithoutForms(same);
+  // Different people ask the same with and without a "please" too, so a few such texts say nothing.
+  if (Groups signed_off = copies.JoinedWith(WithoutForms(Groups::OfEqualKeys(keys.inside, pool)));
+      4 * signed_off.count() < 3 * copies.count()) {
+    copies = std::move(signed_off);
+  }
   // A message counts once, or one that is often copied would have no rare phrase.
   std::erase_if(keys.phrases,
                 [&](PhraseOfRow entry) { return copies.FirstOf(RowIn(entry)) != RowIn(entry); });
