@@ -16,6 +16,12 @@ namespace {
 
 std::string NameOrNone(const std::string& name) { return name.empty() ? "no name" : name; }
 
+// Such dates sort as their text does.
+bool IsLikeIsoDate(std::string_view text) {
+  return text.size() >= 7 && text.find_first_not_of("0123456789") == 4 && text[4] == '-' &&
+         text.find_first_not_of("0123456789", 5) >= 7;
+}
+
 }  // namespace
 
 // A group is counted once a batch, which needs batches of more than a row.
@@ -54,6 +60,8 @@ void LogBatches::BeginRow(size_t row) {
   if (is_new_time) NoteTime(row);
   if (cut_ == Cut::kByColumn && (*values_)[row] != run_.name) {
     EndRun();
+    if (IsLikeIsoDate(run_.name) && IsLikeIsoDate((*values_)[row]))
+      ((*values_)[row] < run_.name ? has_date_fallen_ : has_date_risen_) = true;
     run_.name = (*values_)[row];
   }
   if (cut_ != Cut::kByDay || (!is_new_time && !days_.empty())) return;
@@ -98,6 +106,11 @@ void LogBatches::EndSource() {
 }
 
 metrics::Audit LogBatches::Finish() && {
+  if (has_date_fallen_ && !has_date_risen_) {
+    throw Error(
+        fmt::format("By its column {}, the log has the newest rows first.", Quoted(*job_.batch)),
+        "Sort it, or give its files, oldest first.", "batch");
+  }
   if (!days_.empty()) EndSource();
   std::ranges::stable_sort(held_, [](const Batch& left, const Batch& right) {
     if (left.first_time != right.first_time) return left.first_time < right.first_time;

@@ -58,6 +58,9 @@ class LogBatches {
   std::string time_;
   std::string first_time_;
   std::string last_time_;
+  // From one batch to the next, where --batch names a column of dates.
+  bool has_date_risen_ = false;
+  bool has_date_fallen_ = false;
 
   Batch run_;                          // The open batch, where they come in order.
   std::map<std::string, Batch> days_;  // Otherwise those of the current file,

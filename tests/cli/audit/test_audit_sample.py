@@ -219,3 +219,9 @@ def test_a_policy_that_defers_is_audited_on_all_rows(neural, policy, write, read
     assert "--defer-to" in " ".join(audit("log.csv", *BY_ID, status=3)["warnings"])
     answers("dear.csv", "prediction", 20, 4)
     assert audit("log.csv", *BY_ID, "--defer-to", "dear.csv", status=1)["wrong"] == 180
+
+
+def test_a_log_with_the_newest_day_first_is_refused(neural, policy, write):
+    policy()
+    write("log.csv", marked(range(3), day=["2025-03-03", "2025-03-02", "2025-03-01"], label="spam"))
+    assert "oldest first" in neural.error("audit", "policy.json", "log.csv", "--batch", "day")
