@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/group_name.h"
 #include "core/hash.h"
 #include "core/owners.h"
 #include "data/split.h"
@@ -98,8 +99,13 @@ void BindHoldout(nb::module_& module) {
     return MayHoldOwners(name, cells.size(),
                          [&cells](size_t row) -> std::string_view { return cells[row]; });
   });
-  module.def("are_in_time_order",
-             [](const Column<double>& times) { return data::AreInTimeOrder(SpanOf(times)); });
+  module.def("group_name", [](const std::string& cell) {
+    std::string scratch;
+    return std::string(GroupName(cell, scratch));
+  });
+  module.def("are_in_time_order", [](const Column<double>& times) {
+    return data::AreInTimeOrder(SpanOf(times)) || data::AreInOrderedStretches(SpanOf(times));
+  });
   module.def("hold_out_related_rows", HoldOutRelatedRows, nb::arg("values").none(),
              nb::arg("columns"), nb::arg("labels"), nb::arg("equal"), nb::arg("candidates"),
              nb::arg("times").none(), nb::arg("count"), nb::arg("seed"));

@@ -15,6 +15,7 @@ namespace {
 // Among fewer, measurements too are often all different and in order.
 constexpr size_t kFewestRowsForAnId = 20;
 constexpr size_t kRowsForASlip = 50;
+constexpr size_t kMostFilesOfCounter = 24;
 
 // Such as "order_no", "ticket number" or "ref". A measurement may be named so too, so this counts
 // only where the numbers also run in order.
@@ -42,16 +43,22 @@ bool LooksLikeRowId(const RawTable& table, size_t index) {
   const size_t slips = table.rules.leaves_out_ids ? values.rows() / kRowsForASlip : 0;
   std::vector<std::pair<float, size_t>> cells;  // With their rows.
   size_t falls = 0;
+  size_t steps_of_one = 0;
   for (size_t row = 0; row < values.rows(); ++row) {
     const float value = values(row, index);
     if (std::isnan(value)) continue;
     if (value != std::floor(value)) return false;
     falls += !cells.empty() && value < cells.back().first ? 1 : 0;
+    steps_of_one += !cells.empty() && value == cells.back().first + 1 ? 1 : 0;
     cells.emplace_back(value, row);
   }
   if (values.rows() - cells.size() > slips) return false;
-  std::ranges::sort(cells);
   const bool is_named = IsNamedLikeAnId(column.name);
+  // Each of a few files may count its rows from 1.
+  if (is_named && falls <= std::min(slips, kMostFilesOfCounter) &&
+      steps_of_one + 2 * slips > values.rows())
+    return true;
+  std::ranges::sort(cells);
   std::vector<float> numbers = {cells.front().first};  // Each once.
   size_t repeats = 0;
   for (size_t i = 1; i < cells.size(); ++i) {

@@ -39,6 +39,30 @@ bool AreInTimeOrder(std::span<const double> times) {
          std::max(rises, falls) > 20 * std::min(rises, falls);
 }
 
+bool AreInOrderedStretches(std::span<const double> times) {
+  constexpr size_t kBlocks = 100;
+  std::vector<double> known(times.begin(), times.end());
+  std::erase_if(known, [](double time) { return std::isnan(time); });
+  const size_t block = known.size() / kBlocks;
+  if (block < 4) return false;
+  size_t rises = 0;
+  size_t falls = 0;
+  for (size_t row = 1; row < known.size(); ++row) {
+    rises += known[row] > known[row - 1] ? 1 : 0;
+    falls += known[row] < known[row - 1] ? 1 : 0;
+  }
+  if (std::max(rises, falls) <= 10 * std::min(rises, falls)) return false;
+  // Where stretches cover the same period, as each customer's rows do, a block spans far more than
+  // its share of the time.
+  std::vector<double> spans;
+  for (size_t i = 0; i < kBlocks; ++i)
+    spans.push_back(std::abs(known[(i + 1) * block - 1] - known[i * block]));
+  std::ranges::sort(spans);
+  std::ranges::sort(known);
+  const double middle_half = known[3 * known.size() / 4] - known[known.size() / 4];
+  return spans[kBlocks / 2] < 8 * middle_half / kBlocks;
+}
+
 RowSplitter::RowSplitter(const Groups& groups, uint64_t seed)
     : groups_(groups), order_(groups.rows()), parts_(groups.rows()) {
   std::iota(order_.begin(), order_.end(), 0);

@@ -24,6 +24,9 @@ size_t ShareOfRows(double share, size_t rows);
 // as in a log, and a missing time is NaN.
 bool AreInTimeOrder(std::span<const double> times);
 
+// Whether they are so in long stretches, each of its own period, as monthly files are in any order.
+bool AreInOrderedStretches(std::span<const double> times);
+
 // Sets rows aside: first the holdout, and then those that validate. It looks at no label, so runs
 // that share the rows and the seed can be compared row by row.
 class RowSplitter {

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/group_name.h"
 #include "core/hash.h"
 #include "core/text.h"
 #include "neural/core/error.h"
@@ -75,10 +76,9 @@ std::optional<std::string> GroupColumnOf(const Policy& policy,
 }
 
 std::optional<uint64_t> GroupKey(std::string_view cell) {
-  cell = Trimmed(cell);
-  // A data frame writes whole numbers so in a column that has gaps.
-  if (cell.ends_with(".0")) cell.remove_suffix(2);
-  return cell.empty() ? std::nullopt : std::optional(HashBytes(cell));
+  std::string scratch;
+  const std::string_view name = GroupName(cell, scratch);
+  return name.empty() ? std::nullopt : std::optional(HashBytes(name));
 }
 
 AuditSample::AuditSample(const Policy& policy, AuditShares shares, std::optional<uint64_t> seed)

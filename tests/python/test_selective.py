@@ -131,7 +131,11 @@ def coin_flips(kind):
     if kind == "addresses":
         return numbers, frame.assign(email=[f"p{row // 6}@example.org" for row in frame.index]), y
     if kind == "owners":
-        return numbers, frame.assign(patient=[f"p{row // 6}" for row in frame.index]), y
+        return (
+            numbers,
+            frame.assign(patient=[f"{'pP'[row % 2]}{row // 6}" for row in frame.index]),
+            y,
+        )
     if kind == "owners in the index":
         return nearest, frame.set_axis(pd.Index(frame.index // 6, name="customer_id")), y
     if kind == "dates in the index":

@@ -45,7 +45,7 @@ def relations_in(X: Any, y: Array, groups: Any, count: int, seed: int) -> Relati
     else:
         name = getattr(groups, "name", None)
         candidates = {name if isinstance(name, str) and name else "group": groups}
-    codes = {name: _codes_of(cells) for name, cells in candidates.items()}
+    codes = {name: _groups_of(cells) for name, cells in candidates.items()}
     dates = {name: days for name, cells in columns if (days := _as_dates(cells)) is not None}
     ordered = [name for name in dates if _core.are_in_time_order(_seconds(dates[name]))]
     inputs = _inputs_of(X, columns_of(X) or [], set(dates))
@@ -79,6 +79,14 @@ def _categories_of(cells: Any) -> Categories:
 
 def _codes_of(cells: Any) -> Codes:
     return np.ascontiguousarray(_categories_of(cells).codes)
+
+
+def _groups_of(cells: Any) -> Codes:
+    """All spellings of one group get one code."""
+    codes, values = _categories_of(cells)
+    merged = {"": MISSING}
+    of_value = [merged.setdefault(_core.group_name(name_of(v)), len(merged) - 1) for v in values]
+    return np.array([*of_value, MISSING], np.int32)[codes]
 
 
 def _may_hold_owners(name: str, cells: Any) -> bool:

@@ -7,8 +7,8 @@
 #include <bit>
 #include <utility>
 
+#include "core/group_name.h"
 #include "core/hash.h"
-#include "core/missing.h"
 #include "core/owners.h"
 #include "core/text.h"
 #include "kernels/sort.h"
@@ -63,11 +63,9 @@ Groups Without(std::span<const uint8_t> left_out, const Groups& groups) {
 }  // namespace
 
 uint64_t GroupOfCell(std::string_view cell) {
-  cell = Trimmed(cell);
-  if (IsMissing(cell)) return kNoGroup;
-  // A table with gaps has its whole numbers saved as 7.0.
-  if (cell.ends_with(".0") && WholeTextAsNumber(cell)) cell.remove_suffix(2);
-  return GroupOfHash(HashBytes(cell));
+  std::string scratch;
+  const std::string_view name = GroupName(cell, scratch);
+  return name.empty() ? kNoGroup : GroupOfHash(HashBytes(name));
 }
 
 Groups GroupsByScore(std::span<const double> scores, std::span<const double> other) {

@@ -200,3 +200,9 @@ def test_one_table_in_two_formats_is_refused(neural, rows, tmp_path):
     flags = "threshold", "--precision", 0.9, "first.csv"
     assert "given twice" in neural.error(*flags, "first.json")
     assert neural.json(*flags, "rest.json")["rows"] == 2000
+
+
+def test_groups_go_by_who_is_meant(neural, rows, tmp_path):
+    names = [("C{}", "c{}")[row % 2].format(row // 2) for row in range(1000)] + ["Guest"] * 1000
+    rows.assign(customer_id=names).to_csv(tmp_path / "named.csv", index=False)
+    assert neural.json("threshold", "named.csv", "--precision", 0.9)["groups"] == 500 + 1000

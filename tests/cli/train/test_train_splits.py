@@ -88,6 +88,21 @@ def test_what_is_no_owner_is_learnt_from(neural, train, rows, random, tmp_path):
         assert name in neural.error("predict", MODEL, "new.csv")
 
 
+@pytest.mark.parametrize("spellings", [("{}", "{}.0"), ("{}", "{:05}"), ("CUS-{}", "cus-{}")])
+def test_an_owner_may_be_spelled_in_two_ways(neural, rows, tmp_path, spellings):
+    ids = [spellings[row % 2].format(row // 4) for row in range(400)]
+    rows.assign(customer_id=ids).to_csv(tmp_path / "in.csv", index=False)
+    assert "the 100 groups" in neural("train", "in.csv", *QUICK).stderr
+
+
+def test_months_in_any_order_are_still_in_time(train, rows):
+    dated = rows.assign(day=pd.date_range("2024-01-01", periods=400))
+    months = [dated[40 * month : 40 * month + 40] for month in (0, 9, 8, 1, 2, 7, 3, 4, 5, 6)]
+    assert train(pd.concat(months), "--keep", "n")[1].n.min() == 280
+    shops = rows.assign(day=np.tile(pd.date_range("2024-01-01", periods=16), 25))
+    assert (train(shops, "--keep", "n")[1].n % 16).min() == 0
+
+
 def test_rows_without_an_owner_are_each_by_themselves(train, rows):
     rows["user"] = [f"u{i // 4}" if i < 80 else ["", "N/A"][i % 2] for i in range(400)]
     holdout = train(rows)[1]
@@ -207,6 +222,7 @@ def test_an_id_may_have_a_few_slips(neural, rows, random, tmp_path):
     assert is_left_out(pd.concat([rows, rows[10:11]]))
     assert is_left_out(rows.assign(n=rows.n.where(rows.n != 5)))
     assert is_left_out(pd.concat([rows.rename(columns={"n": "order_id"})] * 2))
+    assert is_left_out(rows.assign(n=rows.n % 200).rename(columns={"n": "order_id"}))
     assert not is_left_out(rows.assign(n=random.integers(600, size=400)))
 
 

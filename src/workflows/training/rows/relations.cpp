@@ -9,8 +9,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/group_name.h"
 #include "core/hash.h"
-#include "core/missing.h"
 #include "core/owners.h"
 #include "core/text.h"
 #include "data/fingerprint.h"
@@ -28,19 +28,14 @@ namespace {
 
 using data::Groups;
 
-uint64_t KeyOfCell(std::string_view cell) {
-  // Most ids end in a digit, which no word for a missing value does, and have no space to trim.
-  if (cell.empty() || cell.front() <= ' ' || cell.back() < '0' || cell.back() > '9') {
-    cell = Trimmed(cell);
-    if (IsMissing(cell)) return Groups::kNoKey;
-  }
-  return data::QuickHash<char>(cell);
-}
-
 data::RowValues<uint64_t> KeysOfCells(const TextColumn& cells, ThreadPool& pool) {
   data::RowValues<uint64_t> keys(cells.rows());
   data::ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) keys[row] = KeyOfCell(cells[row]);
+    std::string scratch;
+    for (size_t row = begin; row < end; ++row) {
+      const std::string_view name = GroupName(cells[row], scratch);
+      keys[row] = name.empty() ? Groups::kNoKey : data::QuickHash<char>(name);
+    }
   });
   return keys;
 }

@@ -137,6 +137,7 @@ std::optional<RowTimes> FindRowTimes(data::RawTable& table, const TrainingOption
     if (found && found->decide_split) return found;
     if (!best) best = std::move(found);
   }
+  if (best) best->decide_split = data::AreInOrderedStretches(best->times);
   return best;
 }
 
