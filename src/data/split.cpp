@@ -55,6 +55,7 @@ bool AreInOrderedStretches(std::span<const double> times) {
   // Where stretches cover the same period, as each customer's rows do, a block spans far more than
   // its share of the time.
   std::vector<double> spans;
+  spans.reserve(kBlocks);
   for (size_t i = 0; i < kBlocks; ++i)
     spans.push_back(std::abs(known[(i + 1) * block - 1] - known[i * block]));
   std::ranges::sort(spans);
