@@ -47,6 +47,9 @@ function(neural_build_fetched name source)
     -DCMAKE_PREFIX_PATH=${NEURAL_FETCHED})
   ProcessorCount(cores)
   neural_run_cmake(${name} --build ${work}/build --parallel ${cores})
+  # find_library lists a folder again only if its time has changed, in whole seconds. After a quick
+  # build it would miss this library, and take the machine's.
+  neural_run_cmake(${name} -E sleep 1)
   neural_run_cmake(${name} --install ${work}/build)
   file(REMOVE_RECURSE ${work})
 endfunction()
