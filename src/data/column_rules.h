@@ -6,7 +6,8 @@ namespace neural::data {
 // lacks those that came later, since its weights were trained on the columns as they were read
 // then.
 struct ColumnRules {
-  bool reads_times = true;  // Dates are no categories, and narrow numbers get an origin.
+  bool reads_times = true;    // Dates are no categories, and narrow numbers get an origin.
+  bool reads_periods = true;  // Weeks and quarters are dates.
   bool tames_outliers = true;
   bool merges_spellings = true;     // "SOUTH" and "south." are one category.
   bool reads_words_as_gaps = true;  // As "unknown" among numbers.

@@ -29,6 +29,29 @@ TEST(ScanTime, ReadsTheUsualSpellingsOfADate) {
   EXPECT_EQ(SecondsOf("1969-12-31"), -86'400);
 }
 
+TEST(ScanTime, TakesAWeekOrQuarterForItsFirstDay) {
+  // The days are those of Python's date.fromisocalendar.
+  for (const auto& [text, day] : {std::pair("2024-W18", "2024-04-29"),
+                                  {"2024w18", "2024-04-29"},
+                                  {"W18 2024", "2024-04-29"},
+                                  {"2024-W18-5", "2024-05-03"},
+                                  {"2024W185", "2024-05-03"},
+                                  {"2025-W01", "2024-12-30"},
+                                  {"2020-W53-7", "2021-01-03"},
+                                  {"2021-W1", "2021-01-04"},
+                                  {"2024-04-29/2024-05-05", "2024-04-29"},
+                                  {"2024Q1", "2024-01-01"},
+                                  {"2024-Q2", "2024-04-01"},
+                                  {"Q4/2024", "2024-10-01"}}) {
+    EXPECT_GT(SecondsOf(day), 0);
+    EXPECT_EQ(SecondsOf(text), SecondsOf(day)) << text;
+  }
+  for (const char* text : {"Q1", "W18", "2024-W54", "2024-W18-8", "2024Q5", "2024Q12", "4711-W01",
+                           "2024-Q1-x", "2024-04-29/not a date"}) {
+    EXPECT_EQ(SecondsOf(text), -2) << text;
+  }
+}
+
 TEST(ScanTime, ReadsClocksAndZones) {
   for (const char* text :
        {"2024-05-03 10:15", "2024-05-03T10:15:00.000Z", "2024-05-03T12:15:00+02:00",

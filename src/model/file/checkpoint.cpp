@@ -13,6 +13,7 @@ constexpr FileKind kCheckpointKind = {"checkpoint", 3};
 
 constexpr auto kColumnRules = std::to_array<std::pair<const char*, bool data::ColumnRules::*>>({
     {"reads_times", &data::ColumnRules::reads_times},
+    {"reads_periods", &data::ColumnRules::reads_periods},
     {"tames_outliers", &data::ColumnRules::tames_outliers},
     {"merges_spellings", &data::ColumnRules::merges_spellings},
     {"reads_words_as_gaps", &data::ColumnRules::reads_words_as_gaps},

@@ -51,6 +51,16 @@ int FindShortened(std::span<const std::string_view> names, std::string_view word
 
 int FullYear(int year) { return year >= 100 ? year : year + (year < 69 ? 2000 : 1900); }
 
+// Weeks begin on Monday, and the first is the one with the 4th of January.
+std::array<int, 3> DateInIsoWeek(int year, int week, int weekday) {
+  namespace chrono = std::chrono;
+  const chrono::sys_days fourth = chrono::year(year) / 1 / 4;
+  const chrono::year_month_day date = fourth - (chrono::weekday(fourth) - chrono::Monday) +
+                                      chrono::days(7 * (week - 1) + weekday - 1);
+  return {static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
+          static_cast<int>(static_cast<unsigned>(date.day()))};
+}
+
 struct Digits {
   int value = 0;
   size_t count = 0;
@@ -74,6 +84,25 @@ class TimeScanner {
                                                                 : std::nullopt;
   }
 
+  // As in 2024-W05, 2024-W05-3, 2024Q1 or Q1 2024.
+  std::optional<WrittenTime> ScanWeekOrQuarter() {
+    Digits year = TakeDigits(4);
+    if (year.count > 0) TakePeriodMark();
+    const bool is_week = Take("w");
+    if (!is_week && !Take("q")) return std::nullopt;
+    const int number = TakeDigits(is_week ? 2 : 1).value;
+    TakePeriodMark();
+    if (year.count == 0) year = TakeDigits(4);
+    const int weekday = is_week && StartsWithDigit() ? TakeDigits(1).value : 1;
+    if (!rest_.empty() || !IsYear(year) || number < 1 || number > (is_week ? 53 : 4) ||
+        weekday < 1 || weekday > 7) {
+      return std::nullopt;
+    }
+    return WrittenTime{.date = is_week ? DateInIsoWeek(year.value, number, weekday)
+                                       : std::array{year.value, 3 * number - 2, 1},
+                       .is_period = true};
+  }
+
  private:
   static bool IsLetter(char c) {
     return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80;
@@ -84,6 +113,10 @@ class TimeScanner {
     if (!rest_.starts_with(start)) return false;
     rest_.remove_prefix(start.size());
     return true;
+  }
+
+  void TakePeriodMark() {
+    if (!Take("-") && !Take("/")) Take(" ");
   }
 
   Digits TakeDigits(size_t most) {
@@ -225,6 +258,16 @@ class TimeScanner {
   bool has_weekday_ = false;
 };
 
+// As pandas writes a week: 2024-01-01/2024-01-07.
+std::optional<WrittenTime> ScanSpanOfDays(std::string_view text) {
+  constexpr size_t kDateLength = 10;
+  if (text.size() != 2 * kDateLength + 1 || text[kDateLength] != '/') return std::nullopt;
+  std::optional<WrittenTime> first = TimeScanner(text.substr(0, kDateLength)).Scan();
+  if (!first || !TimeScanner(text.substr(kDateLength + 1)).Scan()) return std::nullopt;
+  first->is_period = true;
+  return first;
+}
+
 }  // namespace
 
 std::optional<double> WrittenTime::Seconds(data::DateOrder order) const {
@@ -246,7 +289,9 @@ std::optional<WrittenTime> ScanTime(std::string_view text) {
   text = Trimmed(text);
   if (text.size() > kLongestTimeText) return std::nullopt;
   const std::string lower = Lowercase(text);
-  return TimeScanner(lower).Scan();
+  if (const auto time = TimeScanner(lower).Scan()) return time;
+  if (const auto period = TimeScanner(lower).ScanWeekOrQuarter()) return period;
+  return ScanSpanOfDays(lower);
 }
 
 bool IsMissingTime(std::string_view text) {

@@ -14,6 +14,7 @@ struct WrittenTime {
   // Year, month and day; or, where the order is open, the three numbers as they stand.
   std::array<int, 3> date = {1970, 1, 1};
   bool order_is_open = false;  // As in 01/02/2024 or 01-02-24.
+  bool is_period = false;      // A week or a quarter. It counts as its first day.
   double clock = 0;            // Seconds since midnight, less the offset of any time zone.
 
   // As data::Times counts them. Unset where the calendar has no such day in that order, or the

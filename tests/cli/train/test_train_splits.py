@@ -148,6 +148,16 @@ def test_the_latest_rows_are_held_out(train, rows, spelling, step, flags):
         assert list(holdout["time:day"]) == list(days[holdout.n].astype(str))
 
 
+@pytest.mark.parametrize("unit", ["W", "Q", "ISO week"])
+def test_the_latest_weeks_or_quarters_are_held_out(train, rows, unit):
+    periods = pd.period_range("2020-11-02", periods=40, freq=unit.replace("ISO week", "W"))
+    names = periods.start_time.strftime("%G-W%V") if unit == "ISO week" else periods.astype(str)
+    result, holdout = train(rows.assign(when=names[rows.n // 10]))
+    assert result["split"]["time"] == "when" and sorted(holdout.n) == list(range(280, 400))
+    assert holdout["time:when"].min() == str(periods[28].start_time.date())
+    assert holdout.unusual.sum() < 5
+
+
 def test_dates_in_no_order_split_by_time_only_if_asked(neural, train, rows, random):
     days = pd.Timestamp("2023-01-01") + pd.to_timedelta(random.integers(200, size=400), "D")
     rows = rows.assign(day=days, week=days.isocalendar().week.to_numpy() % 52, shop="web")

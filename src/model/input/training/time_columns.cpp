@@ -50,7 +50,8 @@ class TimeColumnReader {
     size_t other_rows = 0;
     std::array<size_t, 3> rows_of_kind = {};
     for (size_t i = 0; i < texts_.size(); ++i) {
-      const std::optional<WrittenTime>& time = times_.emplace_back(ScanTime(texts_[i]));
+      std::optional<WrittenTime>& time = times_.emplace_back(ScanTime(texts_[i]));
+      if (time && time->is_period && !table_.rules.reads_periods) time.reset();
       const bool is_unknown = table_.rules.reads_words_as_gaps && IsWordForUnknown(texts_[i]);
       if (is_unknown) unknown_words_.push_back(Lowercase(texts_[i]));
       if (is_unknown || IsMissingTime(texts_[i])) counts_[i] = 0;
