@@ -116,11 +116,13 @@ TEST(Checkpoint, KnowsByWhichRulesItsTableWasRead) {
   const auto rules_in = [](const std::string& bytes) {
     return CheckpointReader(bytes).record().columns;
   };
-  constexpr data::ColumnRules kNone = {false, false, false, false, false, false, false, false};
-  constexpr data::ColumnRules kSome = {true, true, false, false, false, false, false, false};
+  constexpr data::ColumnRules kNone = {false, false, false, false, false,
+                                       false, false, false, false};
+  data::ColumnRules some = kNone;
+  some.reads_times = some.tames_outliers = true;
   EXPECT_EQ(rules_in(ReadStoredBytes("tests/fixtures/checkpoint-dates-v1.safetensors")), kNone);
-  EXPECT_EQ(rules_in(ReadStoredBytes("tests/fixtures/checkpoint-ensemble-v2.safetensors")), kSome);
-  for (const data::ColumnRules& rules : {kNone, kSome, data::ColumnRules()}) {
+  EXPECT_EQ(rules_in(ReadStoredBytes("tests/fixtures/checkpoint-ensemble-v2.safetensors")), some);
+  for (const data::ColumnRules& rules : {kNone, some, data::ColumnRules()}) {
     EXPECT_EQ(rules_in(SerializeCheckpoint({.columns = rules}, {})), rules);
   }
 }
