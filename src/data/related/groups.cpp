@@ -7,48 +7,43 @@
 namespace neural::data {
 namespace {
 
-// A hash table from a key to the earliest row that has it, which threads fill together.
-class EarliestRows {
- public:
-  EarliestRows(std::span<const uint64_t> keys, ThreadPool& pool)
-      : keys_(keys), slots_(std::min<size_t>(keys.size() * 3 / 2 + 1, UINT32_MAX)) {
-    ForEachRunOfRows(slots_.size(), pool, [this](size_t begin, size_t end) {
-      std::fill_n(&slots_[begin], end - begin, 0);
-    });
-  }
+constexpr size_t kMostKeyShares = 8;
+constexpr size_t kLeastKeysInAShare = 16'384;
 
-  // Slots are far apart in memory, and so are the keys that they lead to.
-  void FetchSlot(size_t row) const { __builtin_prefetch(&slots_[HomeOf(row)], 1); }
-  void FetchKey(size_t row) const {
-    const uint32_t held = HeldIn(HomeOf(row));
-    __builtin_prefetch(&keys_[held == 0 ? row : held - 1]);
-  }
+// Its upper half picks a slot, and its lower half a share.
+uint64_t Scattered(uint64_t key) { return key * 0x9E3779B97F4A7C15; }
 
-  // Returns the slot of the row's key.
-  uint32_t Add(uint32_t row) {
-    for (size_t slot = HomeOf(row);; slot = slot + 1 == slots_.size() ? 0 : slot + 1) {
-      uint32_t held = HeldIn(slot);
-      while (held == 0 || keys_[held - 1] == keys_[row]) {
-        if ((held != 0 && held <= row) ||
-            __atomic_compare_exchange_n(&slots_[slot], &held, row + 1, true, __ATOMIC_RELAXED,
-                                        __ATOMIC_RELAXED)) {
-          return slot;
-        }
-      }
+// Writes the earliest row with the same key, for the rows of one share of the keys. Each share has
+// a hash table of its own, so that threads never wait for each other's slots.
+void FindEarliestRows(std::span<const uint64_t> keys, size_t share, size_t shares,
+                      std::span<uint32_t> earliest) {
+  RowValues<uint32_t> rows(keys.size());
+  size_t count = 0;
+  for (uint32_t row = 0; row < keys.size(); ++row) {
+    rows[count] = row;
+    count += (Scattered(keys[row]) & UINT32_MAX) * shares >> 32U == share ? 1 : 0;
+  }
+  RowValues<uint32_t> slots(std::min<size_t>(2 * count + 1, UINT32_MAX));
+  std::ranges::fill(slots.span(), 0);  // A row plus 1, or 0 where empty.
+  const auto home_of = [&](size_t i) {
+    return (Scattered(keys[rows[i]]) >> 32U) * slots.size() >> 32U;
+  };
+  for (size_t i = 0; i < count; ++i) {
+    // Slots are far apart in memory, and so are the keys that they lead to.
+    constexpr size_t kAhead = 16;
+    if (i + 2 * kAhead < count) {
+      __builtin_prefetch(&slots[home_of(i + 2 * kAhead)], 1);
+      __builtin_prefetch(&keys[std::max(slots[home_of(i + kAhead)], 1U) - 1]);
     }
+    const uint32_t row = rows[i];
+    size_t slot = home_of(i);
+    while (slots[slot] != 0 && keys[slots[slot] - 1] != keys[row]) {
+      slot = slot + 1 == slots.size() ? 0 : slot + 1;
+    }
+    if (slots[slot] == 0) slots[slot] = row + 1;
+    earliest[row] = keys[row] == Groups::kNoKey ? row : slots[slot] - 1;
   }
-
-  uint32_t RowIn(uint32_t slot) const { return HeldIn(slot) - 1; }
-
- private:
-  uint32_t HeldIn(size_t slot) const { return __atomic_load_n(&slots_[slot], __ATOMIC_RELAXED); }
-  size_t HomeOf(size_t row) const {
-    return (keys_[row] * 0x9E3779B97F4A7C15 >> 32U) * slots_.size() >> 32U;
-  }
-
-  std::span<const uint64_t> keys_;
-  RowValues<uint32_t> slots_;  // A row plus 1, or 0 where empty.
-};
+}
 
 }  // namespace
 
@@ -74,23 +69,10 @@ Groups::Groups(std::span<const uint32_t> first)
              [first](std::span<uint32_t> out) { std::ranges::copy(first, out.begin()); }) {}
 
 Groups Groups::OfEqualKeys(std::span<const uint64_t> keys, ThreadPool& pool) {
-  constexpr size_t kRowsAhead = 16;
-  EarliestRows earliest(keys, pool);
+  const size_t shares =
+      std::min({pool.threads(), kMostKeyShares, 1 + keys.size() / kLeastKeysInAShare});
   return Groups(keys.size(), [&](std::span<uint32_t> first) {
-    ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
-      for (size_t row = begin; row < end; ++row) {
-        if (row + 2 * kRowsAhead < end) {
-          earliest.FetchSlot(row + 2 * kRowsAhead);
-          earliest.FetchKey(row + kRowsAhead);
-        }
-        if (keys[row] != kNoKey) first[row] = earliest.Add(row);
-      }
-    });
-    ForEachRunOfRows(keys.size(), pool, [&](size_t begin, size_t end) {
-      for (size_t row = begin; row < end; ++row) {
-        first[row] = keys[row] == kNoKey ? row : earliest.RowIn(first[row]);
-      }
-    });
+    pool.ParallelFor(shares, [&](size_t share) { FindEarliestRows(keys, share, shares, first); });
   });
 }
 
