@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "core/prefetch.h"
 #include "kernels/flush_subnormals.h"
 
 namespace neural::train {
@@ -11,11 +12,6 @@ namespace {
 
 // Shuffled rows come from all over the memory, so each is asked for this many rows ahead.
 constexpr size_t kPrefetchedRows = 3;
-
-void Prefetch(std::span<const uint8_t> bytes) {
-  for (size_t i = 0; i < bytes.size(); i += 64) __builtin_prefetch(&bytes[i]);
-  if (!bytes.empty()) __builtin_prefetch(&bytes.back());
-}
 
 }  // namespace
 
@@ -144,7 +140,9 @@ void Step::Load(size_t part, nn::Tile tile, uint64_t seed) {
   const MatrixView<float> values = values_.front().For(part);
   const std::span<uint64_t> seeds = SeedsOf(part);
   for (size_t row = tile.row_begin; row < tile.row_end; ++row) {
-    if (row + kPrefetchedRows < tile.row_end) Prefetch(rows_.Pixels(batch_[row + kPrefetchedRows]));
+    if (row + kPrefetchedRows < tile.row_end) {
+      PrefetchValues(rows_.Pixels(batch_[row + kPrefetchedRows]));
+    }
     Random random(seed, batch_[row]);
     const std::span<float> features = values.Row(row);
     if (augmenters_.empty()) {

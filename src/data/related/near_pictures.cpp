@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/prefetch.h"
 #include "data/related/likeness.h"
 #include "data/related/quick_hash.h"
 #include "neural/core/random.h"
@@ -88,7 +89,9 @@ class SignatureIndex {
   }
 
   void Prefetch(uint32_t picture) {
-    for (size_t band = 0; band < kBands; ++band) __builtin_prefetch(&BucketOf(picture, band));
+    for (size_t band = 0; band < kBands; ++band) {
+      PrefetchValues<Bucket::value_type>(BucketOf(picture, band));
+    }
   }
 
   // Valid until the next call.

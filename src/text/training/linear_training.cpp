@@ -21,11 +21,11 @@ void TrainLinearPanel(const Lesson& lesson, size_t first_class, LinearModel& mod
   const std::span<float> bias = model.bias.view().PanelFrom(first_class).Row(0);
   nn::PaddedMatrix padded(1, bias.size());
   const std::span<float> scores = padded.view().Row(0);
+  const ShuffledRows rows(lesson.features, lesson.order);
   std::vector<Term> terms;
   for (size_t place = 0; place < lesson.order.size(); ++place) {
     const size_t row = lesson.order[place];
-    const size_t ngrams = lesson.features.Read(row, terms);
-    if (place + 1 < lesson.order.size()) lesson.features.Prefetch(lesson.order[place + 1]);
+    const size_t ngrams = rows.Unpack(place, terms);
     kernels::GatherRows(terms, weights, bias.data(), scores.data());
 
     // The implicit step never overshoots, however heavy the row or large its other features.

@@ -59,12 +59,12 @@ PerceptronTrainer::PerceptronTrainer(Perceptron& perceptron, float dropout, Rand
 
 RunningFigures PerceptronTrainer::Train(const Lesson& lesson, Random random) {
   RunningFigures figures;
+  const ShuffledRows rows(lesson.features, lesson.order);
   for (size_t first = 0; first < lesson.order.size(); first += kBatchRows) {
     const auto batch =
         lesson.order.subspan(first, std::min(kBatchRows, lesson.order.size() - first));
     for (size_t i = 0; i < batch.size(); ++i) {
-      if (i + 1 < batch.size()) lesson.features.Prefetch(batch[i + 1]);
-      ReadRow(lesson.features, batch[i], random, terms_[i]);
+      DropNgrams(rows.Unpack(first + i, terms_[i]), random, terms_[i]);
       perceptron_.Hidden(terms_[i], hidden_.view().Row(i));
     }
     perceptron_.Logits(hidden_.view().Rows(0, batch.size()), logits_.view().Rows(0, batch.size()));
@@ -94,9 +94,7 @@ std::vector<nn::NamedMatrix<float>> PerceptronTrainer::State(const std::string& 
 }
 
 // Only n-grams are dropped: they stand in for each other, as a table's other columns do not.
-void PerceptronTrainer::ReadRow(const StoredFeatures& features, size_t row, Random& random,
-                                std::vector<Term>& terms) const {
-  const size_t ngrams = features.Read(row, terms);
+void PerceptronTrainer::DropNgrams(size_t ngrams, Random& random, std::vector<Term>& terms) const {
   const auto dropped_below = static_cast<uint32_t>(dropout_ * 256);
   const float scale = 256 / static_cast<float>(256 - dropped_below);
   Term* const all = terms.data();

@@ -40,8 +40,7 @@ class PerceptronTrainer {
   std::vector<nn::NamedMatrix<float>> State(const std::string& prefix);
 
  private:
-  void ReadRow(const StoredFeatures& features, size_t row, Random& random,
-               std::vector<Term>& terms) const;
+  void DropNgrams(size_t ngrams, Random& random, std::vector<Term>& terms) const;
   void UpdateHiddenLayer(size_t rows, float rate_left);
   void UpdateOutputLayer(size_t rows, float rate_left);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/prefetch.h"
 #include "text/vocabulary.h"
 
 namespace neural::text {
@@ -35,30 +36,43 @@ StoredFeatures::StoredFeatures(size_t rows, size_t features, size_t ngrams,
   });
 }
 
-size_t StoredFeatures::Read(size_t row, std::vector<Term>& terms) const {
+StoredFeatures::Row StoredFeatures::operator[](size_t row) const {
   const Chunk& chunk = chunks_[row / kRowsOfChunk];
   const Ends begin = chunk.ends[row % kRowsOfChunk];
   const Ends end = chunk.ends[row % kRowsOfChunk + 1];
-  const size_t count = end.ngrams - begin.ngrams;
+  return {std::span(chunk.ngrams).subspan(begin.ngrams, end.ngrams - begin.ngrams),
+          std::span(chunk.others).subspan(begin.others, end.others - begin.others)};
+}
+
+size_t StoredFeatures::Row::Unpack(std::vector<Term>& terms) const {
+  const size_t count = ngrams.size();
   terms.resize(count);
-  const uint32_t* packed = chunk.ngrams.data() + begin.ngrams;
+  const uint32_t* packed = ngrams.data();
   Term* out = terms.data();
   for (size_t i = 0; i < count; ++i) {
     const auto steps = static_cast<int32_t>(packed[i] >> kNgramIndexBits);
     out[i] = {packed[i] % uint32_t{kMostNgrams}, static_cast<float>(steps) * kNgramValueStep};
   }
-  terms.insert(terms.end(), chunk.others.begin() + begin.others, chunk.others.begin() + end.others);
+  terms.insert(terms.end(), others.begin(), others.end());
   return count;
 }
 
-void StoredFeatures::Prefetch(size_t row) const {
-  constexpr size_t kNgramsOfLine = 16;
-  constexpr size_t kMostLines = 16;  // The processor finds the rest by itself.
-  const Chunk& chunk = chunks_[row / kRowsOfChunk];
-  const size_t begin = chunk.ends[row % kRowsOfChunk].ngrams;
-  const size_t end = std::min<size_t>(chunk.ends[row % kRowsOfChunk + 1].ngrams,
-                                      begin + kMostLines * kNgramsOfLine);
-  for (size_t i = begin; i < end; i += kNgramsOfLine) __builtin_prefetch(&chunk.ngrams[i]);
+// Finding a row misses the cache too. In a loop of their own, those misses overlap.
+ShuffledRows::ShuffledRows(const StoredFeatures& features, std::span<const uint32_t> order) {
+  rows_.reserve(order.size());
+  for (const uint32_t row : order) rows_.push_back(features[row]);
+}
+
+size_t ShuffledRows::Unpack(size_t place, std::vector<Term>& terms) const {
+  const auto fetch = [this](size_t later, size_t most) {
+    if (later >= rows_.size()) return;
+    const std::span<const uint32_t> ngrams = rows_[later].ngrams;
+    PrefetchValues(ngrams.first(std::min(most, ngrams.size())));
+  };
+  const size_t ngrams = rows_[place].Unpack(terms);
+  fetch(place + 3, 1);    // So that its page is known by then.
+  fetch(place + 1, 512);  // The processor finds the rest by itself.
+  return ngrams;
 }
 
 }  // namespace neural::text

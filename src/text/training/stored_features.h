@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "neural/core/thread_pool.h"
@@ -19,11 +20,14 @@ class StoredFeatures {
 
   size_t features() const { return features_; }
 
-  // Replaces `terms` by those of a row, and returns how many of them are n-grams.
-  size_t Read(size_t row, std::vector<Term>& terms) const;
+  struct Row {
+    std::span<const uint32_t> ngrams;  // Each packs an index and a value.
+    std::span<const Term> others;
 
-  // A hint that this row will be read next.
-  void Prefetch(size_t row) const;
+    // Replaces `terms` by the row's, and returns how many of them are n-grams.
+    size_t Unpack(std::vector<Term>& terms) const;
+  };
+  Row operator[](size_t row) const;
 
  private:
   struct Ends {
@@ -38,6 +42,18 @@ class StoredFeatures {
 
   size_t features_;
   std::vector<Chunk> chunks_;
+};
+
+// Rows in an order that the processor cannot guess, so each is asked for before its turn.
+class ShuffledRows {
+ public:
+  ShuffledRows(const StoredFeatures& features, std::span<const uint32_t> order);
+
+  // As Row::Unpack, for the row at this place in the order.
+  size_t Unpack(size_t place, std::vector<Term>& terms) const;
+
+ private:
+  std::vector<StoredFeatures::Row> rows_;
 };
 
 }  // namespace neural::text

@@ -118,7 +118,7 @@ MemberLogits Trainer::ValidationLogits() const {
     FeatureRows rows;
     std::vector<Term> terms;
     for (size_t row = begin; row < end; ++row) {
-      examples_.features.Read(examples_.training_rows + row, terms);
+      examples_.features[examples_.training_rows + row].Unpack(terms);
       std::ranges::copy(terms, rows.Extend(terms.size()).begin());
       rows.EndRow();
     }
