@@ -40,30 +40,18 @@ class KeyBuffer {
   };
 
   void Grow(size_t capacity) {
-    constexpr size_t kSmallBytes = size_t{1} << 20U;
-    constexpr size_t kFirstLargeBytes = size_t{16} << 20U;
     const size_t bytes = capacity * sizeof(Key);
-    if (bytes > kSmallBytes && bytes <= kFirstLargeBytes) return MoveToHugePages(kFirstLargeBytes);
     void* grown = std::realloc(data_.get(), bytes);
-    if (grown != nullptr) std::ignore = data_.release();
-    Adopt(grown, bytes);
+    if (grown == nullptr) throw std::bad_alloc();
+    std::ignore = data_.release();
+    data_.reset(static_cast<Key*>(grown));
+    capacity_ = capacity;
+    if (bytes > kMostBytesInSmallPages) PreferHugePages(grown, bytes);
   }
 
-  // realloc gives no aligned block, and only an aligned one has huge pages from its first byte.
-  void MoveToHugePages(size_t bytes) {
-    KeyBuffer moved;
-    moved.Adopt(std::aligned_alloc(kHugePageBytes, bytes), bytes);
-    std::ranges::copy(keys(), moved.data_.get());
-    data_ = std::move(moved.data_);
-    capacity_ = moved.capacity_;
-  }
-
-  void Adopt(void* block, size_t bytes) {
-    if (block == nullptr) throw std::bad_alloc();
-    PreferHugePages(block, bytes);
-    data_.reset(static_cast<Key*>(block));
-    capacity_ = bytes / sizeof(Key);
-  }
+  // Huge pages repay their clearing only on a long array: a virtual machine may have to get each
+  // from its host first, and the last one of each class stays mostly unused.
+  static constexpr size_t kMostBytesInSmallPages = size_t{16} << 20U;
 
   std::unique_ptr<Key, Free> data_;
   size_t size_ = 0;
