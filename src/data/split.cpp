@@ -51,7 +51,15 @@ bool AreInOrderedStretches(std::span<const double> times) {
     rises += known[row] > known[row - 1] ? 1 : 0;
     falls += known[row] < known[row - 1] ? 1 : 0;
   }
-  if (std::max(rises, falls) <= 10 * std::min(rises, falls)) return false;
+  const bool rise_or_fall = std::max(rises, falls) > 10 * std::min(rises, falls);
+  if (!rise_or_fall && 5 * (rises + falls) > known.size()) return false;  // Spares the sorting.
+  std::vector<double> sorted = known;
+  std::ranges::sort(sorted);
+  const double middle_half = sorted[3 * sorted.size() / 4] - sorted[sorted.size() / 4];
+  // Where each stretch has a single time, such as its month, nothing rises within it.
+  const size_t distinct = sorted.size() - std::ranges::unique(sorted).size();
+  if (distinct > 2 && 10 * distinct <= known.size() && rises + falls < 2 * distinct) return true;
+  if (!rise_or_fall) return false;
   // Where stretches cover the same period, as each customer's rows do, a block spans far more than
   // its share of the time.
   std::vector<double> spans;
@@ -59,8 +67,6 @@ bool AreInOrderedStretches(std::span<const double> times) {
   for (size_t i = 0; i < kBlocks; ++i)
     spans.push_back(std::abs(known[(i + 1) * block - 1] - known[i * block]));
   std::ranges::sort(spans);
-  std::ranges::sort(known);
-  const double middle_half = known[3 * known.size() / 4] - known[known.size() / 4];
   return spans[kBlocks / 2] < 8 * middle_half / kBlocks;
 }
 
