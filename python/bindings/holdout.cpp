@@ -9,6 +9,7 @@
 #include "model/input/training/free_text.h"
 #include "support.h"
 #include "workflows/training/rows/relations.h"
+#include "workflows/training/rows/row_times.h"
 
 namespace neural::python {
 namespace {
@@ -102,6 +103,15 @@ void BindHoldout(nb::module_& module) {
   module.def("group_name", [](const std::string& cell) {
     std::string scratch;
     return std::string(GroupName(cell, scratch));
+  });
+  module.def("seconds_of_dates", [](const Words& words) {
+    TextColumn cells;
+    for (const std::string& word : words) cells.Add(word);
+    auto dates = workflows::DatesOfCells(cells, {}, /*is_named=*/false);
+    return ToArray(dates ? std::move(dates->times) : std::vector<double>());
+  });
+  module.def("numbers_may_be_times", [](const std::string& name, double first, double last) {
+    return workflows::NumbersMayBeTimes(name, first, last);
   });
   module.def("are_in_time_order", [](const Column<double>& times) {
     return data::AreInTimeOrder(SpanOf(times)) || data::AreInOrderedStretches(SpanOf(times));

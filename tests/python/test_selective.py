@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import sklearn
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_classification
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -141,6 +142,32 @@ def coin_flips(kind):
     if kind == "dates in the index":
         return nearest, frame.set_axis(pd.date_range("2020-01-01", periods=1800)), y
     return numbers, frame.assign(day=pd.date_range("2020-01-01", periods=1800)), y
+
+
+MONTHS = pd.Series(pd.period_range("2020-01", periods=20, freq="M").repeat(100))
+
+
+@pytest.mark.parametrize(
+    "month",
+    [
+        MONTHS,
+        MONTHS.astype("category"),
+        MONTHS.astype(str),
+        MONTHS.dt.strftime("%b %Y").where(MONTHS.index != 0),
+        MONTHS.dt.start_time.dt.strftime("%d/%m/%Y"),
+        MONTHS.dt.start_time.dt.strftime("%G-W%V"),
+        MONTHS.dt.asfreq("Q"),
+        pd.Series(MONTHS.index // 100),
+    ],
+)
+def test_a_model_that_fails_of_late_is_not_certified_however_time_is_spelled(month):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"month": month, "x": random.choice([-1, 1], 2000) + random.random(2000) / 9})
+    y = (X.x > 0) ^ (random.random(2000) < np.where(X.index >= 1700, 0.3, 0))
+    model = make_pipeline(make_column_transformer(("passthrough", ["x"])), LogisticRegression())
+    assert neural.SelectiveClassifier(model, 0.9, independent=True).fit(X, y).choice_
+    with pytest.warns(UserWarning, match="review"):
+        assert not neural.SelectiveClassifier(model, 0.9).fit(X, y).choice_
 
 
 @pytest.mark.parametrize(

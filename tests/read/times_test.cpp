@@ -39,6 +39,7 @@ TEST(ScanTime, TakesAWeekOrQuarterForItsFirstDay) {
                                   {"2025-W01", "2024-12-30"},
                                   {"2020-W53-7", "2021-01-03"},
                                   {"2021-W1", "2021-01-04"},
+                                  {"2022-W00", "2021-12-27"},
                                   {"2024-04-29/2024-05-05", "2024-04-29"},
                                   {"2024Q1", "2024-01-01"},
                                   {"2024-Q2", "2024-04-01"},
@@ -46,8 +47,8 @@ TEST(ScanTime, TakesAWeekOrQuarterForItsFirstDay) {
     EXPECT_GT(SecondsOf(day), 0);
     EXPECT_EQ(SecondsOf(text), SecondsOf(day)) << text;
   }
-  for (const char* text : {"Q1", "W18", "2024-W54", "2024-W18-8", "2024Q5", "2024Q12", "4711-W01",
-                           "2024-Q1-x", "2024-04-29/not a date"}) {
+  for (const char* text : {"Q1", "W18", "2024-W54", "2024-W18-8", "2024Q5", "2024Q0", "2024-W",
+                           "2024Q12", "4711-W01", "2024-Q1-x", "2024-04-29/not a date"}) {
     EXPECT_EQ(SecondsOf(text), -2) << text;
   }
 }

@@ -1,6 +1,5 @@
 """Which rows of an estimator's input are related, and a holdout that parts none of them."""
 
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from .. import _core
 from .._arrays import Array, is_sparse, library_of
 from .._categories import MISSING, Categories, Codes, categorize, name_of
 from .._tables import Columns, columns_of
+from ._times import as_dates, times_in_order
 
 _MOST_DENSE_VALUES = 20_000_000
 _FIRST_CELLS = 1_000
@@ -46,8 +46,8 @@ def relations_in(X: Any, y: Array, groups: Any, count: int, seed: int) -> Relati
         name = getattr(groups, "name", None)
         candidates = {name if isinstance(name, str) and name else "group": groups}
     codes = {name: _groups_of(cells) for name, cells in candidates.items()}
-    dates = {name: days for name, cells in columns if (days := _as_dates(cells)) is not None}
-    ordered = [name for name in dates if _core.are_in_time_order(_seconds(dates[name]))]
+    dates = {name: days for name, cells in columns if (days := as_dates(cells)) is not None}
+    ordered = times_in_order(columns, dates)
     inputs = _inputs_of(X, columns_of(X) or [], set(dates))
     held, duplicates, owners = _core.hold_out_related_rows(
         inputs.values,
@@ -55,7 +55,7 @@ def relations_in(X: Any, y: Array, groups: Any, count: int, seed: int) -> Relati
         _codes_of(y),
         np.full(len(y), MISSING, np.int32) if inputs.equal is None else inputs.equal,
         [(name, groups is not None, own) for name, own in codes.items()],
-        _seconds(dates[ordered[0]]) if ordered else None,
+        next(iter(ordered.values()), None),
         count,
         seed,
     )
@@ -64,7 +64,7 @@ def relations_in(X: Any, y: Array, groups: Any, count: int, seed: int) -> Relati
     }
     if len(duplicates):
         marks[_core.DUPLICATES_COLUMN] = duplicates
-    for name in [*ordered, *dates][:1]:
+    for name in [name for name in (*ordered, *dates) if name in dates][:1]:
         marks[_core.TIME_MARK + name] = dates[name]
     return Relations(held.view(np.bool_) if len(held) else None, marks)
 
@@ -134,20 +134,3 @@ def _inputs_of(X: Any, columns: Columns, dates: set[str]) -> _Inputs:
     if array.dtype.kind not in "biuf":
         return _inputs_of_columns([("", _categories_of(cells)) for cells in array.T], dates)
     return _Inputs(np.ascontiguousarray(array, np.float32))
-
-
-def _as_dates(cells: Any) -> Array | None:
-    """A column of dates, or of texts such as 2024-03-01."""
-    array = np.asarray(getattr(cells, "values", cells))
-    if array.dtype.kind in "OU" and re.match(r"\d{4}-\d\d-\d\d", str(array[0])):
-        try:
-            return np.array(
-                [str(cell)[:19] if cell and cell == cell else "NaT" for cell in array], "M8[s]"
-            )
-        except (TypeError, ValueError):
-            return None
-    return array.astype("M8[s]") if array.dtype.kind == "M" else None
-
-
-def _seconds(dates: Array) -> Array:
-    return np.where(np.isnat(dates), np.nan, dates.view(np.int64))

@@ -90,12 +90,14 @@ class TimeScanner {
     if (year.count > 0) TakePeriodMark();
     const bool is_week = Take("w");
     if (!is_week && !Take("q")) return std::nullopt;
+    if (!StartsWithDigit()) return std::nullopt;
     const int number = TakeDigits(is_week ? 2 : 1).value;
+    // strftime calls the days before the first week "week 0".
+    const bool exists = is_week ? number <= 53 : number >= 1 && number <= 4;
     TakePeriodMark();
     if (year.count == 0) year = TakeDigits(4);
     const int weekday = is_week && StartsWithDigit() ? TakeDigits(1).value : 1;
-    if (!rest_.empty() || !IsYear(year) || number < 1 || number > (is_week ? 53 : 4) ||
-        weekday < 1 || weekday > 7) {
+    if (!rest_.empty() || !IsYear(year) || !exists || weekday < 1 || weekday > 7) {
       return std::nullopt;
     }
     return WrittenTime{.date = is_week ? DateInIsoWeek(year.value, number, weekday)

@@ -99,6 +99,8 @@ def test_months_in_any_order_are_still_in_time(train, rows):
     dated = rows.assign(day=pd.date_range("2024-01-01", periods=400))
     months = [dated[40 * month : 40 * month + 40] for month in (0, 9, 8, 1, 2, 7, 3, 4, 5, 6)]
     assert train(pd.concat(months), "--keep", "n")[1].n.min() == 280
+    only_months = [part.assign(day=f"{part.n.min() // 40 + 1:02}/2024") for part in months]
+    assert train(pd.concat(only_months), "--keep", "n")[1].n.min() == 280
     shops = rows.assign(day=np.tile(pd.date_range("2024-01-01", periods=16), 25))
     assert (train(shops, "--keep", "n")[1].n % 16).min() == 0
 
@@ -156,6 +158,11 @@ def test_the_latest_weeks_or_quarters_are_held_out(train, rows, unit):
     assert result["split"]["time"] == "when" and sorted(holdout.n) == list(range(280, 400))
     assert holdout["time:when"].min() == str(periods[28].start_time.date())
     assert holdout.unusual.sum() < 5
+
+
+def test_product_codes_are_no_quarters(train, rows):
+    result, holdout = train(rows.assign(sku=[f"{2000 + n // 40}Q1" for n in rows.n]))
+    assert result["split"]["time"] is None and "time:sku" not in holdout
 
 
 def test_dates_in_no_order_split_by_time_only_if_asked(neural, train, rows, random):

@@ -24,6 +24,14 @@ using data::DateOrder;
 
 constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
 
+// There 2024Q1 is no quarter, and a new one must count as unusual.
+bool IsNamedLikeACode(std::string_view name) {
+  const std::string lower = Lowercase(name);
+  return std::ranges::any_of(std::array{"code", "item", "product", "sku"}, [&](const char* word) {
+    return lower.find(word) != std::string::npos;
+  });
+}
+
 // A column's different texts, read in one order.
 struct DateReading {
   DateOrder order = DateOrder::kUnknown;
@@ -47,11 +55,13 @@ class TimeColumnReader {
 
   // Whether at least half of the cells are spelled like times.
   bool Scan() {
+    const bool reads_periods =
+        table_.rules.reads_periods && !IsNamedLikeACode(table_.columns[index_].name);
     size_t other_rows = 0;
     std::array<size_t, 3> rows_of_kind = {};
     for (size_t i = 0; i < texts_.size(); ++i) {
       std::optional<WrittenTime>& time = times_.emplace_back(ScanTime(texts_[i]));
-      if (time && time->is_period && !table_.rules.reads_periods) time.reset();
+      if (time && time->is_period && !reads_periods) time.reset();
       const bool is_unknown = table_.rules.reads_words_as_gaps && IsWordForUnknown(texts_[i]);
       if (is_unknown) unknown_words_.push_back(Lowercase(texts_[i]));
       if (is_unknown || IsMissingTime(texts_[i])) counts_[i] = 0;

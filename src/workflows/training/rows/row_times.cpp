@@ -46,9 +46,51 @@ std::optional<std::vector<double>> ParseTimeCells(const TextColumn& cells, const
   return times;
 }
 
-// Of a column that is no input. Where day and month can be told apart only by the order of the
-// rows, that settles it.
-std::optional<RowTimes> DatesOfCarried(const TextColumn& cells, DateOrder given, bool is_named) {
+RowTimes TimesOfInput(const data::RawTable& table, size_t index) {
+  const data::RawColumn& column = table.columns[index];
+  const MatrixView<const float> values = table.rows.values();
+  RowTimes found{.times = std::vector<double>(values.rows()),
+                 .are_dates = column.times == data::Times::kDates,
+                 .date_order = column.date_order};
+  for (size_t row = 0; row < values.rows(); ++row) {
+    found.times[row] = column.origin + values(row, index);
+  }
+  found.decide_split = data::AreInTimeOrder(found.times);
+  return found;
+}
+
+bool InputMayBeTimes(const data::RawTable& table, size_t index) {
+  const data::RawColumn& column = table.columns[index];
+  if (column.is_text || column.times != data::Times::kNone || table.columns_are_alike) return false;
+  const MatrixView<const float> values = table.rows.values();
+  return NumbersMayBeTimes(column.name, column.origin + values(0, index),
+                           column.origin + values(values.rows() - 1, index));
+}
+
+RowTimes NamedTimes(data::RawTable& table, const std::string& name, DateOrder order) {
+  const std::string column = CarryNamed(table, name, "--time");
+  const std::optional<size_t> index = FindInput(table, column);
+  const TextColumn& cells = *FindCarried(table.rows, column);
+  std::optional<RowTimes> found;
+  if (index && !table.columns[*index].is_text) {
+    found = TimesOfInput(table, *index);
+  } else if (auto numbers = ParseTimeCells(cells, WholeTextAsNumber)) {
+    found = RowTimes{.times = *std::move(numbers)};
+  } else {
+    found = DatesOfCells(cells, order, /*is_named=*/true);
+  }
+  if (!found) {
+    throw Error(fmt::format("Column {} holds neither only dates nor only numbers.", Quoted(column)),
+                "Give --time the column that says when each row happened.", "time");
+  }
+  found->column = column;
+  found->decide_split = true;
+  return *std::move(found);
+}
+
+}  // namespace
+
+std::optional<RowTimes> DatesOfCells(const TextColumn& cells, DateOrder given, bool is_named) {
   std::optional<RowTimes> found;
   for (const DateOrder order : {given, DateOrder::kDayMonthYear, DateOrder::kMonthDayYear}) {
     auto times = ParseTimeCells(cells, [order](auto cell) { return SecondsOfDate(cell, order); });
@@ -66,55 +108,13 @@ std::optional<RowTimes> DatesOfCarried(const TextColumn& cells, DateOrder given,
   return found;
 }
 
-RowTimes TimesOfInput(const data::RawTable& table, size_t index) {
-  const data::RawColumn& column = table.columns[index];
-  const MatrixView<const float> values = table.rows.values();
-  RowTimes found{.times = std::vector<double>(values.rows()),
-                 .are_dates = column.times == data::Times::kDates,
-                 .date_order = column.date_order};
-  for (size_t row = 0; row < values.rows(); ++row) {
-    found.times[row] = column.origin + values(row, index);
-  }
-  found.decide_split = data::AreInTimeOrder(found.times);
-  return found;
-}
-
-// A file may be sorted by any measurement, so numbers count as times only by such signs.
-bool NumbersMayBeTimes(const data::RawTable& table, size_t index) {
+bool NumbersMayBeTimes(std::string_view column, double first, double last) {
   constexpr std::array<std::string_view, 5> kNames = {"day", "week", "month", "year", "ts"};
-  const data::RawColumn& column = table.columns[index];
-  if (column.is_text || column.times != data::Times::kNone || table.columns_are_alike) return false;
-  const std::string name = Lowercase(column.name);
-  const MatrixView<const float> values = table.rows.values();
-  const auto is_unix_time = [&](size_t row) {
-    return data::LooksLikeUnixTime(column.origin + values(row, index));
-  };
+  const std::string name = Lowercase(column);
   return std::ranges::count(kNames, name) > 0 || name == "date" || name.ends_with("_date") ||
-         name.ends_with("timestamp") || (is_unix_time(0) && is_unix_time(values.rows() - 1));
+         name.ends_with("timestamp") ||
+         (data::LooksLikeUnixTime(first) && data::LooksLikeUnixTime(last));
 }
-
-RowTimes NamedTimes(data::RawTable& table, const std::string& name, DateOrder order) {
-  const std::string column = CarryNamed(table, name, "--time");
-  const std::optional<size_t> index = FindInput(table, column);
-  const TextColumn& cells = *FindCarried(table.rows, column);
-  std::optional<RowTimes> found;
-  if (index && !table.columns[*index].is_text) {
-    found = TimesOfInput(table, *index);
-  } else if (auto numbers = ParseTimeCells(cells, WholeTextAsNumber)) {
-    found = RowTimes{.times = *std::move(numbers)};
-  } else {
-    found = DatesOfCarried(cells, order, /*is_named=*/true);
-  }
-  if (!found) {
-    throw Error(fmt::format("Column {} holds neither only dates nor only numbers.", Quoted(column)),
-                "Give --time the column that says when each row happened.", "time");
-  }
-  found->column = column;
-  found->decide_split = true;
-  return *std::move(found);
-}
-
-}  // namespace
 
 std::optional<RowTimes> FindRowTimes(data::RawTable& table, const TrainingOptions& options,
                                      DateOrder date_order) {
@@ -123,7 +123,7 @@ std::optional<RowTimes> FindRowTimes(data::RawTable& table, const TrainingOption
   std::optional<RowTimes> best;
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const bool are_dates = table.columns[i].times == data::Times::kDates;
-    if (!are_dates && !NumbersMayBeTimes(table, i)) continue;
+    if (!are_dates && !InputMayBeTimes(table, i)) continue;
     RowTimes found = TimesOfInput(table, i);
     if (!found.decide_split && (best || !are_dates)) continue;
     found.column = CarryInput(table, i);
@@ -133,7 +133,7 @@ std::optional<RowTimes> FindRowTimes(data::RawTable& table, const TrainingOption
   // A date that the model is told to ignore still says which rows are the latest.
   for (const TextColumn& cells : table.rows.carried) {
     if (FindInput(table, cells.name()) || cells.name() == table.label_column) continue;
-    std::optional<RowTimes> found = DatesOfCarried(cells, date_order, /*is_named=*/false);
+    std::optional<RowTimes> found = DatesOfCells(cells, date_order, /*is_named=*/false);
     if (found && found->decide_split) return found;
     if (!best) best = std::move(found);
   }

@@ -19,6 +19,14 @@ struct RowTimes {
   bool decide_split = false;  // They were named, or the rows are in their order.
 };
 
+// Unset unless all cells are dates or missing. Where day and month can be told apart only by the
+// order of the rows, that settles it. If nothing does, a column that the user named is an Error.
+std::optional<RowTimes> DatesOfCells(const TextColumn& cells, data::DateOrder given, bool is_named);
+
+// A file may be sorted by any measurement, so numbers count as times only by their column's name,
+// or where the first and the last look like Unix times.
+bool NumbersMayBeTimes(std::string_view column, double first, double last);
+
 // The column of --time; else the first column of times that the rows are in the order of; else the
 // first column of dates. Throws Error if that of --time holds neither dates nor numbers.
 std::optional<RowTimes> FindRowTimes(data::RawTable& table, const TrainingOptions& options,
