@@ -163,6 +163,7 @@ MONTHS = pd.Series(pd.period_range("2020-01", periods=20, freq="M").repeat(100))
 def test_a_model_that_fails_of_late_is_not_certified_however_time_is_spelled(month):
     random = np.random.default_rng(0)
     X = pd.DataFrame({"month": month, "x": random.choice([-1, 1], 2000) + random.random(2000) / 9})
+    X["not UTF-8"] = pd.Series(["\udc80"] * 2000, dtype=object)
     y = (X.x > 0) ^ (random.random(2000) < np.where(X.index >= 1700, 0.3, 0))
     model = make_pipeline(make_column_transformer(("passthrough", ["x"])), LogisticRegression())
     assert neural.SelectiveClassifier(model, 0.9, independent=True).fit(X, y).choice_

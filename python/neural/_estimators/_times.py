@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import _core
 from .._arrays import Array
+from .._categories import name_of
 from .._tables import Columns
 
 _SAMPLED_CELLS = 50
@@ -22,7 +23,7 @@ def as_dates(cells: Any) -> Array | None:
         return None
     # Rows from all over the column spare spelling out the whole of one that holds no dates.
     for some in array[:: 1 + len(array) // _SAMPLED_CELLS], array:
-        seconds = _core.seconds_of_dates([str(cell) for cell in some])
+        seconds = _core.seconds_of_dates([name_of(cell) for cell in some])
         if not len(seconds):
             return None
     whole = np.nan_to_num(seconds).astype(np.int64).view("M8[s]")
